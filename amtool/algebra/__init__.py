@@ -1,0 +1,43 @@
+"""The Apply-Modify algebra: types, graph constants, and the trees that combine them."""
+
+from amtool.algebra.constants import Constant
+from amtool.algebra.notation import format_graph, parse_constant, variable
+from amtool.algebra.trees import (
+    APP,
+    IGNORE,
+    IGNORED,
+    MOD,
+    NO_HEAD,
+    ROOT,
+    Entry,
+    Tree,
+    Value,
+    edge_label,
+    evaluate,
+    split_label,
+    term_type,
+)
+from amtool.algebra.types import EMPTY, Type, parse_type
+
+__all__ = [
+    "APP",
+    "EMPTY",
+    "IGNORE",
+    "IGNORED",
+    "MOD",
+    "NO_HEAD",
+    "ROOT",
+    "Constant",
+    "Entry",
+    "Tree",
+    "Type",
+    "Value",
+    "edge_label",
+    "evaluate",
+    "format_graph",
+    "parse_constant",
+    "parse_type",
+    "split_label",
+    "term_type",
+    "variable",
+]

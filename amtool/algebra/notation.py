@@ -1,0 +1,172 @@
+"""The bracket notation of a constant's graph, as am-tools writes it.
+
+>>> from amtool.algebra import parse_type
+>>> verb, _ = parse_constant("(v<root> / --LEX-- :ARG2 (y<o>) :ARG1 (x<s>))", parse_type("(s, o)"))
+>>> print(format_graph(verb))
+(a<root> / --LEX--  :ARG1 (b<s>)  :ARG2 (c<o>))
+
+It looks like PENMAN but has source marks and anonymous nodes, so `penman` cannot read it.
+A role that ends in `-of` is an inverted edge. Odd characters in a role are percent-encoded.
+"""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from string import ascii_lowercase
+from urllib.parse import quote, unquote
+
+from amtool.algebra.constants import MAX_NODES, Constant, links
+from amtool.algebra.types import Type
+from amtool.errors import AlgebraError
+
+LEXICAL = "--LEX--"
+_ESCAPES = {"\\": "\\", '"': '"', "t": "\t", "n": "\n", "r": "\r"}
+_ESCAPED = str.maketrans({character: "\\" + letter for letter, character in _ESCAPES.items()})
+_TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|:\S+|<[^<>]*>|[()/]|[^\s()/<>":]+|\S', re.DOTALL)
+_BARE = re.compile(r'[^\s()/<>":]+')
+
+
+def variable(node: int) -> str:
+    """The name that `format_graph` gives to a node."""
+    round_, letter = divmod(node, len(ascii_lowercase))
+    return ascii_lowercase[letter] + (str(round_) if round_ else "")
+
+
+@lru_cache(maxsize=1 << 14)
+def format_graph(constant: Constant) -> str:
+    """Spell a constant's graph. Its type is written apart."""
+    unwritten = [sorted(near) for near in links(len(constant.labels), constant.edges)]
+    seen: set[int] = set()
+
+    def show(node: int) -> str:
+        if node in seen:
+            return variable(node)
+        seen.add(node)
+        sources = ["root"] * (node == 0) + [s for s, slot in constant.slots if slot == node]
+        text = variable(node) + (f"<{','.join(sources)}>" if sources else "")
+        if node == constant.lexical:
+            text += f" / {LEXICAL}"
+        elif (label := constant.labels[node]) is not None:
+            text += f" / {_format_label(label)}"
+        while unwritten[node]:
+            incoming, role, other = link = unwritten[node].pop(0)
+            unwritten[other].remove(link._replace(incoming=not incoming, other=node))
+            text += f"  :{_format_role(role, incoming)} {show(other)}"
+        return f"({text})"
+
+    return show(0)
+
+
+def _format_label(label: str) -> str:
+    if label != LEXICAL and re.fullmatch(r"[\w-]+", label, re.ASCII):
+        return label
+    return f'"{label.translate(_ESCAPED)}"'
+
+
+def _format_role(label: str, inverted: bool) -> str:
+    role = re.sub("-of$", "%2Dof", quote(label, safe="+/*'"))
+    return role + "-of" if inverted else role
+
+
+@lru_cache(maxsize=1 << 14)
+def parse_constant(graph: str, type: Type) -> tuple[Constant, Mapping[str, int]]:
+    """Return the constant, and the node that each variable of `graph` stands for."""
+    reader = _Reader(graph)
+    try:
+        reader.node(depth=0)
+        if reader.tokens:
+            raise AlgebraError("there is text after the last bracket")
+        if "root" not in reader.sources:
+            raise AlgebraError("no node is marked <root>")
+        root = reader.sources.pop("root")
+        constant, number = Constant.of(
+            reader.labels,
+            reader.edges,
+            reader.sources,
+            root=root,
+            lexical=reader.lexical,
+            type=type,
+        )
+    except AlgebraError as error:
+        raise AlgebraError(f"malformed supertag {graph[:80]!r}: {error.problem}") from None
+    return constant, {name: number[node] for name, node in reader.variables.items()}
+
+
+class _Reader:
+    """Recursive descent over the tokens of one graph."""
+
+    def __init__(self, text: str) -> None:
+        self.tokens: list[str] = _TOKEN.findall(text)[::-1]
+        self.labels: list[str | None] = []
+        self.edges: list[tuple[int, int, str]] = []
+        self.sources: dict[str, int] = {}
+        self.variables: dict[str, int] = {}
+        self.lexical: int | None = None
+
+    def node(self, depth: int) -> int:
+        if depth > MAX_NODES:
+            raise AlgebraError(f"it is nested more than {MAX_NODES} deep")
+        if not self._next_is("("):
+            return self._leaf()
+        self._take()
+        named = self.tokens and _BARE.fullmatch(self.tokens[-1])
+        node = self._named(self._take()) if named else self._new()
+        self._read_sources(node)
+        if self._next_is("/"):
+            self._take()
+            self._read_label(node)
+        while self._next_is(":"):
+            role = self._take()[1:]
+            child = self.node(depth + 1)
+            ends = (child, node) if role.endswith("-of") else (node, child)
+            self.edges.append((*ends, unquote(role.removesuffix("-of"))))
+        if self._take() != ")":
+            raise AlgebraError("expected a role or a closing bracket")
+        return node
+
+    def _leaf(self) -> int:
+        word = self.tokens[-1] if self.tokens else ""
+        if word in self.variables or re.fullmatch(r"[a-z]\d*", word):
+            node = self._named(self._take())
+        else:
+            node = self._new()
+            if not word.startswith("<"):
+                self._read_label(node)
+        self._read_sources(node)
+        return node
+
+    def _read_sources(self, node: int) -> None:
+        if self._next_is("<"):
+            for source in self._take()[1:-1].split(","):
+                if self.sources.setdefault(source.strip(), node) != node:
+                    raise AlgebraError(f"the source {source} marks two nodes")
+
+    def _read_label(self, node: int) -> None:
+        word = self._take()
+        if word == LEXICAL:
+            if self.lexical not in (None, node):
+                raise AlgebraError(f"two nodes are labelled {LEXICAL}")
+            self.lexical = node
+        elif len(word) > 1 and word.startswith('"'):
+            self.labels[node] = re.sub(r"\\(.)", lambda m: _ESCAPES.get(m[1], m[0]), word[1:-1])
+        elif _BARE.fullmatch(word):
+            self.labels[node] = word
+        else:
+            raise AlgebraError(f"expected a label, found {word!r}")
+
+    def _named(self, name: str) -> int:
+        if name not in self.variables:
+            self.variables[name] = self._new()
+        return self.variables[name]
+
+    def _new(self) -> int:
+        self.labels.append(None)
+        return len(self.labels) - 1
+
+    def _next_is(self, start: str) -> bool:
+        return bool(self.tokens) and self.tokens[-1].startswith(start)
+
+    def _take(self) -> str:
+        if not self.tokens:
+            raise AlgebraError("it ends too early")
+        return self.tokens.pop()

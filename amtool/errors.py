@@ -1,0 +1,42 @@
+"""The one family of errors that amtool raises on purpose.
+
+The command line catches `AmtoolError` and shows it as one line: where, what, and what to do.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """A file, and a line of it (counted from 1) where one is known."""
+
+    path: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return self.path if self.line is None else f"{self.path}:{self.line}"
+
+
+class AmtoolError(Exception):
+    """A fault that the user can mend. `problem` and `remedy` are clauses with no full stop.
+
+    >>> print(AmtoolError("the file is empty", Location("a.mrp", 1), "give a corpus"))
+    a.mrp:1: the file is empty; give a corpus
+    """
+
+    def __init__(
+        self, problem: str, location: Location | None = None, remedy: str | None = None
+    ) -> None:
+        super().__init__(problem, location, remedy)
+        self.problem = problem
+        self.location = location
+        self.remedy = remedy
+
+    def __str__(self) -> str:
+        where = f"{self.location}: " if self.location else ""
+        remedy = f"; {self.remedy}" if self.remedy else ""
+        return where + self.problem + remedy
+
+
+class AlgebraError(AmtoolError):
+    """A malformed type or constant, or a tree that is not well-typed."""

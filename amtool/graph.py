@@ -1,0 +1,101 @@
+"""Tokens, anchored graphs and sentences: the values that every stage passes on.
+
+Tokens and nodes are referred to by their index, from 0. A `Span` is half-open, like a slice.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from amtool.algebra import Tree
+from amtool.errors import Location
+
+
+class Span(NamedTuple):
+    """A stretch of characters or of tokens."""
+
+    start: int
+    end: int
+
+
+class Token(NamedTuple):
+    """A word. `span` places it in the sentence's text; None marks what is not known."""
+
+    form: str
+    span: Span | None = None
+    lemma: str | None = None
+    pos: str | None = None
+    entity: str | None = None
+    replacement: str | None = None
+
+
+class Node(NamedTuple):
+    """A concept, anchored to characters of the text.
+
+    `properties` holds its constant-valued attributes, such as `("carg", "Ada")`.
+    `name` is the variable that a file gave it, which carries no meaning.
+    """
+
+    label: str | None
+    anchors: tuple[Span, ...] = ()
+    properties: tuple[tuple[str, str], ...] = ()
+    name: str | None = None
+
+
+class Edge(NamedTuple):
+    source: int
+    target: int
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Graph:
+    """A semantic graph, as its graphbank has it. It may be cyclic, disconnected or empty."""
+
+    nodes: tuple[Node, ...] = ()
+    edges: tuple[Edge, ...] = ()
+    tops: tuple[int, ...] = ()
+
+
+class AlignedNode(NamedTuple):
+    """A node that belongs to the constant of one token.
+
+    At most one node of a token is `lexical`: its label is predicted apart from the supertag.
+    `span` gives the tokens that the node covers, where those are not just its own.
+    """
+
+    label: str
+    token: int
+    lexical: bool = False
+    span: Span | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class AlignedGraph:
+    """A graph made ready to decompose: connected, with one root and with no properties.
+
+    An artificial root belongs to the position after the last token.
+    """
+
+    nodes: tuple[AlignedNode, ...]
+    edges: tuple[Edge, ...]
+    root: int
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """One item of a corpus, with whichever layers its file or a later stage has supplied.
+
+    `tree` has an entry for each token, and one more if it has an artificial root.
+    `metadata` holds the file's other fields, so that they survive conversion.
+    """
+
+    id: str | None = None
+    text: str | None = None
+    tokens: tuple[Token, ...] | None = None
+    graph: Graph | None = None
+    aligned: AlignedGraph | None = None
+    tree: Tree | None = None
+    graphbank: str | None = None
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    location: Location | None = field(default=None, compare=False)
