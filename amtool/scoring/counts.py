@@ -1,0 +1,58 @@
+"""What every metric reduces a pair of graphs to. Counts add up, and are divided last."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    """The items of the gold graphs, those of the system's, and those that they share.
+
+    `unproven` is how many more might be shared, where a search ended without a proof.
+    A fraction of no items is None.
+
+    >>> total = Counts(gold=3, system=3, correct=2) + Counts(gold=2, system=0, correct=0)
+    >>> total.recall, total.f1
+    (0.4, 0.5)
+    """
+
+    gold: int = 0
+    system: int = 0
+    correct: int = 0
+    unproven: int = 0
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(
+            self.gold + other.gold,
+            self.system + other.system,
+            self.correct + other.correct,
+            self.unproven + other.unproven,
+        )
+
+    @property
+    def precision(self) -> float | None:
+        return _fraction(self.correct, self.system)
+
+    @property
+    def recall(self) -> float | None:
+        return _fraction(self.correct, self.gold)
+
+    @property
+    def f1(self) -> float | None:
+        return _fraction(2 * self.correct, self.gold + self.system)
+
+    @property
+    def upper_bound(self) -> float | None:
+        """The F that no search, however long, could pass."""
+        return _fraction(2 * (self.correct + self.unproven), self.gold + self.system)
+
+
+def overlap(gold: Iterable[Hashable], system: Iterable[Hashable]) -> Counts:
+    """Compare two multisets of items."""
+    expected, found = Counter(gold), Counter(system)
+    return Counts(expected.total(), found.total(), (expected & found).total())
+
+
+def _fraction(part: int, whole: int) -> float | None:
+    return part / whole if whole else None

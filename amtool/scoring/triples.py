@@ -1,0 +1,57 @@
+"""A graph as the set of triples that Smatch counts.
+
+`(p / page :mod 4)` has three: its label, its constant and the mark of its top.
+"""
+
+from collections.abc import Container
+from dataclasses import dataclass
+
+from amtool.graph import Edge, Graph
+
+# The kind of a fact, its role and its value, such as ("property", "carg", "Ada").
+Fact = tuple[str, str, str]
+# The one property that is part of an EDS graph's meaning, as opposed to TENSE or NUM.
+CARG = frozenset({"carg"})
+
+
+@dataclass(frozen=True, slots=True)
+class Triples:
+    """`facts` are the triples about one node, and `edges` those that join two.
+
+    Neither repeats, and both are sorted, so that a search never depends on hash order.
+    """
+
+    nodes: int
+    facts: tuple[tuple[int, Fact], ...]
+    edges: tuple[Edge, ...]
+
+    def __len__(self) -> int:
+        return len(self.facts) + len(self.edges)
+
+
+def triples(graph: Graph, properties: Container[str] | None) -> Triples:
+    """The triples of `graph`, with only the named `properties` unless that is None."""
+    facts = {(top, ("top", "", "")) for top in graph.tops}
+    for index, node in enumerate(graph.nodes):
+        if node.label is not None:
+            facts.add((index, ("label", "", node.label)))
+        for role, value in node.properties:
+            if properties is None or role.lower() in properties:
+                facts.add((index, ("property", role.lower(), value)))
+    facts.update((e.source, ("loop", e.label, "")) for e in graph.edges if e.source == e.target)
+    edges = {edge for edge in graph.edges if edge.source != edge.target}
+    return Triples(len(graph.nodes), tuple(sorted(facts)), tuple(sorted(edges)))
+
+
+def normalised(plain: Triples) -> Triples:
+    """Fold case, and write `mod` between two nodes as the inverse of `domain`."""
+    facts = {
+        (node, (kind, role.lower(), value.lower())) for node, (kind, role, value) in plain.facts
+    }
+    edges = {
+        Edge(target, source, "domain")
+        if label.lower() == "mod"
+        else Edge(source, target, label.lower())
+        for source, target, label in plain.edges
+    }
+    return Triples(plain.nodes, tuple(sorted(facts)), tuple(sorted(edges)))
