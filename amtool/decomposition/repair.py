@@ -1,0 +1,96 @@
+"""Find a shape for any graph, changing as little as it takes.
+
+Only edges on a cycle of tokens can stand in the way. First one such edge changes its owner, which
+loses nothing. If that is not enough, the graph is rebuilt from a spanning tree, which always has a
+shape: each other edge is put back, with either owner, if a shape remains.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import networkx as nx
+
+from amtool.decomposition.blobs import Blobs, divide
+from amtool.decomposition.rules import ARTIFICIAL_EDGE, Rules
+from amtool.decomposition.shape import Shape, find_shape
+from amtool.graph import AlignedGraph, Edge
+
+MAX_SINGLE_CHANGES = 60
+
+
+class Plan(NamedTuple):
+    blobs: Blobs
+    shape: Shape
+
+
+def plan(graph: AlignedGraph, rules: Rules) -> Plan:
+    """The blobs and the shape of `graph`, less any edges that the algebra cannot express."""
+    if found := _try(graph, rules):
+        return found
+    suspects = _suspects(graph)
+    for edge in suspects[:MAX_SINGLE_CHANGES]:
+        if (found := _try(graph, rules, flipped={edge})) and not found.blobs.lost:
+            return found
+    return _rebuild(graph, rules, suspects)
+
+
+def shape_of(blobs: Blobs) -> Shape | None:
+    return find_shape(blobs.slots(), blobs.graph.nodes[blobs.graph.root].token)
+
+
+def tokens_on_cycles(graph: AlignedGraph) -> set[int]:
+    return {graph.nodes[end].token for edge in _suspects(graph) for end in edge[:2]}
+
+
+def _try(
+    graph: AlignedGraph,
+    rules: Rules,
+    *,
+    flipped: Collection[Edge] = (),
+    dropped: Collection[Edge] = (),
+) -> Plan | None:
+    if dropped:
+        graph = replace(graph, edges=tuple(edge for edge in graph.edges if edge not in dropped))
+    blobs = divide(graph, rules, flipped)
+    shape = shape_of(blobs)
+    return Plan(blobs, shape) if shape else None
+
+
+def _suspects(graph: AlignedGraph) -> list[Edge]:
+    """The edges on a cycle of tokens, the longest first: those are the hardest to parse anyway."""
+    token = [node.token for node in graph.nodes]
+    crossing = [edge for edge in graph.edges if token[edge.source] != token[edge.target]]
+    tokens = nx.MultiGraph((token[edge.source], token[edge.target]) for edge in crossing)
+    bridges = {frozenset(bridge) for bridge in nx.bridges(tokens)}
+    cyclic = [
+        edge
+        for edge in crossing
+        if {token[edge.source], token[edge.target]} not in bridges
+        and not ARTIFICIAL_EDGE.fullmatch(edge.label)
+    ]
+    return sorted(cyclic, key=lambda edge: -abs(token[edge.source] - token[edge.target]))
+
+
+def _rebuild(graph: AlignedGraph, rules: Rules, suspects: Sequence[Edge]) -> Plan:
+    token = [node.token for node in graph.nodes]
+    joined = nx.utils.UnionFind()
+    for edge in set(graph.edges).difference(suspects):
+        joined.union(token[edge.source], token[edge.target])
+    dropped: dict[Edge, None] = {}
+    for edge in reversed(suspects):
+        if joined[token[edge.source]] == joined[token[edge.target]]:
+            dropped[edge] = None
+        joined.union(token[edge.source], token[edge.target])
+
+    flipped: set[Edge] = set()
+    best = _try(graph, rules, dropped=dropped)
+    assert best is not None, "a spanning tree has a shape"
+    for flip in (False, True, False):  # an edge may fit only once a later one is back
+        for edge in list(dropped):
+            flips = flipped | {edge} if flip else flipped
+            found = _try(graph, rules, flipped=flips, dropped=dropped.keys() - {edge})
+            if found and len(found.blobs.lost) <= len(best.blobs.lost):
+                best, flipped = found, flips
+                del dropped[edge]
+    return best

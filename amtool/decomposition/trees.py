@@ -1,0 +1,99 @@
+"""From an aligned graph to its AM tree, and back."""
+
+from collections.abc import Sequence
+
+from amtool.algebra import (
+    APP,
+    IGNORED,
+    MOD,
+    NO_HEAD,
+    ROOT,
+    Constant,
+    Entry,
+    Tree,
+    Type,
+    edge_label,
+    evaluate,
+)
+from amtool.decomposition.blobs import Blobs
+from amtool.decomposition.naming import Names, lexical_type, name_sources
+from amtool.decomposition.reach import components
+from amtool.decomposition.repair import plan
+from amtool.decomposition.rules import Rules
+from amtool.decomposition.templates import expand, templates_for
+from amtool.errors import AmtoolError
+from amtool.graph import AlignedGraph, AlignedNode, Edge, Span, Token
+
+ARTIFICIAL_ROOT = Token("ART-ROOT", None, "ART-ROOT", "ART-ROOT", "ART-ROOT")
+
+
+def decompose(graph: AlignedGraph, tokens: Sequence[Token], rules: Rules) -> Tree:
+    """A well-typed tree that builds `graph`, or as much of it as the algebra can express."""
+    blobs, shape = plan(graph, rules)
+    names = name_sources(blobs, shape, rules)
+    entries = [IGNORED] * max(len(tokens), max(shape.order) + 1)
+    for token in shape.order:
+        head = shape.heads.get(token, NO_HEAD)
+        if token in shape.modifiers:
+            label = edge_label(MOD, names[token][head])
+        else:
+            label = ROOT if head == NO_HEAD else edge_label(APP, names[head][token])
+        type_ = lexical_type(token, shape, names)
+        constant, members = _constant(blobs, token, names[token], type_)
+        template = None
+        if constant.lexical is not None:
+            template = templates_for(members[constant.lexical].label, tokens[token])[0]
+        spans = (
+            (node, *span)
+            for node, member in sorted(members.items())
+            if (span := member.span) and span != (token, token + 1)
+        )
+        entries[token] = Entry(constant, template, head, label, tuple(spans))
+    return tuple(entries)
+
+
+def assemble(tree: Tree, tokens: Sequence[Token]) -> AlignedGraph | None:
+    """Evaluate a tree and fill in its lexical labels. None is the graph of a tree of only ⊥."""
+    value = evaluate(tree)
+    if value.root is None:
+        return None
+    nodes = []
+    for token, node in value.nodes:
+        entry = tree[token]
+        assert entry.supertag is not None
+        label = entry.supertag.labels[node]
+        if label is None:
+            word = tokens[token] if token < len(tokens) else ARTIFICIAL_ROOT
+            label = _lexical_label(entry, word, token)
+        span = next((Span(start, end) for at, start, end in entry.spans if at == node), None)
+        nodes.append(AlignedNode(label, token, node == entry.supertag.lexical, span))
+    return AlignedGraph(tuple(nodes), tuple(Edge(*edge) for edge in value.edges), value.root)
+
+
+def _lexical_label(entry: Entry, word: Token, token: int) -> str:
+    label = None if entry.lexical_label is None else expand(entry.lexical_label, word)
+    if label is None:
+        problem = f"token {token + 1} ({word.form}) has no lexical label that fits it"
+        raise AmtoolError(problem, remedy="give it one in column 8")
+    return label
+
+
+def _constant(
+    blobs: Blobs, token: int, names: Names, type_: Type
+) -> tuple[Constant, dict[int, AlignedNode]]:
+    """A token's constant, and the graph's node behind each of its own nodes."""
+    nodes, root = blobs.graph.nodes, blobs.roots[token]
+    edges = blobs.inner[token] + [claim.edge for claim in blobs.claims[token]]
+    # A dropped edge can leave nodes that nothing joins to the root. They are lost with it.
+    joined = next(part for part in components((e[:2] for e in edges), [root]) if root in part)
+    index = {node: position for position, node in enumerate(sorted(joined))}
+    own = [node for node in index if nodes[node].token == token]
+    constant, number = Constant.of(
+        [nodes[node].label if node in own and not nodes[node].lexical else None for node in index],
+        [(index[a], index[b], label) for a, b, label in edges if a in index],
+        {names[nodes[node].token]: index[node] for node in index if node not in own},
+        root=index[root],
+        lexical=next((index[node] for node in own if nodes[node].lexical), None),
+        type=type_,
+    )
+    return constant, {number[index[node]]: nodes[node] for node in own}

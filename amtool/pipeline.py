@@ -1,0 +1,141 @@
+"""The stages on either side of the parser: from a corpus to AM trees, and from trees to graphs."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import replace
+from typing import Any, Literal, NamedTuple
+
+from amtool.algebra import IGNORED
+from amtool.decomposition.rules import Rules
+from amtool.decomposition.trees import assemble, decompose
+from amtool.errors import AlgebraError, AmtoolError
+from amtool.graph import Graph, Sentence
+from amtool.graphbanks import get_graphbank
+from amtool.parallel import parallel_map
+from amtool.scoring import isomorphic
+from amtool.tokenizer import tag
+
+Status = Literal["exact", "approximate", "failed"]
+
+
+class Outcome(NamedTuple):
+    """A sentence after decomposition. It has a tree unless it failed."""
+
+    sentence: Sentence
+    status: Status
+    reason: str | None = None
+
+
+class Pipeline:
+    """Tokenises, aligns and decomposes the sentences of one graphbank."""
+
+    def __init__(
+        self, graphbank: str, *, spacy: str | None = None, rules: Rules | None = None
+    ) -> None:
+        bank = get_graphbank(graphbank)
+        self.graphbank = replace(bank, rules=rules) if rules else bank
+        self.spacy = spacy
+
+    def fit(self, sentences: Sequence[Sentence]) -> "Pipeline":
+        """The pipeline after its graphbank has learned from a training corpus."""
+        fitted = copy(self)
+        fitted.graphbank = self.graphbank.fit(sentences)
+        return fitted
+
+    def tokenize(self, sentence: Sentence) -> Sentence:
+        """What a parser may see of a sentence: its text, tokens and tags."""
+        tokens = sentence.tokens
+        if tokens is None:
+            if sentence.text is None:
+                remedy = "for native EDS, give the text with --text FILE"
+                raise AmtoolError(f"{_name(sentence)} has no text", sentence.location, remedy)
+            tokens = tuple(self.graphbank.tokenize(sentence.text))
+        return replace(
+            sentence,
+            tokens=tag(tokens, self.spacy),
+            graph=None,
+            aligned=None,
+            tree=None,
+            graphbank=self.graphbank.name,
+        )
+
+    def preprocess(self, sentence: Sentence) -> Sentence:
+        """Add the tokens and, if there is a graph and a word to give it to, the aligned graph."""
+        if sentence.aligned is not None:
+            return sentence
+        graph, sentence = sentence.graph, self.tokenize(sentence)
+        if graph is None or not sentence.tokens:
+            return replace(sentence, graph=graph)
+        return replace(sentence, graph=graph, aligned=self.graphbank.align(graph, sentence.tokens))
+
+    def decompose(self, sentence: Sentence) -> Outcome:
+        """Find a sentence's tree, and check it by evaluating it. A given tree is kept."""
+        if sentence.tree is not None:
+            return Outcome(sentence, "exact")
+        if sentence.graph is None:
+            remedy = "give a corpus of graphs, or use `amtool parse` for plain text"
+            raise AmtoolError(f"{_name(sentence)} has no graph", sentence.location, remedy)
+        gold = sentence.graph
+        try:
+            sentence = self.preprocess(sentence)
+            if sentence.aligned is None or sentence.tokens is None:
+                return Outcome(sentence, "failed", "it has no words")
+            tree = decompose(sentence.aligned, sentence.tokens, self.graphbank.rules)
+        except AlgebraError as error:
+            return Outcome(sentence, "failed", error.problem)
+        sentence = replace(sentence, aligned=None, tree=tree)
+        restored = postprocess(sentence).graph or Graph()
+        if isomorphic(gold, restored):
+            return Outcome(sentence, "exact")
+        return Outcome(sentence, "approximate", _difference(gold, restored))
+
+    def decompose_all(self, sentences: Iterable[Sentence], jobs: int = 1) -> Iterator[Outcome]:
+        return parallel_map(self.decompose, sentences, jobs)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"graphbank": self.graphbank.name, "spacy": self.spacy, **self.graphbank.to_dict()}
+
+    @staticmethod
+    def from_dict(data: Mapping[str, Any]) -> "Pipeline":
+        pipeline = Pipeline(data["graphbank"], spacy=data["spacy"])
+        pipeline.graphbank = pipeline.graphbank.with_dict(data)
+        return pipeline
+
+
+def postprocess(sentence: Sentence) -> Sentence:
+    """Add the graph of the sentence's tree. With no tree, that graph is empty."""
+    if sentence.graphbank is None:
+        problem = f"{_name(sentence)} does not name its graphbank"
+        raise AmtoolError(problem, sentence.location, "name it with -g")
+    try:
+        bank = get_graphbank(sentence.graphbank)
+        value = assemble(sentence.tree or (IGNORED,), sentence.tokens or ())
+        return replace(sentence, graph=bank.restore(value, sentence))
+    except AmtoolError as error:
+        problem = f"{_name(sentence)}: {error.problem}"
+        raise AmtoolError(problem, sentence.location, error.remedy) from None
+
+
+def _name(sentence: Sentence) -> str:
+    return "the sentence" if sentence.id is None else f"sentence {sentence.id}"
+
+
+def _difference(gold: Graph, restored: Graph) -> str:
+    """Say, in the graph's own labels, what its tree does not give back."""
+    wanted, found = _parts(gold), _parts(restored)
+    changes = [
+        f"{verb} {', '.join(parts)}"
+        for verb, parts in (("loses", wanted - found), ("adds", found - wanted))
+        if parts
+    ]
+    return "the tree " + ("; ".join(changes) or "moves an edge between nodes of the same label")
+
+
+def _parts(graph: Graph) -> Counter[str]:
+    label = [node.label for node in graph.nodes]
+    return Counter(
+        [f"the node {node.label}" for node in graph.nodes]
+        + [f"the edge {label[a]} :{role} {label[b]}" for a, b, role in dict.fromkeys(graph.edges)]
+        + [f"the top {label[top]}" for top in graph.tops]
+    )
