@@ -1,0 +1,96 @@
+"""The command line: a group that loads each command on demand and shows every fault as one line."""
+
+import importlib
+import io
+import os
+import sys
+from typing import Any, NoReturn
+
+import click
+
+from amtool import __version__
+from amtool.errors import AmtoolError
+
+# In the order of the pipeline. The summaries are here so that --help imports no command.
+COMMANDS = {
+    "preprocess": "Tokenise a corpus and align its graphs to the tokens.",
+    "decompose": "Turn a corpus's graphs into AM dependency trees.",
+    "train": "Train a parser.",
+    "parse": "Parse text into AM dependency trees or graphs.",
+    "postprocess": "Turn AM dependency trees into graphs.",
+    "evaluate": "Score graphs against gold graphs.",
+    "convert": "Write a corpus in another format.",
+}
+# Shells report 128 plus the number of the signal.
+_INTERRUPTED, _BROKEN_PIPE = 130, 141
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"amtool.cli.{cmd_name}").command
+        command.name = cmd_name
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        _use_utf8()
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            _drop_unwritten_output()
+            ctx.exit(_BROKEN_PIPE)
+        except (AmtoolError, OSError, KeyboardInterrupt) as error:
+            if ctx.params["debug"]:
+                raise
+            _fail(ctx, error)
+
+
+def _use_utf8() -> None:
+    """Data is UTF-8 whatever the locale, and no odd file name can spoil a message."""
+    for stream, errors in ((sys.stdout, "strict"), (sys.stderr, "backslashreplace")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=errors)
+
+
+def _drop_unwritten_output() -> None:
+    """Python flushes stdout at exit, and would report a closed pipe or a full disk again."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _fail(ctx: click.Context, error: BaseException) -> NoReturn:
+    _drop_unwritten_output()
+    if isinstance(error, KeyboardInterrupt):
+        click.echo("amtool: interrupted", err=True)
+        ctx.exit(_INTERRUPTED)
+    message = str(error)
+    if isinstance(error, OSError) and error.filename and error.strerror:
+        message = f"{error.filename}: {error.strerror.lower()}"
+    click.echo("amtool: error: " + " ".join(message.splitlines()), err=True)
+    ctx.exit(1)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="amtool", message="%(prog)s %(version)s")
+@click.option("--debug", is_flag=True, help="Show the traceback of an error.")
+def main(debug: bool) -> None:
+    """Parse English into semantic graphs by AM dependency parsing.
+
+    Commands chain through files and pipes: `-` is stdin, and output goes to stdout unless -o
+    names a file.
+
+    \b
+    Example:
+      amtool train --graphbank eds --data data -o models/eds
+      echo "The shy cat wants to eat." | amtool parse -m models/eds --to penman
+    """

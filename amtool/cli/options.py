@@ -1,0 +1,126 @@
+"""Options that mean the same in every command, and the progress bar that commands share."""
+
+import functools
+import io
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from amtool import formats
+from amtool.files import STANDARD_STREAM
+
+T = TypeVar("T")
+
+# Whether an input exists is left to its reader: a missing file is bad input, not bad usage.
+FILE = click.Path(allow_dash=True, readable=False)
+
+
+def _check_encoding(ctx: click.Context, param: click.Parameter, name: str) -> str:
+    try:
+        io.TextIOWrapper(io.BytesIO(), name)
+    except LookupError:
+        raise click.BadParameter(f"{name!r} is no text encoding; try latin-1 or utf-16") from None
+    return name
+
+
+graphbank = click.option(
+    "-g",
+    "--graphbank",
+    metavar="NAME",
+    type=str.lower,
+    help="The graphbank, where the file's content or name does not tell.",
+)
+input_format = click.option(
+    "--from",
+    "input_format",
+    type=click.Choice(formats.READABLE, case_sensitive=False),
+    help="The input's format, where its suffix does not tell.",
+)
+output_format = click.option(
+    "--to",
+    "output_format",
+    type=click.Choice(formats.WRITABLE, case_sensitive=False),
+    help="The output's format, where its suffix does not tell.",
+)
+encoding = click.option(
+    "--encoding",
+    metavar="NAME",
+    default="utf-8",
+    show_default=True,
+    callback=_check_encoding,
+    help="The input's encoding. Output is always UTF-8.",
+)
+text = click.option(
+    "--text",
+    metavar="FILE",
+    type=FILE,
+    help="The text that native EDS lacks: lines of ID, a tab and TEXT, or a sentence a line.",
+)
+jobs = click.option(
+    "-j",
+    "--jobs",
+    metavar="N",
+    type=click.IntRange(min=1),
+    default=1,
+    show_default=True,
+    help="How many cores to use. The output is the same.",
+)
+
+
+def output(command: Callable[..., T]) -> Callable[..., T]:
+    """Add -o, and refuse an output that is also one of the command's other files."""
+
+    @functools.wraps(command)
+    def guarded(*args: Any, **kwargs: Any) -> T:
+        _check_not_an_input(click.get_current_context())
+        return command(*args, **kwargs)
+
+    return click.option(
+        "-o",
+        "--output",
+        metavar="FILE",
+        type=FILE,
+        default=STANDARD_STREAM,
+        help="Where to write. The default is stdout.",
+    )(guarded)
+
+
+def _check_not_an_input(ctx: click.Context) -> None:
+    target = ctx.params["output"]
+    if target == STANDARD_STREAM or not Path(target).is_file():
+        return
+    for param in ctx.command.params:
+        is_file = isinstance(param, click.Argument) or isinstance(param.type, click.Path)
+        if is_file and param.name != "output":
+            value = ctx.params.get(param.name or "")
+            for path in value if isinstance(value, tuple) else (value,):
+                if path and Path(path).exists() and Path(path).samefile(target):
+                    raise click.UsageError(f"-o would replace {path}; write to another file")
+
+
+def progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
+    """Pass the items on, and count them on stderr if that is a terminal."""
+    if not sys.stderr.isatty() or _data_is_on_screen():
+        yield from items
+        return
+    from rich import console, progress
+
+    with progress.Progress(
+        progress.TextColumn("{task.description}"),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        console=console.Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    ) as bar:
+        yield from bar.track(items, total=total, description=description)
+
+
+def _data_is_on_screen() -> bool:
+    """Whether the command is writing its data to the terminal, where a bar would garble it."""
+    ctx = click.get_current_context(silent=True)
+    return bool(ctx and ctx.params.get("output") == STANDARD_STREAM and sys.stdout.isatty())

@@ -1,0 +1,20 @@
+"""Corpora as streams of sentences, in any format.
+
+A new format is one module that defines a `Format`, and one line in `registry.FORMATS`.
+"""
+
+from amtool.formats.amconll import is_original
+from amtool.formats.reading import read
+from amtool.formats.registry import FORMATS, GRAPH_FORMATS, READABLE, WRITABLE, output_format
+from amtool.formats.writing import write
+
+__all__ = [
+    "FORMATS",
+    "GRAPH_FORMATS",
+    "READABLE",
+    "WRITABLE",
+    "is_original",
+    "output_format",
+    "read",
+    "write",
+]

@@ -1,0 +1,126 @@
+"""AM dependency trees: `#key:value` headers, a row for each token, then a blank line.
+
+A sentence of ours has the header `#amtool:1` and escapes its values. One without that header is
+the original parser's: its values are literal, and its trees follow that parser's conventions.
+"""
+
+import re
+from collections.abc import Sequence
+
+from amtool.algebra import IGNORED, Entry
+from amtool.errors import AmtoolError
+from amtool.files import Line
+from amtool.formats import json_values
+from amtool.formats.amconll.rows import Row, decode_row, encode_row
+from amtool.formats.escapes import escape, unescape
+from amtool.formats.format import GRAPH_EXTRAS, Format, Record, check_version, paragraphs
+from amtool.graph import Sentence
+
+VERSION = 1
+_OWN_HEADERS = frozenset({"amtool", "id", "raw", "framework", "tokens", "json"})
+
+
+class _OriginalTree(tuple[Entry, ...]):
+    """The mark is on the tree, so that a sentence loses it when it is parsed anew."""
+
+
+def is_original(sentence: Sentence) -> bool:
+    """Whether the sentence's tree comes from the original parser."""
+    return isinstance(sentence.tree, _OriginalTree)
+
+
+def recognises(opening: Sequence[str]) -> bool:
+    row = re.match(r"\d+(\t[^\t]*){10}\t(true|false)\b", opening[-1], re.IGNORECASE)
+    return bool(row) or any(line.startswith("#amtool:") for line in opening)
+
+
+def decode(record: Record) -> Sentence | None:
+    lines = record.lines
+    start = next((at for at, line in enumerate(lines) if line.text[0] != "#"), len(lines))
+    pairs = (line.text[1:].partition(":") for line in lines[:start])
+    headers = {key: value for key, colon, value in pairs if colon}
+    if start == len(lines) and not headers.keys() & _OWN_HEADERS:
+        return None
+    ours = "amtool" in headers
+    if ours:
+        headers = {key: unescape(value) for key, value in headers.items()}
+    record.id = headers.pop("id", None)
+    if ours:
+        check_version(headers.pop("amtool"), VERSION)
+    stated = headers.pop("tokens", None) if ours else None
+    rows = _decode_rows(record, lines[start:], stated, ours)
+    others = json_values.load(headers.pop("json")) if ours and "json" in headers else {}
+    return Sentence(
+        id=record.id,
+        text=headers.pop("raw", None),
+        tokens=tuple(row.token for row in rows if row.token),
+        tree=_tree(rows, ours),
+        graphbank=headers.pop("framework", "").lower() or None,
+        metadata=headers | others,
+    )
+
+
+def _decode_rows(
+    record: Record, lines: Sequence[Line], stated: str | None, ours: bool
+) -> list[Row]:
+    rows = []
+    for position, line in enumerate(lines):
+        try:
+            rows.append(decode_row(line.text, position, len(lines), escaped=ours))
+        except AmtoolError as error:
+            raise record.error(error.problem, line, error.remedy) from error
+    count = sum(row.token is not None for row in rows)
+    if (not rows and stated is None) or stated not in (None, str(count)):
+        problem = f"it has {count} tokens" + (f", but its header says {stated}" if stated else "")
+        raise record.error(problem, record.lines[-1], "check whether the file is cut short")
+    return rows
+
+
+def _tree(rows: Sequence[Row], ours: bool) -> tuple[Entry, ...] | None:
+    entries = tuple(row.entry or IGNORED for row in rows)
+    if ours:
+        return entries if not rows or any(row.entry for row in rows) else None
+    annotated = any((entry.head, entry.label) != (IGNORED.head, IGNORED.label) for entry in entries)
+    return _OriginalTree(entries) if annotated else None
+
+
+def encode(sentence: Sentence) -> str:
+    assert sentence.tokens is not None
+    ours = not is_original(sentence)
+    tokens = sentence.tokens
+    entries = (None,) * len(tokens) if sentence.tree is None else sentence.tree
+    assert len(entries) - len(tokens) in (0, 1), "a tree has an entry for each token"
+    lines = [
+        f"#{key}:{escape(value) if ours else value}"
+        for key, value in _headers(sentence, ours).items()
+        if value is not None
+    ]
+    for position, (token, entry) in enumerate(zip((*tokens, None), entries, strict=False)):
+        lines.append(encode_row(Row(token, entry), position, escaped=ours))
+    return "\n".join(lines) + "\n\n"
+
+
+def _headers(sentence: Sentence, ours: bool) -> dict[str, str | None]:
+    headers = {"id": sentence.id, "raw": sentence.text, "framework": sentence.graphbank}
+    if not ours:
+        return headers | {key: str(value) for key, value in sentence.metadata.items()}
+    headers = {"amtool": str(VERSION), **headers, "tokens": str(len(sentence.tokens or ()))}
+    others = {}
+    for key, value in sentence.metadata.items():
+        if isinstance(value, str) and key not in _OWN_HEADERS and re.fullmatch(r"[\w .-]+", key):
+            headers[key] = value
+        elif key != GRAPH_EXTRAS:  # a tree's file holds nothing of the graph
+            others[key] = value
+    return headers | {"json": json_values.dump(others) if others else None}
+
+
+FORMAT = Format(
+    "amconll",
+    (".amconll",),
+    holds_graphs=False,
+    needs="tokens",
+    recognises=recognises,
+    split=paragraphs,
+    decode=decode,
+    encode=encode,
+)

@@ -1,0 +1,159 @@
+"""One row of amconll: a token, and what the tree says of it.
+
+The columns are id, form, replacement, lemma, part of speech, entity, supertag, lexical label,
+type, head, edge label, `true`, and the optional `key=value` pairs. Ids count from 1.
+"""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from amtool.algebra import (
+    Entry,
+    format_graph,
+    parse_constant,
+    parse_type,
+    split_label,
+    variable,
+)
+from amtool.errors import AmtoolError
+from amtool.formats.escapes import escape, unescape
+from amtool.graph import Span, Token
+
+NONE = "_"
+ARTIFICIAL_ROOT = "ART-ROOT"
+_ARTIFICIAL_COLUMNS = [ARTIFICIAL_ROOT, NONE, ARTIFICIAL_ROOT, ARTIFICIAL_ROOT, ARTIFICIAL_ROOT]
+# Values that would be taken for something else get a backslash in front.
+_RESERVED = {value: "\\" + value for value in ("", NONE, ARTIFICIAL_ROOT)}
+_NUMBER = re.compile(r"[0-9]{1,9}")
+_RANGE = re.compile(r"([0-9]{1,9}):([0-9]{1,9})")
+_NODE_SPAN = re.compile(r"([^:]+):([0-9]{1,9})-([0-9]{1,9})")
+_CUT_SHORT = "check whether the file is cut short"
+
+
+class Row(NamedTuple):
+    """The artificial root has no token, and an unannotated row has no entry."""
+
+    token: Token | None
+    entry: Entry | None
+
+
+def decode_row(text: str, position: int, length: int, *, escaped: bool) -> Row:
+    """Read the row at `position` of a sentence with `length` rows."""
+    if text.startswith("#"):
+        raise AmtoolError("a header follows a token", remedy="end each sentence with a blank line")
+    columns = [column.strip(" ") for column in text.split("\t")]
+    if len(columns) not in (12, 13):
+        spaced = len(columns) < 12 <= len(text.split())
+        raise AmtoolError(
+            f"expected 12 or 13 columns, found {len(columns)}",
+            remedy="separate the columns by tabs" if spaced and len(columns) == 1 else None,
+        )
+    if columns[0] != str(position + 1):
+        raise AmtoolError(
+            f"expected token {position + 1}, found {columns[0][:20]!r}",
+            remedy="number the tokens from 1, and put blank lines only between sentences",
+        )
+    if columns[11].lower() not in ("true", "false"):
+        raise AmtoolError(f"column 12 is {columns[11][:20]!r}, not true", remedy=_CUT_SHORT)
+    pairs = _decode_pairs(columns[12] if len(columns) > 12 else NONE)
+    entry = _decode_entry(columns[6:11], pairs.get("Spans"), length, escaped)
+    if columns[1] == columns[4] == ARTIFICIAL_ROOT and position == length - 1:
+        return Row(None, entry)
+    form, replacement, lemma, pos, entity = (_decode_value(x, escaped) for x in columns[1:6])
+    span = _decode_range(pairs.get("TokenRange"))
+    return Row(Token(NONE if form is None else form, span, lemma, pos, entity, replacement), entry)
+
+
+def _decode_value(column: str, escaped: bool) -> str | None:
+    if column == NONE:
+        return None
+    if not escaped:
+        return column
+    return column[1:] if column in _RESERVED.values() else unescape(column)
+
+
+def _decode_pairs(column: str) -> dict[str, str]:
+    if column == NONE:
+        return {}
+    if "=" not in column:
+        return {"TokenRange": column}
+    pairs = [pair.partition("=") for pair in column.split("|")]
+    if not all(equals for _, equals, _ in pairs):
+        raise AmtoolError(f"column 13 is {column[:40]!r}, not key=value pairs")
+    return {key: value for key, _, value in pairs}
+
+
+def _decode_range(text: str | None) -> Span | None:
+    if text is None:
+        return None
+    if not (match := _RANGE.fullmatch(text)):
+        raise AmtoolError(f"the token's range is {text[:40]!r}, not from:to")
+    return Span(int(match[1]), int(match[2]))
+
+
+def _decode_entry(
+    columns: list[str], spans: str | None, length: int, escaped: bool
+) -> Entry | None:
+    graph, lexical_label, type, head, label = columns
+    if label == NONE and head in ("0", NONE):
+        return None
+    split_label(label)
+    if not _NUMBER.fullmatch(head):
+        raise AmtoolError(f"the head is {head[:20]!r}, not a token's number")
+    if int(head) > length:
+        raise AmtoolError(f"the head is {head}, but there are {length} rows", remedy=_CUT_SHORT)
+    supertag = None
+    nodes: Mapping[str, int] = {}
+    if type not in (NONE, "NULL"):
+        supertag, nodes = parse_constant(graph, parse_type(type))
+    elif escaped and graph != NONE:
+        raise AmtoolError("the supertag has no type")
+    covered = [_decode_span(item, nodes, length) for item in spans.split(",")] if spans else []
+    template = _decode_value(lexical_label, escaped)
+    return Entry(supertag, template, int(head) - 1, label, tuple(sorted(covered)))
+
+
+def _decode_span(text: str, nodes: Mapping[str, int], length: int) -> tuple[int, int, int]:
+    match = _NODE_SPAN.fullmatch(text)
+    if not (match and match[1] in nodes and 1 <= int(match[2]) <= int(match[3]) <= length):
+        raise AmtoolError(
+            f"the span {text[:40]!r} does not fit the supertag and the sentence",
+            remedy=f"write VARIABLE:FIRST-LAST with tokens from 1 to {length}, or {_CUT_SHORT}",
+        )
+    return nodes[match[1]], int(match[2]) - 1, int(match[3])
+
+
+def encode_row(row: Row, position: int, *, escaped: bool) -> str:
+    token, entry = row
+    columns, pairs = [str(position + 1)], []
+    if token is None:
+        columns += _ARTIFICIAL_COLUMNS
+    else:
+        values = (token.form, token.replacement, token.lemma, token.pos, token.entity)
+        columns += (_encode_value(value, escaped) for value in values)
+    if entry is None:
+        columns += (NONE, NONE, NONE, "0", NONE)
+    else:
+        columns += (
+            format_graph(entry.supertag) if entry.supertag else NONE,
+            _encode_value(entry.lexical_label, escaped),
+            str(entry.supertag.type) if entry.supertag else NONE,
+            str(entry.head + 1),
+            entry.label,
+        )
+    if entry and entry.spans:
+        spans = (f"{variable(node)}:{start + 1}-{end}" for node, start, end in entry.spans)
+        pairs.append("Spans=" + ",".join(spans))
+    if token and token.span:
+        pairs.append(f"TokenRange={token.span.start}:{token.span.end}")
+    columns.append("true")
+    if pairs or escaped:
+        columns.append("|".join(pairs) or NONE)
+    return "\t".join(columns)
+
+
+def _encode_value(value: str | None, escaped: bool) -> str:
+    if value is None:
+        return NONE
+    return _RESERVED.get(value) or escape(value) if escaped else value

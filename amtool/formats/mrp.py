@@ -1,0 +1,172 @@
+"""The JSON Lines format of the shared tasks on Meaning Representation Parsing.
+
+A node's name is its id, where that is not just its position. Keys that amtool has no use for go
+into the sentence's metadata, so that they are written again.
+"""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+
+from amtool.errors import AmtoolError
+from amtool.formats.format import CONSTANT, GRAPH_EXTRAS, Format, Record
+from amtool.formats.json_values import Object, dump, items, load, optional, required, without_nulls
+from amtool.graph import Edge, Graph, Node, Sentence, Span
+
+VERSION = 1.0
+_FLAVORS = {"dm": 0, "pas": 0, "psd": 0, "ud": 0, "eds": 1, "amr": 2}
+_SENTENCE_KEYS = frozenset({"id", "framework", "input", "tops", "nodes", "edges"})
+_NODE_KEYS = frozenset({"id", "label", "properties", "values", "anchors"})
+_EDGE_KEYS = frozenset({"source", "target", "label"})
+_ID = re.compile(r"0|-?[1-9][0-9]{0,17}")
+
+
+def recognises(opening: Sequence[str]) -> bool:
+    line = opening[-1].lstrip()
+    keys = set(re.findall(r'"(amtool|framework|input|nodes)"\s*:', line)) if line[0] == "{" else ()
+    return bool(keys) and "amtool" not in keys
+
+
+def decode(record: Record) -> Sentence:
+    fields = load(record.lines[0].text)
+    id = fields.get("id")
+    record.id = str(id) if type(id) is int else optional(id, str, '"id"')
+    if "amtool" in fields or not fields.keys() & {"framework", "input", "nodes"}:
+        raise AmtoolError("the object is not an MRP graph")
+    framework = optional(fields.get("framework"), str, '"framework"')
+    graphbank = framework.lower() if framework else None
+    usual = _usual(graphbank)
+    metadata = {
+        key: value
+        for key, value in fields.items()
+        if key not in _SENTENCE_KEYS and (key, value) not in usual.items()
+    }
+    graph, extras = _decode_graph(fields)
+    if extras:
+        metadata[GRAPH_EXTRAS] = extras
+    text = optional(fields.get("input"), str, '"input"')
+    return Sentence(record.id, text, graph=graph, graphbank=graphbank, metadata=metadata)
+
+
+def _decode_graph(fields: Object) -> tuple[Graph, Object]:
+    index: dict[int, int] = {}
+    nodes, edges, extras = [], [], {}
+    for position, node in enumerate(items(fields.get("nodes"), dict, '"nodes"')):
+        id = required(node.get("id"), int, 'a node\'s "id"')
+        if index.setdefault(id, position) != position:
+            raise AmtoolError(f"two nodes have the id {id}")
+        nodes.append(_decode_node(node, None if id == position else str(id)))
+        if not node.keys() <= _NODE_KEYS:
+            extras[_node_key(node)] = _other_keys(node, _NODE_KEYS)
+
+    def find(id: object, role: str) -> int:
+        position = index.get(required(id, int, role))
+        if position is None:
+            raise AmtoolError(f"{role} is {id}, but no node has that id")
+        return position
+
+    for edge in items(fields.get("edges"), dict, '"edges"'):
+        source = find(edge.get("source"), 'an edge\'s "source"')
+        target = find(edge.get("target"), 'an edge\'s "target"')
+        label = optional(edge.get("label"), str, 'an edge\'s "label"')
+        edges.append(Edge(source, target, label or ""))
+        if not edge.keys() <= _EDGE_KEYS:
+            extras[_edge_key(edge)] = _other_keys(edge, _EDGE_KEYS)
+    tops = tuple(find(top, "a top") for top in items(fields.get("tops"), int, '"tops"'))
+    return Graph(tuple(nodes), tuple(edges), tops), extras
+
+
+def _decode_node(node: Object, name: str | None) -> Node:
+    anchors = [
+        Span(required(span.get("from"), int, '"from"'), required(span.get("to"), int, '"to"'))
+        for span in items(node.get("anchors"), dict, '"anchors"')
+    ]
+    label = optional(node.get("label"), str, 'a node\'s "label"')
+    has_properties = "properties" in node or "values" in node
+    return Node(label, tuple(anchors), _decode_properties(node) if has_properties else (), name)
+
+
+def _decode_properties(node: Object) -> tuple[tuple[str, str], ...]:
+    keys = items(node.get("properties"), str, '"properties"')
+    values = optional(node.get("values"), list, '"values"') or []
+    if len(keys) != len(values):
+        raise AmtoolError(f"node {node['id']} has {len(keys)} properties and {len(values)} values")
+    return tuple(
+        (
+            CONSTANT if key.lower() == CONSTANT else key,
+            value if isinstance(value, str) else json.dumps(value),
+        )
+        for key, value in zip(keys, values, strict=True)
+    )
+
+
+def encode(sentence: Sentence) -> str:
+    graph = sentence.graph
+    assert graph is not None
+    ids = _node_ids(graph)
+    nodes = [_encode_node(id, node) for id, node in zip(ids, graph.nodes, strict=True)]
+    edges = [
+        without_nulls({"source": ids[source], "target": ids[target], "label": label or None})
+        for source, target, label in graph.edges
+    ]
+    metadata = {k: v for k, v in sentence.metadata.items() if k not in _SENTENCE_KEYS | {"amtool"}}
+    if isinstance(extras := metadata.pop(GRAPH_EXTRAS, None), dict):
+        nodes = [_with_extras(node, extras.get(_node_key(node))) for node in nodes]
+        edges = [_with_extras(edge, extras.get(_edge_key(edge))) for edge in edges]
+    for key in ("flavor", "version"):  # formats without numbers have made strings of them
+        if isinstance(value := metadata.get(key), str) and re.fullmatch(r"[0-9](\.[0-9])?", value):
+            metadata[key] = json.loads(value)
+    head = {"id": sentence.id, "framework": sentence.graphbank, **_usual(sentence.graphbank)}
+    body = {"input": sentence.text, "tops": [ids[top] for top in graph.tops]}
+    fields = without_nulls(head) | metadata | without_nulls(body)
+    return dump(fields | {"nodes": nodes, "edges": edges}) + "\n"
+
+
+def _node_ids(graph: Graph) -> Sequence[int]:
+    names = [node.name or str(position) for position, node in enumerate(graph.nodes)]
+    if len(set(names)) == len(names) and all(map(_ID.fullmatch, names)):
+        return [int(name) for name in names]
+    return range(len(names))
+
+
+def _encode_node(id: int, node: Node) -> Object:
+    fields: Object = {"id": id}
+    if node.label is not None:
+        fields["label"] = node.label
+    if node.properties:
+        fields["properties"], fields["values"] = zip(*node.properties, strict=True)
+    if node.anchors:
+        fields["anchors"] = [{"from": start, "to": end} for start, end in node.anchors]
+    return fields
+
+
+def _usual(graphbank: str | None) -> Object:
+    """The keys that go without saying."""
+    return without_nulls({"flavor": _FLAVORS.get(graphbank or ""), "version": VERSION})
+
+
+def _node_key(node: Object) -> str:
+    return f"node {node['id']} {node.get('label')}"
+
+
+def _edge_key(edge: Object) -> str:
+    return f"edge {edge['source']} {edge['target']} {edge.get('label')}"
+
+
+def _other_keys(fields: Object, known: frozenset[str]) -> Object:
+    return {key: value for key, value in fields.items() if key not in known}
+
+
+def _with_extras(fields: Object, extras: object) -> Object:
+    return {**fields, **extras, **fields} if isinstance(extras, Mapping) else fields
+
+
+FORMAT = Format(
+    "mrp",
+    (".mrp",),
+    holds_graphs=True,
+    needs="graph",
+    recognises=recognises,
+    decode=decode,
+    encode=encode,
+)

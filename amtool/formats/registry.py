@@ -1,0 +1,76 @@
+"""The formats that amtool knows, and how a file's name or content chooses among them."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from amtool import files
+from amtool.errors import AmtoolError, Location
+from amtool.formats import amconll, mrp, text
+from amtool.formats.format import Format
+
+FORMATS: dict[str, Format] = {
+    format.name: format
+    for format in (
+        mrp.FORMAT,
+        amconll.FORMAT,
+        text.FORMAT,
+    )
+}
+READABLE = tuple(name for name, format in FORMATS.items() if format.decode)
+WRITABLE = tuple(name for name, format in FORMATS.items() if format.encode)
+GRAPH_FORMATS = tuple(name for name, format in FORMATS.items() if format.holds_graphs)
+
+_GRAPHBANKS = frozenset({"amr", "dm", "eds", "pas", "psd", "tut", "ud"})
+_TEXT = text.FORMAT.name
+# JSON, or a table with numbered rows: data in some format, and certainly not a sentence.
+_DATA = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*[\[{]$|\d+(-\d+)?(\t[^\t]*){3}')
+
+
+def output_format(path: str | Path, requested: str | None) -> str | None:
+    """The format that was asked for, or else the one that the path's suffix names."""
+    return requested or _by_suffix(path)
+
+
+def input_format(
+    path: str | Path,
+    opening: Sequence[str],
+    where: Location,
+    requested: str | None,
+    default: str | None,
+) -> Format:
+    """Choose the format to read a file in, given its comments and its first other line."""
+    seen = next((f.name for f in FORMATS.values() if f.recognises and f.recognises(opening)), None)
+    named = requested or _by_suffix(path)
+    if named == _TEXT and not requested:  # corpora are published as .txt too
+        named, default = None, _TEXT
+    if named and seen and named not in (seen, _TEXT):
+        raise AmtoolError(f"this looks like {seen}, not {named}", where, f"give --from {seen}")
+    name = named or seen or default
+    if name is None or (name == _TEXT and not requested and _DATA.match(opening[-1])):
+        remedy = f"name it with --from: {', '.join(READABLE)}"
+        raise AmtoolError("cannot tell the file's format", where, remedy)
+    if name not in READABLE:
+        remedy = f"give a file in one of: {', '.join(READABLE)}"
+        raise AmtoolError(f"amtool does not read the format {name}", where, remedy)
+    return FORMATS[name]
+
+
+def graphbank_in_name(path: str | Path) -> str | None:
+    """The one graphbank that a file's name mentions, or else the one that its folder is named for.
+
+    >>> [graphbank_in_name(path) for path in ("en.dm.sdp", "amr-bio/dev.txt", "/dm-vs-psd.mrp")]
+    ['dm', 'amr', None]
+    """
+    if str(path) == files.STANDARD_STREAM:
+        return None
+    file = Path(str(Path(path).absolute()).lower().removesuffix(".gz"))
+    # A suffix does not count: `.amr` is PENMAN of any graphbank.
+    banks = _GRAPHBANKS.intersection(re.split(r"[\W_]", file.stem))
+    banks = banks or _GRAPHBANKS & {file.parent.name.partition("-")[0]}
+    return next(iter(banks)) if len(banks) == 1 else None
+
+
+def _by_suffix(path: str | Path) -> str | None:
+    suffix = files.suffix(path)
+    return next((name for name, format in FORMATS.items() if suffix in format.suffixes), None)
