@@ -1,0 +1,111 @@
+"""The best unlabelled tree, by the algorithm of Chu, Liu and Edmonds.
+
+Every token takes its best head. Where that makes a cycle, the cycle becomes one node, which
+takes the head from outside that costs it least. Here tokens 0 and 1 want each other, and
+token 1 gives way, because it loses 1 by going headless where token 0 would lose 8:
+
+>>> arcs = np.array([[-9.0, -np.inf, -1.0], [-2.0, -1.0, -np.inf]])
+>>> best_heads(arcs, np.array([False, False])).tolist()
+[1, -1]
+
+Contracting a cycle merges its rows and leaves the columns alone, so a search costs O(n²).
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from amtool.algebra import NO_HEAD
+
+Scores = NDArray[np.floating[Any]]
+
+
+def best_heads(
+    arcs: Scores, empty: NDArray[np.bool_], *, root: int | None = None
+) -> NDArray[np.intp]:
+    """Return each token's head, or NO_HEAD.
+
+    `arcs` is (n, n + 1): a row for each dependent, column 0 for no head and column h + 1 for
+    head h. An arc of -inf is used only where no tree can do without it.
+
+    With no `root`, exactly one token is headless. Otherwise `root` is, and so may be any leaf
+    that is `empty`, having ⊥ as its best supertag. A token that would be headless and yet have
+    children is denied column 0, and the search is repeated.
+    """
+    if not len(arcs):
+        return np.empty(0, dtype=np.intp)
+    scores = _finite(arcs)
+    np.fill_diagonal(scores[:, 1:], -np.inf)
+    heads = _plain_tree(scores) if root is None else _rooted_tree(scores, empty, root)
+    return np.array(heads, dtype=np.intp)
+
+
+def _finite(arcs: Scores) -> Scores:
+    """A copy in which a forbidden arc costs more than all the others could make up for."""
+    scores = arcs.astype(np.float64)
+    allowed = np.isfinite(scores)
+    largest = np.abs(scores[allowed]).max(initial=1.0)
+    scores[~allowed] = -2 * len(scores) * largest
+    return scores
+
+
+def _plain_tree(scores: Scores) -> list[int]:
+    heads = _arborescence(scores)
+    return heads if heads.count(NO_HEAD) == 1 else _arborescence(scores, one_top=True)
+
+
+def _rooted_tree(scores: Scores, empty: NDArray[np.bool_], root: int) -> list[int]:
+    scores[~empty, 0] = scores[root] = -np.inf
+    scores[root, 0] = 0.0
+    while True:
+        heads = _arborescence(scores)
+        adrift = [head for head in set(heads) - {NO_HEAD, root} if heads[head] == NO_HEAD]
+        if not adrift:
+            return heads
+        scores[adrift, 0] = -np.inf
+
+
+def _arborescence(scores: Scores, *, one_top: bool = False) -> list[int]:
+    """Follow the best heads from each token, and contract each cycle as it closes.
+
+    With `one_top`, column 0 is held back until a single node is left to take it.
+    """
+    size, first = len(scores), int(one_top)
+    # Nodes are the tokens and then the cycles. A head is always a token.
+    heads: list[int] = (scores[:, first:].argmax(axis=1) + (first - 1)).tolist()
+    rows = list(scores)
+    members = [[token] for token in range(size)]
+    outermost = [*range(size), NO_HEAD]
+    entrances: list[NDArray[np.intp]] = []  # for each cycle and column, the node that gives way
+
+    def contract(cycle: list[int]) -> int:
+        gains = np.array([rows[node] - rows[node][heads[node] + 1] for node in cycle])
+        inside = [token for node in cycle for token in members[node]]
+        row = gains.max(axis=0)
+        row[1:][inside] = -np.inf
+        for token in inside:
+            outermost[token] = len(heads)
+        heads.append(int(row[first:].argmax()) + first - 1 if len(inside) < size else NO_HEAD)
+        rows.append(row)
+        members.append(inside)
+        entrances.append(np.array(cycle)[gains.argmax(axis=0)])
+        return len(heads) - 1
+
+    settled = {NO_HEAD}
+    for token in range(size):
+        path: list[int] = []
+        node = outermost[token]
+        while node not in settled:
+            if node in path:
+                start = path.index(node)
+                node = contract(path[start:])
+                del path[start:]
+            path.append(node)
+            node = outermost[heads[node]]
+        settled.update(path)
+
+    for entrance in reversed(entrances):
+        head = heads.pop()
+        heads[entrance[head + 1]] = head
+    return heads
