@@ -22,8 +22,8 @@ from amtool.decoding.table import BOTTOM, Goal, TypeTable
 # A type with more sources than this has too many sets of them to scan.
 WIDE = 5
 
-Candidates = Sequence[Sequence[tuple[float, int]]]
-"""For each token, (cost, lexical type)."""
+Candidate = tuple[float, int]  # a cost and a lexical type
+Candidates = Sequence[Sequence[Candidate]]  # by token
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from amtool.algebra import APP, NO_HEAD
-from amtool.decoding.chart import Analysis, Candidates, Problem, cheapest
+from amtool.decoding.chart import Analysis, Candidate, Candidates, Problem, cheapest
 from amtool.decoding.heads import Scores
 from amtool.decoding.table import BOTTOM, TypeTable
 
@@ -60,11 +60,12 @@ def best_typing(
     k: int = 6,
     *,
     open_penalty: float = OPEN_PENALTY,
+    artificial_root: bool = True,
 ) -> Typing:
     """Return the best well-typed analysis over each token's `k` best types and ⊥.
 
     Scores are log-probabilities, (n, types) and (n, labels), and -inf forbids. Where tokens
-    would be dropped, they and their heads get more than `k` types. If nothing but the artificial
+    would be dropped, they and their heads get more than `k` types. If nothing but an artificial
     `root` would be left, the word that is likeliest to have a graph is hung under it.
     """
     tree: list[int] = np.asarray(heads).tolist()
@@ -82,7 +83,7 @@ def best_typing(
         return Typing(types, labels, kept, dropped)
 
     typing = search(tree, type_costs, label_costs)
-    if root not in typing.heads and typing.types[root] != BOTTOM:
+    if artificial_root and root not in typing.heads and typing.types[root] != BOTTOM:
         for word in _likeliest_words(type_costs, root):
             forced = search(*_hung_under_root(word, table, tree, root, type_costs, label_costs))
             if root in forced.heads:
@@ -148,13 +149,13 @@ class _Search:
         best = cheapest(self.problem, first)
         if self._slack(best) > _FIRST_SLACK:
             best = self._improved(best, first, candidates)
-        troubled: set[int] = set()
-        while k < len(self.problem.table.types) - 1 and (dropped := self._dropped(best)):
+        while k < len(self.problem.table.types) - 1 and (stakes := self._stakes(best)):
             k *= _WIDENING
-            troubled.update(dropped, (self.problem.heads[token] for token in dropped))
-            tried, rows = list(candidates), sorted(troubled)
-            for token, wider in zip(rows, _best_types(self.type_costs[rows], k), strict=True):
-                candidates[token] = wider
+            tried = list(candidates)
+            for token, wider in zip(
+                stakes, _best_types(self.type_costs[[*stakes]], k), strict=True
+            ):
+                candidates[token] = max(tried[token], _near_best(wider, stakes[token]), key=len)
             best = self._improved(best, tried, candidates)
         return best
 
@@ -205,11 +206,31 @@ class _Search:
             return best
         return min(best, cheapest(self.problem, hopeful))
 
-    def _dropped(self, analysis: Analysis) -> list[int]:
-        return [t for t in self.problem.order if analysis.types[t] == BOTTOM != self.ideal.types[t]]
+    def _stakes(self, analysis: Analysis) -> dict[int, float]:
+        """For dropped tokens and their heads, what mending the clash there would win back.
+
+        A clash is a token that takes part, with all that is ignored directly beneath it.
+        """
+        heads, order = self.problem.heads, self.problem.order
+        clash: dict[int, int] = {}
+        losses = [0.0] * len(heads)
+        troubled: list[int] = []
+        for token in order:
+            ignored = analysis.types[token] == BOTTOM
+            clash[token] = clash[heads[token]] if ignored else token
+            losses[clash[token]] += self._cost(analysis, token) - self._cost(self.ideal, token)
+            if ignored and self.ideal.types[token] != BOTTOM:
+                troubled += token, heads[token]
+        return {token: losses[clash[token]] for token in troubled}
+
+    def _cost(self, analysis: Analysis, token: int) -> float:
+        type, label = analysis.types[token], analysis.labels[token]
+        if type == BOTTOM:
+            return self.problem.bottom_costs[token]
+        return self.type_costs.item(token, type) + self.problem.label_costs[token][label]
 
 
-def _best_types(costs: Scores, k: int) -> list[list[tuple[float, int]]]:
+def _best_types(costs: Scores, k: int) -> list[list[Candidate]]:
     """The `k` cheapest (cost, type) of each row, in order."""
     types = costs.argpartition(min(k, costs.shape[1]) - 1, axis=1)[:, :k]
     rows = zip(np.take_along_axis(costs, types, axis=1).tolist(), types.tolist(), strict=True)
@@ -217,5 +238,9 @@ def _best_types(costs: Scores, k: int) -> list[list[tuple[float, int]]]:
 
 
 def _within(candidates: Candidates, slack: float) -> Candidates:
-    """The candidates that are allowed, and cost at most `slack` more than their token's best."""
-    return [[c for c in row if inf > c[0] <= row[0][0] + slack] for row in candidates]
+    return [_near_best(of_token, slack) for of_token in candidates]
+
+
+def _near_best(ranked: Sequence[Candidate], slack: float) -> list[Candidate]:
+    """The candidates that are allowed, and cost at most `slack` more than the first."""
+    return [(cost, type) for cost, type in ranked if cost < inf and cost <= ranked[0][0] + slack]

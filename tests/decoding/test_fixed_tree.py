@@ -208,6 +208,13 @@ def test_a_clash_is_repaired_by_a_type_beyond_the_k_best():
     assert (typing.types, typing.dropped) == ([1, 3, 7], 0)
 
 
+def test_a_head_is_widened_to_make_room_for_an_argument():
+    verb = (3, {"(s)": 0, "()": -1, "(s, o)": -8}, {"APP_top": 0})
+    tokens = [(1, {"()": 0}, {"APP_s": 0}), verb, (1, {"()": 0}, {"APP_o": 0}), ROOT]
+    typing, labels, _ = decode(SMALL, tokens, k=1)
+    assert (labels, typing.dropped) == (["APP_s", "APP_top", "APP_o", "ROOT"], 0)
+
+
 def test_a_subtree_that_fits_nowhere_is_dropped_and_counted():
     misfit = (2, {"(s, o, o2)": 0}, {"APP_o": 0})
     tokens = [(1, {"()": 0}, {"APP_s": 0}), misfit, (3, {"()": 0}, {"APP_top": 0}), ROOT]
@@ -234,6 +241,11 @@ def test_of_words_that_all_want_to_be_ignored_the_likeliest_becomes_the_top(head
     ]
     typing, labels, _ = decode(SMALL, tokens)
     assert (labels, typing.heads) == (["IGNORE", "APP_top", "ROOT"], [NO_HEAD, 2, NO_HEAD])
+
+
+def test_a_root_that_is_a_word_needs_no_other():
+    tokens = [(1, {"_": 0, "(m)": -9}, {"MOD_m": 0}), (NO_HEAD, {"()": 0}, {})]
+    assert decode(SMALL, tokens, artificial_root=False)[1] == ["IGNORE", "ROOT"]
 
 
 def test_a_word_that_cannot_stand_alone_leaves_the_top_to_the_next():
