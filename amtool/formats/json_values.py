@@ -60,5 +60,12 @@ def items(value: object, kind: type[T], name: str) -> list[T]:
     return found
 
 
+def string_pairs(value: object, name: str) -> tuple[tuple[str, str], ...]:
+    pairs = [items(pair, str, name) for pair in items(value, list, name)]
+    if any(len(pair) != 2 for pair in pairs):
+        raise AmtoolError(f"each of {name} must be [key, value]")
+    return tuple((key, item) for key, item in pairs)
+
+
 def without_nulls(value: Object) -> Object:
     return {key: item for key, item in value.items() if item is not None}

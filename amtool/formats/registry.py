@@ -6,13 +6,17 @@ from pathlib import Path
 
 from amtool import files
 from amtool.errors import AmtoolError, Location
-from amtool.formats import amconll, mrp, text
+from amtool.formats import amconll, edm, eds, jsonl, mrp, penman, text
 from amtool.formats.format import Format
 
 FORMATS: dict[str, Format] = {
     format.name: format
     for format in (
         mrp.FORMAT,
+        eds.FORMAT,
+        penman.FORMAT,
+        edm.FORMAT,
+        jsonl.FORMAT,
         amconll.FORMAT,
         text.FORMAT,
     )

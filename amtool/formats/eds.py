@@ -1,0 +1,179 @@
+"""Native EDS, as the DELPH-IN tools write it. It has no text.
+
+    #7
+    {e2:
+     _1:proper_q<0:3>[BV x3]
+     x3:named<0:3>("Ada"){x NUM sg}[]
+     e2:_sing_v_1<4:9>[ARG1 x3]
+    }
+
+PyDelphin's reader will not do: it changes letter case, keeps one of two like-named edges, refuses
+`:` or `<` in a predicate, and passes over a last graph that is cut short.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from amtool.errors import AmtoolError
+from amtool.files import Line
+from amtool.formats import eds_graphs
+from amtool.formats.escapes import QUOTED, escape, quote, unescape, unquote
+from amtool.formats.format import CONSTANT, Format, Record
+from amtool.graph import Edge, Graph, Node, Sentence
+
+SORT = "type"  # the property that keeps the `x` of `{x NUM sg}`
+_NO_SORT = "u"
+_MAX_PREDICATE = 1000
+_WORD = r"[^\s,:\[\]{}()|]++"
+_PAIRS = rf"(?:{_WORD}\s+{_WORD}(?:\s*,\s*{_WORD}\s+{_WORD})*+)?+"
+_STATUS = r"\((?:cyclic|fragmented|\s)*+\)"
+_ID = re.compile(r"\s*#([^\s{][^{]*)")
+_OPENING = re.compile(rf"\s*\{{\s*(?:(?P<top>{_WORD})?:(?=[\s(|}}]))?\s*(?:{_STATUS})?\s*")
+_NODE = re.compile(
+    rf"""\|?\s*(?P<name>{_WORD}):
+    (?P<label>{QUOTED}|\S{{1,{_MAX_PREDICATE}}}?)
+    (?P<anchors>(?:{eds_graphs.ANCHOR})*+)
+    (?:\((?P<constant>{QUOTED})\))?
+    (?:\{{\s*+(?P<sort>{_WORD})??\s*+(?P<properties>{_PAIRS})\s*+\}})?
+    \s*+\[\s*+(?P<edges>{_PAIRS})\s*+\]\s*""",
+    re.VERBOSE,
+)
+# What is left in a predicate when its anchor or its constant is malformed.
+_REMNANT = re.compile(r'<-?\d+[:#]\S*$|<@?\d+>$|\("')
+
+
+def recognises(opening: Sequence[str]) -> bool:
+    line = opening[-1].strip()
+    if line in ("{", "{}"):  # without an id, this is likelier to be JSON
+        return len(opening) > 1 and bool(_ID.match(opening[-2]))
+    return bool(re.match(rf"(#\S+\s*)?\{{(\w*:)?\s*({_STATUS})?\s*($|\|?\w+:\S+.*\[)", line))
+
+
+def split(lines: Iterable[Line]) -> Iterator[Sequence[Line]]:
+    """A graph ends at its closing brace or, if that is missing, where the next one starts."""
+    run: list[Line] = []
+    for line in lines:
+        text = line.text.lstrip()
+        if not text or (text[0] in "#;" and not _ID.match(text)):
+            continue
+        after_id = len(run) == 1 and "{" not in run[0].text and bool(_ID.match(run[0].text))
+        if run and (text[0] == "#" or (text[0] == "{" and not after_id)):
+            yield run
+            run = []
+        run.append(line)
+        if text.endswith("}"):
+            yield run
+            run = []
+    if run:
+        yield run
+
+
+def decode(record: Record) -> Sentence:
+    text = "\n".join(line.text for line in record.lines)
+    at = 0
+
+    def fault(problem: str, position: int, remedy: str | None = None) -> AmtoolError:
+        return record.error(problem, record.lines[text.count("\n", 0, position)], remedy)
+
+    if header := _ID.match(record.lines[0].text):
+        record.id, at = unescape(header[1].rstrip()), header.end()
+    if not (opening := _OPENING.match(text, at)):
+        raise fault("expected a graph that starts with {", at)
+    found, at = [], opening.end()
+    while (node := _NODE.match(text, at)) and not _is_spoilt(node):
+        found.append(node)
+        at = node.end()
+    if at == len(text):
+        raise fault("the graph has no closing }", at, "check whether the file is cut short")
+    if text[at:] != "}":
+        problem = f"expected VARIABLE:PREDICATE<FROM:TO>[EDGES], found {text[at:].split()[0][:60]}"
+        raise fault(problem if text[at] != "}" else "there is text after the closing }", at)
+
+    index: dict[str, int] = {}
+    for position, node in enumerate(found):
+        if index.setdefault(node["name"], position) != position:
+            raise fault(f"the variable {node['name']} is defined twice", node.start())
+
+    def find(variable: str, position: int) -> int:
+        if variable not in index:
+            raise fault(f"no node has the variable {variable}", position)
+        return index[variable]
+
+    graph = Graph(
+        nodes=tuple(_decode_node(node, position) for position, node in enumerate(found)),
+        edges=tuple(
+            Edge(source, find(target, node.start()), label)
+            for source, node in enumerate(found)
+            for label, target in _pairs(node["edges"])
+        ),
+        tops=(find(opening["top"], opening.start("top")),) if opening["top"] else (),
+    )
+    return Sentence(record.id, graph=graph, graphbank=eds_graphs.GRAPHBANK)
+
+
+def _is_spoilt(node: re.Match[str]) -> bool:
+    bare = unquote(node["label"]) == node["label"]
+    return bare and not node["anchors"] and bool(_REMNANT.search(node["label"]))
+
+
+def _decode_node(node: re.Match[str], position: int) -> Node:
+    properties = [(CONSTANT, unquote(node["constant"]))] if node["constant"] else []
+    if node["sort"] not in (None, _NO_SORT):
+        properties.append((SORT, node["sort"]))
+    return Node(
+        unquote(node["label"]),
+        eds_graphs.parse_anchors(node["anchors"]),
+        (*properties, *_pairs(node["properties"] or "")),
+        eds_graphs.node_name(node["name"], position),
+    )
+
+
+def _pairs(text: str) -> Iterator[tuple[str, str]]:
+    words = text.replace(",", " ").split()
+    return zip(words[::2], words[1::2], strict=True)
+
+
+def encode(sentence: Sentence) -> str:
+    graph = eds_graphs.graph_of(sentence, "eds")
+    if len(graph.tops) > 1:
+        raise eds_graphs.unfit("eds", "several tops")
+    names = eds_graphs.variables(graph)
+    edges: list[list[str]] = [[] for _ in names]
+    for source, target, label in graph.edges:
+        edges[source].append(f"{label} {names[target]}")
+    lines = ["#" + escape(sentence.id).replace("{", r"\u007b")] if sentence.id else []
+    lines.append("{" + (names[graph.tops[0]] if graph.tops else "") + ":")
+    for name, node, outgoing in zip(names, graph.nodes, edges, strict=True):
+        lines.append(f" {name}:{_encode_node(node)}[{', '.join(outgoing)}]")
+    return "\n".join(lines) + "\n}\n\n"
+
+
+def _encode_node(node: Node) -> str:
+    properties = dict(node.properties)
+    if node.label is None or len(properties) < len(node.properties):
+        raise eds_graphs.unfit("eds", "a node with no label or with a repeated property")
+    bare = re.fullmatch(rf'[^\s\x00"\[\]{{}}]{{1,{_MAX_PREDICATE}}}', node.label)
+    text = node.label if bare and not _REMNANT.search(node.label) else quote(node.label)
+    text += eds_graphs.format_anchors(node.anchors)
+    if CONSTANT in properties:
+        text += f"({quote(properties.pop(CONSTANT))})"
+    for key, value in properties.items():
+        if not (re.fullmatch(_WORD, key) and re.fullmatch(_WORD, value)):
+            raise eds_graphs.unfit("eds", f"the property {key} = {value!r}")
+    if properties:
+        sort = properties.pop(SORT, _NO_SORT)
+        pairs = ", ".join(f"{key} {value}" for key, value in properties.items())
+        text += "{" + f"{sort} {pairs}".rstrip() + "}"
+    return text
+
+
+FORMAT = Format(
+    "eds",
+    (".eds",),
+    holds_graphs=True,
+    needs="graph",
+    recognises=recognises,
+    split=split,
+    decode=decode,
+    encode=encode,
+)

@@ -1,0 +1,55 @@
+"""What the notations of EDS share: variables, anchors, and the graphs that they can hold."""
+
+import re
+from collections.abc import Sequence
+
+from amtool.errors import AmtoolError
+from amtool.graph import Graph, Sentence, Span
+
+GRAPHBANK = "eds"
+ANCHOR = r"<(-?[0-9]{1,9}):(-?[0-9]{1,9})>"
+_VARIABLE = re.compile(r"[A-Za-z_]\w*", re.ASCII)
+_ROLE = re.compile(r"[\w+*'.-]+")
+_NOWHERE = Span(-1, -1)
+
+
+def graph_of(sentence: Sentence, format: str) -> Graph:
+    """The sentence's graph, if it is one that these notations can spell."""
+    assert sentence.graph is not None
+    if sentence.graphbank not in (None, GRAPHBANK):
+        raise unfit(format, f"a graph of {sentence.graphbank}")
+    for edge in sentence.graph.edges:
+        if not _ROLE.fullmatch(edge.label):
+            raise unfit(format, f"the edge label {edge.label!r}")
+    return sentence.graph
+
+
+def unfit(format: str, what: str) -> AmtoolError:
+    return AmtoolError(f"{format} cannot hold {what}", remedy="write mrp instead")
+
+
+def variables(graph: Graph) -> Sequence[str]:
+    """A variable for each node: the names that the nodes came with, if those will do."""
+    names = [node.name or _default(position) for position, node in enumerate(graph.nodes)]
+    if len(set(names)) == len(names) and all(map(_VARIABLE.fullmatch, names)):
+        return names
+    return [_default(position) for position in range(len(names))]
+
+
+def node_name(variable: str, position: int) -> str | None:
+    """A variable that amtool made up is no name."""
+    return None if variable == _default(position) else variable
+
+
+def parse_anchors(text: str) -> tuple[Span, ...]:
+    """Read each `<from:to>`. The grammar gives `<-1:-1>` to a node that has no anchor."""
+    spans = (Span(int(start), int(end)) for start, end in re.findall(ANCHOR, text))
+    return tuple(span for span in spans if span != _NOWHERE)
+
+
+def format_anchors(anchors: Sequence[Span]) -> str:
+    return "".join(f"<{start}:{end}>" for start, end in anchors)
+
+
+def _default(position: int) -> str:
+    return f"n{position}"

@@ -1,0 +1,156 @@
+"""Read a graph from PENMAN, with anchors in our comments or in the original parser's `:lnk`."""
+
+import logging
+import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import Any
+
+import penman
+from penman.models.amr import model
+
+from amtool.errors import AmtoolError
+from amtool.files import Line
+from amtool.formats import eds_graphs, json_values
+from amtool.formats.escapes import QUOTED, unquote
+from amtool.formats.format import CONSTANT, Record
+from amtool.formats.penman import comments
+from amtool.formats.penman.encoding import FRAGMENT
+from amtool.graph import Edge, Graph, Node, Sentence, Span
+
+_ALIGNMENT = re.compile(r"~(?:[a-z]\.?)?[0-9]+(?:,[0-9]+)*$")
+_ANCHORS = re.compile(rf"(?:{eds_graphs.ANCHOR})*")
+_LOOKS_LIKE_A_VARIABLE = re.compile(r"[a-z_][0-9]+")
+
+# What `penman` warns of is an error here.
+logging.getLogger("penman").addHandler(logging.NullHandler())
+
+Branches = dict[str, list[tuple[str, Any]]]
+
+
+def decode(record: Record) -> Sentence | None:
+    body = [line for line in record.lines if not line.text.lstrip().startswith("#")]
+    fields = comments.parse(line.text for line in record.lines if line.text.lstrip()[0] == "#")
+    own = {
+        key: json_values.required(fields.pop(key), str, f"::{key}")
+        for key in sorted(comments.OWN_KEYS & fields.keys())
+    }
+    record.id = own.get(comments.ID)
+    if not body:
+        if own:
+            raise AmtoolError(
+                "it has comments but no graph", remedy="add the graph, or remove them"
+            )
+        return None
+    branches = _branches(_parse(record, body))
+    graph = Graph() if comments.EMPTY in own and len(branches) < 2 else _graph(branches, own)
+    graphbank = own.get(comments.FRAMEWORK, "").lower() or _graphbank(graph)
+    text = own.get(comments.TEXT, fields.get("tok"))
+    text = json_values.optional(text, str, "::tok")
+    return Sentence(record.id, text, graph=graph, graphbank=graphbank, metadata=fields)
+
+
+def _parse(record: Record, body: Sequence[Line]) -> penman.Tree:
+    _check_brackets(record, body)
+    try:
+        # `penman` would end a line at any of Unicode's separators, even inside a string.
+        return next(penman.iterparse([line.text for line in body]))
+    except penman.DecodeError as error:
+        line = body[min((error.lineno or 1), len(body)) - 1]
+        raise record.error(f"malformed graph: {error.message}".lower(), line) from error
+    except RecursionError as error:
+        raise AmtoolError("the graph is nested too deeply", remedy="give it as mrp") from error
+
+
+def _check_brackets(record: Record, body: Sequence[Line]) -> None:
+    """`penman` stops without a word at whatever comes before or after a graph."""
+    if not body[0].text.lstrip().startswith("("):
+        raise record.error("expected a graph that starts with (", body[0])
+    depth = 0
+    for line in body:
+        text = re.sub(QUOTED, "", line.text).strip()
+        if '"' in text:
+            raise record.error("a string has no closing quote", line)
+        steps = ((character == "(") - (character == ")") for character in text)
+        _, *inner, depth = accumulate(steps, initial=depth) if text else (depth, depth)
+        if 0 in inner or (depth == 0 and line is not body[-1]):
+            raise record.error("there is text after the graph's last bracket", line)
+    if depth:
+        problem = "a bracket is not closed"
+        raise record.error(problem, body[-1], "close it, or check whether the file is cut short")
+
+
+def _branches(tree: penman.Tree) -> Branches:
+    """Each variable's roles and targets, with no nesting and no alignment markers."""
+    found: Branches = {}
+    stack = [tree.node]
+    while stack:
+        variable, branches = stack.pop()
+        if variable is None and not found:
+            break
+        if variable is None or not branches or branches[0][0] != "/":
+            raise AmtoolError(f"the node ({variable or ''}) has no concept")
+        if variable in found:
+            raise AmtoolError(f"the variable {variable} is defined twice")
+        stack.extend(target for _, target in reversed(branches) if isinstance(target, tuple))
+        found[variable] = list(_flatten(variable, branches))
+    return found
+
+
+def _flatten(variable: str, branches: Sequence[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
+    for role, target in branches:
+        if target is None:
+            raise AmtoolError(f"nothing follows {role} in the node {variable}")
+        atom = target[0] if isinstance(target, tuple) else _ALIGNMENT.sub("", target)
+        yield _ALIGNMENT.sub("", role).removeprefix(":"), atom
+
+
+def _graph(branches: Branches, own: dict[str, str]) -> Graph:
+    listed = dict(_listed_anchors(own.get(comments.ANCHORS, "")))
+    more = json_values.load(own.get(comments.PROPERTIES, "{}"))
+    tops = own[comments.TOPS].split() if comments.TOPS in own else list(branches)[:1]
+    for variable in (*listed, *more, *tops):
+        if variable not in branches:
+            raise AmtoolError(f"a comment names the variable {variable}, which no node has")
+    index = {variable: at for at, variable in enumerate(dict.fromkeys((*listed, *branches)))}
+    nodes, edges = [], []
+    for variable, at in index.items():
+        (_, concept), *roles = branches[variable]
+        anchors, properties = listed.get(variable, ()), []
+        for role, target in roles:
+            if role == "lnk":
+                anchors += _anchors(unquote(target))
+            elif role.lower() == CONSTANT:
+                properties.append((CONSTANT, unquote(target)))
+            elif target not in index:
+                if _LOOKS_LIKE_A_VARIABLE.fullmatch(target):
+                    raise AmtoolError(f"no node has the variable {target}")
+                properties.append((role, unquote(target)))
+            elif model.is_role_inverted(f":{role}"):
+                edges.append(Edge(index[target], at, role.removesuffix("-of")))
+            elif role != FRAGMENT:
+                edges.append(Edge(at, index[target], role))
+        properties += json_values.string_pairs(more.get(variable), "::properties")
+        name = eds_graphs.node_name(variable, at)
+        nodes.append(Node(unquote(concept), anchors, tuple(properties), name))
+    return Graph(tuple(nodes), tuple(edges), tuple(index[top] for top in tops))
+
+
+def _listed_anchors(comment: str) -> Iterator[tuple[str, tuple[Span, ...]]]:
+    for item in comment.split():
+        variable, bracket, rest = item.partition("<")
+        yield variable, _anchors(bracket + rest)
+
+
+def _anchors(text: str) -> tuple[Span, ...]:
+    if not _ANCHORS.fullmatch(text):
+        raise AmtoolError(f"the anchor {text[:40]} is not <from:to>")
+    return eds_graphs.parse_anchors(text)
+
+
+def _graphbank(graph: Graph) -> str | None:
+    """Only EDS has anchors and predicates like `_cat_n_1`, and only AMR frames like `want-01`."""
+    labels = [node.label or "" for node in graph.nodes]
+    if any(node.anchors for node in graph.nodes) or any(label[:1] == "_" for label in labels):
+        return eds_graphs.GRAPHBANK
+    return "amr" if any(re.search(r"[a-z]-\d\d$", label) for label in labels) else None
