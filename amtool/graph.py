@@ -3,12 +3,15 @@
 Tokens and nodes are referred to by their index, from 0. A `Span` is half-open, like a slice.
 """
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from amtool.algebra import Tree
 from amtool.errors import Location
+
+_WORD = re.compile(r"\w+|(\S)\1*")
 
 
 class Span(NamedTuple):
@@ -99,3 +102,26 @@ class Sentence:
     graphbank: str | None = None
     metadata: Mapping[str, Any] = field(default_factory=dict)
     location: Location | None = field(default=None, compare=False)
+
+    def anchored(self) -> "Sentence":
+        """The sentence with a text, and with a span for each token.
+
+        A token that the text spells otherwise, such as a normalised quote, takes the next word.
+        """
+        tokens = self.tokens
+        if tokens is None or (self.text is not None and all(token.span for token in tokens)):
+            return self
+        text = " ".join(token.form for token in tokens) if self.text is None else self.text
+        placed, end = [], 0
+        for token in tokens:
+            start = text.find(token.form, end)
+            if token.span and self.text is not None:
+                start, end = token.span
+            elif start >= 0 and not any(map(str.isalnum, text[end:start])):
+                end = start + len(token.form)
+            elif word := _WORD.search(text, end):
+                start, end = word.span()
+            else:
+                start = end
+            placed.append(token._replace(span=Span(start, end)))
+        return replace(self, text=text, tokens=tuple(placed))

@@ -4,27 +4,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from amtool.algebra import IGNORED
+from amtool.decomposition.report import Outcome
 from amtool.decomposition.rules import Rules
 from amtool.decomposition.trees import assemble, decompose
 from amtool.errors import AlgebraError, AmtoolError
 from amtool.graph import Graph, Sentence
-from amtool.graphbanks import get_graphbank
+from amtool.graphbanks import Graphbank, get_graphbank
 from amtool.parallel import parallel_map
 from amtool.scoring import isomorphic
 from amtool.tokenizer import tag
-
-Status = Literal["exact", "approximate", "failed"]
-
-
-class Outcome(NamedTuple):
-    """A sentence after decomposition. It has a tree unless it failed."""
-
-    sentence: Sentence
-    status: Status
-    reason: str | None = None
 
 
 class Pipeline:
@@ -45,6 +36,7 @@ class Pipeline:
 
     def tokenize(self, sentence: Sentence) -> Sentence:
         """What a parser may see of a sentence: its text, tokens and tags."""
+        sentence = sentence.anchored()
         tokens = sentence.tokens
         if tokens is None:
             if sentence.text is None:
@@ -105,16 +97,20 @@ class Pipeline:
 
 def postprocess(sentence: Sentence) -> Sentence:
     """Add the graph of the sentence's tree. With no tree, that graph is empty."""
-    if sentence.graphbank is None:
-        problem = f"{_name(sentence)} does not name its graphbank"
-        raise AmtoolError(problem, sentence.location, "name it with -g")
+    bank = graphbank_of(sentence)
+    sentence = sentence.anchored()
     try:
-        bank = get_graphbank(sentence.graphbank)
         value = assemble(sentence.tree or (IGNORED,), sentence.tokens or ())
         return replace(sentence, graph=bank.restore(value, sentence))
     except AmtoolError as error:
         problem = f"{_name(sentence)}: {error.problem}"
         raise AmtoolError(problem, sentence.location, error.remedy) from None
+
+
+def graphbank_of(sentence: Sentence) -> Graphbank:
+    if sentence.graphbank is None:
+        raise AmtoolError("cannot tell the graphbank", sentence.location, "name it with -g")
+    return get_graphbank(sentence.graphbank)
 
 
 def _name(sentence: Sentence) -> str:

@@ -1,0 +1,27 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: help install test demo
+
+help:  ## List the targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-10s %s\n", $$1, $$2}' Makefile
+
+install: $(INSTALLED)  ## Install amtool and its test tools in .venv; TORCH_INDEX=URL picks torch's build
+
+$(INSTALLED): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet $(if $(TORCH_INDEX),--index-url $(TORCH_INDEX)) $$(grep '^torch==' constraints.txt)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+test: $(INSTALLED)  ## Lint, check the types and run the tests; AMTOOL_DATA=DIR adds those on real corpora
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/pytest
+
+demo: $(INSTALLED)  ## Train a toy model on the fixtures, and parse with it
+	$(BIN)/amtool train --graphbank eds --data fixtures --epochs 30 --force -o models/demo
+	printf '%s\n' 'The shy cat wants to eat.' 'Ada likes the dog that sings.' 'Tom and Mary dance.' \
+		| $(BIN)/amtool parse -m models/demo --to penman

@@ -1,0 +1,28 @@
+"""`amtool preprocess`: tokens and aligned graphs."""
+
+import click
+
+from amtool import formats
+from amtool.cli import options
+from amtool.cli.corpus import corpus_options, open_corpus
+
+
+@click.command("preprocess")
+@corpus_options
+@options.output
+@options.jobs
+def command(output: str, jobs: int, **source: str) -> None:
+    """Tokenise and tag CORPUS, and align each graph's nodes to its tokens.
+
+    Writes jsonl, which `decompose` and `train` read. They also take a raw corpus, so this step is
+    only for looking at an alignment, or for keeping one.
+
+    \b
+    Example:
+      amtool preprocess dev.mrp.gz -o dev.jsonl
+    """
+    from amtool.parallel import parallel_map
+
+    pipeline, sentences = open_corpus(**source)
+    aligned = parallel_map(pipeline.preprocess, sentences, jobs)
+    formats.write(options.progress(aligned, "Aligning"), output, format="jsonl")
