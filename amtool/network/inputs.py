@@ -1,0 +1,104 @@
+"""What the network reads of a sentence: its words, lemmas, tags and spellings, as numbers."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from amtool.graph import Token
+from amtool.settings import NetworkSettings
+
+Indices = NDArray[np.int64]
+
+UNKNOWN, ARTIFICIAL_ROOT, WORD_EDGE, PADDING = range(RESERVED := 4)
+PREFIX, SUFFIX = 6, 8  # the characters that are read of a long word
+SPELLING = PREFIX + SUFFIX + 2
+
+FEATURES: dict[str, Callable[[Token], str | None]] = {
+    "word": lambda token: token.form.lower(),
+    "lemma": lambda token: token.lemma and token.lemma.lower(),
+    "pos": lambda token: token.pos,
+    "entity": lambda token: token.entity,
+}
+TAGS = ("pos", "entity")
+
+
+class Words(NamedTuple):
+    """One sentence of n positions. The form of an artificial root is None."""
+
+    features: Indices  # (n, features)
+    forms: tuple[str | None, ...]
+
+
+class Inputs(NamedTuple):
+    """A batch of sentences, with W distinct forms."""
+
+    lengths: Tensor  # (B,)
+    features: Tensor  # (N, features)
+    forms: Tensor  # (N,): a row of `spellings`
+    spellings: Tensor  # (W, SPELLING)
+
+    def to(self, device: torch.device) -> "Inputs":
+        return Inputs(*(tensor.to(device) for tensor in self))
+
+
+class InputVocabulary:
+    """How often training saw each character, and each value of each feature that it had."""
+
+    def __init__(self, counts: Mapping[str, Mapping[str, int]]) -> None:
+        self.counts = counts
+        self.features = [name for name in FEATURES if name in counts]
+        self._indices = {
+            name: {value: index for index, value in enumerate(values, RESERVED)}
+            for name, values in counts.items()
+        }
+
+    @staticmethod
+    def of(tokens: Iterable[Token], settings: NetworkSettings) -> "InputVocabulary":
+        counts: dict[str, Counter[str]] = {name: Counter() for name in ("character", *FEATURES)}
+        for token, count in Counter(token._replace(span=None) for token in tokens).items():
+            for character in token.form:
+                counts["character"][character] += count
+            for name, read in FEATURES.items():
+                if value := read(token):
+                    counts[name][value] += count
+        return InputVocabulary(
+            {
+                name: dict(values.most_common(settings.max_words))
+                for name, values in counts.items()
+                if name not in TAGS or len(values) > 1
+            }
+        )
+
+    def size(self, name: str) -> int:
+        return RESERVED + len(self.counts[name])
+
+    def encode(self, tokens: Sequence[Token], *, artificial_root: bool) -> Words:
+        features = np.full((len(tokens) + artificial_root, len(self.features)), ARTIFICIAL_ROOT)
+        for column, name in enumerate(self.features):
+            index, read = self._indices[name], FEATURES[name]
+            features[: len(tokens), column] = [index.get(read(t) or "", UNKNOWN) for t in tokens]
+        return Words(features, (*(token.form for token in tokens), *[None] * artificial_root))
+
+    def batch(self, sentences: Sequence[Words]) -> Inputs:
+        distinct: dict[str | None, int] = {}
+        forms = [distinct.setdefault(f, len(distinct)) for words in sentences for f in words.forms]
+        return Inputs(
+            lengths=torch.tensor([len(words.forms) for words in sentences]),
+            features=torch.from_numpy(np.concatenate([words.features for words in sentences])),
+            forms=torch.from_numpy(np.array(forms)),
+            spellings=torch.from_numpy(np.array([self._spell(form) for form in distinct])),
+        )
+
+    def _spell(self, form: str | None) -> list[int]:
+        """The width is fixed, so that a word's vector does not depend on the rest of its batch."""
+        if form is None:
+            return [ARTIFICIAL_ROOT] * SPELLING
+        index = self._indices["character"]
+        read = form[:PREFIX] + form[PREFIX:][-SUFFIX:]
+        spelling = [WORD_EDGE, *[index.get(character, UNKNOWN) for character in read], WORD_EDGE]
+        return spelling + [PADDING] * (SPELLING - len(spelling))

@@ -1,0 +1,59 @@
+"""Moves between flat rows and a padded batch, so that most layers never see padding.
+
+>>> layout = Layout.of(torch.tensor([2, 1]))
+>>> layout.mirrored().pad(torch.tensor([10, 11, 20]))[layout.mask]
+tensor([11, 10, 20])
+"""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+
+class Layout(NamedTuple):
+    """Where each of N flat rows lies in a (B, T) grid."""
+
+    lengths: Tensor  # (B,)
+    sentence: Tensor  # (N,)
+    position: Tensor  # (N,)
+    rows: Tensor  # (B, T): the row in each cell; padding repeats some real row
+    mask: Tensor  # (B, T): True outside the padding
+
+    @staticmethod
+    def of(lengths: Tensor) -> "Layout":
+        columns = torch.arange(int(lengths.max()), device=lengths.device)
+        mask = columns < lengths[:, None]
+        sentence, position = mask.nonzero(as_tuple=True)
+        rows = ((lengths.cumsum(0) - lengths)[:, None] + columns) * mask
+        return Layout(lengths, sentence, position, rows, mask)
+
+    @property
+    def width(self) -> int:
+        return self.mask.shape[1]
+
+    def mirrored(self) -> "Layout":
+        """The layout with each sentence back to front, and its padding still at the end."""
+        position = self.lengths[self.sentence] - 1 - self.position
+        last = self.rows[:, :1] + self.lengths[:, None] - 1
+        rows = (last - torch.arange(self.width, device=last.device)) * self.mask
+        return self._replace(position=position, rows=rows)
+
+    def pad(self, flat: Tensor) -> Tensor:
+        """(N, ...) to (B, T, ...)."""
+        return flat.index_select(0, self.rows.flatten()).unflatten(0, self.rows.shape)
+
+    def unpad(self, padded: Tensor) -> Tensor:
+        """(B, T, ...) to (N, ...)."""
+        return padded.flatten(0, 1).index_select(0, self.sentence * self.width + self.position)
+
+    def dropout(self, flat: Tensor, rate: float, training: bool) -> Tensor:
+        """Drop the same features of (N, size) all along a sentence.
+
+        Beside being the right noise for a recurrent layer, this draws few random numbers,
+        which are slow on a CPU.
+        """
+        if not training or not rate:
+            return flat
+        kept = torch.rand(len(self.lengths), flat.shape[1], device=flat.device) >= rate
+        return flat * (kept / (1 - rate)).to(flat.dtype).index_select(0, self.sentence)

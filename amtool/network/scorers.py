@@ -1,0 +1,103 @@
+"""The scorers of arcs, edge labels, supertags and lexical labels. Each returns float32 logits."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import relu
+
+from amtool.network.embeddings import embedding
+from amtool.network.layout import Layout
+
+_DISTANCE_STEPS = (1, 2, 3, 4, 5, 6, 8, 11, 16, 24, 40)
+DISTANCES = 2 * len(_DISTANCE_STEPS) + 1
+
+
+def distance_class(offsets: Tensor) -> Tensor:
+    """Sort signed distances into DISTANCES classes: exact when near, coarse when far."""
+    steps = torch.tensor(_DISTANCE_STEPS, device=offsets.device)
+    return len(steps) + offsets.sign() * torch.bucketize(offsets.abs(), steps, right=True)
+
+
+def distances_from(layout: Layout) -> Tensor:
+    """The class of the distance from each row to each column of its sentence: (N, T)."""
+    columns = torch.arange(layout.width, device=layout.position.device)
+    return distance_class(columns - columns[:, None])[layout.position]
+
+
+def silent(inputs: int, outputs: int) -> nn.Linear:
+    """A linear layer that starts at zero, so that its scores start out even."""
+    layer = nn.Linear(inputs, outputs)
+    nn.init.zeros_(layer.weight)
+    nn.init.zeros_(layer.bias)
+    return layer
+
+
+class ArcScorer(nn.Module):
+    """A biaffine score, plus the dependent's liking for each distance and for having no head."""
+
+    def __init__(self, inputs: int, size: int) -> None:
+        super().__init__()
+        self.head = nn.Linear(inputs, size)
+        self.dependent = nn.Linear(inputs, size)
+        self.query = silent(size, size)
+        self.liking = silent(size, 1 + DISTANCES)
+        self.scale = size**-0.5
+
+    def forward(self, states: Tensor, layout: Layout) -> Tensor:
+        """(N, inputs) to (N, 1 + T). Column 0 is no head, and column h + 1 is position h."""
+        heads, dependents = relu(self.head(states)), relu(self.dependent(states))
+        queries = self.query(dependents) * self.scale
+        scores = layout.unpad(layout.pad(queries) @ layout.pad(heads).mT).float()
+        headless, by_distance = self.liking(dependents).float().split([1, DISTANCES], dim=1)
+        scores = scores + by_distance.gather(1, distances_from(layout))
+        possible = layout.mask[layout.sentence].scatter(1, layout.position[:, None], False)
+        return torch.cat([headless, scores.masked_fill(~possible, -torch.inf)], dim=1)
+
+
+class LabelScorer(nn.Module):
+    """Labels only the arcs that it is given, which costs N and not N × T."""
+
+    def __init__(self, inputs: int, size: int, labels: int) -> None:
+        super().__init__()
+        self.head = nn.Linear(inputs, size, bias=False)
+        self.dependent = nn.Linear(inputs, size)
+        self.distance = embedding(DISTANCES, size)
+        self.output = nn.Linear(size, labels)
+
+    def forward(self, states: Tensor, layout: Layout, heads: Tensor) -> Tensor:
+        """Return (N, labels), given each row's head position (N,). Headless rows mean nothing."""
+        heads = heads.clamp(min=0)
+        hidden = (
+            self.dependent(states)
+            + self.head(states).index_select(0, layout.rows[layout.sentence, heads])
+            + self.distance(distance_class(heads - layout.position))
+        )
+        scores: Tensor = self.output(relu(hidden))
+        return scores.float()
+
+
+class SupertagScorer(nn.Module):
+    def __init__(self, inputs: int, size: int, supertags: int) -> None:
+        super().__init__()
+        self.hidden = nn.Linear(inputs, size)
+        self.output = nn.Linear(size, supertags)
+
+    def forward(self, states: Tensor) -> Tensor:
+        """(N, inputs) to (N, supertags)."""
+        scores: Tensor = self.output(relu(self.hidden(states)))
+        return scores.float()
+
+
+class LexicalScorer(nn.Module):
+    """Scores templates once the supertag is known, so that the label fits it."""
+
+    def __init__(self, inputs: int, size: int, supertags: int, templates: int) -> None:
+        super().__init__()
+        self.hidden = nn.Linear(inputs, size)
+        self.supertag = nn.Embedding(supertags, size)
+        nn.init.zeros_(self.supertag.weight)
+        self.output = nn.Linear(size, templates)
+
+    def forward(self, states: Tensor, supertags: Tensor) -> Tensor:
+        """(L, inputs) and (L,) to (L, templates), for the L rows that have a lexical node."""
+        scores: Tensor = self.output(relu(self.hidden(states) + self.supertag(supertags)))
+        return scores.float()

@@ -1,0 +1,124 @@
+"""A loaded model: sentences in, AM trees out.
+
+Sentences are read a window at a time. Within a window those of like length share a batch, so
+little work goes to padding; the trees come back in input order, and memory stays bounded.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+from amtool.errors import AmtoolError
+from amtool.graph import Sentence, Token
+from amtool.model import Model, load
+from amtool.network.devices import find_device
+from amtool.network.prediction import Prediction, Predictor
+
+BATCH_SIZE = 64
+WINDOW = 16  # batches that are read ahead
+BATCH_TOKENS = 4000  # with padding: long sentences get smaller batches
+MAX_TOKENS = 2000  # in a sentence, since time and memory grow with the square of its length
+
+
+@dataclass
+class Tally:
+    """What a parser has read, and the tokens that it dropped to keep its trees well-typed."""
+
+    sentences: int = 0
+    tokens: int = 0
+    dropped: int = 0
+
+    def __str__(self) -> str:
+        return (
+            f"parsed {self.sentences:,} sentence{'s' * (self.sentences != 1)}; the decoder dropped "
+            f"{self.dropped:,} of {self.tokens:,} tokens ({self.dropped / (self.tokens or 1):.2%})"
+        )
+
+
+class Parser:
+    """One task of a model. With no `task`, that is the model's only one."""
+
+    def __init__(self, model: Model, task: str | None = None) -> None:
+        index = _task_index(model, task)
+        self.task = model.tasks[index]
+        self.tally = Tally()
+        self._predict = Predictor(
+            model.network, index, model.inputs, self.task.vocabulary, model.settings.parsing
+        )
+
+    @staticmethod
+    def load(folder: str | Path, *, task: str | None = None, device: str = "auto") -> "Parser":
+        place = find_device(device)
+        model = load(Path(folder))
+        model.network.to(place)
+        return Parser(model, task)
+
+    def parse_text(self, text: str) -> Sentence:
+        """Parse the text of one sentence."""
+        return next(self.parse([Sentence(text=text)]))
+
+    def parse_tokens(self, words: Sequence[str]) -> Sentence:
+        """Parse one sentence that is already split into words."""
+        if isinstance(words, str):
+            raise TypeError("parse_tokens takes a list of words; give text to parse_text")
+        return next(self.parse([Sentence(tokens=tuple(map(Token, words)))]))
+
+    def parse(
+        self, sentences: Iterable[Sentence], *, batch_size: int = BATCH_SIZE
+    ) -> Iterator[Sentence]:
+        """Give each sentence its tokens and a tree. Any graph or tree that it had is ignored."""
+        stream = (check_length(self.task.pipeline.tokenize(sentence)) for sentence in sentences)
+        while window := list(islice(stream, WINDOW * batch_size)):
+            words = [sentence.tokens or () for sentence in window]
+            predictions: dict[int, Prediction] = {}
+            for batch in _batches([len(tokens) for tokens in words], batch_size):
+                predictions.update(
+                    zip(batch, self._predict([words[i] for i in batch]), strict=True)
+                )
+            for index, sentence in enumerate(window):
+                tree, dropped = predictions.get(index, Prediction((), 0))
+                self.tally.sentences += 1
+                self.tally.tokens += len(words[index])
+                self.tally.dropped += dropped
+                yield replace(sentence, tree=tree, graphbank=self.task.pipeline.graphbank.name)
+
+
+def check_length(sentence: Sentence) -> Sentence:
+    """Return a tokenised sentence, or refuse it if it is too long to parse."""
+    if (length := len(sentence.tokens or ())) > MAX_TOKENS:
+        raise AmtoolError(
+            f"this sentence has {length:,} tokens, and the limit is {MAX_TOKENS:,}",
+            sentence.location,
+            "put each sentence on a line of its own, or parse with --split-sentences",
+        )
+    return sentence
+
+
+def _batches(lengths: Sequence[int], size: int) -> Iterator[list[int]]:
+    """Group the sentences that have any tokens, by their index.
+
+    >>> list(_batches([9, 2, 0, 8, 3], 2))
+    [[1, 4], [3, 0]]
+    """
+    batch: list[int] = []
+    for length, index in sorted((n, index) for index, n in enumerate(lengths) if n):
+        if len(batch) == size or (len(batch) + 1) * length > BATCH_TOKENS:
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch
+
+
+def _task_index(model: Model, name: str | None) -> int:
+    """Find a task by its name or, if that is unambiguous, by its graphbank's."""
+    names = [task.name for task in model.tasks]
+    if name in names:
+        return names.index(name)
+    banks = [task.pipeline.graphbank.name for task in model.tasks]
+    found = [index for index, bank in enumerate(banks) if name in (None, bank)]
+    if len(found) != 1:
+        problem = "the model has several tasks" if found else f"the model has no task {name!r}"
+        raise AmtoolError(problem, remedy=f"give -g one of: {', '.join(names)}")
+    return found[0]

@@ -1,0 +1,128 @@
+"""Every setting of a model, with its type and range. The values live in the presets.
+
+Settings come in three tables, and no two tables share a key, so `dropout` is short for
+`network.dropout`.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass
+from difflib import get_close_matches
+from typing import Annotated, Any, NamedTuple, get_args, get_type_hints
+
+from amtool.errors import AmtoolError, Location
+
+
+class Range(NamedTuple):
+    description: str
+    holds: Callable[[Any], bool]
+
+
+Count = Annotated[int, Range("a whole number from 1", lambda value: value >= 1)]
+Natural = Annotated[int, Range("a whole number from 0", lambda value: value >= 0)]
+Amount = Annotated[float, Range("a number from 0", lambda value: 0 <= value < math.inf)]
+Positive = Annotated[float, Range("a number above 0", lambda value: 0 < value < math.inf)]
+Share = Annotated[float, Range("a number from 0 and below 1", lambda value: 0 <= value < 1)]
+Precision = Annotated[str, Range("auto or float32", lambda value: value in ("auto", "float32"))]
+
+
+@dataclass(frozen=True)
+class NetworkSettings:
+    max_words: Count
+    max_supertags: Count
+    max_templates: Count
+    word_size: Count
+    lemma_size: Count
+    tag_size: Count
+    spelling_size: Count
+    lstm_size: Count
+    lstm_layers: Count
+    arc_size: Count
+    label_size: Count
+    supertag_size: Count
+    lexical_size: Count
+    span_size: Count
+    word_dropout: Share
+    rare_word_count: Amount
+    tag_dropout: Share
+    input_dropout: Share
+    dropout: Share
+
+
+@dataclass(frozen=True)
+class TrainingSettings:
+    seed: Natural
+    epochs: Count
+    patience: Count
+    batch_tokens: Count
+    min_batches: Count
+    learning_rate: Positive
+    warmup: Share
+    beta1: Share
+    beta2: Share
+    weight_decay: Amount
+    max_gradient_norm: Positive
+    precision: Precision
+    dev_sentences: Natural
+
+
+@dataclass(frozen=True)
+class ParsingSettings:
+    supertag_types: Count
+    seen_bonus: Amount
+
+
+@dataclass(frozen=True)
+class Settings:
+    network: NetworkSettings
+    training: TrainingSettings
+    parsing: ParsingSettings
+
+    @staticmethod
+    def of(values: Mapping[str, Any]) -> "Settings":
+        """Build the settings from a value for every key, as `checked` returns them."""
+        tables = {
+            name: table(**{key: values[key] for key in get_type_hints(table)})
+            for name, table in _TABLES.items()
+        }
+        return Settings(**tables)
+
+
+_TABLES = get_type_hints(Settings)
+_KEYS = {
+    key: (name, *get_args(hint))
+    for name, table in _TABLES.items()
+    for key, hint in get_type_hints(table, include_extras=True).items()
+}
+
+
+def checked(values: Mapping[str, Any], location: Location | None = None) -> dict[str, Any]:
+    """Flatten settings to their bare keys, and refuse unknown keys and bad values.
+
+    >>> checked({"network": {"dropout": 0}, "training.epochs": 3, "seed": 7})
+    {'dropout': 0.0, 'epochs': 3, 'seed': 7}
+    """
+    flat: dict[str, Any] = {}
+    for name, value in values.items():
+        if isinstance(value, Mapping):
+            flat |= checked({f"{name}.{key}": inner for key, inner in value.items()}, location)
+            continue
+        given_table, _, key = name.rpartition(".")
+        if key not in _KEYS or given_table not in ("", _KEYS[key][0]):
+            raise AmtoolError(f"there is no setting {name!r}", location, _suggestion(key))
+        _, kind, allowed = _KEYS[key]
+        if type(value) not in (kind, int if kind is float else kind) or not allowed.holds(value):
+            raise AmtoolError(f"{name} must be {allowed.description}, not {value!r}", location)
+        flat[key] = kind(value)
+    return flat
+
+
+def flattened(settings: Settings) -> dict[str, Any]:
+    """Every setting under its bare key."""
+    return checked(asdict(settings))
+
+
+def _suggestion(key: str) -> str:
+    if close := get_close_matches(key, _KEYS, n=1):
+        return f"did you mean {_KEYS[close[0]][0]}.{close[0]}?"
+    return "the settings are " + ", ".join(_KEYS)

@@ -1,0 +1,71 @@
+"""What training shows: a bar on a terminal, and everywhere one line for each epoch."""
+
+from datetime import timedelta
+from time import monotonic
+from typing import Any
+
+import rich.progress
+from pytorch_lightning import Callback, LightningModule, Trainer
+from rich.console import Console
+
+from amtool.training.batching import Batch, Batches
+
+
+class Progress(Callback):
+    """The loss is per token. The speed leaves out dev scoring; the time left takes it in."""
+
+    def __init__(self, console: Console, batches: Batches, epochs: int) -> None:
+        self.console, self.epochs, self.steps = console, epochs, len(batches)
+        self.tokens_per_step = batches.positions / len(batches)
+        self.bar = rich.progress.Progress(
+            rich.progress.TextColumn("{task.description}"),
+            rich.progress.BarColumn(bar_width=None),
+            rich.progress.TextColumn("{task.fields[figures]}"),
+            console=console,
+            transient=True,
+            refresh_per_second=2,
+            redirect_stdout=False,
+        )
+        self.task = self.bar.add_task("", total=self.steps, figures="")
+
+    def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        self.started, self.first_step = monotonic(), trainer.global_step
+        if self.console.is_terminal:
+            self.bar.start()
+
+    def on_train_epoch_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        self.epoch_started, self.loss, self.tokens = monotonic(), 0.0, 0
+        self.bar.reset(self.task, description=f"epoch {trainer.current_epoch + 1}/{self.epochs}")
+
+    def on_train_batch_end(
+        self, trainer: Trainer, pl_module: LightningModule, outputs: Any, batch: Batch, index: int
+    ) -> None:
+        self.loss += float(outputs["loss"]) * self.tokens_per_step
+        self.tokens += len(batch.inputs.forms)
+        self.speed = self.tokens / max(monotonic() - self.epoch_started, 1e-6)
+        self.step = trainer.global_step
+        self.bar.update(self.task, advance=1, figures=f"{self._figures()}  {self._time_left()}")
+
+    def scoring(self) -> None:
+        self.bar.update(self.task, figures="scoring the dev set")
+
+    def epoch_done(self, epoch: int, score: float, *, best: bool) -> None:
+        number = f"epoch {epoch:{len(str(self.epochs))}}/{self.epochs}"
+        dev = f"dev {100 * score:5.2f}{'*' if best else ' '}"
+        say(self.console, f"{number}  {dev}  {self._figures()}  {self._time_left()}")
+
+    def close(self) -> None:
+        if self.console.is_terminal:
+            self.bar.stop()
+
+    def _figures(self) -> str:
+        return f"loss {self.loss / self.tokens:.3f}  {self.speed:,.0f} tokens/s"
+
+    def _time_left(self) -> str:
+        pace = (monotonic() - self.started) / (self.step - self.first_step)
+        return f"{timedelta(seconds=round(pace * (self.epochs * self.steps - self.step)))} left"
+
+
+def say(console: Console, line: str) -> None:
+    """Print one line as it is: no markup, no colours, no wrapping."""
+    console.print(line, markup=False, emoji=False, highlight=False, soft_wrap=True)
