@@ -6,6 +6,7 @@ leaving*, *by* points at a nominalisation and *quickly* at the verb under it, bo
 the nominalisation is the root, and *leaving* owns the edge from *quickly*.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
@@ -24,6 +25,7 @@ class Claim(NamedTuple):
     far: int
     source: str
     taken_over: bool = False
+    raising: bool = False
 
     def reversed(self) -> "Claim":
         return Claim(self.edge, self.far, self.near, self.source, not self.taken_over)
@@ -46,6 +48,27 @@ class Blobs:
         """For each token, the tokens that it has a slot for."""
         nodes = self.graph.nodes
         return {t: {nodes[claim.far].token for claim in self.claims[t]} for t in self.nodes}
+
+    def raised(self) -> dict[int, int]:
+        """For each raising verb, its subject: in *cats seem to sleep*, *cats* for *seem*.
+
+        The verb has only a complement, and stands between that and one of its arguments.
+        """
+        token = [node.token for node in self.graph.nodes]
+        found: dict[int, int] = {}
+        for verb, claims in self.claims.items():
+            if any(claim.raising for claim in claims) and len(own := _arguments(claims)) == 1:
+                complement = token[own[0].far]
+                for claim in _arguments(self.claims[complement]):
+                    if own[0].raising and token[claim.far] < verb < complement:
+                        found.setdefault(verb, token[claim.far])
+        return found
+
+
+def _arguments(claims: Iterable[Claim]) -> list[Claim]:
+    """The claims for subjects and objects, in that order."""
+    core = (claim for claim in claims if re.fullmatch(r"s|o\d*", claim.source))
+    return sorted(core, key=lambda claim: (claim.source != "s", claim.source))
 
 
 def divide(graph: AlignedGraph, rules: Rules, flipped: Collection[Edge] = ()) -> Blobs:
@@ -77,7 +100,7 @@ def _divide(graph: AlignedGraph, rules: Rules, flipped: Collection[Edge]) -> Blo
             origin, target = graph.nodes[edge.source], graph.nodes[edge.target]
             role = rules.role(edge.label, origin.label, target.label)
             ends = edge[:2] if role.origin_owns else edge[1::-1]
-            claim = Claim(edge, *ends, role.source)
+            claim = Claim(edge, *ends, role.source, raising=role.raising)
             claims.append(claim.reversed() if edge in flipped else claim)
 
     nodes: dict[int, list[int]] = defaultdict(list)

@@ -28,7 +28,13 @@ def name_sources(blobs: Blobs, shape: Shape, rules: Rules) -> dict[int, Names]:
     for token in reversed(shape.order):
         # A complement is best controlled through its subject, as the controlling verbs expect.
         controlled = () if token in shape.modifiers else shape.open[token]
-        own = names[token] = _name_slots(blobs, token, controlled, rules)
+        slots = {blobs.graph.nodes[claim.far].token for claim in blobs.claims[token]}
+        passes_subject = any(
+            names[slot][source] == SUBJECT
+            for slot in slots
+            for source in shape.types[token][slot] - slots
+        )
+        own = names[token] = _name_slots(blobs, token, controlled, passes_subject, rules)
         for slot in list(own):
             passed_on = ((names[slot][source], source) for source in shape.types[token][slot])
             for name, source in sorted(passed_on):
@@ -60,7 +66,9 @@ def _agree_with_head(modifier: int, shape: Shape, names: dict[int, Names]) -> No
         names[modifier][source] = _free(name, names[modifier].values())
 
 
-def _name_slots(blobs: Blobs, token: int, controlled: Collection[int], rules: Rules) -> Names:
+def _name_slots(
+    blobs: Blobs, token: int, controlled: Collection[int], passes_subject: bool, rules: Rules
+) -> Names:
     nodes = blobs.graph.nodes
 
     def precedence(claim: Claim) -> tuple[bool, bool, str, str, int]:
@@ -78,10 +86,11 @@ def _name_slots(blobs: Blobs, token: int, controlled: Collection[int], rules: Ru
     if not any(map(_OBJECT.fullmatch, names.values())):
         return names
 
-    def merit(variant: Names) -> tuple[bool, float]:
+    def merit(variant: Names) -> tuple[bool, bool, float]:
         subject = next((filler for filler, name in variant.items() if name == SUBJECT), None)
         weight = 1.0 if subject is None else weights[subject]
-        return subject in controlled, weight / prod(_rank(name) or 1 for name in variant.values())
+        weight /= prod(_rank(name) or 1 for name in variant.values())
+        return subject in controlled, passes_subject and subject is None, weight
 
     return max(_variants(names), key=merit)
 

@@ -36,7 +36,7 @@ def plan(graph: AlignedGraph, rules: Rules) -> Plan:
 
 
 def shape_of(blobs: Blobs) -> Shape | None:
-    return find_shape(blobs.slots(), blobs.graph.nodes[blobs.graph.root].token)
+    return find_shape(blobs.slots(), blobs.graph.nodes[blobs.graph.root].token, blobs.raised())
 
 
 def tokens_on_cycles(graph: AlignedGraph) -> set[int]:

@@ -1,18 +1,14 @@
 """Rule tables: which end of an edge owns it, and what the slot at the other end is called.
 
-A table is TOML. The first `[[edges]]` row that matches an edge applies:
+A table is TOML, and docs/graphbanks.md describes it. The first row that matches an edge applies:
 
-    [[edges]]
-    label = "ARG*"      # shell-style patterns, or lists of them; case is ignored
-    origin = "*_c"      # optional: the label of the node that the edge leaves; likewise `target`
-    owner = "origin"    # or "target"
-    source = "op{n}"    # {n} is the number that ends the edge label
-
-`[subjects]` weighs the edge labels as fillers of the source `s`. `constants` lists the labels of
-edges that lead to a constant, such as a name, which is not to be the root of a supertag.
+>>> rules = Rules.of({"edges": [{"label": "ARG*", "owner": "origin", "source": "op{n}"}]})
+>>> rules.role("ARG2", origin="and", target="cat")
+Role(origin_owns=True, source='op2', raising=False)
 """
 
 import fnmatch
+import random
 import re
 import tomllib
 from collections.abc import Mapping
@@ -21,7 +17,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from amtool.decomposition.rule_checks import RuleError, check_table, line_of
+from amtool.errors import AmtoolError, Location
+from amtool.files import read_lines
+
 ARTIFICIAL_EDGE = re.compile(r"art-(snt|part)\d+")
+MARK = "@"  # starts what a graphbank's rewrite has added to an edge label, which rules do not see
 
 
 class Role(NamedTuple):
@@ -29,6 +30,7 @@ class Role(NamedTuple):
 
     origin_owns: bool
     source: str
+    raising: bool = False
 
 
 class _Row(NamedTuple):
@@ -40,28 +42,34 @@ class _Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Rules:
-    """A rule table, as read from TOML."""
+    """A rule table. Build one with `Rules.of` or `read_rules`, which check it."""
 
     table: Mapping[str, Any]
 
     @staticmethod
     def of(table: Mapping[str, Any]) -> "Rules":
+        check_table(table)
         return Rules(table)
+
+    def shuffled(self, seed: int) -> "Rules":
+        """The paper's ablation: each edge label gets an owner and a source at random."""
+        return Rules({**self.table, "random_seed": seed})
 
     def role(self, label: str, origin: str, target: str) -> Role:
         """The role of an edge, given its label and those of its two ends."""
         if label not in self._by_label:
-            self._by_label[label] = self._rows_for(label)
+            self._by_label[label] = self._rows_for(label.partition(MARK)[0])
         for row in self._by_label[label]:
             if row.origin.match(origin) and row.target.match(target):
                 return row.role
         return Role(origin_owns=True, source="mod")
 
     def subject_weight(self, label: str) -> float:
-        return float(self.table.get("subjects", {}).get(label, 1))
+        return float(self.table.get("subjects", {}).get(label.partition(MARK)[0], 1))
 
     @cached_property
     def constants(self) -> frozenset[str]:
+        """The labels of edges that lead to a constant, which is never a supertag's root."""
         return frozenset(self.table.get("constants", ()))
 
     @cached_property
@@ -72,21 +80,38 @@ class Rules:
         rows = self.table["edges"]
         if ARTIFICIAL_EDGE.fullmatch(label):
             rows = [{"owner": "origin", "source": label}]
+        elif "random_seed" in self.table:
+            dice = random.Random(f"{self.table['random_seed']} {label}")
+            sources = sorted({row["source"].replace("{n}", "") for row in rows})
+            rows = [{"owner": dice.choice(["origin", "target"]), "source": dice.choice(sources)}]
         number = label[len(label.rstrip("0123456789")) :]
         found = (
             _Row(
                 _pattern(row.get("label", "*")),
                 _pattern(row.get("origin", "*")),
                 _pattern(row.get("target", "*")),
-                Role(row["owner"] == "origin", row["source"].replace("{n}", number)),
+                Role(
+                    row["owner"] == "origin",
+                    row["source"].replace("{n}", number),
+                    row.get("raising", False),
+                ),
             )
             for row in rows
         )
         return [row for row in found if row.label.match(label)]
 
 
-def read_rules(path: Path) -> Rules:
-    return Rules.of(tomllib.loads(path.read_text("utf-8-sig")))
+def read_rules(path: str | Path) -> Rules:
+    lines = [line.text for line in read_lines(path)]
+    try:
+        return Rules.of(tomllib.loads("\n".join(lines)))
+    except tomllib.TOMLDecodeError as error:
+        line = re.search(r"line (\d+)", str(error))
+        where = Location(str(path), int(line[1]) if line else len(lines))
+        raise AmtoolError(f"this is not valid TOML: {error}", where, "mend the line") from None
+    except RuleError as error:
+        where = Location(str(path), line_of(error, lines))
+        raise AmtoolError(error.problem, where, error.remedy) from None
 
 
 def _pattern(globs: str | list[str]) -> re.Pattern[str]:

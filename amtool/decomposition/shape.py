@@ -34,8 +34,11 @@ class Shape:
     open: dict[int, frozenset[int]] = field(default_factory=dict)
 
 
-def find_shape(slots: Mapping[int, set[int]], root: int) -> Shape | None:
-    """A tree over the tokens connected to `root`, or None if the algebra has none for them."""
+def find_shape(slots: Mapping[int, set[int]], root: int, raised: Mapping[int, int]) -> Shape | None:
+    """A tree over the tokens connected to `root`, or None if the algebra has none for them.
+
+    A token in `raised` takes the given argument of its complement as its own, if it can.
+    """
     try:
         bottom_up = list(TopologicalSorter({t: sorted(slots[t]) for t in slots}).static_order())
     except CycleError:
@@ -46,7 +49,7 @@ def find_shape(slots: Mapping[int, set[int]], root: int) -> Shape | None:
 
     banned: set[int] = set()
     for _ in range(MAX_ATTEMPTS):
-        attempt = _Attempt(slots, reach, banned)
+        attempt = _Attempt(slots, reach, raised, banned)
         fault = attempt.attach(root)
         if fault is None:
             fault = attempt.assign_types()
@@ -64,9 +67,13 @@ class _Attempt:
     """One pass, in which no banned token is a modifier's root. Steps return the token at fault."""
 
     def __init__(
-        self, slots: Mapping[int, set[int]], reach: Mapping[int, set[int]], banned: set[int]
+        self,
+        slots: Mapping[int, set[int]],
+        reach: Mapping[int, set[int]],
+        raised: Mapping[int, int],
+        banned: set[int],
     ) -> None:
-        self.slots, self.reach, self.banned = slots, reach, banned
+        self.slots, self.reach, self.raised, self.banned = slots, reach, raised, banned
         self.shape = Shape()
         self.depth: dict[int, int] = {}
         self.had_choice: set[int] = set()
@@ -87,6 +94,8 @@ class _Attempt:
             # Whatever points at a token reaches more than it does.
             top_down = sorted(core, key=lambda member: (-len(self.reach[member]), member))
             needs = {member: self.slots[member] & core for member in core}
+            for verb in core & self.raised.keys():
+                needs[verb] |= core & {self.raised[verb]}
             pieces = []
             for piece in self._pieces(region - core):
                 touched = core & set().union(*(self.slots[member] for member in piece))

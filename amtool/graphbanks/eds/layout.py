@@ -58,7 +58,7 @@ class Layout:
 
     def aligned(self, moves: Mapping[int, int]) -> AlignedGraph:
         """The default alignment, but for the constructions that `moves` puts on other tokens."""
-        place = self.words | moves
+        place = {**self.words, **moves}
         for node in self.constructions:
             self._place(node, place, set())
         nodes = [

@@ -1,0 +1,84 @@
+"""What a rule table may hold, and where in its file a fault lies."""
+
+import math
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from amtool.errors import AmtoolError
+
+Check = tuple[str, Callable[[Any], object]]  # what a value must be, and the test of that
+
+
+class RuleError(AmtoolError):
+    """A fault at `key`: in row `row` of the edges, from 0, or else at the top of the table."""
+
+    key: str = ""
+    row: int | None = None
+
+
+def _is_list_of(kind: type, value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(v, kind) for v in value)
+
+
+def _is_source(value: Any) -> bool:
+    name = isinstance(value, str) and re.fullmatch(r"[A-Za-z][A-Za-z0-9]*(\{n\})?", value)
+    return bool(name) and value.removesuffix("{n}") != "root"
+
+
+def _are_weights(value: Any) -> bool:
+    return isinstance(value, dict) and all(
+        type(weight) in (int, float) and 0 < weight < math.inf for weight in value.values()
+    )
+
+
+_PATTERN: Check = (
+    "a pattern in quotes, or a list of them",
+    lambda value: isinstance(value, str) or _is_list_of(str, value),
+)
+_TABLE: dict[str, Check] = {
+    "edges": ("a list of [[edges]] rows", lambda value: _is_list_of(dict, value)),
+    "subjects": ("a table of numbers above 0", _are_weights),
+    "constants": ("a list of edge labels", lambda value: _is_list_of(str, value)),
+    "random_seed": ("a whole number", lambda value: type(value) is int),
+}
+_ROW: dict[str, Check] = {
+    "label": _PATTERN,
+    "origin": _PATTERN,
+    "target": _PATTERN,
+    "owner": ('"origin" or "target"', lambda value: value in ("origin", "target")),
+    "source": ("a name of letters and digits other than root, perhaps ending in {n}", _is_source),
+    "raising": ("true or false", lambda value: isinstance(value, bool)),
+}
+
+
+def check_table(table: Mapping[str, Any]) -> None:
+    _check(table, _TABLE, required=["edges"], row=None)
+    for number, row in enumerate(table["edges"]):
+        _check(row, _ROW, required=["owner", "source"], row=number)
+
+
+def _check(
+    values: Mapping[str, Any], checks: Mapping[str, Check], required: list[str], row: int | None
+) -> None:
+    for key in [*values, *required]:
+        if key not in checks:
+            error = RuleError(f"there is no key {key!r} here", remedy=f"use {', '.join(checks)}")
+        elif key not in values:
+            error = RuleError(f"{key} is missing", remedy=f"give {checks[key][0]}")
+        elif not checks[key][1](values[key]):
+            error = RuleError(f"{key} is wrong", remedy=f"give {checks[key][0]}")
+        else:
+            continue
+        error.key, error.row = key, row
+        raise error
+
+
+def line_of(error: RuleError, lines: Sequence[str]) -> int:
+    """The line, from 1, of the faulty key, or else of its row. TOML readers keep no positions."""
+    rows = [at for at, line in enumerate(lines) if re.match(r"\s*\[\[\s*edges\s*\]\]", line)]
+    start, end = 0, len(lines)
+    if error.row is not None and error.row < len(rows):
+        start, end = [*rows, end][error.row : error.row + 2]
+    mention = re.compile(rf"""[^#]*(?<![\w-])["']?{re.escape(error.key)}["']?\s*[=.\]]""")
+    return next((at for at in range(start, end) if mention.match(lines[at])), start) + 1
