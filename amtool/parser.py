@@ -14,8 +14,8 @@ from amtool.graph import Sentence, Token
 from amtool.model import Model, load
 from amtool.network.devices import find_device
 from amtool.network.prediction import Prediction, Predictor
+from amtool.settings import BATCH_SIZE
 
-BATCH_SIZE = 64
 WINDOW = 16  # batches that are read ahead
 BATCH_TOKENS = 4000  # with padding: long sentences get smaller batches
 MAX_TOKENS = 2000  # in a sentence, since time and memory grow with the square of its length

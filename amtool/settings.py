@@ -12,6 +12,8 @@ from typing import Annotated, Any, NamedTuple, get_args, get_type_hints
 
 from amtool.errors import AmtoolError, Location
 
+BATCH_SIZE = 64  # sentences that are parsed at once, which changes no result
+
 
 class Range(NamedTuple):
     description: str
@@ -89,7 +91,7 @@ class Settings:
 
 
 _TABLES = get_type_hints(Settings)
-_KEYS = {
+_KEYS: dict[str, tuple[Any, ...]] = {  # each key's table, type and range
     key: (name, *get_args(hint))
     for name, table in _TABLES.items()
     for key, hint in get_type_hints(table, include_extras=True).items()

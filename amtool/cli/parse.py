@@ -9,6 +9,7 @@ import click
 from amtool import formats
 from amtool.cli import options
 from amtool.graph import Sentence
+from amtool.settings import BATCH_SIZE
 
 
 @click.command("parse")
@@ -31,7 +32,7 @@ from amtool.graph import Sentence
     "--batch-size",
     metavar="N",
     type=click.IntRange(min=1),
-    default=64,
+    default=BATCH_SIZE,
     show_default=True,
     help="Sentences in a batch. The output is the same.",
 )

@@ -41,7 +41,7 @@ class Layout(NamedTuple):
 
     def pad(self, flat: Tensor) -> Tensor:
         """(N, ...) to (B, T, ...)."""
-        return flat.index_select(0, self.rows.flatten()).unflatten(0, self.rows.shape)
+        return flat.index_select(0, self.rows.flatten()).view(*self.rows.shape, *flat.shape[1:])
 
     def unpad(self, padded: Tensor) -> Tensor:
         """(B, T, ...) to (N, ...)."""

@@ -17,6 +17,7 @@ from amtool.algebra import (
     parse_type,
 )
 from amtool.decomposition.templates import expand, templates_for
+from amtool.decomposition.trees import ARTIFICIAL_ROOT
 from amtool.graph import Token
 from amtool.settings import NetworkSettings
 
@@ -139,7 +140,7 @@ def has_lexical_node(entry: Entry) -> bool:
 
 def token_at(tokens: Sequence[Token], position: int) -> Token:
     """The token that a position's template reads. The artificial root has a stand-in."""
-    return tokens[position] if position < len(tokens) else Token("ART-ROOT", lemma="ART-ROOT")
+    return tokens[position] if position < len(tokens) else ARTIFICIAL_ROOT
 
 
 @lru_cache(maxsize=1 << 14)

@@ -52,7 +52,7 @@ class Predictor:
         self.inputs, self.outputs, self.settings = inputs, outputs, settings
         self.at_root = np.array([supertag.at_root for supertag in outputs.supertags])
         self.artificial_root = bool(self.at_root.any())
-        types = [constant and constant.type for constant, _ in outputs.supertags]
+        types = [constant.type if constant else None for constant, _ in outputs.supertags]
         starts = [at for at, type_ in enumerate(types) if not at or type_ != types[at - 1]]
         self.bounds = np.array([*starts, len(types)])  # where each type's supertags begin
         self.table = TypeTable([types[start] for start in starts], outputs.labels)
@@ -152,13 +152,15 @@ class Predictor:
 def best_template(templates: Sequence[str], scores: Scores, token: Token) -> str:
     """The best template for the likeliest label that the token can have.
 
-    >>> scores = np.log([0.4, 0.3, 0.2, 0.1])
-    >>> best_template(["$POS$", "dog", "$LOWER$", "cat"], scores, Token("Cats"))
-    'dog'
+    Here the token has no part of speech to copy, and two templates agree on *cat*:
+
+    >>> scores = np.log([0.4, 0.25, 0.2, 0.15])
+    >>> best_template(["$POS$", "dog", "$LOWER$", "cat"], scores, Token("Cat"))
+    '$LOWER$'
     """
     chances = np.exp(scores[: len(templates)] - scores.max())
     if templates and 2 * chances.max() > chances.sum():
-        favourite = templates[chances.argmax()]
+        favourite = templates[int(chances.argmax())]
         if expand(favourite, token):
             return favourite
     rivals: dict[str, list[int]] = defaultdict(list)

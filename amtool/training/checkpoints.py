@@ -6,6 +6,7 @@ It records the run's settings and a digest of its data, so that only the same ru
 import pickle
 from collections.abc import Mapping
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 import torch
@@ -40,14 +41,14 @@ class Checkpoint(Callback):
             if is_model(self.folder):
                 problem = "there is a finished model here"
                 raise AmtoolError(problem, location, "give another -o, or --force to replace it")
+        ours = self.path.exists() or is_model(self.folder)
+        if self.folder.is_file() or (not ours and any(self.folder.glob("[!.]*"))):
+            problem = "this exists, and is not a model folder"
+            raise AmtoolError(problem, location, "give -o a new or empty folder")
         try:
-            strangers = self.folder.exists() and any(self.folder.glob("[!.]*"))
-            if self.folder.is_file() or (strangers and not is_model(self.folder)):
-                problem = "this exists, and is not a model folder"
-                raise AmtoolError(problem, location, "give -o a new or empty folder")
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            self._draft.touch()
-            self._draft.unlink()
+            for place in filter(Path.exists, (self.path.parent, self.folder)):
+                TemporaryFile(dir=place).close()
         except OSError as error:
             problem = f"cannot write here: {error.strerror}"
             raise AmtoolError(problem, location, "give another -o") from None

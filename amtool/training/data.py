@@ -30,14 +30,17 @@ def find(data: Path, name: str, split: str) -> list[Path]:
 def read(
     paths: Iterable[Path], name: str | None, *, format: str | None = None, encoding: str = "utf-8"
 ) -> Iterator[Sentence]:
-    """The files' sentences. Those with no text take it from a `.txt` file of the same stem."""
+    """The sentences of the files, in order."""
     bank = name and get_graphbank(name).name
     for path in paths:
-        text = path.with_name(f"{_stem(path)}.txt") if path.name else path
-        companion = text if text != path and text.is_file() else None
-        yield from formats.read(
-            path, format=format, encoding=encoding, graphbank=bank, text=companion
-        )
+        text = _text_beside(path)
+        yield from formats.read(path, format=format, encoding=encoding, graphbank=bank, text=text)
+
+
+def _text_beside(path: Path) -> Path | None:
+    """Native EDS has no text, so `train.eds` takes it from `train.txt`."""
+    text = path.parent / f"{_stem(path)}.txt"
+    return text if files.suffix(path) == ".eds" and text.is_file() else None
 
 
 def _corpora(data: Path, name: str) -> list[Path]:

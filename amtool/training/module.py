@@ -1,5 +1,7 @@
 """The Lightning module: the loss, the optimiser and its schedule."""
 
+from typing import Any
+
 import numpy as np
 import torch
 from pytorch_lightning import LightningModule
@@ -46,11 +48,12 @@ class Learner(LightningModule):
 
     def configure_optimizers(self) -> OptimizerLRSchedulerConfig:
         settings, parameters = self.settings, list(self.network.parameters())
+        groups: list[dict[str, Any]] = [
+            {"params": [matrix for matrix in parameters if matrix.dim() > 1]},
+            {"params": [bias for bias in parameters if bias.dim() == 1], "weight_decay": 0.0},
+        ]
         optimizer = torch.optim.AdamW(
-            [
-                {"params": [matrix for matrix in parameters if matrix.dim() > 1]},
-                {"params": [bias for bias in parameters if bias.dim() == 1], "weight_decay": 0.0},
-            ],
+            groups,
             lr=settings.learning_rate,
             betas=(settings.beta1, settings.beta2),
             weight_decay=settings.weight_decay,

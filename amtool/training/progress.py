@@ -54,6 +54,9 @@ class Progress(Callback):
         dev = f"dev {100 * score:5.2f}{'*' if best else ' '}"
         say(self.console, f"{number}  {dev}  {self._figures()}  {self._time_left()}")
 
+    def stopped(self, since: int) -> None:
+        say(self.console, f"stopping early: the dev score has not risen since epoch {since}")
+
     def close(self) -> None:
         if self.console.is_terminal:
             self.bar.stop()

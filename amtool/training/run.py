@@ -11,8 +11,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import torch
+from lightning_fabric.plugins.environments.lightning import LightningEnvironment
 from pytorch_lightning import Callback, Trainer
-from pytorch_lightning.plugins.environments import LightningEnvironment
 from rich.console import Console
 
 from amtool.algebra import format_graph

@@ -40,20 +40,29 @@ class Selection(Callback):
     progress: Progress
     best: Best
 
+    def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        """A resumed run may have been killed between its checkpoint and its model."""
+        if trainer.current_epoch:
+            self.keep_if_best(trainer.current_epoch)
+
     def on_train_epoch_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
         epoch = trainer.current_epoch + 1
         self.progress.scoring()
         score = self.dev_score()
         self.best.update(score, epoch)
-        if self.best.epoch == epoch:
-            tasks = [replace(self.model.tasks[0], dev_score=score)]
-            save(replace(self.model, tasks=tasks, epoch=epoch), self.folder)
         if epoch - self.best.first_reached >= self.model.settings.training.patience:
             trainer.should_stop = True
         elif epoch != trainer.max_epochs:
-            # After the model: a run that is killed between the two repeats this epoch.
-            self.checkpoint.save(trainer)
+            self.checkpoint.save(trainer)  # first, since a model with none counts as finished
+        self.keep_if_best(epoch)
         self.progress.epoch_done(epoch, score, best=self.best.epoch == epoch)
+        if trainer.should_stop and epoch != trainer.max_epochs:
+            self.progress.stopped(since=self.best.first_reached)
+
+    def keep_if_best(self, epoch: int) -> None:
+        if self.best.epoch == epoch:
+            tasks = [replace(self.model.tasks[0], dev_score=self.best.score)]
+            save(replace(self.model, tasks=tasks, epoch=epoch), self.folder)
 
     def dev_score(self) -> float:
         self.model.network.eval()
