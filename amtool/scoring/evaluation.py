@@ -1,0 +1,83 @@
+"""A corpus's scores: the counts of every sentence under every metric, and what they add up to."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from amtool.graph import Sentence
+from amtool.scoring.counts import Counts
+from amtool.scoring.metrics import Metric, Options, metrics_of
+from amtool.scoring.pairing import is_blank, pair
+from amtool.scoring.significance import p_value
+from amtool.scoring.smatch import QUICK
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluation:
+    """`counts` has, under each metric's key, the counts of every gold sentence in order.
+
+    `missing` is how many of the `sentences` were scored as empty, for want of an answer.
+    """
+
+    sentences: int
+    missing: int
+    metrics: Sequence[Metric]
+    counts: Mapping[str, Sequence[Counts]]
+
+    @property
+    def totals(self) -> dict[str, Counts]:
+        return {key: sum(counts, Counts()) for key, counts in self.counts.items()}
+
+    def to_dict(self) -> dict[str, object]:
+        scores = {key: _scores(total) for key, total in self.totals.items()}
+        return {"sentences": self.sentences, **scores}
+
+
+class Significance(NamedTuple):
+    """How likely two equally good systems are to differ so much in a metric."""
+
+    metric: Metric
+    p: float
+
+    def to_dict(self) -> dict[str, object]:
+        return {"metric": self.metric.key, "p": self.p}
+
+
+def evaluate(
+    gold: Sequence[Sentence],
+    system: Sequence[Sentence],
+    graphbank: str,
+    *,
+    allow_missing: bool = False,
+    options: Options | None = None,
+) -> Evaluation:
+    """Pair the sentences and apply all the graphbank's metrics. No graph counts as an empty one."""
+    metrics = metrics_of(graphbank)
+    answers = pair(gold, system, allow_missing=allow_missing)
+    pairs = list(zip(gold, answers, strict=True))
+    counts = {metric.key: metric.count(pairs, options or Options()) for metric in metrics}
+    return Evaluation(len(gold), sum(map(is_blank, answers)), metrics, counts)
+
+
+def main_score(gold: Sequence[Sentence], system: Sequence[Sentence], graphbank: str) -> float:
+    """The F of the graphbank's main metric, as a fraction of 1, for choosing between models.
+
+    The sentences are paired already. It stays quick on very bad parses, where it may fall a little
+    short of the exact score.
+    """
+    pairs = list(zip(gold, system, strict=True))
+    counts = metrics_of(graphbank)[0].count(pairs, Options(budget=QUICK))
+    return sum(counts, Counts()).f1 or 0.0
+
+
+def compare(first: Evaluation, second: Evaluation) -> Significance:
+    """Test the gap in the main metric between two systems that were scored on the same gold."""
+    main = first.metrics[0]
+    return Significance(main, p_value(first.counts[main.key], second.counts[main.key]))
+
+
+def _scores(total: Counts) -> dict[str, float | None] | None:
+    if total.f1 is None:
+        return None
+    scores = {"precision": total.precision, "recall": total.recall, "f1": total.f1}
+    return {**scores, "upper_bound": total.upper_bound} if total.unproven else scores

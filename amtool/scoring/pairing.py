@@ -1,0 +1,88 @@
+"""Which sentence of a system's file answers which sentence of the gold file.
+
+Ids decide where both files have them, and order otherwise. The text settles two cases that those
+would get wrong: parses of plain text, whose ids are only line numbers, and a file without ids that
+leaves a sentence out.
+"""
+
+from collections.abc import Sequence
+
+from amtool.errors import AmtoolError
+from amtool.graph import Sentence
+
+ALLOW_MISSING = "use --allow-missing to score it as empty"
+_SAME_CORPUS = "give the gold file that the system parsed"
+
+
+def pair(
+    gold: Sequence[Sentence], system: Sequence[Sentence], *, allow_missing: bool = False
+) -> list[Sentence]:
+    """The system's sentences in the gold order. `allow_missing` fills the gaps with blank ones."""
+    answers = _answers(gold, system)
+    absent = [index for index in range(len(gold)) if index not in answers]
+    if absent and not allow_missing:
+        first = absent[0]
+        others = f" (and {len(absent) - 1} more)" if absent[1:] else ""
+        problem = f"sentence {gold[first].id or first + 1}{others} is not in {_file(system)}"
+        raise AmtoolError(problem, gold[first].location, ALLOW_MISSING)
+    return [answers.get(index, Sentence(sentence.id)) for index, sentence in enumerate(gold)]
+
+
+def is_blank(sentence: Sentence) -> bool:
+    """Whether a sentence only keeps the place of one that was absent or malformed."""
+    return sentence.text is None and sentence.graph is None and sentence.tree is None
+
+
+def _answers(gold: Sequence[Sentence], system: Sequence[Sentence]) -> dict[int, Sentence]:
+    """The system's sentences, each under the index of its gold one."""
+    gold_ids = [sentence.id for sentence in gold]
+    if gold_ids == [sentence.id for sentence in system]:
+        return dict(enumerate(system))
+    by_text = _by_text(gold, system)
+    legible = [sentence for sentence in system if not is_blank(sentence)]
+    if all(gold_ids) and all(sentence.id for sentence in legible):
+        renumbered = not {sentence.id for sentence in legible} <= set(gold_ids)
+        same_texts = len(gold) == len(by_text) == len(system)
+        return by_text if renumbered and same_texts else _by_id(gold, legible)
+    if len(system) > len(gold):
+        problem = f"there are {len(system)} sentences, but only {len(gold)} in {_file(gold)}"
+        raise AmtoolError(problem, system[len(gold)].location, _SAME_CORPUS)
+    return by_text if len(by_text) == len(system) else dict(enumerate(system))
+
+
+def _by_id(gold: Sequence[Sentence], system: Sequence[Sentence]) -> dict[int, Sentence]:
+    expected, found = _index(gold), _index(system)
+    for sentence in system:
+        if sentence.id not in expected:
+            problem = f"sentence {sentence.id} is not in {_file(gold)}"
+            raise AmtoolError(problem, sentence.location, _SAME_CORPUS)
+    return {expected[id]: system[index] for id, index in found.items()}
+
+
+def _by_text(gold: Sequence[Sentence], system: Sequence[Sentence]) -> dict[int, Sentence]:
+    """Find the system's texts among the gold ones, in order, for as long as that succeeds."""
+    answers: dict[int, Sentence] = {}
+    for index, sentence in enumerate(gold):
+        if len(answers) < len(system) and _could_answer(system[len(answers)], sentence):
+            answers[index] = system[len(answers)]
+    return answers
+
+
+def _could_answer(answer: Sentence, gold: Sentence) -> bool:
+    if answer.text is None or gold.text is None:
+        return is_blank(answer)
+    return answer.text.split() == gold.text.split()
+
+
+def _index(sentences: Sequence[Sentence]) -> dict[str | None, int]:
+    positions: dict[str | None, int] = {}
+    for index, sentence in enumerate(sentences):
+        if positions.setdefault(sentence.id, index) != index:
+            problem = f"the id {sentence.id} is used twice"
+            raise AmtoolError(problem, sentence.location, "give each sentence an id of its own")
+    return positions
+
+
+def _file(sentences: Sequence[Sentence]) -> str:
+    location = sentences[0].location if sentences else None
+    return location.path if location else "the other corpus"

@@ -1,0 +1,48 @@
+"""Whether two systems differ by more than chance: a paired randomisation test.
+
+If they were equally good, it would not matter which of them gave which parse of a sentence. So swap
+their counts on a random half of the sentences, many times over, and see how often the two F scores
+lie as far apart as they really do.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from amtool.scoring.counts import Counts
+
+TRIALS = 10_000
+# The trials that are drawn at once, which bounds the memory for a large corpus.
+BATCH = 100
+# Two gaps that differ by less than this are equal but for rounding.
+TIE = 1e-12
+
+
+def p_value(first: Sequence[Counts], second: Sequence[Counts], *, seed: int = 0) -> float:
+    """The two-sided p of the gap in F, from two systems' counts on the same sentences.
+
+    >>> p_value([Counts(4, 4, 3)] * 50, [Counts(4, 4, 3)] * 50)
+    1.0
+    """
+    ours, theirs = _table(first), _table(second)
+    our_total, their_total = ours.sum(axis=0), theirs.sum(axis=0)
+    observed = abs(_f1(our_total) - _f1(their_total))
+    random = np.random.default_rng(seed)
+    as_wide = 0
+    for _ in range(TRIALS // BATCH):
+        moved = random.integers(2, size=(BATCH, len(ours))) @ (theirs - ours)
+        gaps = abs(_f1(our_total + moved) - _f1(their_total - moved))
+        as_wide += int(np.count_nonzero(gaps >= observed - TIE))
+    # The real outcome counts as a trial, so that p is never 0.
+    return (as_wide + 1) / (TRIALS + 1)
+
+
+def _table(counts: Sequence[Counts]) -> NDArray[np.int64]:
+    """(sentences, 2): the numerator and the denominator of F."""
+    rows = [(2 * each.correct, each.gold + each.system) for each in counts]
+    return np.array(rows, dtype=np.int64).reshape(-1, 2)
+
+
+def _f1(totals: NDArray[np.int64]) -> NDArray[np.float64]:
+    return np.asarray(totals[..., 0] / np.maximum(totals[..., 1], 1))
