@@ -56,6 +56,8 @@ class Parser:
 
     def parse_text(self, text: str) -> Sentence:
         """Parse the text of one sentence."""
+        if not isinstance(text, str):
+            raise TypeError("parse_text takes a string; give a list of words to parse_tokens")
         return next(self.parse([Sentence(text=text)]))
 
     def parse_tokens(self, words: Sequence[str]) -> Sentence:

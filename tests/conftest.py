@@ -19,3 +19,23 @@ def data():
     if not os.environ.get("AMTOOL_DATA"):
         pytest.skip("AMTOOL_DATA is not set")
     return Path(os.environ["AMTOOL_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def tiny_config():
+    return Path(__file__).parent / "training" / "tiny.toml"
+
+
+@pytest.fixture(scope="session")
+def tiny_model(fixtures, tiny_config, tmp_path_factory):
+    """The folder of a small EDS model, trained once. Copy it before changing it."""
+    from click.testing import CliRunner
+
+    from amtool.cli import main
+
+    folder = tmp_path_factory.mktemp("models") / "eds"
+    arguments = ["train", "-g", "eds", "--data", fixtures, "--config", tiny_config, "-o", folder]
+    arguments += ["--epochs", 30, "--set", "patience=30", "--device", "cpu"]
+    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return folder

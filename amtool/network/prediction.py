@@ -13,7 +13,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from amtool.algebra import IGNORE, IGNORED, Entry, Tree
+from amtool.algebra import IGNORE, IGNORED, MOD, Entry, Tree, split_label
 from amtool.decoding import TypeTable, best_heads, best_typing
 from amtool.decomposition.templates import expand
 from amtool.graph import Token
@@ -52,6 +52,7 @@ class Predictor:
         self.inputs, self.outputs, self.settings = inputs, outputs, settings
         self.at_root = np.array([supertag.at_root for supertag in outputs.supertags])
         self.artificial_root = bool(self.at_root.any())
+        self.modifies = np.array([split_label(label)[0] == MOD for label in outputs.labels])
         types = [constant.type if constant else None for constant, _ in outputs.supertags]
         starts = [at for at, type_ in enumerate(types) if not at or type_ != types[at - 1]]
         self.bounds = np.array([*starts, len(types)])  # where each type's supertags begin
@@ -100,6 +101,8 @@ class Predictor:
         """One sentence's entries, the index of each one's supertag, and the tokens dropped."""
         types = np.maximum.reduceat(supertags, self.bounds[:-1], axis=1)
         root = len(heads) - 1 if self.artificial_root else int(heads.argmin())
+        if self.artificial_root:  # its modifier would be neither a top nor joined to one
+            labels[np.ix_(heads == root, self.modifies)] = -np.inf
         typing = best_typing(self.table, heads, root, types, labels, self.settings.supertag_types)
         entries, chosen = [], []
         for scores, type_, head, label in zip(

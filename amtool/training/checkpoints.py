@@ -46,8 +46,8 @@ class Checkpoint(Callback):
             problem = "this exists, and is not a model folder"
             raise AmtoolError(problem, location, "give -o a new or empty folder")
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            for place in filter(Path.exists, (self.path.parent, self.folder)):
+            nearest = next(filter(Path.exists, self.path.parents))
+            for place in filter(Path.exists, (nearest, self.folder)):
                 TemporaryFile(dir=place).close()
         except OSError as error:
             problem = f"cannot write here: {error.strerror}"

@@ -18,6 +18,7 @@ _SUFFIXES = {suffix for name in formats.READABLE for suffix in formats.FORMATS[n
 
 def find(data: Path, name: str, split: str) -> list[Path]:
     """The files of one split, such as `train`, of the task `name`: one for each corpus."""
+    get_graphbank(name)  # a mistyped name is not a missing corpus
     folders = _corpora(data, name)
     if not folders:
         raise _no_corpus(data, name)

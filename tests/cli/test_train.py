@@ -1,0 +1,110 @@
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from amtool.cli import main
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, [str(argument) for argument in arguments])
+
+
+@pytest.fixture
+def train(tiny_config, tmp_path, monkeypatch):
+    """One epoch of a tiny network, in an empty working directory."""
+    monkeypatch.chdir(tmp_path)
+    quick = ["--config", tiny_config, "--epochs", 1, "--device", "cpu"]
+    return lambda *arguments: run("train", *quick, *arguments)
+
+
+def config(folder):
+    return json.loads((folder / "config.json").read_text())
+
+
+def test_a_log_has_one_plain_line_an_epoch_and_nothing_from_lightning(
+    fixtures, tiny_config, tmp_path
+):
+    arguments = ["train", "-g", "eds", "--data", fixtures, "--config", tiny_config, "--epochs", "2"]
+    command = [sys.executable, "-c", "from amtool.cli import main; main()", *arguments]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    epoch = r"epoch \d/2  dev +[\d.]+[* ]  loss [\d.]+  [\d,]+ tokens/s  [\d:]+ left\n"
+    opening = r"48 training sentences, .*\ntraining .*\n"
+    assert re.fullmatch(rf"{opening}({epoch}){{2}}wrote models/eds: .*\n", result.stderr)
+    assert result.stdout == ""
+    assert [path.name for path in tmp_path.glob("*/*")] == ["eds"]
+
+
+def test_raw_preprocessed_and_decomposed_corpora_train_the_same_model(train, fixtures, tmp_path):
+    corpus = fixtures / "eds/dev.mrp"
+    run("preprocess", corpus, "-o", "c.jsonl")
+    run("decompose", corpus, "-o", "c.amconll")
+    models = []
+    for number, file in enumerate([corpus, "c.jsonl", "c.amconll"]):
+        assert train("--train", file, "--dev", file, "-o", number).exit_code == 0
+        folder = tmp_path / str(number)
+        models.append((config(folder), (folder / "weights.safetensors").read_bytes()))
+    assert models[0] == models[1] == models[2]
+
+
+def test_files_repeat_and_options_reach_the_settings(train, fixtures, tmp_path):
+    files = ["--train", fixtures / "eds/dev.mrp", "--train", fixtures / "eds/test.mrp"]
+    settings = ["--seed", 7, "--set", "lstm_layers=1", "--set", "dev_sentences=3"]
+    result = train("-g", "eds", "--data", fixtures, *files, *settings)
+    assert result.stderr.startswith("16 training sentences")
+    assert "3 dev sentences" in result.stderr
+    written = config(tmp_path / "models/eds")
+    assert (written["seed"], written["settings"]["network"]["lstm_layers"]) == (7, 1)
+
+
+def test_a_finished_model_is_replaced_only_by_force(train, fixtures, tiny_model, tmp_path):
+    folder = shutil.copytree(tiny_model, tmp_path / "models/eds")
+    (folder / "NOTES").write_text("mine")
+    for flags in ([], ["--resume"]):
+        result = train("-g", "eds", "--data", fixtures, *flags)
+        assert result.exit_code == 1 and "--force" in result.stderr
+    assert config(folder) == config(tiny_model)
+    assert train("-g", "eds", "--data", fixtures, "--force").exit_code == 0
+    assert config(folder)["epoch"] == 1
+    assert (folder / "NOTES").read_text() == "mine"
+
+
+def test_not_even_force_writes_into_a_folder_of_other_things(train, fixtures, tmp_path):
+    (tmp_path / "config.json").write_text("{}")
+    result = train("-g", "eds", "--data", fixtures, "-o", ".", "--force")
+    assert result.exit_code == 1 and "not a model folder" in result.stderr
+    assert config(tmp_path) == {}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("-g eds", "in data/eds or data/eds-*; put one there (docs/training.md"),
+        ("-g xyz", "no graphbank called 'xyz'"),
+        ("--train none.mrp --dev dev.mrp", "none.mrp"),
+        ("--train dev.mrp --dev none.mrp", "none.mrp"),
+        ("-g eds --train plain.txt --dev dev.mrp", "plain.txt:1: sentence 1 has no graph"),
+        ("--train dev.mrp --dev plain.txt", "plain.txt:1: this dev sentence has neither"),
+        ("--train dev.mrp --dev dev.mrp --device cuda:99", "no device cuda:99"),
+        ("--train dev.mrp --dev dev.mrp --spacy xx_none", "xx_none is not installed"),
+        ("--train dev.mrp --dev dev.mrp -o plain.txt/model", "cannot write here"),
+    ],
+)
+def test_bad_input_is_one_line(train, fixtures, tmp_path, arguments, message):
+    shutil.copy(fixtures / "eds/dev.mrp", tmp_path)
+    (tmp_path / "plain.txt").write_text("Owls sing.\n")
+    result = train(*arguments.split())
+    assert result.exit_code == 1
+    assert message in result.stderr and result.stderr.count("\n") == 1
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["dev.mrp", "plain.txt"]
+
+
+@pytest.mark.parametrize(
+    "arguments", ["", "--train a.mrp", "-g eds -g dm", "-g eds --set droput=0", "-g eds --set seed"]
+)
+def test_bad_usage_has_status_2(train, arguments):
+    assert train(*arguments.split()).exit_code == 2

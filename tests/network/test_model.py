@@ -1,0 +1,59 @@
+import json
+
+import pytest
+import torch
+
+from amtool import formats
+from amtool.network.inputs import InputVocabulary
+from amtool.network.model import Network
+from amtool.network.outputs import Annotated, OutputVocabulary
+from amtool.network.targets import Target, Targets
+from amtool.pipeline import Pipeline
+from amtool.training.presets import settings_for
+
+
+@pytest.fixture(scope="module")
+def trees(fixtures):
+    outcomes = Pipeline("eds").decompose_all(formats.read(fixtures / "eds/train.mrp"))
+    return [Annotated(outcome.sentence.tokens, outcome.sentence.tree) for outcome in outcomes]
+
+
+def random_network(trees, config, *, spans=True, **overrides):
+    """A network with no weight at zero, and a function that gives its loss on some trees."""
+    settings = settings_for("fast", config, overrides).network
+    inputs = InputVocabulary.of((token for tree in trees for token in tree.tokens), settings)
+    outputs = OutputVocabulary.of(trees, settings, spans=spans)
+    torch.manual_seed(0)
+    network = Network(inputs, [outputs], settings).eval()
+    for weight in network.parameters():
+        torch.nn.init.normal_(weight, std=0.2)
+
+    def loss(batch):
+        words = inputs.batch([inputs.encode(tree.tokens, artificial_root=True) for tree in batch])
+        gold = Targets.of([Target.of(tree, outputs) for tree in batch])
+        return network.scorers(0).loss(*network(words), gold)
+
+    return network, loss
+
+
+def test_padding_does_not_change_the_loss(trees, tiny_config):
+    _, loss = random_network(trees, tiny_config)
+    torch.testing.assert_close(loss(trees), sum(loss([tree]) for tree in trees), rtol=1e-5, atol=0)
+
+
+@pytest.mark.parametrize("spans", [True, False])
+def test_the_loss_reaches_every_weight(trees, tiny_config, spans):
+    network, loss = random_network(trees, tiny_config, spans=spans)
+    loss(trees).backward()
+    for name, weight in network.named_parameters():
+        assert weight.grad.isfinite().all() and weight.grad.any(), name
+
+
+def test_supertags_and_templates_past_the_limit_leave_the_loss_finite(trees, tiny_config):
+    _, loss = random_network(trees, tiny_config, max_supertags=2, max_templates=1, max_words=3)
+    assert loss(trees).isfinite()
+
+
+def test_the_output_vocabulary_survives_json(trees):
+    vocabulary = OutputVocabulary.of(trees, settings_for().network, spans=True)
+    assert OutputVocabulary.from_dict(json.loads(json.dumps(vocabulary.to_dict()))) == vocabulary

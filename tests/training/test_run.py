@@ -1,0 +1,160 @@
+"""Whole runs of a few epochs, some with scripted dev scores or an interruption."""
+
+import io
+import json
+import os
+import signal
+from dataclasses import replace
+
+import pytest
+from rich.console import Console
+
+from amtool import formats
+from amtool.errors import AmtoolError
+from amtool.model import load
+from amtool.parser import Parser
+from amtool.pipeline import Pipeline, postprocess
+from amtool.training import selection
+from amtool.training.module import Learner
+from amtool.training.presets import settings_for
+from amtool.training.run import train
+
+EDS = Pipeline("eds")
+
+
+@pytest.fixture
+def run(fixtures, tiny_config, tmp_path):
+    corpus = list(formats.read(fixtures / "eds/train.mrp"))[:16]
+
+    def run(name="model", *, sentences=corpus, dev=corpus[:3], settings=(), **options):
+        overrides = {"epochs": 3, "min_batches": 3, **dict(settings)}
+        options |= {"preset": "fast", "settings": settings_for("fast", tiny_config, overrides)}
+        return train("eds", sentences, dev, tmp_path / name, device="cpu", **options)
+
+    run.corpus = corpus
+    return run
+
+
+@pytest.fixture
+def interrupt(run, monkeypatch):
+    """Start a run, and stop it in the middle of its second epoch."""
+
+    def interrupt(name="model", number=None):
+        step = Learner.training_step
+
+        def interrupted(self, batch):
+            if self.current_epoch == 1 and self.trainer.fit_loop.epoch_loop.batch_idx == 1:
+                if number is None:
+                    raise KeyboardInterrupt
+                os.kill(os.getpid(), number)
+            return step(self, batch)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(Learner, "training_step", interrupted)
+            with pytest.raises((KeyboardInterrupt, SystemExit)) as stop:
+                run(name)
+        return stop.value
+
+    return interrupt
+
+
+def script(monkeypatch, *scores):
+    remaining = iter(scores)
+    monkeypatch.setattr(selection, "main_score", lambda *_: next(remaining))
+
+
+def weights(folder):
+    return (folder / "weights.safetensors").read_bytes()
+
+
+def test_a_resumed_run_equals_an_unbroken_one(run, interrupt, tmp_path, monkeypatch):
+    script(monkeypatch, *[0.1, 0.2, 0.3] * 2)
+    run("unbroken")
+    on_interrupt = signal.getsignal(signal.SIGINT)
+    assert isinstance(interrupt("broken"), KeyboardInterrupt)
+    assert signal.getsignal(signal.SIGINT) == on_interrupt
+    assert load(tmp_path / "broken").epoch == 1
+    assert run("broken", resume=True).epoch == 3
+    assert weights(tmp_path / "broken") == weights(tmp_path / "unbroken")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["broken", "unbroken"]
+
+
+def test_a_resumed_run_writes_the_best_model_if_it_was_killed_before_it_could(
+    run, interrupt, tmp_path, monkeypatch
+):
+    script(monkeypatch, 0.9, 0.2, 0.3)
+    interrupt()
+    first = weights(tmp_path / "model")
+    (tmp_path / "model/config.json").unlink()
+    assert run(resume=True).epoch == load(tmp_path / "model").epoch == 1
+    assert weights(tmp_path / "model") == first
+
+
+def test_a_terminated_run_does_not_report_success(interrupt, tmp_path):
+    assert interrupt(number=signal.SIGTERM).code == 128 + signal.SIGTERM
+    assert (tmp_path / "model.ckpt").exists()
+
+
+def test_only_the_same_run_resumes_a_checkpoint(run, interrupt, tmp_path):
+    interrupt()
+    with pytest.raises(AmtoolError, match="give --resume, or --force"):
+        run()
+    with pytest.raises(AmtoolError, match="trained with epochs = 3, not 4"):
+        run(resume=True, settings={"epochs": 4})
+    with pytest.raises(AmtoolError, match="trained on other data"):
+        run(resume=True, sentences=run.corpus[1:])
+    checkpoint = tmp_path / "model.ckpt"
+    checkpoint.write_bytes(checkpoint.read_bytes()[:5000])
+    with pytest.raises(AmtoolError, match=r"model.ckpt: this checkpoint is damaged"):
+        run(resume=True)
+
+
+def test_the_seed_decides_the_model(run, tmp_path):
+    for name, seed in (("a", 1), ("b", 1), ("c", 2)):
+        run(name, settings={"seed": seed, "epochs": 1})
+    assert weights(tmp_path / "a") == weights(tmp_path / "b") != weights(tmp_path / "c")
+
+
+def test_the_best_epoch_is_kept_and_training_stops_when_patience_ends(run, tmp_path, monkeypatch):
+    script(monkeypatch, 0.2, 0.7, 0.5, 0.6)  # a fifth epoch would find no score
+    log = io.StringIO()
+    run(settings={"epochs": 9, "patience": 2}, console=Console(file=log))
+    config = json.loads((tmp_path / "model/config.json").read_text())
+    assert (config["epoch"], config["tasks"][0]["dev_score"]) == (2, 0.7)
+    assert log.getvalue().endswith("has not risen since epoch 2\n")
+    assert not (tmp_path / "model.ckpt").exists()
+
+
+def test_a_terminal_gets_a_bar_with_loss_speed_and_time_left(run):
+    log = io.StringIO()
+    console = Console(file=log, force_terminal=True, width=100, _environ={"TERM": "xterm"})
+    run(settings={"epochs": 1}, console=console)
+    assert all(part in log.getvalue() for part in ("━", "loss ", " tokens/s", " left"))
+
+
+def test_a_sentence_with_no_tree_is_counted_and_left_out(run):
+    log = io.StringIO()
+    wordless = replace(run.corpus[0], text=" ")
+    run(sentences=[wordless, *run.corpus], settings={"epochs": 1}, console=Console(file=log))
+    assert log.getvalue().startswith("16 training sentences")
+    assert "1 left out for having no tree" in log.getvalue()
+    with pytest.raises(AmtoolError, match="no training sentence has a tree"):
+        run("other", sentences=[wordless])
+
+
+def test_a_model_trained_on_tags_parses_raw_text_and_tags_that_it_never_saw(run, tmp_path):
+    def tagged(sentence, tag):
+        tokens = [t._replace(pos=tag(t), entity=tag(t)) for t in EDS.tokenize(sentence).tokens]
+        return replace(sentence, tokens=tuple(tokens))
+
+    corpus = [tagged(sentence, lambda token: token.form[0]) for sentence in run.corpus]
+    run(sentences=corpus, settings={"epochs": 1})
+    assert "pos" in load(tmp_path / "model").inputs.features
+    inputs = [run.corpus[0], tagged(run.corpus[0], lambda token: "NEW")]
+    for parsed in Parser.load(tmp_path / "model").parse(inputs):
+        assert postprocess(parsed).graph.nodes
+
+
+def test_divergence_is_reported(run):
+    with pytest.raises(AmtoolError, match=r"diverged in epoch 1; .*learning_rate"):
+        run(settings={"learning_rate": 1e30})
