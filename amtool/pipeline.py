@@ -14,18 +14,28 @@ from amtool.errors import AlgebraError, AmtoolError
 from amtool.graph import Graph, Sentence
 from amtool.graphbanks import Graphbank, get_graphbank
 from amtool.parallel import parallel_map
-from amtool.scoring import isomorphic
 from amtool.tokenizer import tag
 
 
 class Pipeline:
-    """Tokenises, aligns and decomposes the sentences of one graphbank."""
+    """Tokenises, aligns and decomposes the sentences of one graphbank.
+
+    `rules` replaces the bank's own table, and `random_rules` is a seed that shuffles the table.
+    """
 
     def __init__(
-        self, graphbank: str, *, spacy: str | None = None, rules: Rules | None = None
+        self,
+        graphbank: str,
+        *,
+        spacy: str | None = None,
+        rules: Rules | None = None,
+        random_rules: int | None = None,
     ) -> None:
-        bank = get_graphbank(graphbank)
-        self.graphbank = replace(bank, rules=rules) if rules else bank
+        bank = get_graphbank(graphbank, has_rules=rules is not None)
+        rules = rules or bank.rules
+        if random_rules is not None:
+            rules = rules.shuffled(random_rules)
+        self.graphbank = replace(bank, rules=rules)
         self.spacy = spacy
 
     def fit(self, sentences: Sequence[Sentence]) -> "Pipeline":
@@ -36,13 +46,16 @@ class Pipeline:
 
     def tokenize(self, sentence: Sentence) -> Sentence:
         """What a parser may see of a sentence: its text, tokens and tags."""
+        return self._tokenize(sentence, None)
+
+    def _tokenize(self, sentence: Sentence, graph: Graph | None) -> Sentence:
         sentence = sentence.anchored()
         tokens = sentence.tokens
         if tokens is None:
             if sentence.text is None:
                 remedy = "for native EDS, give the text with --text FILE"
                 raise AmtoolError(f"{_name(sentence)} has no text", sentence.location, remedy)
-            tokens = tuple(self.graphbank.tokenize(sentence.text))
+            tokens = tuple(self.graphbank.tokenize(sentence.text, graph))
         return replace(
             sentence,
             tokens=tag(tokens, self.spacy),
@@ -56,7 +69,7 @@ class Pipeline:
         """Add the tokens and, if there is a graph and a word to give it to, the aligned graph."""
         if sentence.aligned is not None:
             return sentence
-        graph, sentence = sentence.graph, self.tokenize(sentence)
+        graph, sentence = sentence.graph, self._tokenize(sentence, sentence.graph)
         if graph is None or not sentence.tokens:
             return replace(sentence, graph=graph)
         return replace(sentence, graph=graph, aligned=self.graphbank.align(graph, sentence.tokens))
@@ -78,7 +91,7 @@ class Pipeline:
             return Outcome(sentence, "failed", error.problem)
         sentence = replace(sentence, aligned=None, tree=tree)
         restored = postprocess(sentence).graph or Graph()
-        if isomorphic(gold, restored):
+        if self.graphbank.is_same(gold, restored, sentence.tokens or ()):
             return Outcome(sentence, "exact")
         return Outcome(sentence, "approximate", _difference(gold, restored))
 

@@ -44,7 +44,12 @@ def tokenize(text: str, separate: re.Pattern[str]) -> list[Token]:
 
 
 def tag(tokens: Sequence[Token], pipeline: str | None) -> tuple[Token, ...]:
-    """Fill in the lemmas that are missing and, given a spaCy pipeline, the other tags too."""
+    """Fill in lemmas and, given a spaCy pipeline, the other tags too.
+
+    A corpus that tags its tokens is taken at its word where it gives no lemma.
+    """
+    if pipeline is None and any(token.pos for token in tokens):
+        return tuple(tokens)
     if pipeline is not None:
         tokens = list(_tag_with(_load(pipeline), tokens))
     lemmas = _lemmas()

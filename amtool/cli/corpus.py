@@ -14,6 +14,18 @@ from amtool.graph import Sentence
 if TYPE_CHECKING:
     from amtool.pipeline import Pipeline
 
+rules_option = click.option(
+    "--rules",
+    metavar="FILE",
+    type=options.FILE,
+    help="A rule table in TOML, in place of the graphbank's own or for a new bilexical bank.",
+)
+random_rules_option = click.option(
+    "--random-rules",
+    metavar="SEED",
+    type=int,
+    help="Give each edge label a random owner and source: the paper's ablation.",
+)
 _OPTIONS = (
     click.argument("corpus", type=options.FILE),
     options.graphbank,
@@ -25,6 +37,8 @@ _OPTIONS = (
         metavar="NAME",
         help="A spaCy pipeline, such as en_core_web_sm, to add parts of speech and entities.",
     ),
+    rules_option,
+    random_rules_option,
 )
 
 
@@ -43,9 +57,13 @@ def open_corpus(
     text: str | None,
     encoding: str,
     spacy: str | None,
+    rules: str | None,
+    random_rules: int | None,
 ) -> tuple["Pipeline", Iterator[Sentence]]:
+    from amtool.decomposition.rules import read_rules
     from amtool.pipeline import Pipeline, graphbank_of
 
+    table = read_rules(rules) if rules else None
     sentences = formats.read(
         corpus, format=input_format, encoding=encoding, graphbank=graphbank, text=text
     )
@@ -53,4 +71,6 @@ def open_corpus(
     if first.graph is None and first.tree is None:
         remedy = "give a corpus of graphs, or use `amtool parse` for plain text"
         raise AmtoolError("the file holds no graphs", first.location, remedy)
-    return Pipeline(graphbank_of(first).name, spacy=spacy), chain([first], sentences)
+    name = first.graphbank or graphbank_of(first).name
+    pipeline = Pipeline(name, spacy=spacy, rules=table, random_rules=random_rules)
+    return pipeline, chain([first], sentences)

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import nullcontext
+from typing import Any
 
 import click
 
@@ -22,7 +23,7 @@ from amtool.files import open_output
     help="Write the counts as JSON, with the id and reason of each graph that is not exact.",
 )
 @options.jobs
-def command(output: str, report_file: str | None, jobs: int, **source: str) -> None:
+def command(output: str, report_file: str | None, jobs: int, **source: Any) -> None:
     """Find an AM dependency tree for each graph of CORPUS, and write the trees as amconll.
 
     CORPUS is a raw corpus or the output of `preprocess`. A tree is exact if `postprocess` gives

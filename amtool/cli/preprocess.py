@@ -1,5 +1,7 @@
 """`amtool preprocess`: tokens and aligned graphs."""
 
+from typing import Any
+
 import click
 
 from amtool import formats
@@ -11,7 +13,7 @@ from amtool.cli.corpus import corpus_options, open_corpus
 @corpus_options
 @options.output
 @options.jobs
-def command(output: str, jobs: int, **source: str) -> None:
+def command(output: str, jobs: int, **source: Any) -> None:
     """Tokenise and tag CORPUS, and align each graph's nodes to its tokens.
 
     Writes jsonl, which `decompose` and `train` read. They also take a raw corpus, so this step is

@@ -3,16 +3,20 @@
 from amtool.errors import AmtoolError
 from amtool.graphbanks.bank import Graphbank
 from amtool.graphbanks.eds import EDS
+from amtool.graphbanks.sdp import DM, PAS, PSD, SDP
 
-GRAPHBANKS = {bank.name: bank for bank in (EDS,)}
+GRAPHBANKS = {bank.name: bank for bank in (DM, PAS, PSD, SDP, EDS)}
 
 __all__ = ["GRAPHBANKS", "Graphbank", "get_graphbank"]
 
 
-def get_graphbank(name: str) -> Graphbank:
-    """The graphbank of a corpus: the part of its name before the first hyphen."""
-    try:
-        return GRAPHBANKS[name.partition("-")[0].lower()]
-    except KeyError:
-        remedy = f"use one of: {', '.join(GRAPHBANKS)}"
-        raise AmtoolError(f"there is no graphbank called {name!r}", remedy=remedy) from None
+def get_graphbank(name: str, *, has_rules: bool = False) -> Graphbank:
+    """The graphbank of a corpus: the part of its name before the first hyphen.
+
+    An unknown name that comes with a rule table is a new bilexical graphbank.
+    """
+    bank = GRAPHBANKS.get(name.partition("-")[0].lower(), SDP if has_rules else None)
+    if bank is None:
+        remedy = f"use one of {', '.join(GRAPHBANKS)}, or bring a new one with --rules"
+        raise AmtoolError(f"there is no graphbank called {name!r}", remedy=remedy)
+    return bank

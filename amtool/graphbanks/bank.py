@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self
 
 from amtool.decomposition.rules import Rules, read_rules
 from amtool.graph import AlignedGraph, Graph, Sentence, Token
+from amtool.scoring import isomorphic
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,8 @@ class Graphbank(ABC):
     artificial_root: ClassVar[bool] = True
 
     @abstractmethod
-    def tokenize(self, text: str) -> Sequence[Token]:
-        """Split raw text as the bank's corpora do."""
+    def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:
+        """Split raw text as the bank's corpora do. Outside parsing, its `graph` may help."""
 
     @abstractmethod
     def align(self, graph: Graph, tokens: Sequence[Token]) -> AlignedGraph:
@@ -32,6 +33,10 @@ class Graphbank(ABC):
     @abstractmethod
     def restore(self, graph: AlignedGraph | None, sentence: Sentence) -> Graph:
         """The inverse of `align`, for the value of the sentence's tree. None is that of ⊥."""
+
+    def is_same(self, gold: Graph, restored: Graph, tokens: Sequence[Token]) -> bool:
+        """Whether a tree's graph has the gold one's labels, edges, constants and tops."""
+        return isomorphic(gold, restored)
 
     def fit(self, sentences: Sequence[Sentence]) -> Self:
         """The bank after it has learned what it can from a training corpus."""

@@ -24,7 +24,7 @@ TOKENS = re.compile(
 class Eds(Graphbank):
     spans = True
 
-    def tokenize(self, text: str) -> Sequence[Token]:
+    def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:
         return tokenize(text, TOKENS)
 
     def align(self, graph: Graph, tokens: Sequence[Token]) -> AlignedGraph:

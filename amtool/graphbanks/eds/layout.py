@@ -34,7 +34,7 @@ class Layout:
             for name, value in node.properties
             if name == CARG
         }
-        self.spans = _token_spans(graph, tokens)
+        self.spans = token_spans(graph, tokens)
         self.tops = graph.tops
         edges = list(dict.fromkeys(graph.edges))
         self.arguments: list[list[int]] = [[] for _ in graph.nodes]  # the last one first
@@ -106,7 +106,7 @@ class Layout:
         spelling = self.constants.get(node) or self.labels[node].lstrip("_").partition("_")[0]
         spelled = copies(spelling, word._replace(replacement=None))
         likeness = SequenceMatcher(None, spelling.lower(), word.form.lower()).ratio()
-        return _is_word(word) and spelled, free, _is_word(word), likeness
+        return is_word(word) and spelled, free, is_word(word), likeness
 
     def _lexical_nodes(self) -> dict[int, bool]:
         """The one node of each token to delexicalise, and whether that is at its constant."""
@@ -144,7 +144,7 @@ class Layout:
         if token is None:
             taken = set(place.values())
             own = covered or range(len(self.tokens))
-            token = max(own, key=lambda t: (_is_word(self.tokens[t]), t not in taken, t))
+            token = max(own, key=lambda t: (is_word(self.tokens[t]), t not in taken, t))
         place[node] = token
         return token
 
@@ -189,11 +189,11 @@ class Layout:
         return range(*self.spans[node] or (0, 0))
 
 
-def _is_word(token: Token) -> bool:
+def is_word(token: Token) -> bool:
     return any(character.isalnum() or character in "$%&#" for character in token.form)
 
 
-def _token_spans(graph: Graph, tokens: Sequence[Token]) -> list[Span | None]:
+def token_spans(graph: Graph, tokens: Sequence[Token]) -> list[Span | None]:
     """The tokens that each node's anchors overlap."""
     starts = [token.span.start for token in tokens if token.span]
     ends = [token.span.end for token in tokens if token.span]

@@ -1,0 +1,158 @@
+"""Derived DM: an EDS reduced to edges between words, by the table in derivation.toml.
+
+In *oil prices rose*, the node `compound` becomes an edge from *oil* to *prices*, the quantifiers
+vanish, and the ARG1 of `_rise_v_1` becomes an edge from *rose* to *prices*.
+"""
+
+import re
+import tomllib
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from functools import cache
+from importlib.resources import files
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from amtool.errors import AmtoolError
+from amtool.graph import Edge, Graph, Node, Sentence, Token
+from amtool.graphbanks.eds.layout import is_word, token_spans
+from amtool.graphbanks.sdp import DM, FRAME
+from amtool.tokenizer import tag
+
+_TABLE = tomllib.loads(files(__package__).joinpath("derivation.toml").read_text("utf-8"))
+_LEFT, _RIGHT = ("L-HNDL", "L-INDEX", "ARG1"), ("R-HNDL", "R-INDEX", "ARG2")
+
+
+def derive_dm(sentence: Sentence) -> Sentence:
+    """The DM graph of a sentence with an EDS, on DM's own tokens."""
+    if sentence.graph is None or sentence.graphbank != "eds":
+        raise AmtoolError("DM is derived from EDS graphs", sentence.location, "give an EDS corpus")
+    if sentence.text is None:
+        remedy = "for native EDS, give the text with --text FILE"
+        raise AmtoolError("the sentence has no text", sentence.location, remedy)
+    tokens = tag(DM.tokenize(sentence.text), None)
+    graph = _Reduction(sentence.graph, tokens).graph()
+    return replace(sentence, tokens=tokens, graph=graph, aligned=None, graphbank="dm", metadata={})
+
+
+class _Predicate(NamedTuple):
+    """What the table says of one predicate. `word` is its rank among those for words."""
+
+    name: str
+    word: int | None
+    conjunction: bool
+    stands_for: str | None
+    construction: Sequence[str] | None
+    relabelled: dict[str, str]
+
+    @property
+    def sense(self) -> str:
+        """`v_1` for `_rise_v_1`. An abstract predicate is its own sense."""
+        fields = re.search(r"(?<=.)_([a-z](?:_[^_]+)?)$", self.name)
+        return fields[1] if fields and self.name.startswith("_") else self.name
+
+
+@cache
+def _predicate(label: str | None) -> _Predicate:
+    name = (label or "").lower().removesuffix("_rel")
+
+    def lookup(section: str) -> Any:
+        return next((v for key, v in _TABLE[section].items() if fnmatchcase(name, key)), None)
+
+    return _Predicate(
+        name,
+        next((rank for rank, key in enumerate(_TABLE["words"]) if fnmatchcase(name, key)), None),
+        any(fnmatchcase(name, key) for key in _TABLE["conjunctions"]),
+        lookup("stand_for"),
+        lookup("constructions"),
+        lookup("relabelled") or {},
+    )
+
+
+class _Reduction:
+    def __init__(self, eds: Graph, tokens: Sequence[Token]) -> None:
+        self.eds, self.tokens = eds, tokens
+        self.predicates = [_predicate(node.label) for node in eds.nodes]
+        self.arguments: list[dict[str, int]] = [{} for _ in eds.nodes]
+        for source, target, label in eds.edges:
+            self.arguments[source][label.upper()] = target
+        self.words = {
+            node: words
+            for node, span in enumerate(token_spans(eds, tokens))
+            if span and (words := self._words_of(node, range(*span)))
+        }
+
+    def graph(self) -> Graph:
+        edges = {
+            (source, target): label
+            for source, target, label in self._edges()
+            if source is not None and target is not None and source != target
+        }
+        tops = {token for top in self.eds.tops if (token := self._token(top)) is not None}
+        used = sorted(tops.union(*edges))
+        index = {token: position for position, token in enumerate(used)}
+        senses = self._senses()
+        return Graph(
+            tuple(self._node(token, senses[token]) for token in used),
+            tuple(sorted(Edge(index[a], index[b], label) for (a, b), label in edges.items())),
+            tuple(index[top] for top in sorted(tops)),
+        )
+
+    def _words_of(self, node: int, covered: range) -> list[int]:
+        """The tokens that a node stands for, its head last. Most nodes have one, or none."""
+        predicate = self.predicates[node]
+        if predicate.word is None or self._conjuncts(node):
+            return []
+        words = [token for token in covered if is_word(self.tokens[token])] or list(covered)
+        if "+" in predicate.name:
+            return words
+        spelling = dict(self.eds.nodes[node].properties).get("carg") or predicate.name.lstrip("_")
+        alike = (t for t in words if self.tokens[t].form[0].lower() == spelling[:1].lower())
+        return [next(alike, words[0])]
+
+    def _conjuncts(self, node: int) -> tuple[int, int] | None:
+        if self.predicates[node].conjunction:
+            own = self.arguments[node]
+            left, right = ([own[role] for role in side if role in own] for side in (_LEFT, _RIGHT))
+            if left and right:
+                return left[0], right[0]
+        return None
+
+    def _token(self, node: int | None) -> int | None:
+        """The token that takes a node's incoming edges."""
+        for _ in self.predicates:  # a bound, in case stand-ins form a cycle
+            if node is None or node in self.words:
+                break
+            predicate = self.predicates[node]
+            if conjuncts := self._conjuncts(node):
+                node = conjuncts[0]
+            else:
+                role = predicate.stands_for or ("ARG2" if predicate.construction else "")
+                node = self.arguments[node].get(role)
+        return self.words[node][-1] if node in self.words else None
+
+    def _edges(self) -> Iterator[tuple[int | None, int | None, str]]:
+        for node, (predicate, own) in enumerate(zip(self.predicates, self.arguments, strict=True)):
+            if conjuncts := self._conjuncts(node):
+                label = predicate.name if predicate.name.startswith("_") else "conj"
+                yield self._token(conjuncts[0]), self._token(conjuncts[1]), label
+            elif predicate.construction:
+                label, origin, target = predicate.construction
+                yield self._token(own.get(origin)), self._token(own.get(target)), label
+            elif words := self.words.get(node):
+                yield from ((later, earlier, "mwe") for earlier, later in pairwise(words))
+                for role, argument in sorted(own.items(), reverse=True):
+                    role = "ARG1" if role in _LEFT else "ARG2" if role in _RIGHT else role
+                    label = predicate.relabelled.get(role, role).replace("=", predicate.name)
+                    yield words[-1], self._token(argument), label
+
+    def _senses(self) -> dict[int, str]:
+        """A token takes the sense of its most word-like node, and of two such, the later one."""
+        ranked = sorted(self.words, key=lambda node: -(self.predicates[node].word or 0))
+        return {t: self.predicates[node].sense for node in ranked for t in self.words[node]}
+
+    def _node(self, position: int, sense: str) -> Node:
+        token = self.tokens[position]
+        anchors = (token.span,) if token.span else ()
+        return Node(token.lemma, anchors, ((FRAME, sense),), str(position))

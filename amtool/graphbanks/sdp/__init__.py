@@ -1,0 +1,129 @@
+"""The bilexical graphbanks of Semantic Dependency Parsing, whose nodes are words.
+
+A node's lexical label is `~~` and its sense, as in the original parser. MRP keeps lemmas and tags
+on the nodes, where a parser must not see them. So where a node differs from its token, the label
+is `LEMMA~~SENSE~~TAG`, and the parser predicts all three.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from amtool.decomposition.artificial import (
+    artificial_edges,
+    artificial_node,
+    without_artificial_root,
+)
+from amtool.errors import AlgebraError
+from amtool.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Sentence, Token
+from amtool.graphbanks.bank import Graphbank, builtin_rules
+from amtool.graphbanks.sdp.coordination import distribute, gather
+from amtool.graphbanks.sdp.tokens import Style, token_of
+
+FRAME, POS = "frame", "pos"
+SEPARATOR, NO_SENSE = "~~", "_"
+_PARTS = re.compile(r"(?<!\\)~~")
+
+
+@dataclass(frozen=True)
+class Bilexical(Graphbank):
+    style: Style = field(default_factory=Style)
+
+    def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:
+        return self.style.tokenize(text, graph)
+
+    def align(self, graph: Graph, tokens: Sequence[Token]) -> AlignedGraph:
+        places = [token_of(node, tokens) for node in graph.nodes]
+        if None in places or len(set(places)) < len(places):
+            raise AlgebraError("its nodes are not anchored to one word each")
+        nodes = [
+            AlignedNode(_lexical_label(node, tokens[place]), place, lexical=True)
+            for node, place in zip(graph.nodes, places, strict=True)
+            if place is not None
+        ]
+        edges, tops = self.rewrite(list(dict.fromkeys(graph.edges)), graph.tops)
+        tops = sorted(tops, key=lambda top: nodes[top].token)
+        edges += artificial_edges(len(nodes), edges, tops, words=())
+        return AlignedGraph((*nodes, artificial_node(len(tokens))), tuple(edges), len(nodes))
+
+    def restore(self, graph: AlignedGraph | None, sentence: Sentence) -> Graph:
+        if graph is None:
+            return Graph()
+        tokens = sentence.tokens or ()
+        real, edges, tops = without_artificial_root(graph, len(tokens))
+        edges, tops = self.undo_rewrite(edges, tops)
+        # Nodes come in the order of their tokens, so the real ones keep their numbers.
+        nodes = (_node(graph.nodes[node], tokens) for node in real)
+        return Graph(tuple(nodes), tuple(sorted(edges)), tuple(sorted(tops)))
+
+    def rewrite(self, edges: list[Edge], tops: Sequence[int]) -> tuple[list[Edge], Sequence[int]]:
+        return edges, tops
+
+    def undo_rewrite(
+        self, edges: list[Edge], tops: Sequence[int]
+    ) -> tuple[list[Edge], Sequence[int]]:
+        return edges, tops
+
+    def is_same(self, gold: Graph, restored: Graph, tokens: Sequence[Token]) -> bool:
+        return _by_token(gold, tokens) == _by_token(restored, tokens)
+
+    def fit(self, sentences: Sequence[Sentence]) -> Self:
+        return replace(self, style=Style.of(sentences))
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"style": self.style._asdict()}
+
+    def with_dict(self, data: Mapping[str, Any]) -> Self:
+        return replace(super().with_dict(data), style=Style(**data["style"]))
+
+
+class Psd(Bilexical):
+    def rewrite(self, edges: list[Edge], tops: Sequence[int]) -> tuple[list[Edge], Sequence[int]]:
+        return gather(edges, tops)
+
+    def undo_rewrite(
+        self, edges: list[Edge], tops: Sequence[int]
+    ) -> tuple[list[Edge], Sequence[int]]:
+        return distribute(edges, tops)
+
+
+def _lexical_label(node: Node, token: Token) -> str:
+    properties = dict(node.properties)
+    lemma = node.label if node.label not in (None, token.lemma) else ""
+    parts = [lemma or "", properties.get(FRAME, NO_SENSE)]
+    if properties.get(POS, token.pos) != token.pos:
+        parts.append(properties[POS])
+    return SEPARATOR.join(part.replace("~", "\\~") for part in parts)
+
+
+def _node(node: AlignedNode, tokens: Sequence[Token]) -> Node:
+    token = tokens[node.token]
+    lemma, sense, pos = (*_PARTS.split(node.label), "", "")[:3]
+    lemma, sense, pos = (part.replace("\\~", "~") for part in (lemma, sense, pos))
+    properties = {POS: pos or token.pos, FRAME: sense if sense != NO_SENSE else None}
+    return Node(
+        label=lemma or token.lemma,
+        anchors=(token.span,) if token.span else (),
+        properties=tuple((name, value) for name, value in properties.items() if value),
+        name=str(node.token),
+    )
+
+
+def _by_token(graph: Graph, tokens: Sequence[Token]) -> tuple[object, ...]:
+    place = [token_of(node, tokens) for node in graph.nodes]
+    return (
+        {
+            (at, dict(node.properties).get(FRAME))
+            for at, node in zip(place, graph.nodes, strict=True)
+        },
+        {(place[source], place[target], label) for source, target, label in graph.edges},
+        {place[top] for top in graph.tops},
+    )
+
+
+DM = Bilexical("dm", "sdp", builtin_rules("sdp/dm.toml"))
+PAS = Bilexical("pas", "sdp", builtin_rules("sdp/pas.toml"))
+PSD = Psd("psd", "sdp", builtin_rules("sdp/psd.toml"))
+# Any other bank of this kind, with the table that its user brings.
+SDP = Bilexical("sdp", "sdp", builtin_rules("sdp/plain.toml"))

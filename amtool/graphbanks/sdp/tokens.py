@@ -1,0 +1,87 @@
+"""The tokens of the SDP corpora: the Penn Treebank's, with typographic punctuation.
+
+>>> [token.form for token in Style().tokenize('"Ada\\'s well-fed owl" -- no...')]
+['“', 'Ada', '’s', 'well-fed', 'owl', '”', '–', 'no', '…']
+"""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from amtool.graph import Graph, Node, Sentence, Span, Token
+from amtool.tokenizer import tokenize
+
+_PUNCTUATION = r"""
+      --+ | [%(){}]
+    | (?<=\w)\.(?=[^\w.]*$)     # the full stop of a final abbreviation
+    | \b[A-Z]*\$(?=\d)          # a currency before its amount
+"""
+_PART = r"\w+(?:[.,&]\w+)*(?:(?<=\.[A-Z])\.(?![^\w.]*$))?"  # such as U.S. or 1,200
+_WHOLE = re.compile(rf"(?<![\w.,&])(?:{_PART}\.?[-/])+{_PART} | {_PUNCTUATION}", re.VERBOSE)
+_SPLIT = re.compile(rf"{_PUNCTUATION} | -", re.VERBOSE)
+_TYPOGRAPHIC = {"--": "–", "—": "–", "...": "…", "``": "“", "''": "”", "`": "‘"}
+
+
+class Style(NamedTuple):
+    """The habits in which corpora differ."""
+
+    whole_hyphenated_words: bool = True
+    typographic: bool = True
+
+    @staticmethod
+    def of(sentences: Iterable[Sentence]) -> "Style":
+        """The habits of a corpus, where its tokens show them."""
+        forms = Counter(token.form for sentence in sentences for token in sentence.tokens or ())
+
+        def count(pattern: str) -> int:
+            return sum(n for form, n in forms.items() if re.search(pattern, form))
+
+        return Style(count(r"\w-\w") >= count("^-$"), count("[’“”]") >= count("['\"`]"))
+
+    def tokenize(self, text: str, graph: Graph | None = None) -> list[Token]:
+        """Split `text`. Each node of `graph` is one token, and the rest fills the gaps."""
+        spans = [
+            token.span
+            for token in tokenize(text, _WHOLE if self.whole_hyphenated_words else _SPLIT)
+            if token.span
+        ]
+        if graph:
+            spans = list(
+                _around(spans, [_hull(node) for node in graph.nodes if node.anchors], text)
+            )
+        return [Token(self._form(text, span), span) for span in spans]
+
+    def _form(self, text: str, span: Span) -> str:
+        form = text[span.start : span.end]
+        if not self.typographic:
+            return form
+        if form in ('"', "'"):
+            opens = not text[span.start - 1 : span.start].strip(" \t([{\"'“‘`")
+            opens = opens and bool(text[span.end : span.end + 1].strip())
+            return ("”“" if form == '"' else "’‘")[opens]
+        return _TYPOGRAPHIC.get(form) or form.replace("'", "’")
+
+
+def token_of(node: Node, tokens: Sequence[Token]) -> int | None:
+    """The token in which the node's anchors start."""
+    if not node.anchors:
+        return None
+    start = _hull(node).start
+    at = bisect_right(tokens, start, key=lambda token: token.span.start if token.span else 0)
+    return at - 1 if at else None
+
+
+def _hull(node: Node) -> Span:
+    return Span(min(start for start, _ in node.anchors), max(end for _, end in node.anchors))
+
+
+def _around(spans: Sequence[Span], fixed: Sequence[Span], text: str) -> Iterator[Span]:
+    """The `fixed` spans, and what they leave of the others, in order."""
+    cuts = {cut for span in spans for cut in span}
+    for start, end in fixed:
+        cuts.difference_update(range(start, end))
+    ordered = sorted(cuts.union(*fixed))
+    return (Span(*pair) for pair in pairwise(ordered) if text[slice(*pair)].strip())
