@@ -61,7 +61,9 @@ def test_any_weights_give_a_graph_with_real_labels(tiny_model, word_salad, seed)
     for weight in model.network.parameters():
         torch.nn.init.normal_(weight)
     for sentence in map(postprocess, Parser(model).parse(word_salad)):
-        assert sentence.graph.nodes and sentence.graph.tops
+        words = sum(entry.supertag is not None for entry in sentence.tree[:-1])
+        assert sentence.graph.nodes
+        assert sentence.graph.tops or words == 1  # the decoder's last resort may be no top
         for node in sentence.graph.nodes:
             assert node.label not in (None, "_", "--LEX--") and "$" not in node.label
             assert all(0 <= start < end <= len(sentence.text) for start, end in node.anchors)

@@ -35,7 +35,8 @@ class Progress(Callback):
 
     def on_train_epoch_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
         self.epoch_started, self.loss, self.tokens = monotonic(), 0.0, 0
-        self.bar.reset(self.task, description=f"epoch {trainer.current_epoch + 1}/{self.epochs}")
+        description = f"epoch {trainer.current_epoch + 1}/{self.epochs}"
+        self.bar.reset(self.task, description=description, figures="")
 
     def on_train_batch_end(
         self, trainer: Trainer, pl_module: LightningModule, outputs: Any, batch: Batch, index: int

@@ -39,5 +39,5 @@ def test_an_unknown_preset_lists_the_known():
 
 def test_the_manual_gives_every_setting_with_its_default():
     manual = (Path(__file__).parents[2] / "docs" / "training.md").read_text("utf-8")
-    rows = re.findall(r"^\| `(\w+)` \| `?([\w.]+)`? \|", manual, re.MULTILINE)
+    rows = re.findall(r"^\| `(\w+)` \| `?(auto|[\d.]+)`? \|", manual, re.MULTILINE)
     assert assigned(f"{key}={value}" for key, value in rows) == flattened(settings_for("fast"))
