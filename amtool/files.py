@@ -48,7 +48,7 @@ def read_lines(path: str | Path, encoding: str = "utf-8") -> Generator[Line, Non
         with _open_input(path, encoding) as stream:
             while text := stream.readline(MAX_LINE + 1):
                 number += 1
-                if len(text) > MAX_LINE:
+                if len(text) > MAX_LINE and not text.endswith("\n"):
                     problem = f"the line has more than {MAX_LINE:,} characters"
                     raise AmtoolError(problem, Location(name, number), "check its line breaks")
                 if "\0" in text:

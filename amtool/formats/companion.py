@@ -1,11 +1,10 @@
 """The file that `--text` names, which holds the text of graphs that come without it."""
 
+import re
 from pathlib import Path
 
 from amtool import files
 from amtool.errors import AmtoolError, Location
-
-_SHORT_ID = 2  # "1" or "12" may well be a sentence's first word too
 
 
 class Companion:
@@ -36,7 +35,8 @@ class Companion:
         if self._by_id or position >= len(self._lines):
             raise AmtoolError(f"{self._name} has no text for it", remedy="add its line there")
         number, line = self._lines[position]
-        if id is not None and len(id) > _SHORT_ID and line.startswith(f"{id} "):
+        # A later sentence may well start with its own number, but the first is a fair test.
+        if position == 0 and re.split(r"[\s,;]", line.lstrip())[0] == id:
             where = Location(self._name, number)
             raise AmtoolError("its text starts with its id", where, "put a tab after each id")
         return line

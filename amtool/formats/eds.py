@@ -18,35 +18,35 @@ from amtool.errors import AmtoolError
 from amtool.files import Line
 from amtool.formats import eds_graphs
 from amtool.formats.escapes import QUOTED, escape, quote, unescape, unquote
-from amtool.formats.format import CONSTANT, Format, Record
+from amtool.formats.format import CONSTANT, CUT_SHORT, Format, Record
 from amtool.graph import Edge, Graph, Node, Sentence
 
 SORT = "type"  # the property that keeps the `x` of `{x NUM sg}`
 _NO_SORT = "u"
 _MAX_PREDICATE = 1000
 _WORD = r"[^\s,:\[\]{}()|]++"
-_PAIRS = rf"(?:{_WORD}\s+{_WORD}(?:\s*,\s*{_WORD}\s+{_WORD})*+)?+"
+_PAIRS = rf"(?:{_WORD}\s+{_WORD}(?:\s*+,\s*+{_WORD}\s+{_WORD})*+)?+"
 _STATUS = r"\((?:cyclic|fragmented|\s)*+\)"
-_ID = re.compile(r"\s*#([^\s{][^{]*)")
-_OPENING = re.compile(rf"\s*\{{\s*(?:(?P<top>{_WORD})?:(?=[\s(|}}]))?\s*(?:{_STATUS})?\s*")
+_ID = re.compile(r"\s*+#([^\s{][^{]*)")
+_OPENING = re.compile(rf"\s*+\{{\s*+(?:(?P<top>{_WORD})?:(?=[\s(|}}]))?\s*+(?:{_STATUS})?\s*+")
 _NODE = re.compile(
-    rf"""\|?\s*(?P<name>{_WORD}):
+    rf"""\|?\s*+(?P<name>{_WORD}):
     (?P<label>{QUOTED}|\S{{1,{_MAX_PREDICATE}}}?)
     (?P<anchors>(?:{eds_graphs.ANCHOR})*+)
     (?:\((?P<constant>{QUOTED})\))?
     (?:\{{\s*+(?P<sort>{_WORD})??\s*+(?P<properties>{_PAIRS})\s*+\}})?
-    \s*+\[\s*+(?P<edges>{_PAIRS})\s*+\]\s*""",
+    \s*+\[\s*+(?P<edges>{_PAIRS})\s*+\]\s*+""",
     re.VERBOSE,
 )
 # What is left in a predicate when its anchor or its constant is malformed.
-_REMNANT = re.compile(r'<-?\d+[:#]\S*$|<@?\d+>$|\("')
+_REMNANT = re.compile(r'<-?\d+[:#]|<@?\d+>$|\("')
 
 
 def recognises(opening: Sequence[str]) -> bool:
     line = opening[-1].strip()
     if line in ("{", "{}"):  # without an id, this is likelier to be JSON
         return len(opening) > 1 and bool(_ID.match(opening[-2]))
-    return bool(re.match(rf"(#\S+\s*)?\{{(\w*:)?\s*({_STATUS})?\s*($|\|?\w+:\S+.*\[)", line))
+    return bool(re.match(rf"(#\S+\s*+)?\{{(\w*:)?\s*+({_STATUS})?\s*+($|\|?\w+:\S+.*\[)", line))
 
 
 def split(lines: Iterable[Line]) -> Iterator[Sequence[Line]]:
@@ -56,12 +56,12 @@ def split(lines: Iterable[Line]) -> Iterator[Sequence[Line]]:
         text = line.text.lstrip()
         if not text or (text[0] in "#;" and not _ID.match(text)):
             continue
-        after_id = len(run) == 1 and "{" not in run[0].text and bool(_ID.match(run[0].text))
+        after_id = len(run) == 1 and _ID.fullmatch(run[0].text)
         if run and (text[0] == "#" or (text[0] == "{" and not after_id)):
             yield run
             run = []
         run.append(line)
-        if text.endswith("}"):
+        if text.endswith("}") and not _ID.fullmatch(text):
             yield run
             run = []
     if run:
@@ -84,7 +84,7 @@ def decode(record: Record) -> Sentence:
         found.append(node)
         at = node.end()
     if at == len(text):
-        raise fault("the graph has no closing }", at, "check whether the file is cut short")
+        raise fault("the graph has no closing }", at, CUT_SHORT)
     if text[at:] != "}":
         problem = f"expected VARIABLE:PREDICATE<FROM:TO>[EDGES], found {text[at:].split()[0][:60]}"
         raise fault(problem if text[at] != "}" else "there is text after the closing }", at)

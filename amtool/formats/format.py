@@ -4,6 +4,7 @@ A format splits a file's lines into records, decodes a record to a sentence, and
 sentence to text. Opening files, choosing the format and reporting faults are the same for all.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -13,6 +14,7 @@ from amtool.errors import AmtoolError, Location
 from amtool.files import Line
 from amtool.graph import Sentence
 
+CUT_SHORT = "check whether the file is cut short"
 CONSTANT = "carg"  # the property that holds a node's constant
 GRAPH_EXTRAS = "graph-extras"  # metadata: what a file says of nodes and edges beyond a Graph
 
@@ -64,6 +66,6 @@ class Format:
 def check_version(found: object, known: int) -> None:
     """Refuse a file of ours whose version this release does not know."""
     if str(found) != str(known):
-        newer = str(found).isdecimal() and str(found) > str(known)
+        newer = re.fullmatch("[0-9]{1,9}", str(found)) and int(str(found)) > known
         problem = f"it has format version {found}, and this amtool reads version {known}"
         raise AmtoolError(problem, remedy="upgrade amtool" if newer else None)

@@ -19,4 +19,4 @@ def encode(sentence: Sentence) -> str:
     return re.sub(r"[\r\n]", " ", text) + "\n"
 
 
-FORMAT = Format("text", (".txt", ".text"), holds_graphs=False, decode=decode, encode=encode)
+FORMAT = Format("text", (".txt",), holds_graphs=False, decode=decode, encode=encode)

@@ -13,7 +13,7 @@ from amtool.files import Line
 from amtool.formats import json_values
 from amtool.formats.amconll.rows import Row, decode_row, encode_row
 from amtool.formats.escapes import escape, unescape
-from amtool.formats.format import GRAPH_EXTRAS, Format, Record, check_version, paragraphs
+from amtool.formats.format import CUT_SHORT, GRAPH_EXTRAS, Format, Record, check_version, paragraphs
 from amtool.graph import Sentence
 
 VERSION = 1
@@ -72,7 +72,9 @@ def _decode_rows(
     count = sum(row.token is not None for row in rows)
     if (not rows and stated is None) or stated not in (None, str(count)):
         problem = f"it has {count} tokens" + (f", but its header says {stated}" if stated else "")
-        raise record.error(problem, record.lines[-1], "check whether the file is cut short")
+        raise record.error(problem, record.lines[-1], CUT_SHORT)
+    if stated and lines and lines[-1].text.count("\t") < lines[0].text.count("\t"):
+        raise record.error("the last row lacks its last column", lines[-1], CUT_SHORT)
     return rows
 
 

@@ -18,6 +18,7 @@ from amtool.algebra import (
 )
 from amtool.errors import AmtoolError
 from amtool.formats.escapes import escape, unescape
+from amtool.formats.format import CUT_SHORT
 from amtool.graph import Span, Token
 
 NONE = "_"
@@ -28,7 +29,6 @@ _RESERVED = {value: "\\" + value for value in ("", NONE, ARTIFICIAL_ROOT)}
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _RANGE = re.compile(r"([0-9]{1,9}):([0-9]{1,9})")
 _NODE_SPAN = re.compile(r"([^:]+):([0-9]{1,9})-([0-9]{1,9})")
-_CUT_SHORT = "check whether the file is cut short"
 
 
 class Row(NamedTuple):
@@ -55,7 +55,7 @@ def decode_row(text: str, position: int, length: int, *, escaped: bool) -> Row:
             remedy="number the tokens from 1, and put blank lines only between sentences",
         )
     if columns[11].lower() not in ("true", "false"):
-        raise AmtoolError(f"column 12 is {columns[11][:20]!r}, not true", remedy=_CUT_SHORT)
+        raise AmtoolError(f"column 12 is {columns[11][:20]!r}, not true", remedy=CUT_SHORT)
     pairs = _decode_pairs(columns[12] if len(columns) > 12 else NONE)
     entry = _decode_entry(columns[6:11], pairs.get("Spans"), length, escaped)
     if columns[1] == columns[4] == ARTIFICIAL_ROOT and position == length - 1:
@@ -102,7 +102,7 @@ def _decode_entry(
     if not _NUMBER.fullmatch(head):
         raise AmtoolError(f"the head is {head[:20]!r}, not a token's number")
     if int(head) > length:
-        raise AmtoolError(f"the head is {head}, but there are {length} rows", remedy=_CUT_SHORT)
+        raise AmtoolError(f"the head is {head}, but there are {length} rows", remedy=CUT_SHORT)
     supertag = None
     nodes: Mapping[str, int] = {}
     if type not in (NONE, "NULL"):
@@ -119,7 +119,7 @@ def _decode_span(text: str, nodes: Mapping[str, int], length: int) -> tuple[int,
     if not (match and match[1] in nodes and 1 <= int(match[2]) <= int(match[3]) <= length):
         raise AmtoolError(
             f"the span {text[:40]!r} does not fit the supertag and the sentence",
-            remedy=f"write VARIABLE:FIRST-LAST with tokens from 1 to {length}, or {_CUT_SHORT}",
+            remedy=f"write VARIABLE:FIRST-LAST with tokens from 1 to {length}, or {CUT_SHORT}",
         )
     return nodes[match[1]], int(match[2]) - 1, int(match[3])
 

@@ -46,7 +46,7 @@ def split(lines: Iterable[Line]) -> Iterator[Sequence[Line]]:
         if start:
             run.append(line)
         if start not in ("", "#"):
-            brackets = re.sub(QUOTED, "", line.text)
+            brackets = re.sub(rf'{QUOTED}|".*', "", line.text)
             depth, has_graph = depth + brackets.count("(") - brackets.count(")"), True
     if run:
         yield run

@@ -35,8 +35,7 @@ def parse(lines: Iterable[str]) -> dict[str, Any]:
                 raise AmtoolError(f"there are two ::{key[1]} comments for one graph")
             fields[key[1]], rest = rest[key.end() : end].strip(), rest[end:]
     if _JSON in fields:
-        exact = json_values.load(fields.pop(_JSON))
-        fields |= exact
+        fields.update(json_values.load(fields.pop(_JSON)))
     return fields
 
 

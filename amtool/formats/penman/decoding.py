@@ -13,13 +13,14 @@ from amtool.errors import AmtoolError
 from amtool.files import Line
 from amtool.formats import eds_graphs, json_values
 from amtool.formats.escapes import QUOTED, unquote
-from amtool.formats.format import CONSTANT, Record
+from amtool.formats.format import CONSTANT, CUT_SHORT, Record
 from amtool.formats.penman import comments
 from amtool.formats.penman.encoding import FRAGMENT
 from amtool.graph import Edge, Graph, Node, Sentence, Span
 
 _ALIGNMENT = re.compile(r"~(?:[a-z]\.?)?[0-9]+(?:,[0-9]+)*$")
 _ANCHORS = re.compile(rf"(?:{eds_graphs.ANCHOR})*")
+_QUOTES_PAIR_UP = re.compile(rf'(?:[^"]|{QUOTED})*+')
 _LOOKS_LIKE_A_VARIABLE = re.compile(r"[a-z_][0-9]+")
 
 # What `penman` warns of is an error here.
@@ -45,8 +46,7 @@ def decode(record: Record) -> Sentence | None:
     branches = _branches(_parse(record, body))
     graph = Graph() if comments.EMPTY in own and len(branches) < 2 else _graph(branches, own)
     graphbank = own.get(comments.FRAMEWORK, "").lower() or _graphbank(graph)
-    text = own.get(comments.TEXT, fields.get("tok"))
-    text = json_values.optional(text, str, "::tok")
+    text = own.get(comments.TEXT, json_values.optional(fields.get("tok"), str, "::tok"))
     return Sentence(record.id, text, graph=graph, graphbank=graphbank, metadata=fields)
 
 
@@ -54,7 +54,7 @@ def _parse(record: Record, body: Sequence[Line]) -> penman.Tree:
     _check_brackets(record, body)
     try:
         # `penman` would end a line at any of Unicode's separators, even inside a string.
-        return next(penman.iterparse([line.text for line in body]))
+        return next(penman.iterparse([line.text.lstrip() for line in body]))
     except penman.DecodeError as error:
         line = body[min((error.lineno or 1), len(body)) - 1]
         raise record.error(f"malformed graph: {error.message}".lower(), line) from error
@@ -68,16 +68,15 @@ def _check_brackets(record: Record, body: Sequence[Line]) -> None:
         raise record.error("expected a graph that starts with (", body[0])
     depth = 0
     for line in body:
-        text = re.sub(QUOTED, "", line.text).strip()
-        if '"' in text:
+        if not _QUOTES_PAIR_UP.fullmatch(line.text):
             raise record.error("a string has no closing quote", line)
+        text = re.sub(QUOTED, "", line.text).strip()
         steps = ((character == "(") - (character == ")") for character in text)
-        _, *inner, depth = accumulate(steps, initial=depth) if text else (depth, depth)
-        if 0 in inner or (depth == 0 and line is not body[-1]):
+        *earlier, depth = accumulate(steps, initial=depth)
+        if 0 in earlier[1:] or (depth == 0 and line is not body[-1]):
             raise record.error("there is text after the graph's last bracket", line)
     if depth:
-        problem = "a bracket is not closed"
-        raise record.error(problem, body[-1], "close it, or check whether the file is cut short")
+        raise record.error("a bracket is not closed", body[-1], f"close it, or {CUT_SHORT}")
 
 
 def _branches(tree: penman.Tree) -> Branches:

@@ -1,0 +1,84 @@
+import os
+import re
+import signal
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from amtool import __version__, formats
+from amtool.cli import main
+from amtool.errors import AmtoolError
+
+PIPELINE = ["preprocess", "decompose", "train", "parse", "postprocess", "evaluate", "convert"]
+ECHO = [sys.executable, "-m", "amtool", "convert", "-", "--from", "text", "--to", "text"]
+
+
+def echo(**options):
+    pipe = subprocess.PIPE
+    return subprocess.Popen(ECHO, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, **options)
+
+
+def test_help_lists_the_commands_in_pipeline_order():
+    listing = CliRunner().invoke(main, ["--help"]).stdout.partition("Commands:")[2]
+    assert re.findall(r"^  (\w+)", listing, re.MULTILINE) == PIPELINE
+
+
+@pytest.mark.parametrize("command", [[], *([name] for name in PIPELINE)])
+def test_every_help_has_an_example(command):
+    result = CliRunner().invoke(main, [*command, "--help"])
+    assert result.exit_code == 0
+    assert re.search(r"Examples?:\s+.*amtool ", result.stdout)
+
+
+def test_no_help_imports_torch_or_spacy():
+    script = (
+        "import sys; from amtool.cli import main\n"
+        f"for name in ['--help', *{PIPELINE}]: main([name, '--help'], standalone_mode=False)\n"
+        "assert not {'torch', 'spacy'} & sys.modules.keys()"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True, stdout=subprocess.DEVNULL)
+
+
+def test_the_version_is_printed():
+    assert CliRunner().invoke(main, ["--version"]).stdout == f"amtool {__version__}\n"
+
+
+def test_an_unknown_command_is_bad_usage():
+    assert CliRunner().invoke(main, ["options"]).exit_code == 2
+
+
+def test_debug_lets_the_error_through():
+    result = CliRunner().invoke(main, ["--debug", "convert", "absent.mrp", "--to", "eds"])
+    assert isinstance(result.exception, AmtoolError)
+
+
+def test_a_fault_of_the_system_is_one_line(monkeypatch):
+    def refuse(*args, **options):
+        raise PermissionError(13, "Permission denied", "a\nb")
+
+    monkeypatch.setattr(formats, "read", refuse)
+    result = CliRunner().invoke(main, ["convert", "a.mrp", "--to", "eds"])
+    assert (result.exit_code, result.stderr) == (1, "amtool: error: a b: permission denied\n")
+
+
+def test_output_is_utf8_in_the_c_locale():
+    locale = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    assert echo(env=os.environ | locale).communicate("Zoë\n".encode()) == ("Zoë\n".encode(), b"")
+
+
+def test_a_line_is_answered_at_once_and_ctrl_c_is_one_line():
+    with echo(preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+        process.stdin.write(b"One.\n")
+        assert process.stdout.readline() == b"One.\n"
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(), process.stderr.read()) == (130, b"amtool: interrupted\n")
+
+
+def test_a_closed_pipe_ends_the_command_quietly():
+    with echo() as process:
+        process.stdout.close()
+        process.stdin.write(b"One.\n")
+        process.stdin.close()
+        assert (process.wait(), process.stderr.read()) == (141, b"")
