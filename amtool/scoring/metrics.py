@@ -32,6 +32,10 @@ class Metric:
     count: Callable[[Pairs, Options], list[Counts]]
 
 
+def _smatch(pairs: Pairs, options: Options) -> list[Counts]:
+    return [smatch(*pair, budget=options.budget) for pair in _graphs(pairs)]
+
+
 def _eds_smatch(pairs: Pairs, options: Options) -> list[Counts]:
     return [smatch(*pair, properties=CARG, budget=options.budget) for pair in _graphs(pairs)]
 
@@ -47,6 +51,7 @@ def _graphs(pairs: Pairs) -> list[tuple[Graph, Graph]]:
 # A graphbank's first metric is its main one: it selects an epoch, and compares two systems.
 METRICS: Mapping[str, Sequence[Metric]] = {
     "eds": (Metric("smatch", "Smatch", _eds_smatch), Metric("edm", "EDM", _edm)),
+    "amr": (Metric("smatch", "Smatch", _smatch),),
 }
 
 
