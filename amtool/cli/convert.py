@@ -1,9 +1,12 @@
 """`amtool convert`: the same sentences in another format."""
 
+from dataclasses import replace
+
 import click
 
 from amtool import formats
 from amtool.cli import options
+from amtool.graph import Sentence
 
 
 @click.command("convert")
@@ -14,6 +17,11 @@ from amtool.cli import options
 @options.graphbank
 @options.text
 @options.encoding
+@click.option(
+    "--derive",
+    type=click.Choice(["dm"], case_sensitive=False),
+    help="Reduce EDS graphs to DM's edges between words.",
+)
 def command(
     corpus: str,
     output: str,
@@ -22,6 +30,7 @@ def command(
     graphbank: str | None,
     text: str | None,
     encoding: str,
+    derive: str | None,
 ) -> None:
     """Write CORPUS in another format, which --to or the suffix of -o names.
 
@@ -32,6 +41,7 @@ def command(
     Examples:
       amtool convert dev.mrp.gz --to penman
       amtool convert gold.eds --text gold.txt -o gold.mrp
+      amtool convert eds/dev.mrp.gz --derive dm -o dm-derived/dev.sdp
     """
     target = formats.output_format(output, output_format)
     if target is None:
@@ -39,4 +49,20 @@ def command(
     sentences = formats.read(
         corpus, format=input_format, encoding=encoding, graphbank=graphbank, text=text
     )
+    if derive:
+        from amtool.graphbanks.derivation import derive_dm
+
+        sentences = map(derive_dm, sentences)
+    elif target == "sdp":
+        sentences = map(_with_tokens, sentences)
     formats.write(options.progress(sentences, "Converting"), output, format=target)
+
+
+def _with_tokens(sentence: Sentence) -> Sentence:
+    """MRP has no token for a word outside the graph, so the gaps between nodes are tokenised."""
+    if sentence.tokens is not None or sentence.text is None or sentence.graph is None:
+        return sentence
+    from amtool.graphbanks.sdp import SDP
+    from amtool.tokenizer import tag
+
+    return replace(sentence, tokens=tag(SDP.tokenize(sentence.text, sentence.graph), None))

@@ -61,6 +61,11 @@ class Format:
     split: Callable[[Iterable[Line]], Iterator[Sequence[Line]]] = single_lines
     decode: Callable[[Record], Sentence | None] | None = None
     encode: Callable[[Sentence], str] | None = None
+    # The graphbank of a whole file, from as many records as it takes and the one in its name.
+    find_graphbank: Callable[[Iterable[Sequence[Line]], str | None], str] | None = None
+    # What `encode` cannot do for one sentence alone, and what comes before the first.
+    prepare: Callable[[Iterable[Sentence]], Iterator[Sentence]] = iter
+    header: Callable[[Sentence], str] | None = None
 
 
 def check_version(found: object, known: int) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, tee
 from pathlib import Path
 
 from amtool import files
@@ -41,8 +41,13 @@ def read(
             raise AmtoolError("the file is empty", Location(name, 1), "give a file with sentences")
         where = Location(name, filled[-1].number)
         chosen = registry.input_format(path, [line.text for line in filled], where, format, default)
+        runs = chosen.split(chain(opening, lines))
+        if chosen.find_graphbank and not graphbank:
+            runs, ahead = tee(runs)
+            graphbank = chosen.find_graphbank(ahead, named_graphbank)
+            del ahead  # or it would keep the whole file in memory
         count = 0
-        for record in (Record(name, run) for run in chosen.split(chain(opening, lines))):
+        for record in (Record(name, run) for run in runs):
             try:
                 sentence = _decode(chosen, record, companion, count)
             except AmtoolError as error:

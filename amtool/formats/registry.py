@@ -6,12 +6,13 @@ from pathlib import Path
 
 from amtool import files
 from amtool.errors import AmtoolError, Location
-from amtool.formats import amconll, edm, eds, jsonl, mrp, penman, text
+from amtool.formats import amconll, edm, eds, jsonl, mrp, penman, sdp, text
 from amtool.formats.format import Format
 
 FORMATS: dict[str, Format] = {
     format.name: format
     for format in (
+        sdp.FORMAT,
         mrp.FORMAT,
         eds.FORMAT,
         penman.FORMAT,

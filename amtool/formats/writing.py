@@ -15,9 +15,11 @@ def write(sentences: Iterable[Sentence], path: str | Path, *, format: str) -> No
     if format not in WRITABLE:
         remedy = f"choose one of: {', '.join(WRITABLE)}"
         raise AmtoolError(f"amtool does not write the format {format}", remedy=remedy)
+    chosen = FORMATS[format]
     with files.open_output(path) as stream:
-        for sentence in sentences:
-            stream.write(_encode(FORMATS[format], sentence))
+        for position, sentence in enumerate(chosen.prepare(sentences)):
+            header = chosen.header(sentence) if chosen.header and position == 0 else ""
+            stream.write(header + _encode(chosen, sentence))
             if str(path) == files.STANDARD_STREAM:  # the next command need not wait
                 stream.flush()
 

@@ -14,10 +14,11 @@ from importlib.resources import files
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from amtool.bilexical import word_node
 from amtool.errors import AmtoolError
-from amtool.graph import Edge, Graph, Node, Sentence, Token
+from amtool.graph import Edge, Graph, Sentence, Token
 from amtool.graphbanks.eds.layout import is_word, token_spans
-from amtool.graphbanks.sdp import DM, FRAME
+from amtool.graphbanks.sdp import DM
 from amtool.tokenizer import tag
 
 _TABLE = tomllib.loads(files(__package__).joinpath("derivation.toml").read_text("utf-8"))
@@ -94,7 +95,7 @@ class _Reduction:
         index = {token: position for position, token in enumerate(used)}
         senses = self._senses()
         return Graph(
-            tuple(self._node(token, senses[token]) for token in used),
+            tuple(word_node(at, self.tokens[at], senses[at]) for at in used),
             tuple(sorted(Edge(index[a], index[b], label) for (a, b), label in edges.items())),
             tuple(index[top] for top in sorted(tops)),
         )
@@ -151,8 +152,3 @@ class _Reduction:
         """A token takes the sense of its most word-like node, and of two such, the later one."""
         ranked = sorted(self.words, key=lambda node: -(self.predicates[node].word or 0))
         return {t: self.predicates[node].sense for node in ranked for t in self.words[node]}
-
-    def _node(self, position: int, sense: str) -> Node:
-        token = self.tokens[position]
-        anchors = (token.span,) if token.span else ()
-        return Node(token.lemma, anchors, ((FRAME, sense),), str(position))

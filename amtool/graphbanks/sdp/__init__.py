@@ -2,7 +2,7 @@
 
 A node's lexical label is `~~` and its sense, as in the original parser. MRP keeps lemmas and tags
 on the nodes, where a parser must not see them. So where a node differs from its token, the label
-is `LEMMA~~SENSE~~TAG`, and the parser predicts all three.
+is `LEMMA~~SENSE~~TAG`, and the parser predicts all three. A predicate with no edges adds `~~+`.
 """
 
 import re
@@ -10,18 +10,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from amtool.bilexical import FRAME, POS, PRED, places_of, token_of, word_node
 from amtool.decomposition.artificial import (
     artificial_edges,
     artificial_node,
     without_artificial_root,
 )
 from amtool.errors import AlgebraError
+from amtool.formats import is_original
 from amtool.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Sentence, Token
 from amtool.graphbanks.bank import Graphbank, builtin_rules
 from amtool.graphbanks.sdp.coordination import distribute, gather
-from amtool.graphbanks.sdp.tokens import Style, token_of
+from amtool.graphbanks.sdp.tokens import Style
 
-FRAME, POS = "frame", "pos"
 SEPARATOR, NO_SENSE = "~~", "_"
 _PARTS = re.compile(r"(?<!\\)~~")
 
@@ -34,13 +35,12 @@ class Bilexical(Graphbank):
         return self.style.tokenize(text, graph)
 
     def align(self, graph: Graph, tokens: Sequence[Token]) -> AlignedGraph:
-        places = [token_of(node, tokens) for node in graph.nodes]
-        if None in places or len(set(places)) < len(places):
+        places = places_of(graph.nodes, tokens)
+        if places is None:
             raise AlgebraError("its nodes are not anchored to one word each")
         nodes = [
             AlignedNode(_lexical_label(node, tokens[place]), place, lexical=True)
             for node, place in zip(graph.nodes, places, strict=True)
-            if place is not None
         ]
         edges, tops = self.rewrite(list(dict.fromkeys(graph.edges)), graph.tops)
         tops = sorted(tops, key=lambda top: nodes[top].token)
@@ -51,11 +51,15 @@ class Bilexical(Graphbank):
         if graph is None:
             return Graph()
         tokens = sentence.tokens or ()
-        real, edges, tops = without_artificial_root(graph, len(tokens))
-        edges, tops = self.undo_rewrite(edges, tops)
+        real, edges, heads = without_artificial_root(graph, len(tokens))
+        edges, tops = self.undo_rewrite(edges, heads)
+        if is_original(sentence) and len(heads) > 1:  # it marks the head of any component alike
+            tops = [top for top in tops if any(edge.source == top for edge in edges)]
+        # A parser may link two words twice, where a bilexical graph has room for one edge.
+        single = {edge[:2]: edge for edge in sorted(edges)}
         # Nodes come in the order of their tokens, so the real ones keep their numbers.
         nodes = (_node(graph.nodes[node], tokens) for node in real)
-        return Graph(tuple(nodes), tuple(sorted(edges)), tuple(sorted(tops)))
+        return Graph(tuple(nodes), tuple(single.values()), tuple(sorted(tops)))
 
     def rewrite(self, edges: list[Edge], tops: Sequence[int]) -> tuple[list[Edge], Sequence[int]]:
         return edges, tops
@@ -90,24 +94,20 @@ class Psd(Bilexical):
 
 def _lexical_label(node: Node, token: Token) -> str:
     properties = dict(node.properties)
-    lemma = node.label if node.label not in (None, token.lemma) else ""
-    parts = [lemma or "", properties.get(FRAME, NO_SENSE)]
-    if properties.get(POS, token.pos) != token.pos:
-        parts.append(properties[POS])
-    return SEPARATOR.join(part.replace("~", "\\~") for part in parts)
+    lemma = node.label if node.label != token.lemma else None
+    pos = properties.get(POS) if properties.get(POS) != token.pos else None
+    parts = [lemma, properties.get(FRAME) or NO_SENSE, pos, properties.get(PRED)]
+    while not parts[-1]:
+        parts.pop()
+    return SEPARATOR.join((part or "").replace("~", "\\~") for part in parts)
 
 
 def _node(node: AlignedNode, tokens: Sequence[Token]) -> Node:
+    parts = (part.replace("\\~", "~") for part in _PARTS.split(node.label))
+    lemma, sense, pos, pred = (*parts, "", "", "")[:4]
     token = tokens[node.token]
-    lemma, sense, pos = (*_PARTS.split(node.label), "", "")[:3]
-    lemma, sense, pos = (part.replace("\\~", "~") for part in (lemma, sense, pos))
-    properties = {POS: pos or token.pos, FRAME: sense if sense != NO_SENSE else None}
-    return Node(
-        label=lemma or token.lemma,
-        anchors=(token.span,) if token.span else (),
-        properties=tuple((name, value) for name, value in properties.items() if value),
-        name=str(node.token),
-    )
+    token = token._replace(lemma=lemma or token.lemma, pos=pos or token.pos)
+    return word_node(node.token, token, sense if sense != NO_SENSE else None, pred)
 
 
 def _by_token(graph: Graph, tokens: Sequence[Token]) -> tuple[object, ...]:

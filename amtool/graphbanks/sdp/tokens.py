@@ -5,13 +5,13 @@
 """
 
 import re
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from amtool.graph import Graph, Node, Sentence, Span, Token
+from amtool.bilexical import hull
+from amtool.graph import Graph, Sentence, Span, Token
 from amtool.tokenizer import tokenize
 
 _PUNCTUATION = r"""
@@ -49,9 +49,7 @@ class Style(NamedTuple):
             if token.span
         ]
         if graph:
-            spans = list(
-                _around(spans, [_hull(node) for node in graph.nodes if node.anchors], text)
-            )
+            spans = list(_around(spans, [hull(node) for node in graph.nodes if node.anchors], text))
         return [Token(self._form(text, span), span) for span in spans]
 
     def _form(self, text: str, span: Span) -> str:
@@ -63,19 +61,6 @@ class Style(NamedTuple):
             opens = opens and bool(text[span.end : span.end + 1].strip())
             return ("”“" if form == '"' else "’‘")[opens]
         return _TYPOGRAPHIC.get(form) or form.replace("'", "’")
-
-
-def token_of(node: Node, tokens: Sequence[Token]) -> int | None:
-    """The token in which the node's anchors start."""
-    if not node.anchors:
-        return None
-    start = _hull(node).start
-    at = bisect_right(tokens, start, key=lambda token: token.span.start if token.span else 0)
-    return at - 1 if at else None
-
-
-def _hull(node: Node) -> Span:
-    return Span(min(start for start, _ in node.anchors), max(end for _, end in node.anchors))
 
 
 def _around(spans: Sequence[Span], fixed: Sequence[Span], text: str) -> Iterator[Span]:

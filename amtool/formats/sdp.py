@@ -1,0 +1,226 @@
+"""The tables of the SemEval tasks on Semantic Dependency Parsing: an id line, then a row a token.
+
+The columns are ID, FORM, LEMMA, POS, TOP, PRED and, after a first line `#SDP 2015`, SENSE. Then
+comes a column for each token with PRED `+`, with the labels of its edges in their targets' rows.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+from amtool.bilexical import FRAME, POS, PRED, places_of, word_node
+from amtool.errors import AmtoolError
+from amtool.files import Line
+from amtool.formats.format import CUT_SHORT, Format, Record, paragraphs
+from amtool.formats.sdp_labels import ENOUGH_EDGES, graphbank_of_labels
+from amtool.graph import Edge, Graph, Sentence, Token
+
+NONE = "_"
+# Metadata, for the files that differ from what is written by default.
+VERSION, OWN_ID = "sdp-version", "sdp-id"
+_OLD, _NEW = "2014", "2015"
+_HEADER = re.compile(r"#\s*SDP\s+(\d{4})", re.IGNORECASE)
+_TOKEN_COLUMNS = 4  # all that the task's test input has
+_FIXED_COLUMNS = {_OLD: 6, _NEW: 7}
+_ID_DIGITS = 8
+_LOOK_AHEAD = 1000  # sentences
+
+
+def recognises(opening: Sequence[str]) -> bool:
+    row = re.match(r"1(\t[^\t]+){3}(\t[+-]){2}(\t|$)|1(\s+\S+){3}(\s+[+-]){2}(\s|$)", opening[-1])
+    has_id = len(opening) > 1 or "\t" in opening[-1]
+    return bool(_HEADER.fullmatch(opening[0].strip()) or (row and has_id))
+
+
+def split(lines: Iterable[Line]) -> Iterator[Sequence[Line]]:
+    """Each sentence's lines, after one that holds the version in force."""
+    version = _OLD
+    for run in paragraphs(lines):
+        if header := _HEADER.fullmatch(run[0].text.strip()):
+            version, run = header[1], run[1:]
+        if run:
+            yield [Line(run[0].number, version), *run]
+
+
+def find_graphbank(runs: Iterable[Sequence[Line]], named: str | None) -> str:
+    labels: list[str] = []
+    for run in islice(runs, _LOOK_AHEAD):
+        with suppress(AmtoolError):  # it is reported when its turn comes
+            labels += (edge.label for edge in (decode(Record("", run)).graph or Graph()).edges)
+        if len(labels) >= ENOUGH_EDGES:
+            break
+    return graphbank_of_labels(labels, named)
+
+
+def decode(record: Record) -> Sentence:
+    (_, version), *lines = record.lines
+    if version not in _FIXED_COLUMNS:
+        raise AmtoolError(f"there is no SDP {version}", remedy=f"start the file with #SDP {_NEW}")
+    if (first := lines[0].text.lstrip()).startswith("#"):
+        record.id, lines = first[1:] or None, lines[1:]
+    if not lines:
+        raise AmtoolError("it has no tokens", remedy=f"put them right under the id, or {CUT_SHORT}")
+    rows = [_cells(record, line, position) for position, line in enumerate(lines)]
+    has_graph = any(len(row) != _TOKEN_COLUMNS for row in rows)
+    if has_graph:
+        _check_columns(record, lines, rows, version)
+    tokens = tuple(Token(row[1], None, _value(row[2]), _value(row[3])) for row in rows)
+    metadata = {VERSION: version} if version == _OLD else {}
+    if record.id and record.id != official_id(record.id):
+        metadata[OWN_ID] = record.id
+    sentence = Sentence(record.id, tokens=tokens, metadata=metadata).anchored()
+    graph = _graph(rows, sentence.tokens or (), version) if has_graph else None
+    return replace(sentence, graph=graph)
+
+
+def _cells(record: Record, line: Line, position: int) -> list[str]:
+    cells = [cell.strip(" ") for cell in line.text.split("\t" if "\t" in line.text else None)]
+    if cells[0].startswith("#"):
+        remedy = "give each sentence one id line, after a blank line"
+        raise record.error(f"expected token {position + 1}, found an id or a comment", line, remedy)
+    if cells[0] != str(position + 1):
+        remedy = "number the tokens from 1, and put blank lines only between sentences"
+        raise record.error(f"expected token {position + 1}, found {cells[0][:20]!r}", line, remedy)
+    if "" in cells:
+        raise record.error(f"column {cells.index('') + 1} is empty", line, f"write {NONE} there")
+    return cells
+
+
+def _check_columns(
+    record: Record, lines: Sequence[Line], rows: Sequence[list[str]], version: str
+) -> None:
+    def error(problem: str, line: Line, remedy: str) -> AmtoolError:
+        if " " in line.text.strip():
+            remedy = "separate the columns by tabs, since a space may be part of a word"
+        return record.error(problem, line, remedy)
+
+    fixed = _FIXED_COLUMNS[version]
+    for line, row in zip(lines, rows, strict=True):
+        if len(row) < _FIXED_COLUMNS[_OLD]:
+            problem = f"expected at least {fixed} columns, found {len(row)}"
+            raise error(problem, line, f"complete the row, or {CUT_SHORT}")
+        for name, cell in (("TOP", row[4]), ("PRED", row[5])):
+            if cell not in ("+", "-"):
+                raise error(f"{name} is {cell[:20]!r}", line, "write + or - there")
+    predicates = sum(row[5] == "+" for row in rows)
+    for line, row in zip(lines, rows, strict=True):
+        if len(row) != fixed + predicates:
+            remedy = f"give each token with PRED + one argument column, or {CUT_SHORT}"
+            if {len(row) - predicates for row in rows} == {*_FIXED_COLUMNS.values()} - {fixed}:
+                remedy += f"; a file has senses if and only if its first line is #SDP {_NEW}"
+            problem = f"expected {fixed} columns and {predicates} for arguments, found {len(row)}"
+            raise error(problem, line, remedy)
+
+
+def _graph(rows: Sequence[list[str]], tokens: Sequence[Token], version: str) -> Graph:
+    predicates = [position for position, row in enumerate(rows) if row[5] == "+"]
+    edges = sorted(
+        (source, target, label)
+        for target, row in enumerate(rows)
+        for source, label in zip(predicates, row[_FIXED_COLUMNS[version] :], strict=True)
+        if label != NONE
+    )
+    tops = [position for position, row in enumerate(rows) if row[4] == "+"]
+    senses = {at: row[6] for at, row in enumerate(rows) if version == _NEW and row[6] != NONE}
+    bare = dict.fromkeys(set(predicates).difference(edge[0] for edge in edges), "+")
+    used = sorted({*predicates, *tops, *senses, *(edge[1] for edge in edges)})
+    index = {position: node for node, position in enumerate(used)}
+    return Graph(
+        tuple(word_node(at, tokens[at], senses.get(at), bare.get(at)) for at in used),
+        tuple(Edge(index[source], index[target], label) for source, target, label in edges),
+        tuple(index[top] for top in tops),
+    )
+
+
+def _value(cell: str) -> str | None:
+    return None if cell == NONE else cell
+
+
+def official_id(id: str) -> str | None:
+    """The id as the eight digits that the SemEval toolkit expects, if it is such a number.
+
+    >>> [official_id(id) for id in ("#20001001", "17", "owls")]
+    ['20001001', '00000017', None]
+    """
+    number = re.fullmatch(rf"#?([0-9]{{1,{_ID_DIGITS}}})", id)
+    return number[1].zfill(_ID_DIGITS) if number else None
+
+
+def prepare(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """Give all sentences the version of the first, and an id: at worst, their position."""
+    version = None
+    for position, sentence in enumerate(sentences, 1):
+        version = version or _version(sentence)
+        id = sentence.id
+        if id is None or id != sentence.metadata.get(OWN_ID):
+            id = official_id(id or "") or official_id(str(position))
+        yield replace(sentence, id=id, metadata={VERSION: version})
+
+
+def header(first: Sentence) -> str:
+    return f"#SDP {_NEW}\n" if _version(first) == _NEW else ""
+
+
+def encode(sentence: Sentence) -> str:
+    sentence = sentence.anchored()
+    graph, tokens = sentence.graph or Graph(), sentence.tokens or ()
+    place = _places(sentence)
+    labels: dict[tuple[int, int], str] = {}
+    for source, target, label in graph.edges:
+        pair = place[source], place[target]
+        if labels.setdefault(pair, label) != label or label in ("", NONE):
+            ends = " to ".join(repr(tokens[at].form) for at in pair)
+            problem = f"sdp needs exactly one label for the edge from {ends}"
+            raise AmtoolError(problem, remedy="write mrp instead")
+    lemmas = {at: node.label for at, node in zip(place, graph.nodes, strict=True)}
+    properties = {at: dict(node.properties) for at, node in zip(place, graph.nodes, strict=True)}
+    predicates = sorted({at for at, _ in labels} | {at for at in place if PRED in properties[at]})
+    tops = {place[top] for top in graph.tops}
+    lines = [f"#{sentence.id}"]
+    for at, token in enumerate(tokens):
+        own = properties.get(at, {})
+        cells = [str(at + 1), token.form, lemmas.get(at) or token.lemma, own.get(POS, token.pos)]
+        cells += ("-+"[at in tops], "-+"[at in predicates])
+        cells += [own.get(FRAME)] if _version(sentence) == _NEW else []
+        arguments = [labels.get((predicate, at), NONE) for predicate in predicates]
+        lines.append("\t".join(_cell(value) for value in (*cells, *arguments)))
+    return "\n".join(lines) + "\n\n"
+
+
+def _places(sentence: Sentence) -> list[int]:
+    if sentence.graphbank in ("amr", "eds"):
+        remedy = "write mrp or penman; `amtool convert --derive dm` reduces EDS to words"
+        raise AmtoolError(f"the nodes of {sentence.graphbank} are not words", remedy=remedy)
+    if not sentence.tokens:
+        raise AmtoolError("it has no tokens, which sdp needs", remedy="give it a text")
+    places = places_of((sentence.graph or Graph()).nodes, sentence.tokens)
+    if places is None:
+        raise AmtoolError("its nodes are not anchored to one word each", remedy="write mrp instead")
+    return places
+
+
+def _version(sentence: Sentence) -> str:
+    return _OLD if sentence.metadata.get(VERSION) == _OLD else _NEW
+
+
+def _cell(value: str | None) -> str:
+    if value is not None and not value.isprintable():
+        value = re.sub(r"[\t\r\n]", " ", value)
+    return value or NONE
+
+
+FORMAT = Format(
+    "sdp",
+    (".sdp",),
+    holds_graphs=True,
+    needs="graph",
+    recognises=recognises,
+    split=split,
+    decode=decode,
+    encode=encode,
+    find_graphbank=find_graphbank,
+    prepare=prepare,
+    header=header,
+)
