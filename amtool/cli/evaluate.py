@@ -20,6 +20,7 @@ from amtool.scoring.pairing import ALLOW_MISSING, is_blank
 @click.option("--json", "as_json", is_flag=True, help="Write JSON, with scores as fractions of 1.")
 @click.option("--allow-missing", is_flag=True, help="Score absent or malformed graphs as empty.")
 @click.option("--edm-compat", is_flag=True, help="Compute EDM as the older scorer does.")
+@click.option("--no-wiki", is_flag=True, help="AMR: leave :wiki out on both sides.")
 @options.output
 @options.graphbank
 @options.input_format
@@ -31,6 +32,7 @@ def command(
     as_json: bool,
     allow_missing: bool,
     edm_compat: bool,
+    no_wiki: bool,
     output: str,
     graphbank: str | None,
     input_format: str | None,
@@ -65,7 +67,7 @@ def command(
             found,
             _graphbank([*expected, *found]),
             allow_missing=allow_missing,
-            options=scoring.Options(edm_compat=edm_compat),
+            options=scoring.Options(edm_compat=edm_compat, wiki=not no_wiki),
         )
         name = files.input_name(path)
         if evaluation.missing:

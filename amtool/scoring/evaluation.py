@@ -63,10 +63,10 @@ def main_score(gold: Sequence[Sentence], system: Sequence[Sentence], graphbank: 
     """The F of the graphbank's main metric, as a fraction of 1, for choosing between models.
 
     The sentences are paired already. It stays quick on very bad parses, where it may fall a little
-    short of the exact score.
+    short of the exact score. AMR's `:wiki` is left out, since no model learns it.
     """
     pairs = list(zip(gold, system, strict=True))
-    counts = metrics_of(graphbank)[0].count(pairs, Options(budget=QUICK))
+    counts = metrics_of(graphbank)[0].count(pairs, Options(budget=QUICK, wiki=False))
     return sum(counts, Counts()).f1 or 0.0
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from amtool.errors import AmtoolError
 from amtool.graph import Graph, Sentence
+from amtool.scoring.amr import without_wiki
 from amtool.scoring.counts import Counts
 from amtool.scoring.edm import edm
 from amtool.scoring.edm_compat import edm_compat
@@ -21,6 +22,7 @@ class Options:
 
     budget: Budget = EXACT
     edm_compat: bool = False
+    wiki: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +35,10 @@ class Metric:
 
 
 def _smatch(pairs: Pairs, options: Options) -> list[Counts]:
-    return [smatch(*pair, budget=options.budget) for pair in _graphs(pairs)]
+    graphs = _graphs(pairs)
+    if not options.wiki:
+        graphs = [(without_wiki(gold), without_wiki(system)) for gold, system in graphs]
+    return [smatch(*pair, budget=options.budget) for pair in graphs]
 
 
 def _eds_smatch(pairs: Pairs, options: Options) -> list[Counts]:
