@@ -10,6 +10,7 @@ from amtool import files, formats, scoring
 from amtool.cli import options
 from amtool.display import show_scores
 from amtool.errors import AmtoolError
+from amtool.formats.sdp_labels import GENERIC
 from amtool.graph import Sentence
 from amtool.scoring.pairing import ALLOW_MISSING, is_blank
 
@@ -19,8 +20,11 @@ from amtool.scoring.pairing import ALLOW_MISSING, is_blank
 @click.argument("systems", metavar="SYSTEM...", nargs=-1, required=True, type=options.FILE)
 @click.option("--json", "as_json", is_flag=True, help="Write JSON, with scores as fractions of 1.")
 @click.option("--allow-missing", is_flag=True, help="Score absent or malformed graphs as empty.")
-@click.option("--edm-compat", is_flag=True, help="Compute EDM as the older scorer does.")
+@click.option("--by-label", is_flag=True, help="Add the scores of each edge label.")
+@click.option("--no-tops", is_flag=True, help="DM, PAS, PSD: leave the tops out.")
+@click.option("--edm-compat", is_flag=True, help="EDS: compute EDM as the older scorer does.")
 @click.option("--no-wiki", is_flag=True, help="AMR: leave :wiki out on both sides.")
+@click.option("--breakdown", is_flag=True, help="AMR: add the fine-grained scores.")
 @options.output
 @options.graphbank
 @options.input_format
@@ -31,8 +35,11 @@ def command(
     systems: tuple[str, ...],
     as_json: bool,
     allow_missing: bool,
+    by_label: bool,
+    no_tops: bool,
     edm_compat: bool,
     no_wiki: bool,
+    breakdown: bool,
     output: str,
     graphbank: str | None,
     input_format: str | None,
@@ -67,7 +74,9 @@ def command(
             found,
             _graphbank([*expected, *found]),
             allow_missing=allow_missing,
-            options=scoring.Options(edm_compat=edm_compat, wiki=not no_wiki),
+            options=scoring.Options(edm_compat=edm_compat, wiki=not no_wiki, tops=not no_tops),
+            by_label=by_label,
+            breakdown=breakdown,
         )
         name = files.input_name(path)
         if evaluation.missing:
@@ -109,6 +118,8 @@ def _check_graphs(sentences: Sequence[Sentence]) -> None:
 def _graphbank(sentences: Sequence[Sentence]) -> str:
     """The one graphbank that the sentences say they are of."""
     named = [(sentence.graphbank, sentence) for sentence in sentences if sentence.graphbank]
+    # Too few edges leave an SDP file's graphbank open, and then the other file decides.
+    named = [pair for pair in named if pair[0] != GENERIC] or named
     if not named:
         raise AmtoolError("cannot tell the graphbank", sentences[0].location, "name it with -g")
     graphbank, first = named[0]

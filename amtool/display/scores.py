@@ -1,14 +1,15 @@
 """Scores as a table, in percent."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
 from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from amtool.scoring import Evaluation, Significance
+from amtool.scoring import Counts, Evaluation, Significance
+from amtool.scoring.metrics import Metric
 
 _FIGURES = ("Precision", "Recall", "F1", "Gold", "System", "Correct")
 # Wider than any table, so that a narrow terminal or a pipe never cuts a figure short.
@@ -24,42 +25,61 @@ def show_scores(
         if position:
             console.print()
         console.print(_heading(name, evaluation), style="bold")
-        console.print(_table(evaluation))
+        console.print(_metrics(evaluation))
         for note in _unproven(evaluation):
             console.print(note)
+        if evaluation.by_label is not None:
+            rows = (_row(label, total) for label, total in evaluation.by_label.items())
+            console.print("", _table("Label", rows), sep="\n")
     if significance:
         title, p = significance.metric.title, significance.p
         console.print(f"\nDifference in {title}: p = {p:.4f} (paired randomisation test)")
 
 
 def _heading(name: str, evaluation: Evaluation) -> str:
-    legible = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in name)
     empty = f", {evaluation.missing:,} scored as empty" if evaluation.missing else ""
-    return f"{legible}: {_sentences(evaluation.sentences)}{empty}"
+    return f"{_legible(name)}: {_sentences(evaluation.sentences)}{empty}"
 
 
-def _table(evaluation: Evaluation) -> Table:
-    columns = (Column(heading, justify="right") for heading in _FIGURES)
-    table = Table("Metric", *columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for metric in evaluation.metrics:
-        total = evaluation.totals[metric.key]
-        table.add_row(
-            metric.title,
-            *map(_percent, (total.precision, total.recall, total.f1)),
-            *(f"{count:,}" for count in (total.gold, total.system, total.correct)),
-        )
+def _metrics(evaluation: Evaluation) -> Table:
+    rows = (_row(metric.title, total, metric.accuracy) for metric, total in _totals(evaluation))
+    return _table("Metric", rows)
+
+
+def _totals(evaluation: Evaluation) -> list[tuple[Metric, Counts]]:
+    main = [(metric, evaluation.totals[metric.key]) for metric in evaluation.metrics]
+    return [*main, *(evaluation.breakdown or {}).items()]
+
+
+def _table(heading: str, rows: Iterable[Sequence[str]]) -> Table:
+    columns = (Column(figure, justify="right") for figure in _FIGURES)
+    table = Table(heading, *columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for row in rows:
+        table.add_row(*row)
     return table
 
 
+def _row(title: str, total: Counts, accuracy: bool = False) -> list[str]:
+    """An accuracy is a single figure, which stands in the column of F1."""
+    sides = ("", "") if accuracy else (_percent(total.precision), _percent(total.recall))
+    counts = (f"{count:,}" for count in (total.gold, total.system, total.correct))
+    return [_legible(title), *sides, _percent(total.f1), *counts]
+
+
 def _unproven(evaluation: Evaluation) -> Iterator[str]:
-    for metric in evaluation.metrics:
-        if cut_short := sum(bool(counts.unproven) for counts in evaluation.counts[metric.key]):
+    for metric, total in _totals(evaluation):
+        if total.unproven:
             # Rounded up, so that it is still a bound.
-            bound = math.ceil(10_000 * (evaluation.totals[metric.key].upper_bound or 0)) / 10_000
+            bound = math.ceil(10_000 * (total.upper_bound or 0)) / 10_000
+            cut_short = sum(bool(each.unproven) for each in evaluation.counts.get(metric.key, ()))
             yield (
-                f"{metric.title} F1 may be as high as {_percent(bound)}: "
-                f"the search ended without a proof for {_sentences(cut_short)}."
+                f"{metric.title} F1 may be as high as {_percent(bound)}: the search ended "
+                f"without a proof for {_sentences(cut_short) if cut_short else 'some sentences'}."
             )
+
+
+def _legible(text: str) -> str:
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
 def _percent(fraction: float | None) -> str:

@@ -1,13 +1,95 @@
-"""What is particular to scoring AMR."""
+"""AMR's fine-grained scores, after Damonte, Cohen and Satta (2017).
 
+Each is a view of a graph: either another graph, for Smatch to compare, or a set of labels.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from amtool.graph import Graph
+from amtool.graph import Edge, Graph, Node
+from amtool.scoring.triples import normalised, triples
+
+_ANY_ROLE = "label"
+_SENSE = re.compile(r"-\d\d+$")
+_CORE_ROLE = re.compile(r"arg\d+", re.IGNORECASE)
 
 
 def without_wiki(graph: Graph) -> Graph:
-    nodes = (
-        node._replace(properties=tuple(p for p in node.properties if p[0].lower() != "wiki"))
-        for node in graph.nodes
+    return _with_nodes(graph, lambda node: _keep(node, lambda role: role.lower() != "wiki"))
+
+
+def unlabeled(graph: Graph) -> Graph:
+    def relabelled(node: Node) -> Node:
+        return node._replace(properties=tuple((_ANY_ROLE, value) for _, value in node.properties))
+
+    edges = (edge._replace(label=_ANY_ROLE) for edge in normalised(triples(graph, None)).edges)
+    loops = (Edge(a, b, _ANY_ROLE) for a, b, _ in graph.edges if a == b)
+    return replace(_with_nodes(graph, relabelled), edges=(*edges, *loops))
+
+
+def without_senses(graph: Graph) -> Graph:
+    return _with_nodes(graph, lambda node: node._replace(label=_SENSE.sub("-01", node.label or "")))
+
+
+def reentrancies(graph: Graph) -> Graph:
+    """The edges into nodes that have several, with the concepts at their ends."""
+    edges = dict.fromkeys(graph.edges)
+    parents = Counter(edge.target for edge in edges)
+    shared = (edge for edge in edges if parents[edge.target] > 1)
+    return _part(_with_nodes(graph, lambda node: node._replace(properties=())), shared)
+
+
+def semantic_roles(graph: Graph) -> Graph:
+    """The :ARG edges, with the concepts or constants at their ends."""
+    core = (edge for edge in graph.edges if _CORE_ROLE.fullmatch(edge.label))
+    return _part(_with_nodes(graph, lambda node: _keep(node, _CORE_ROLE.fullmatch)), core)
+
+
+def concepts(graph: Graph) -> set[str]:
+    return _concepts(graph, range(len(graph.nodes)))
+
+
+def names(graph: Graph) -> set[str]:
+    """The types of the named entities."""
+    return _concepts(graph, _having(graph, "name"))
+
+
+def negations(graph: Graph) -> set[str]:
+    return _concepts(graph, _having(graph, "polarity"))
+
+
+def wiki(graph: Graph) -> set[str]:
+    properties = (pair for node in graph.nodes for pair in node.properties)
+    return {value.lower() for role, value in properties if role.lower() == "wiki"}
+
+
+def _concepts(graph: Graph, nodes: Iterable[int]) -> set[str]:
+    return {(graph.nodes[node].label or "").lower() for node in nodes}
+
+
+def _having(graph: Graph, wanted: str) -> list[int]:
+    roles = [(edge.source, edge.label) for edge in graph.edges]
+    roles += [(at, role) for at, node in enumerate(graph.nodes) for role, _ in node.properties]
+    return [node for node, role in roles if role.lower() == wanted]
+
+
+def _with_nodes(graph: Graph, change: Callable[[Node], Node]) -> Graph:
+    return replace(graph, nodes=tuple(map(change, graph.nodes)))
+
+
+def _keep(node: Node, wanted: Callable[[str], object]) -> Node:
+    return node._replace(properties=tuple(pair for pair in node.properties if wanted(pair[0])))
+
+
+def _part(graph: Graph, edges: Iterable[Edge]) -> Graph:
+    """These edges, and the nodes that they touch or that have constants. It has no top."""
+    edges = list(edges)
+    used = {end for edge in edges for end in edge[:2]}
+    used.update(at for at, node in enumerate(graph.nodes) if node.properties)
+    index = {node: position for position, node in enumerate(sorted(used))}
+    return Graph(
+        tuple(graph.nodes[node] for node in index),
+        tuple(Edge(index[source], index[target], label) for source, target, label in edges),
     )
-    return replace(graph, nodes=tuple(nodes))

@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 from amtool.graph import Sentence
 from amtool.scoring.counts import Counts
-from amtool.scoring.metrics import Metric, Options, metrics_of
+from amtool.scoring.labels import count_labels
+from amtool.scoring.metrics import Metric, Options, breakdown_of, metrics_of
 from amtool.scoring.pairing import is_blank, pair
 from amtool.scoring.significance import p_value
 from amtool.scoring.smatch import QUICK
+
+_LABEL_KEYS = ("gold", "system", "correct", "precision", "recall", "f1")
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,20 +20,32 @@ class Evaluation:
     """`counts` has, under each metric's key, the counts of every gold sentence in order.
 
     `missing` is how many of the `sentences` were scored as empty, for want of an answer.
+    `by_label` and `breakdown` hold totals, where they were asked for.
     """
 
     sentences: int
     missing: int
     metrics: Sequence[Metric]
     counts: Mapping[str, Sequence[Counts]]
+    by_label: Mapping[str, Counts] | None = None
+    breakdown: Mapping[Metric, Counts] | None = None
 
     @property
     def totals(self) -> dict[str, Counts]:
         return {key: sum(counts, Counts()) for key, counts in self.counts.items()}
 
     def to_dict(self) -> dict[str, object]:
-        scores = {key: _scores(total) for key, total in self.totals.items()}
-        return {"sentences": self.sentences, **scores}
+        totals = self.totals
+        found: dict[str, object] = {"sentences": self.sentences}
+        found |= {metric.key: _scores(metric, totals[metric.key]) for metric in self.metrics}
+        if self.breakdown is not None:
+            found["breakdown"] = {m.key: _scores(m, total) for m, total in self.breakdown.items()}
+        if self.by_label is not None:
+            found["by_label"] = {
+                label: {key: getattr(total, key) for key in _LABEL_KEYS}
+                for label, total in self.by_label.items()
+            }
+        return found
 
 
 class Significance(NamedTuple):
@@ -50,13 +65,24 @@ def evaluate(
     *,
     allow_missing: bool = False,
     options: Options | None = None,
+    by_label: bool = False,
+    breakdown: bool = False,
 ) -> Evaluation:
     """Pair the sentences and apply all the graphbank's metrics. No graph counts as an empty one."""
-    metrics = metrics_of(graphbank)
+    metrics, options = metrics_of(graphbank), options or Options()
+    details = breakdown_of(graphbank) if breakdown else ()
     answers = pair(gold, system, allow_missing=allow_missing)
     pairs = list(zip(gold, answers, strict=True))
-    counts = {metric.key: metric.count(pairs, options or Options()) for metric in metrics}
-    return Evaluation(len(gold), sum(map(is_blank, answers)), metrics, counts)
+    counts = {metric.key: metric.count(pairs, options) for metric in metrics}
+    edges = metrics[0].edges
+    return Evaluation(
+        sentences=len(gold),
+        missing=sum(map(is_blank, answers)),
+        metrics=metrics,
+        counts=counts,
+        by_label=count_labels(edges(pairs, options)) if by_label and edges else None,
+        breakdown={m: sum(m.count(pairs, options), Counts()) for m in details} or None,
+    )
 
 
 def main_score(gold: Sequence[Sentence], system: Sequence[Sentence], graphbank: str) -> float:
@@ -76,8 +102,8 @@ def compare(first: Evaluation, second: Evaluation) -> Significance:
     return Significance(main, p_value(first.counts[main.key], second.counts[main.key]))
 
 
-def _scores(total: Counts) -> dict[str, float | None] | None:
-    if total.f1 is None:
-        return None
+def _scores(metric: Metric, total: Counts) -> dict[str, float | None] | float | None:
+    if metric.accuracy or total.f1 is None:
+        return total.recall
     scores = {"precision": total.precision, "recall": total.recall, "f1": total.f1}
     return {**scores, "upper_bound": total.upper_bound} if total.unproven else scores

@@ -1,14 +1,17 @@
 """Which metrics each graphbank has. A metric turns pairs of sentences into their counts."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
+from functools import partial
 
 from amtool.errors import AmtoolError
 from amtool.graph import Graph, Sentence
-from amtool.scoring.amr import without_wiki
-from amtool.scoring.counts import Counts
+from amtool.scoring import amr, sdp
+from amtool.scoring.counts import Counts, overlap
 from amtool.scoring.edm import edm
 from amtool.scoring.edm_compat import edm_compat
+from amtool.scoring.labels import Labelled, mapped_edges
+from amtool.scoring.places import places
 from amtool.scoring.smatch import EXACT, Budget, smatch
 from amtool.scoring.triples import CARG
 
@@ -23,47 +26,121 @@ class Options:
     budget: Budget = EXACT
     edm_compat: bool = False
     wiki: bool = True
+    tops: bool = True
+
+
+Count = Callable[[Pairs, Options], list[Counts]]
 
 
 @dataclass(frozen=True, slots=True)
 class Metric:
-    """`key` is its name in JSON, and `title` its name in a table."""
+    """`key` is its name in JSON, and `title` its name in a table.
+
+    An `accuracy` is one number, the share of the gold items that are correct. `edges` gives, for
+    each pair, the edges of both sides as the metric sees them.
+    """
 
     key: str
     title: str
-    count: Callable[[Pairs, Options], list[Counts]]
+    count: Count
+    accuracy: bool = False
+    edges: Callable[[Pairs, Options], Iterable[tuple[Labelled, Labelled]]] | None = None
 
 
-def _smatch(pairs: Pairs, options: Options) -> list[Counts]:
-    graphs = _graphs(pairs)
-    if not options.wiki:
-        graphs = [(without_wiki(gold), without_wiki(system)) for gold, system in graphs]
-    return [smatch(*pair, budget=options.budget) for pair in graphs]
+def _graphs(pairs: Pairs, options: Options) -> Iterator[tuple[Graph, Graph]]:
+    for sentences in pairs:
+        gold, system = (sentence.graph or Graph() for sentence in sentences)
+        yield (gold, system) if options.wiki else (amr.without_wiki(gold), amr.without_wiki(system))
 
 
-def _eds_smatch(pairs: Pairs, options: Options) -> list[Counts]:
-    return [smatch(*pair, properties=CARG, budget=options.budget) for pair in _graphs(pairs)]
+def _smatch(properties: Set[str] | None) -> Metric:
+    def count(pairs: Pairs, options: Options) -> list[Counts]:
+        score = partial(smatch, properties=properties, budget=options.budget)
+        return [score(*pair) for pair in _graphs(pairs, options)]
+
+    def edges(pairs: Pairs, options: Options) -> list[tuple[Labelled, Labelled]]:
+        return [mapped_edges(*pair, properties, options.budget) for pair in _graphs(pairs, options)]
+
+    return Metric("smatch", "Smatch", count, edges=edges)
 
 
 def _edm(pairs: Pairs, options: Options) -> list[Counts]:
-    return edm_compat(pairs) if options.edm_compat else [edm(*pair) for pair in _graphs(pairs)]
+    if options.edm_compat:
+        return edm_compat(pairs)
+    return [edm(*pair) for pair in _graphs(pairs, options)]
 
 
-def _graphs(pairs: Pairs) -> list[tuple[Graph, Graph]]:
-    return [(gold.graph or Graph(), system.graph or Graph()) for gold, system in pairs]
+def _sdp(graphbank: str) -> list[Metric]:
+    core = sdp.CORE_LABELS[graphbank]
+
+    def items(pairs: Pairs, options: Options) -> Iterator[Iterator[sdp.Items]]:
+        for graphs, sentences in zip(_graphs(pairs, options), pairs, strict=True):
+            sides = zip(graphs, places(*sentences), strict=True)
+            yield (sdp.Items(graph, at, core, options.tops) for graph, at in sides)
+
+    def shared(view: Callable[[sdp.Items], Set[Hashable]]) -> Count:
+        return lambda pairs, options: [overlap(*map(view, pair)) for pair in items(pairs, options)]
+
+    def exact(view: Callable[[sdp.Items], Set[Hashable]]) -> Count:
+        return lambda pairs, options: [
+            Counts(1, 1, int(view(gold) == view(system))) for gold, system in items(pairs, options)
+        ]
+
+    def edges(pairs: Pairs, options: Options) -> list[tuple[Labelled, Labelled]]:
+        return [(gold.labeled(), system.labeled()) for gold, system in items(pairs, options)]
+
+    return [
+        Metric("labeled", "Labelled", shared(sdp.Items.labeled), edges=edges),
+        Metric("unlabeled", "Unlabelled", shared(sdp.Items.unlabeled)),
+        Metric("predications", "Predications", shared(sdp.Items.predications)),
+        Metric("frames", "Frames", shared(sdp.Items.frames)),
+        Metric("labeled_exact", "Labelled exact", exact(sdp.Items.labeled), accuracy=True),
+        Metric("unlabeled_exact", "Unlabelled exact", exact(sdp.Items.unlabeled), accuracy=True),
+    ]
+
+
+def _smatch_of(view: Callable[[Graph], Graph]) -> Count:
+    return lambda pairs, options: [
+        smatch(*map(view, pair), budget=options.budget) for pair in _graphs(pairs, options)
+    ]
+
+
+def _overlap_of(view: Callable[[Graph], Set[str]]) -> Count:
+    return lambda pairs, options: [overlap(*map(view, pair)) for pair in _graphs(pairs, options)]
 
 
 # A graphbank's first metric is its main one: it selects an epoch, and compares two systems.
 METRICS: Mapping[str, Sequence[Metric]] = {
-    "eds": (Metric("smatch", "Smatch", _eds_smatch), Metric("edm", "EDM", _edm)),
-    "amr": (Metric("smatch", "Smatch", _smatch),),
+    **{graphbank: _sdp(graphbank) for graphbank in sdp.CORE_LABELS},
+    "eds": (_smatch(CARG), Metric("edm", "EDM", _edm)),
+    "amr": (_smatch(None),),
+}
+BREAKDOWNS: Mapping[str, Sequence[Metric]] = {
+    "amr": (
+        Metric("unlabeled", "Unlabelled", _smatch_of(amr.unlabeled)),
+        Metric("no_wsd", "No word senses", _smatch_of(amr.without_senses)),
+        Metric("concepts", "Concepts", _overlap_of(amr.concepts)),
+        Metric("names", "Names", _overlap_of(amr.names)),
+        Metric("negation", "Negation", _overlap_of(amr.negations)),
+        Metric("wiki", "Wiki", _overlap_of(amr.wiki)),
+        Metric("reentrancies", "Re-entrancies", _smatch_of(amr.reentrancies)),
+        Metric("srl", "Semantic roles", _smatch_of(amr.semantic_roles)),
+    ),
 }
 
 
 def metrics_of(graphbank: str) -> Sequence[Metric]:
-    """The metrics of a corpus, whose graphbank is the part of its name before the first hyphen."""
+    return _look_up(graphbank, METRICS, "there are no metrics")
+
+
+def breakdown_of(graphbank: str) -> Sequence[Metric]:
+    return _look_up(graphbank, BREAKDOWNS, "there is no breakdown")
+
+
+def _look_up(corpus: str, table: Mapping[str, Sequence[Metric]], lack: str) -> Sequence[Metric]:
+    """A corpus's graphbank is the part of its name before the first hyphen."""
     try:
-        return METRICS[graphbank.partition("-")[0]]
+        return table[corpus.partition("-")[0]]
     except KeyError:
-        problem = f"there are no metrics for the graphbank {graphbank!r}"
-        raise AmtoolError(problem, remedy=f"use one of: {', '.join(METRICS)}") from None
+        problem = f"{lack} for the graphbank {corpus!r}"
+        raise AmtoolError(problem, remedy=f"use one of: {', '.join(table)}") from None

@@ -5,10 +5,12 @@ would get wrong: parses of plain text, whose ids are only line numbers, and a fi
 leaves a sentence out.
 """
 
+import re
 from collections.abc import Sequence
 
 from amtool.errors import AmtoolError
 from amtool.graph import Sentence
+from amtool.scoring.places import letters
 
 ALLOW_MISSING = "use --allow-missing to score it as empty"
 _SAME_CORPUS = "give the gold file that the system parsed"
@@ -35,13 +37,13 @@ def is_blank(sentence: Sentence) -> bool:
 
 def _answers(gold: Sequence[Sentence], system: Sequence[Sentence]) -> dict[int, Sentence]:
     """The system's sentences, each under the index of its gold one."""
-    gold_ids = [sentence.id for sentence in gold]
-    if gold_ids == [sentence.id for sentence in system]:
+    gold_ids = [_id(sentence) for sentence in gold]
+    if gold_ids == [_id(sentence) for sentence in system]:
         return dict(enumerate(system))
     by_text = _by_text(gold, system)
     legible = [sentence for sentence in system if not is_blank(sentence)]
     if all(gold_ids) and all(sentence.id for sentence in legible):
-        renumbered = not {sentence.id for sentence in legible} <= set(gold_ids)
+        renumbered = not {_id(sentence) for sentence in legible} <= set(gold_ids)
         same_texts = len(gold) == len(by_text) == len(system)
         return by_text if renumbered and same_texts else _by_id(gold, legible)
     if len(system) > len(gold):
@@ -53,7 +55,7 @@ def _answers(gold: Sequence[Sentence], system: Sequence[Sentence]) -> dict[int, 
 def _by_id(gold: Sequence[Sentence], system: Sequence[Sentence]) -> dict[int, Sentence]:
     expected, found = _index(gold), _index(system)
     for sentence in system:
-        if sentence.id not in expected:
+        if _id(sentence) not in expected:
             problem = f"sentence {sentence.id} is not in {_file(gold)}"
             raise AmtoolError(problem, sentence.location, _SAME_CORPUS)
     return {expected[id]: system[index] for id, index in found.items()}
@@ -71,13 +73,18 @@ def _by_text(gold: Sequence[Sentence], system: Sequence[Sentence]) -> dict[int, 
 def _could_answer(answer: Sentence, gold: Sentence) -> bool:
     if answer.text is None or gold.text is None:
         return is_blank(answer)
-    return answer.text.split() == gold.text.split()
+    return letters(answer.text) == letters(gold.text)
+
+
+def _id(sentence: Sentence) -> str | None:
+    """The id without the hash and the leading zeros that SDP gives a number."""
+    return sentence.id and re.sub(r"^#?(?=[0-9]{8}$)0*(?=[0-9])", "", sentence.id)
 
 
 def _index(sentences: Sequence[Sentence]) -> dict[str | None, int]:
     positions: dict[str | None, int] = {}
     for index, sentence in enumerate(sentences):
-        if positions.setdefault(sentence.id, index) != index:
+        if positions.setdefault(_id(sentence), index) != index:
             problem = f"the id {sentence.id} is used twice"
             raise AmtoolError(problem, sentence.location, "give each sentence an id of its own")
     return positions

@@ -50,8 +50,17 @@ def smatch(
     Anchors only guide the search.
     """
     expected, found = (normalised(triples(graph, properties)) for graph in (gold, system))
-    lower, upper = _search(expected, found, _same_anchors(gold, system), budget)
+    lower, upper, _ = _search(expected, found, _same_anchors(gold, system), budget)
     return Counts(len(expected), len(found), lower, upper - lower)
+
+
+def best_mapping(
+    gold: Graph, system: Graph, *, properties: Container[str] | None = None, budget: Budget = EXACT
+) -> dict[int, int]:
+    """The system node of each gold node that has one, in the mapping that `smatch` counts."""
+    expected, found = (normalised(triples(graph, properties)) for graph in (gold, system))
+    best = _search(expected, found, _same_anchors(gold, system), budget).best
+    return dict(divmod(int(cell), found.nodes) for cell in np.flatnonzero(best))
 
 
 def _search(gold: Triples, system: Triples, hint: Mask, budget: Budget) -> Bounds:

@@ -23,10 +23,11 @@ Mask = NDArray[np.bool_]
 
 
 class Bounds(NamedTuple):
-    """The triples that some mapping matches, and the number that none can pass."""
+    """The triples that the mapping `best` matches, and the number that none can pass."""
 
     lower: int
     upper: int
+    best: Mask
 
 
 @dataclass(frozen=True, slots=True)

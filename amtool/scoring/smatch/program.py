@@ -29,7 +29,8 @@ def solve(problem: Problem, known: Bounds, search_nodes: int) -> Bounds:
     chosen = np.zeros(problem.facts.size, dtype=bool)
     chosen[cells] = result.x[: len(cells)] > 0.5
     upper = min(known.upper, SLACK - result.mip_dual_bound)
-    return Bounds(max(known.lower, problem.matched(chosen)), int(upper))
+    best = max(known.best, chosen, key=problem.matched)
+    return Bounds(problem.matched(best), int(upper), best)
 
 
 def _constraints(problem: Problem, cells: Indices) -> "scipy.optimize.LinearConstraint":

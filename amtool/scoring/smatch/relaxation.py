@@ -29,7 +29,7 @@ PULL = 0.2
 def relax(problem: Problem, hint: Mask, rounds: int) -> Bounds:
     """Narrow the bounds until they meet, or for `rounds` rounds. `hint` marks likely cells."""
     shares = np.full(problem.ends.shape, 0.5)
-    guess = hint
+    guess, best = hint, np.zeros_like(hint)
     lower, upper, step, stalled = 0, np.inf, 1.0, 0
     for _ in range(rounds):
         prizes = np.zeros(len(problem.owners))
@@ -45,7 +45,9 @@ def relax(problem: Problem, hint: Mask, rounds: int) -> Bounds:
         stalled = 0 if bound < upper - SLACK else stalled + 1
         if stalled == PATIENCE:
             step, stalled = step / 2, 0
-        lower = max(lower, problem.matched(chosen), problem.matched(guess))
+        for mapping in (guess, chosen):
+            if (matched := problem.matched(mapping)) > lower:
+                lower, best = matched, mapping
         upper = min(upper, bound)
         if upper + SLACK < lower + 1:
             break
@@ -55,7 +57,7 @@ def relax(problem: Problem, hint: Mask, rounds: int) -> Bounds:
             break
         shares[0] -= step * (bound - lower) / np.square(slope).sum() * slope
         shares[1] = 1 - shares[0]
-    return Bounds(lower, int(upper + SLACK))
+    return Bounds(lower, int(upper + SLACK), best)
 
 
 def _assign(problem: Problem, worth: Floats) -> Mask:

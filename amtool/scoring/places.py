@@ -1,0 +1,85 @@
+"""Where a word stands in its sentence, in terms that two files of that sentence share.
+
+SDP spaces its tokens out and has typographic punctuation, while MRP has the text as it was. So a
+position is the number of letters and digits before it, and of punctuation marks since the last.
+
+>>> from amtool.graph import Node, Span
+>>> def owl(text, start):
+...     return Sentence(text=text, graph=Graph((Node("owl", (Span(start, start + 3),)),)))
+>>> places(owl("An -- owl", 6), owl("An–owl", 3))
+([((2, 1), (5, 0))], [((2, 1), (5, 0))])
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Hashable, Sequence
+from itertools import zip_longest
+
+from amtool.bilexical import hull
+from amtool.errors import AmtoolError
+from amtool.graph import Graph, Sentence
+
+Places = Sequence[Hashable]  # one for each node
+_UNIT = re.compile(r"--+|\.\.\.|``|''|\S")
+
+
+def places(gold: Sentence, system: Sentence) -> tuple[Places, Places]:
+    """The places of both graphs' nodes. It is an error if the two are not the same sentence."""
+    if system.graph is not None:
+        _check_words(gold, system)
+    respelled = None not in (gold.text, system.text) and gold.text != system.text
+    return _places(gold, respelled), _places(system, respelled)
+
+
+def letters(text: str) -> str:
+    """What is left of a text however it is tokenised and its punctuation spelled."""
+    return "".join(filter(str.isalnum, text))
+
+
+def _places(sentence: Sentence, respelled: bool) -> Places:
+    nodes = (sentence.graph or Graph()).nodes
+    if not all(node.anchors for node in nodes):
+        raise _error(sentence, "a node has no anchor", "anchor each node to its word")
+    spans = list(map(hull, nodes))
+    if not respelled:
+        return spans
+    starts, positions = [], [(0, 0)]
+    for unit in _UNIT.finditer(sentence.text or ""):
+        passed, marks = positions[-1]
+        starts.append(unit.start())
+        positions.append((passed + 1, 0) if unit[0].isalnum() else (passed, marks + 1))
+    return [tuple(positions[bisect_left(starts, end)] for end in span) for span in spans]
+
+
+def _check_words(gold: Sentence, system: Sentence) -> None:
+    where = f"at {gold.location}" if gold.location else "in the gold sentence"
+    if gold.tokens is not None and system.tokens is not None:
+        forms = ([repr(token.form) for token in each.tokens or ()] for each in (gold, system))
+        for number, (expected, found) in enumerate(zip_longest(*forms, fillvalue="missing"), 1):
+            if expected != found:
+                problem = f"token {number} is {found}, but {expected} {where}"
+                raise _error(system, problem, "parse the gold file, so that its tokens are kept")
+    elif gold.text is not None and system.text is not None:
+        texts = letters(gold.text), letters(system.text)
+        if texts[0] != texts[1]:
+            same = next(at for at, pair in enumerate(zip_longest(*texts)) if pair[0] != pair[1])
+            expected, found = _word_at(gold.text, same), _word_at(system.text, same)
+            problem = f"the text has {found}, but {expected} {where}"
+            raise _error(system, problem, "give the gold file that the system parsed")
+    elif gold.tokens is not None or system.tokens is not None:
+        textless = gold if gold.text is None else system
+        raise _error(textless, "it has no text to find the other file's tokens in", "add its input")
+
+
+def _word_at(text: str, position: int) -> str:
+    """The word that holds the letter at this position."""
+    for word in text.split():
+        position -= len(letters(word))
+        if position < 0:
+            return repr(word)
+    return "no more words"
+
+
+def _error(sentence: Sentence, problem: str, remedy: str) -> AmtoolError:
+    subject = "" if sentence.id is None else f"sentence {sentence.id}: "
+    return AmtoolError(subject + problem, sentence.location, remedy)
