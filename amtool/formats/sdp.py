@@ -82,6 +82,8 @@ def _cells(record: Record, line: Line, position: int) -> list[str]:
         raise record.error(f"expected token {position + 1}, found an id or a comment", line, remedy)
     if cells[0] != str(position + 1):
         remedy = "number the tokens from 1, and put blank lines only between sentences"
+        if record.id is None:
+            remedy += ", or give --from if the file is not sdp"
         raise record.error(f"expected token {position + 1}, found {cells[0][:20]!r}", line, remedy)
     if "" in cells:
         raise record.error(f"column {cells.index('') + 1} is empty", line, f"write {NONE} there")
@@ -112,6 +114,8 @@ def _check_columns(
                 remedy += f"; a file has senses if and only if its first line is #SDP {_NEW}"
             problem = f"expected {fixed} columns and {predicates} for arguments, found {len(row)}"
             raise error(problem, line, remedy)
+        if spaced := next((cell for cell in row[fixed:] if " " in cell), None):
+            raise record.error(f"the edge label {spaced[:20]!r} has a space", line, "remove it")
 
 
 def _graph(rows: Sequence[list[str]], tokens: Sequence[Token], version: str) -> Graph:
@@ -149,13 +153,19 @@ def official_id(id: str) -> str | None:
 
 
 def prepare(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-    """Give all sentences the version of the first, and an id: at worst, their position."""
-    version = None
-    for position, sentence in enumerate(sentences, 1):
+    """Give all sentences the version of the first, and an id that the toolkit accepts.
+
+    From the first id that is no number, they are counted on from the highest, so none repeats.
+    """
+    version, highest, counting = None, 0, False
+    for sentence in sentences:
         version = version or _version(sentence)
         id = sentence.id
         if id is None or id != sentence.metadata.get(OWN_ID):
-            id = official_id(id or "") or official_id(str(position))
+            id = official_id(id or "")
+            counting = counting or id is None
+            number = highest + 1 if counting or id is None else int(id)
+            id, highest = f"{number:0{_ID_DIGITS}}", max(highest, number)
         yield replace(sentence, id=id, metadata={VERSION: version})
 
 
@@ -170,9 +180,9 @@ def encode(sentence: Sentence) -> str:
     labels: dict[tuple[int, int], str] = {}
     for source, target, label in graph.edges:
         pair = place[source], place[target]
-        if labels.setdefault(pair, label) != label or label in ("", NONE):
+        if labels.setdefault(pair, label) != label or label == NONE or label.split() != [label]:
             ends = " to ".join(repr(tokens[at].form) for at in pair)
-            problem = f"sdp needs exactly one label for the edge from {ends}"
+            problem = f"sdp needs exactly one label, with no space, for the edge from {ends}"
             raise AmtoolError(problem, remedy="write mrp instead")
     lemmas = {at: node.label for at, node in zip(place, graph.nodes, strict=True)}
     properties = {at: dict(node.properties) for at, node in zip(place, graph.nodes, strict=True)}

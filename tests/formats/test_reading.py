@@ -10,7 +10,7 @@ import pytest
 from amtool import formats
 from amtool.errors import AmtoolError
 
-CORPORA = ["two.mrp", "two.eds", "two.penman", "two.jsonl", "two.amconll"]
+CORPORA = ["two.mrp", "two.eds", "two.penman", "two.jsonl", "two.amconll", "two.sdp"]
 SAVED_AS = {
     "byte-order mark": lambda data: b"\xef\xbb\xbf" + data,
     "CRLF": lambda data: data.replace(b"\n", b"\r\n"),
@@ -80,7 +80,8 @@ def test_another_encoding_must_be_named(samples, load, name, encoding):
     assert load(name, content, encoding=encoding) == list(formats.read(samples / name))
 
 
-@pytest.mark.parametrize("name", CORPORA)
+# SDP has no mark at the end of a sentence, so it may lose a row that no edge touches.
+@pytest.mark.parametrize("name", [name for name in CORPORA if name != "two.sdp"])
 def test_a_file_cut_inside_its_last_sentence_is_refused(samples, load, name):
     text = (samples / name).read_text("utf-8").rstrip()
     for end in range(text.index("s2") + 1, len(text)):

@@ -6,7 +6,7 @@ is `LEMMA~~SENSE~~TAG`, and the parser predicts all three. A predicate with no e
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -72,7 +72,7 @@ class Bilexical(Graphbank):
     def is_same(self, gold: Graph, restored: Graph, tokens: Sequence[Token]) -> bool:
         return _by_token(gold, tokens) == _by_token(restored, tokens)
 
-    def fit(self, sentences: Sequence[Sentence]) -> Self:
+    def fit(self, sentences: Iterable[Sentence]) -> Self:
         return replace(self, style=Style.of(sentences))
 
     def to_dict(self) -> dict[str, Any]:
@@ -84,7 +84,7 @@ class Bilexical(Graphbank):
 
 class Psd(Bilexical):
     def rewrite(self, edges: list[Edge], tops: Sequence[int]) -> tuple[list[Edge], Sequence[int]]:
-        return gather(edges, tops)
+        return gather(edges, tops, lambda label: self.rules.role(label, "", "").origin_owns)
 
     def undo_rewrite(
         self, edges: list[Edge], tops: Sequence[int]

@@ -2,36 +2,45 @@
 
 In *John and Mary sing*, PSD has an edge from *sing* to each name. `gather` replaces such edges by
 one to the conjunction, and `distribute` undoes that. An edge that the corpus itself has at a
-conjunction gets a mark, so that it stays there.
+conjunction gets a mark, so that it stays there. An edge that the members own stays with them: in
+*cats eat and sleep*, each verb keeps its subject, and the type of *and* makes them share it.
 
 >>> john, and_, mary, sing = range(4)
 >>> members = [Edge(and_, john, "CONJ.member"), Edge(and_, mary, "CONJ.member")]
->>> edges, _ = gather([*members, Edge(sing, john, "ACT"), Edge(sing, mary, "ACT")], [sing])
+>>> actors = [Edge(sing, john, "ACT"), Edge(sing, mary, "ACT")]
+>>> edges, _ = gather(members + actors, [sing], origin_owns=lambda label: True)
 >>> edges[2:]
 [Edge(source=3, target=1, label='ACT')]
 """
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from amtool.decomposition.reach import reachable
 from amtool.decomposition.rules import MARK
 from amtool.graph import Edge
 
 AT_ORIGIN, AT_TARGET = MARK + "origin", MARK + "target"
+IS_TOP = MARK + "top"  # on the member edges of a conjunction that is itself a top
+_MARKS = re.compile(f"{AT_ORIGIN}|{AT_TARGET}|{IS_TOP}")
 _ABOVE = -1  # a stand-in node with an edge to each top
 
 
-def gather(edges: Sequence[Edge], tops: Sequence[int]) -> tuple[list[Edge], list[int]]:
-    """Move each edge that all members of a conjunction have to the conjunction, inner ones first.
+def gather(
+    edges: Sequence[Edge], tops: Sequence[int], origin_owns: Callable[[str], bool]
+) -> tuple[list[Edge], list[int]]:
+    """Move an edge that all members have, and do not own, to their conjunction, inner ones first.
 
     A move is made only if `distribute` takes it back, so the rewrite loses no edge.
     """
     conjunctions = _members(edges)
-    current = {_marked(edge, conjunctions) for edge in edges} | _top_edges(tops)
+    current = {_marked(edge, conjunctions, tops) for edge in edges} | _top_edges(tops)
     meaning = _distributed(current)
     while True:
-        simpler = (moved for moved in _moves(current) if _distributed(moved) == meaning)
+        simpler = (
+            moved for moved in _moves(current, origin_owns) if _distributed(moved) == meaning
+        )
         if (found := next(simpler, None)) is None:
             return _split(current)
         current = found
@@ -42,15 +51,18 @@ def distribute(edges: Sequence[Edge], tops: Sequence[int]) -> tuple[list[Edge], 
     return _split(_distributed({*edges, *_top_edges(tops)}))
 
 
-def _moves(edges: set[Edge]) -> Iterator[set[Edge]]:
+def _moves(edges: set[Edge], origin_owns: Callable[[str], bool]) -> Iterator[set[Edge]]:
     """The graphs that one move leads to."""
     for conjunction, members in sorted(_members(edges).items(), key=lambda c: (len(c[1]), c[0])):
         copies: dict[Edge, set[Edge]] = defaultdict(set)
         for edge in sorted(edges):
-            if edge.source in members and edge.target != conjunction and not _is_member(edge):
+            if conjunction in edge[:2]:
+                continue
+            if edge.source == _ABOVE or _is_member(edge) or origin_owns(edge.label):
+                if edge.target in members:
+                    copies[edge._replace(target=conjunction)].add(edge)
+            elif edge.source in members:
                 copies[edge._replace(source=conjunction)].add(edge)
-            if edge.target in members and edge.source != conjunction:
-                copies[edge._replace(target=conjunction)].add(edge)
         for single, replaced in copies.items():
             if len(replaced) == len(members):
                 yield edges - replaced | {single}
@@ -59,6 +71,7 @@ def _moves(edges: set[Edge]) -> Iterator[set[Edge]]:
 def _distributed(edges: set[Edge]) -> set[Edge]:
     members = _members(edges)
     nested = [edge[:2] for edge in edges if _is_member(edge) and AT_TARGET not in edge.label]
+    own_tops = _top_edges(edge.source for edge in edges if IS_TOP in edge.label)
 
     def conjuncts(node: int) -> set[int]:
         if node not in members:
@@ -68,12 +81,14 @@ def _distributed(edges: set[Edge]) -> set[Edge]:
         return (found | inside - members.keys()) or {node}
 
     return {
-        Edge(source, target, edge.label.replace(AT_ORIGIN, "").replace(AT_TARGET, ""))
+        Edge(source, target, _MARKS.sub("", edge.label))
         for edge in edges
         for source in (
             [edge.source] if _is_member(edge) or AT_ORIGIN in edge.label else conjuncts(edge.source)
         )
-        for target in ([edge.target] if AT_TARGET in edge.label else conjuncts(edge.target))
+        for target in (
+            [edge.target] if AT_TARGET in edge.label or edge in own_tops else conjuncts(edge.target)
+        )
         if source != target or edge.source == edge.target
     }
 
@@ -89,9 +104,10 @@ def _is_member(edge: Edge) -> bool:
     return edge.label.partition(MARK)[0].endswith(".member")
 
 
-def _marked(edge: Edge, conjunctions: Mapping[int, set[int]]) -> Edge:
-    at_origin = edge.source in conjunctions and not _is_member(edge)
-    marks = AT_ORIGIN * at_origin + AT_TARGET * (edge.target in conjunctions)
+def _marked(edge: Edge, conjunctions: Mapping[int, set[int]], tops: Sequence[int]) -> Edge:
+    marks = AT_TARGET * (edge.target in conjunctions)
+    if edge.source in conjunctions:
+        marks += IS_TOP * (edge.source in tops) if _is_member(edge) else AT_ORIGIN
     return edge._replace(label=edge.label + marks)
 
 
