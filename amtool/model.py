@@ -5,6 +5,7 @@
     task-1.outputs.json         the first task's supertags, labels and templates
     task-1.pipeline.json        how it tokenises and decomposes
     weights.safetensors
+    encoder/                    a fine-tuned encoder's architecture and tokeniser
 
 Every file is plain data and has a fixed name, so loading runs no code and stays in the folder.
 """
@@ -13,7 +14,7 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -26,13 +27,15 @@ from amtool.errors import AmtoolError, Location
 from amtool.network.inputs import InputVocabulary
 from amtool.network.model import Network
 from amtool.network.outputs import OutputVocabulary
+from amtool.network.pretrained import Transformer
 from amtool.pipeline import Pipeline
-from amtool.settings import Settings, checked
+from amtool.settings import NetworkSettings, Settings, checked
 
 FORMAT_VERSION = 1
 CONFIG, INPUTS, WEIGHTS = "config.json", "inputs.json", "weights.safetensors"
 OUTPUTS, PIPELINE = "task-{}.outputs.json", "task-{}.pipeline.json"
-LIBRARIES = ("torch", "pytorch-lightning", "spacy", "numpy")
+ENCODER = "encoder"
+LIBRARIES = ("torch", "pytorch-lightning", "transformers", "spacy", "numpy")
 
 _RESTORE = "copy the model folder again, or train it anew"
 
@@ -58,10 +61,21 @@ class Model:
 
     @staticmethod
     def untrained(
-        preset: str, settings: Settings, inputs: InputVocabulary, tasks: Sequence[Task]
+        preset: str,
+        settings: Settings,
+        inputs: InputVocabulary,
+        tasks: Sequence[Task],
+        transformer: Transformer | None = None,
     ) -> "Model":
-        network = Network(inputs, [task.vocabulary for task in tasks], settings.network)
+        vocabularies = [task.vocabulary for task in tasks]
+        network = Network(inputs, vocabularies, settings.network, transformer)
         return Model(preset, settings, inputs, tasks, network)
+
+    def task_like(self, name: str, graphbank: str) -> int | None:
+        """The index of the task with this name or, failing that, of the first of this graphbank."""
+        tasks = list(enumerate(self.tasks))
+        same_bank = (at for at, task in tasks if task.pipeline.graphbank.name == graphbank)
+        return next((at for at, task in tasks if task.name == name), next(same_bank, None))
 
 
 def is_model(folder: Path) -> bool:
@@ -75,7 +89,7 @@ def is_model(folder: Path) -> bool:
 def save(model: Model, folder: Path) -> None:
     """Write every file in full before any takes the place of an old one, the config last."""
     files = dict(_files(model))
-    drafts = {name: folder / f".{name}.new" for name in files}
+    drafts = {name: folder / f".{name.replace('/', '-')}.new" for name in files}
     try:
         folder.mkdir(parents=True, exist_ok=True)
         try:
@@ -85,7 +99,11 @@ def save(model: Model, folder: Path) -> None:
                     file.flush()
                     os.fsync(file.fileno())
             for name, draft in drafts.items():
+                (folder / name).parent.mkdir(exist_ok=True)
                 draft.replace(folder / name)
+            for old in (*folder.glob("task-*.json"), *folder.glob(f"{ENCODER}/*")):
+                if old.relative_to(folder).as_posix() not in files:  # of a model that we replace
+                    old.unlink()
         finally:
             for draft in drafts.values():
                 draft.unlink(missing_ok=True)
@@ -106,7 +124,7 @@ def load(folder: Path) -> Model:
         if not listed:
             raise ValueError("no tasks")
     with _reading(folder / INPUTS) as path:
-        inputs = InputVocabulary(_json(path))
+        inputs = InputVocabulary(**_json(path))
     tasks = []
     for number, (name, dev_score) in enumerate(listed, 1):
         with _reading(folder / PIPELINE.format(number)) as path:
@@ -115,21 +133,36 @@ def load(folder: Path) -> Model:
             tasks.append(Task(name, pipeline, OutputVocabulary.from_dict(_json(path)), dev_score))
     with _reading(folder / WEIGHTS) as path:
         weights = safetensors.torch.load(path.read_bytes())
+    transformer = _transformer(folder, settings.network)
     try:
-        network = Network(inputs, [task.vocabulary for task in tasks], settings.network)
-        network.load_state_dict(weights)
+        model = Model.untrained(preset, settings, inputs, tasks, transformer)
+        model.network.eval().load_state_dict(weights)
     except (RuntimeError, LookupError, TypeError):
         problem = "the model's weights do not fit its settings and vocabularies"
         raise AmtoolError(problem, Location(str(folder)), _RESTORE) from None
-    return Model(preset, settings, inputs, tasks, network.eval(), epoch)
+    return replace(model, epoch=epoch)
+
+
+def _transformer(folder: Path, settings: NetworkSettings) -> Transformer | None:
+    """A frozen encoder is only named. A tuned one is in the folder."""
+    if not settings.encoder:
+        return None
+    if not settings.tuned_layers:
+        return Transformer.load(settings)
+    with _reading(folder / ENCODER / CONFIG) as path:
+        _json(path)  # with no such file, the folder's name would be looked up on the hub
+    return Transformer.load(settings, saved=folder / ENCODER)
 
 
 def _files(model: Model) -> Iterator[tuple[str, bytes]]:
-    yield INPUTS, _encoded(model.inputs.counts)
+    yield INPUTS, _encoded(model.inputs.to_dict())
     for number, task in enumerate(model.tasks, 1):
         yield OUTPUTS.format(number), _encoded(task.vocabulary.to_dict())
         yield PIPELINE.format(number), _encoded(task.pipeline.to_dict())
-    weights = {name: weight.cpu() for name, weight in model.network.state_dict().items()}
+    if (mix := model.network.embeddings.mix) and mix.tuned:
+        yield from ((f"{ENCODER}/{name}", content) for name, content in mix.tuned.files())
+    # Copies, since safetensors refuses weights that share their memory.
+    weights = {k: v.cpu().contiguous().clone() for k, v in model.network.state_dict().items()}
     yield WEIGHTS, safetensors.torch.save(weights)
     config = {
         "format_version": FORMAT_VERSION,

@@ -12,6 +12,7 @@ from pathlib import Path
 from amtool.errors import AmtoolError
 from amtool.graph import Sentence, Token
 from amtool.model import Model, load
+from amtool.network.attachment import Attacher
 from amtool.network.devices import find_device
 from amtool.network.prediction import Prediction, Predictor
 from amtool.settings import BATCH_SIZE
@@ -43,8 +44,11 @@ class Parser:
         index = _task_index(model, task)
         self.task = model.tasks[index]
         self.tally = Tally()
-        self._predict = Predictor(
-            model.network, index, model.inputs, self.task.vocabulary, model.settings.parsing
+        network, inputs, outputs = model.network, model.inputs, self.task.vocabulary
+        self._predict = (
+            Predictor(network, index, inputs, outputs, model.settings.parsing)
+            if outputs.has_supertags
+            else Attacher(network, index, inputs, outputs.labels)
         )
 
     @staticmethod
@@ -74,7 +78,7 @@ class Parser:
         while window := list(islice(stream, WINDOW * batch_size)):
             words = [sentence.tokens or () for sentence in window]
             predictions: dict[int, Prediction] = {}
-            for batch in _batches([len(tokens) for tokens in words], batch_size):
+            for batch in batches_by_length([len(tokens) for tokens in words], batch_size):
                 predictions.update(
                     zip(batch, self._predict([words[i] for i in batch]), strict=True)
                 )
@@ -97,10 +101,10 @@ def check_length(sentence: Sentence) -> Sentence:
     return sentence
 
 
-def _batches(lengths: Sequence[int], size: int) -> Iterator[list[int]]:
+def batches_by_length(lengths: Sequence[int], size: int) -> Iterator[list[int]]:
     """Group the sentences that have any tokens, by their index.
 
-    >>> list(_batches([9, 2, 0, 8, 3], 2))
+    >>> list(batches_by_length([9, 2, 0, 8, 3], 2))
     [[1, 4], [3, 0]]
     """
     batch: list[int] = []

@@ -25,20 +25,38 @@ Natural = Annotated[int, Range("a whole number from 0", lambda value: value >= 0
 Amount = Annotated[float, Range("a number from 0", lambda value: 0 <= value < math.inf)]
 Positive = Annotated[float, Range("a number above 0", lambda value: 0 < value < math.inf)]
 Share = Annotated[float, Range("a number from 0 and below 1", lambda value: 0 <= value < 1)]
-Precision = Annotated[str, Range("auto or float32", lambda value: value in ("auto", "float32"))]
+Name = Annotated[str, Range("a name or a path", lambda value: True)]
+Switch = Annotated[bool, Range("true or false", lambda value: True)]
+
+
+def _one_of(*choices: str) -> Range:
+    return Range(f"{', '.join(choices[:-1])} or {choices[-1]}", choices.__contains__)
+
+
+PRECISIONS = ("auto", "float32", "bfloat16")
 
 
 @dataclass(frozen=True)
 class NetworkSettings:
+    architecture: Annotated[str, _one_of("fast", "paper")]
+    encoder: Name
+    tuned_layers: Natural
+    layer_bands: Natural
+    pooling: Annotated[str, _one_of("first", "last", "mean")]
+    vectors: Name
+    max_vectors: Count
     max_words: Count
+    min_word_count: Count
     max_supertags: Count
     max_templates: Count
-    word_size: Count
-    lemma_size: Count
-    tag_size: Count
-    spelling_size: Count
+    word_size: Natural
+    lemma_size: Natural
+    tag_size: Natural
+    entity_size: Natural
+    spelling_size: Natural
     lstm_size: Count
-    lstm_layers: Count
+    lstm_layers: Natural
+    task_lstms: Switch
     arc_size: Count
     label_size: Count
     supertag_size: Count
@@ -49,6 +67,8 @@ class NetworkSettings:
     tag_dropout: Share
     input_dropout: Share
     dropout: Share
+    recurrent_dropout: Share
+    tagger_dropout: Share
 
 
 @dataclass(frozen=True)
@@ -57,14 +77,21 @@ class TrainingSettings:
     epochs: Count
     patience: Count
     batch_tokens: Count
+    batch_sentences: Natural
+    length_noise: Share
     min_batches: Count
+    accumulate: Count
+    arc_loss: Annotated[str, _one_of("softmax", "hinge")]
+    tagger_loss: Annotated[str, _one_of("sum", "mean")]
     learning_rate: Positive
+    encoder_learning_rate: Positive
+    schedule: Annotated[str, _one_of("linear", "constant")]
     warmup: Share
     beta1: Share
     beta2: Share
     weight_decay: Amount
-    max_gradient_norm: Positive
-    precision: Precision
+    max_gradient_norm: Amount
+    precision: Annotated[str, _one_of(*PRECISIONS)]
     dev_sentences: Natural
 
 

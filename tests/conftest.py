@@ -39,3 +39,17 @@ def tiny_model(fixtures, tiny_config, tmp_path_factory):
     result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
     assert result.exit_code == 0, result.output
     return folder
+
+
+@pytest.fixture(autouse=True)
+def private_cache(monkeypatch, tmp_path_factory):
+    """Training keeps an encoder's features in the user's cache, which tests leave alone."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))
+
+
+@pytest.fixture(scope="session")
+def encoders(tmp_path_factory):
+    """Folders of tiny random encoders, by the kind of their vocabulary. A window is 16 pieces."""
+    from tests.encoders import KINDS, build
+
+    return {kind: build(kind, tmp_path_factory.mktemp(kind)) for kind in KINDS}

@@ -1,16 +1,20 @@
 """`amtool train`: from a corpus to a model folder."""
 
-from itertools import chain
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import click
 
 from amtool.cli import options
+from amtool.cli.corpus import random_rules_option
 from amtool.errors import AmtoolError
+from amtool.settings import PRECISIONS
 from amtool.training import presets
 
 PATH = click.Path(path_type=Path, readable=False)
+COUNT = click.IntRange(min=1)
+SHORTHANDS = ("epochs", "seed", "encoder", "vectors", "precision", "accumulate")
 
 
 def _assigned(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any]:
@@ -28,7 +32,7 @@ def _assigned(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]
     metavar="NAME",
     type=str.lower,
     multiple=True,
-    help="The corpus to learn: DATA/NAME, or else every DATA/NAME-*.",
+    help="A task: the corpus DATA/NAME, or else every DATA/NAME-*. Repeats.",
 )
 @click.option(
     "--data", metavar="DIR", type=PATH, default="data", show_default=True, help="Where corpora lie."
@@ -36,18 +40,29 @@ def _assigned(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]
 @click.option(
     "--train",
     "train_files",
-    metavar="FILE",
-    type=PATH,
+    metavar="[NAME=]FILE",
     multiple=True,
     help="Train on this file instead: a raw corpus, jsonl or amconll. Repeats.",
 )
 @click.option(
     "--dev",
     "dev_files",
-    metavar="FILE",
-    type=PATH,
+    metavar="[NAME=]FILE",
     multiple=True,
     help="Choose the epoch on this file instead. Repeats.",
+)
+@click.option(
+    "--weight",
+    "weights",
+    metavar="NAME=N",
+    multiple=True,
+    help="An epoch sees this task N times, such as 0.25 or 4. Repeats.",
+)
+@click.option(
+    "--select",
+    metavar="NAME",
+    type=str.lower,
+    help="The task whose dev score picks the epoch.  [default: the mean of all]",
 )
 @click.option(
     "-o", "--output", metavar="DIR", type=PATH, help="The model folder.  [default: models/NAME]"
@@ -55,9 +70,7 @@ def _assigned(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]
 @click.option(
     "--preset",
     type=click.Choice(presets.names()),
-    default=presets.DEFAULT,
-    show_default=True,
-    help="The network and its settings.",
+    help=f"The network and its settings.  [default: {presets.DEFAULT}]",
 )
 @click.option("--config", metavar="FILE", type=PATH, help="TOML settings that override the preset.")
 @click.option(
@@ -68,73 +81,76 @@ def _assigned(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]
     callback=_assigned,
     help="Override one setting. Repeats.",
 )
-@click.option("--epochs", metavar="N", type=click.IntRange(min=1), help="Short for --set epochs=N.")
+@click.option("--epochs", metavar="N", type=COUNT, help="Short for --set epochs=N.")
 @click.option("--seed", metavar="N", type=click.IntRange(min=0), help="Short for --set seed=N.")
+@click.option("--encoder", metavar="NAME", help="A Hugging Face encoder, by name or folder.")
+@click.option("--vectors", metavar="FILE", help="GloVe or word2vec text, or a spaCy pipeline.")
 @click.option("--spacy", metavar="NAME", help="Take tags and lemmas from this spaCy pipeline.")
+@click.option(
+    "--rules",
+    metavar="[NAME=]FILE",
+    multiple=True,
+    help="A rule table in TOML, in place of the graphbank's own or for a new bilexical bank.",
+)
+@random_rules_option
+@click.option("--init", metavar="MODEL", type=PATH, help="Continue from this trained model.")
+@click.option(
+    "--cache",
+    metavar="DIR",
+    type=PATH,
+    help="Where a frozen encoder's features are kept.  [default: ~/.cache/amtool]",
+)
 @click.option("--device", default="auto", show_default=True, help="cpu, cuda, cuda:N or mps.")
+@click.option("--devices", metavar="N", type=COUNT, default=1, help="Devices on each machine.")
+@click.option("--num-nodes", "nodes", metavar="N", type=COUNT, default=1, help="Machines.")
+@click.option("--precision", type=click.Choice(PRECISIONS), help="Short for --set precision=.")
+@click.option("--accumulate", metavar="N", type=COUNT, help="Batches in each update.")
 @options.jobs
 @options.input_format
 @options.encoding
 @click.option("--resume", is_flag=True, help="Continue the interrupted run, if there is one.")
 @click.option("--force", is_flag=True, help="Replace a finished model or an interrupted run.")
 def command(
-    names: tuple[str, ...],
-    data: Path,
-    train_files: tuple[Path, ...],
-    dev_files: tuple[Path, ...],
     output: Path | None,
-    preset: str,
+    preset: str | None,
     config: Path | None,
     overrides: dict[str, Any],
-    epochs: int | None,
-    seed: int | None,
-    input_format: str | None,
-    encoding: str,
-    **run: Any,
+    init: Path | None,
+    **given: Any,
 ) -> None:
     """Train a parser, and write the epoch with the best dev score to a model folder.
+
+    Several tasks train one multi-task model.
 
     \b
     Examples:
       amtool train --graphbank eds --data data -o models/eds
       amtool train --train train.amconll --dev dev.mrp --epochs 30 --set dropout=0.3
+      amtool train -g dm -g eds -g amr --preset frozen --weight amr=4 -o models/all
     """
-    from amtool.pipeline import graphbank_of
-    from amtool.training import data as corpora
+    from amtool.cli.tasks import TaskOptions
 
-    if len(set(names)) > 1:
-        raise click.UsageError("a model learns one task; give -g once")
-    if not names and not (train_files and dev_files):
-        raise click.UsageError("give -g NAME, or both --train FILE and --dev FILE")
-    shorthands = {key: n for key, n in (("epochs", epochs), ("seed", seed)) if n is not None}
-    settings = presets.settings_for(preset, config, overrides | shorthands)
-
-    given = names[0] if names else None
-    sentences, dev = (
-        corpora.read(
-            paths or corpora.find(data, names[0], split),
-            given,
-            format=input_format,
-            encoding=encoding,
-        )
-        for split, paths in (("train", train_files), ("dev", dev_files))
-    )
-    first = next(sentences)
-    name = given or graphbank_of(first).name
-    folder = output or Path("models", name)
+    tasks = TaskOptions(**{field.name: given.pop(field.name) for field in fields(TaskOptions)})
+    several = len(set(tasks.names)) > 1
+    if several and output is None:
+        raise click.UsageError("with several tasks, name the model folder with -o")
+    if init and (preset or given["encoder"] or given["vectors"]):
+        raise click.UsageError("--init brings its own preset, encoder and vectors")
+    overrides |= {key: value for key in SHORTHANDS if (value := given.pop(key)) is not None}
+    preset = preset or presets.DEFAULT
+    settings = presets.settings_for(preset, config, overrides, multitask=several)
+    if preset == "paper-glove" and not settings.network.vectors:
+        raise click.UsageError("paper-glove needs --vectors FILE; the paper's is glove.6B.200d.txt")
+    corpora = tasks.corpora()
 
     from rich.console import Console
 
+    from amtool.model import load
     from amtool.training.run import train
 
-    best = train(
-        name,
-        chain([first], sentences),
-        dev,
-        folder,
-        preset=preset,
-        settings=settings,
-        console=Console(stderr=True),
-        **run,
-    )
-    click.echo(f"wrote {folder}: epoch {best.epoch}, dev score {100 * best.score:.2f}", err=True)
+    old = load(init) if init else None
+    if old:
+        settings = presets.settings_for(old.settings, config, overrides)
+        corpora = [tasks.continuing(corpus, old) for corpus in corpora]
+    folder, console = output or Path("models", corpora[0].name), Console(stderr=True)
+    train(corpora, folder, preset=preset, settings=settings, init=old, console=console, **given)

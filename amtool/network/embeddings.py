@@ -1,4 +1,4 @@
-"""A vector for each position, from its word, lemma, tags and characters.
+"""A vector for each position, from its word, lemma, tags, characters and pretrained vectors.
 
 Training hides words at random, rare ones most often, so that the network learns to read unknown
 words by their spelling. It hides all the tags of some sentences, since raw text has none.
@@ -6,9 +6,14 @@ words by their spelling. It hides all the tags of some sentences, since raw text
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import dropout
 
-from amtool.network.inputs import RESERVED, TAGS, UNKNOWN, Inputs, InputVocabulary
+from amtool.errors import AmtoolError
+from amtool.network.inputs import RESERVED, TAGS, UNKNOWN, Inputs, InputVocabulary, feature_sizes
 from amtool.network.layout import Layout
+from amtool.network.mixing import Mix
+from amtool.network.pretrained import Transformer
+from amtool.network.vectors import Vectors
 from amtool.settings import NetworkSettings
 
 CHARACTER_SIZE = 24
@@ -56,35 +61,79 @@ class Feature(nn.Module):
 
 
 class Embeddings(nn.Module):
-    def __init__(self, vocabulary: InputVocabulary, settings: NetworkSettings) -> None:
+    def __init__(
+        self,
+        vocabulary: InputVocabulary,
+        settings: NetworkSettings,
+        transformer: Transformer | None,
+    ) -> None:
         super().__init__()
-        sizes = {"word": settings.word_size, "lemma": settings.lemma_size}
-        sizes |= dict.fromkeys(TAGS, settings.tag_size)
+        self.paper, self.dropout = settings.architecture == "paper", settings.input_dropout
+        self.tag_dropout = settings.tag_dropout
+        sizes = feature_sizes(settings) | {"vector": vocabulary.vector_size}
         self.features = nn.ModuleDict()
         for name in vocabulary.features:
             hiding = [_hiding(name, count, settings) for count in vocabulary.counts[name].values()]
-            self.features[name] = Feature(sizes[name], hiding)
-        self.spelling = Spelling(vocabulary.size("character"), settings.spelling_size)
-        self.size = settings.spelling_size + sum(sizes[name] for name in vocabulary.features)
-        self.norm = nn.LayerNorm(self.size)
+            self.features[name] = Feature(sizes[name], hiding).requires_grad_(name != "vector")
+        characters = vocabulary.size("character")
+        self.spelling = (
+            Spelling(characters, settings.spelling_size) if settings.spelling_size else None
+        )
+        self.mix = Mix(transformer, settings) if transformer else None
+
+        # Pretrained vectors have scales of their own, so each kind is normalised apart.
+        learned = sum(sizes[name] for name in self.features if name != "vector")
+        widths = (
+            learned + settings.spelling_size,
+            sizes["vector"],
+            self.mix.size if self.mix else 0,
+        )
+        self.widths = [width for width in widths if width]
+        self.size = sum(self.widths)
+        if not self.size:
+            raise AmtoolError("the network would read nothing", remedy="set word_size above 0")
+        self.norms = nn.ModuleList(
+            nn.Identity() if self.paper else nn.LayerNorm(width) for width in self.widths
+        )
+
+    def set_vectors(self, vectors: Vectors) -> None:
+        table = self.features["vector"].get_parameter("values.weight")
+        table[RESERVED:] = torch.from_numpy(vectors.values)
 
     def forward(self, inputs: Inputs, layout: Layout) -> Tensor:
         """Return (N, size)."""
-        word_luck = tag_luck = None
-        if self.training:  # one draw hides a word with its lemma, which would give it away
-            word_luck = torch.rand(inputs.forms.shape, device=inputs.forms.device)
-            tag_luck = torch.rand(inputs.lengths.shape, device=word_luck.device)[layout.sentence]
+        luck = self._luck(inputs, layout) if self.training else {}
         parts = [
-            feature(inputs.features[:, column], tag_luck if name in TAGS else word_luck)
+            feature(inputs.features[:, column], luck.get(name))
             for column, (name, feature) in enumerate(self.features.items())
         ]
-        parts.append(self.spelling(inputs.spellings).float().index_select(0, inputs.forms))
-        vectors: Tensor = self.norm(torch.cat(parts, dim=1))
-        return vectors
+        if self.spelling:
+            parts.insert(0, self.spelling(inputs.spellings).float().index_select(0, inputs.forms))
+        if self.mix:
+            parts.append(self.mix(inputs.sentences).float())
+        kinds = zip(self.norms, torch.cat(parts, dim=1).split(self.widths, dim=1), strict=True)
+        vectors = torch.cat([norm(kind) for norm, kind in kinds], dim=1)
+        if self.paper:
+            return dropout(vectors, self.dropout, self.training)
+        return layout.dropout(vectors, self.dropout, self.training)
+
+    def _luck(self, inputs: Inputs, layout: Layout) -> dict[str, Tensor]:
+        """One draw hides a word with its lemma, which would give it away.
+
+        A tagged corpus has lemmas of its own, which raw text lacks: they go with the tags.
+        """
+        word = lemma = torch.rand(inputs.forms.shape, device=inputs.forms.device)
+        tag = torch.rand(inputs.lengths.shape, device=word.device)[layout.sentence]
+        if "pos" in self.features:
+            tagged = inputs.features[:, list(self.features).index("pos")] >= RESERVED
+            lemma = word.masked_fill(tagged & (tag < self.tag_dropout), -1)
+        return {"word": word, "lemma": lemma, **dict.fromkeys(TAGS, tag)}
 
 
 def _hiding(feature: str, count: int, settings: NetworkSettings) -> float:
     if feature in TAGS:
         return settings.tag_dropout
+    if feature == "vector":
+        return 0.0
     kept = (1 - settings.word_dropout) * count / (count + settings.rare_word_count)
     return 1 - kept

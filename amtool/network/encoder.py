@@ -44,8 +44,8 @@ class Encoder(nn.Module):
 
     def __init__(self, inputs: int, settings: NetworkSettings) -> None:
         super().__init__()
-        self.size = 2 * settings.lstm_size
-        self.input_dropout, self.dropout = settings.input_dropout, settings.dropout
+        self.size = 2 * settings.lstm_size if settings.lstm_layers else inputs
+        self.dropout = settings.dropout
         self.layers = nn.ModuleList(
             Layer(self.size if depth else inputs, settings.lstm_size)
             for depth in range(settings.lstm_layers)
@@ -53,9 +53,11 @@ class Encoder(nn.Module):
 
     def forward(self, vectors: Tensor, layout: Layout) -> Tensor:
         """(N, inputs) to (N, size)."""
+        if not self.layers:
+            return vectors
         mirrored = layout.mirrored()
         first, *others = self.layers
-        states = first(layout.dropout(vectors, self.input_dropout, self.training), layout, mirrored)
+        states = first(vectors, layout, mirrored)
         for layer in others:
             below = layout.dropout(states, self.dropout, self.training)
             states = states + layer(below, layout, mirrored)

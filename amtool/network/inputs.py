@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from amtool.graph import Token
+from amtool.network.vectors import Vectors
 from amtool.settings import NetworkSettings
 
 Indices = NDArray[np.int64]
@@ -23,8 +24,19 @@ FEATURES: dict[str, Callable[[Token], str | None]] = {
     "lemma": lambda token: token.lemma and token.lemma.lower(),
     "pos": lambda token: token.pos,
     "entity": lambda token: token.entity,
+    "vector": lambda token: token.form.lower(),
 }
 TAGS = ("pos", "entity")
+
+
+def feature_sizes(settings: NetworkSettings) -> dict[str, int]:
+    """The width of each feature that is learned. One of width 0 is left out."""
+    return {
+        "word": settings.word_size,
+        "lemma": settings.lemma_size,
+        "pos": settings.tag_size,
+        "entity": settings.entity_size,
+    }
 
 
 class Words(NamedTuple):
@@ -32,6 +44,11 @@ class Words(NamedTuple):
 
     features: Indices  # (n, features)
     forms: tuple[str | None, ...]
+
+    @property
+    def text(self) -> tuple[str, ...]:
+        """To a pretrained encoder, the artificial root is a full stop."""
+        return tuple("." if form is None else form for form in self.forms)
 
 
 class Inputs(NamedTuple):
@@ -41,16 +58,21 @@ class Inputs(NamedTuple):
     features: Tensor  # (N, features)
     forms: Tensor  # (N,): a row of `spellings`
     spellings: Tensor  # (W, SPELLING)
+    sentences: Sequence[Sequence[str]]  # as a pretrained encoder reads them
 
     def to(self, device: torch.device) -> "Inputs":
-        return Inputs(*(tensor.to(device) for tensor in self))
+        lengths, features, forms, spellings = (tensor.to(device) for tensor in self[:-1])
+        return Inputs(lengths, features, forms, spellings, self.sentences)
 
 
 class InputVocabulary:
-    """How often training saw each character, and each value of each feature that it had."""
+    """How often training saw each character, and each value of each feature that it had.
 
-    def __init__(self, counts: Mapping[str, Mapping[str, int]]) -> None:
-        self.counts = counts
+    The feature `vector` lists the words that have a pretrained vector, of `vector_size` numbers.
+    """
+
+    def __init__(self, counts: Mapping[str, Mapping[str, int]], vector_size: int = 0) -> None:
+        self.counts, self.vector_size = counts, vector_size
         self.features = [name for name in FEATURES if name in counts]
         self._indices = {
             name: {value: index for index, value in enumerate(values, RESERVED)}
@@ -58,21 +80,41 @@ class InputVocabulary:
         }
 
     @staticmethod
-    def of(tokens: Iterable[Token], settings: NetworkSettings) -> "InputVocabulary":
-        counts: dict[str, Counter[str]] = {name: Counter() for name in ("character", *FEATURES)}
+    def of(
+        tokens: Iterable[Token], settings: NetworkSettings, vectors: Vectors | None = None
+    ) -> "InputVocabulary":
+        used = [name for name, size in feature_sizes(settings).items() if size]
+        counts: dict[str, Counter[str]] = {name: Counter() for name in ("character", *used)}
         for token, count in Counter(token._replace(span=None) for token in tokens).items():
             for character in token.form:
                 counts["character"][character] += count
-            for name, read in FEATURES.items():
-                if value := read(token):
+            for name in used:
+                if value := FEATURES[name](token):
                     counts[name][value] += count
-        return InputVocabulary(
-            {
-                name: dict(values.most_common(settings.max_words))
-                for name, values in counts.items()
-                if name not in TAGS or len(values) > 1
+        kept = {
+            name: {
+                value: count
+                for value, count in values.most_common(settings.max_words)
+                if count >= settings.min_word_count or name not in ("word", "lemma")
             }
-        )
+            for name, values in counts.items()
+            if name not in TAGS or len(values) > 1
+        }
+        if vectors is None:
+            return InputVocabulary(kept)
+        listed = {"vector": dict.fromkeys(vectors.words, 0)}
+        return InputVocabulary(kept | listed, vector_size=vectors.values.shape[1])
+
+    def extended(self, other: "InputVocabulary") -> "InputVocabulary":
+        """The same features, with the other's new values after ours."""
+        counts = {}
+        for name, ours in self.counts.items():
+            theirs = other.counts.get(name, {})
+            counts[name] = {v: ours.get(v, 0) + theirs.get(v, 0) for v in {**ours, **theirs}}
+        return InputVocabulary(counts, self.vector_size)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"counts": self.counts, "vector_size": self.vector_size}
 
     def size(self, name: str) -> int:
         return RESERVED + len(self.counts[name])
@@ -92,6 +134,7 @@ class InputVocabulary:
             features=torch.from_numpy(np.concatenate([words.features for words in sentences])),
             forms=torch.from_numpy(np.array(forms)),
             spellings=torch.from_numpy(np.array([self._spell(form) for form in distinct])),
+            sentences=[words.text for words in sentences],
         )
 
     def _spell(self, form: str | None) -> list[int]:

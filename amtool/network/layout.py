@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 
 class Layout(NamedTuple):
@@ -46,6 +47,11 @@ class Layout(NamedTuple):
     def unpad(self, padded: Tensor) -> Tensor:
         """(B, T, ...) to (N, ...)."""
         return padded.flatten(0, 1).index_select(0, self.sentence * self.width + self.position)
+
+    def only_possible_heads(self, scores: Tensor) -> Tensor:
+        """Rule out the padding and the row's own position, in arc scores (N, 1 + T)."""
+        possible = self.mask[self.sentence].scatter(1, self.position[:, None], False)
+        return scores.masked_fill(~pad(possible, (1, 0), value=True), -torch.inf)
 
     def dropout(self, flat: Tensor, rate: float, training: bool) -> Tensor:
         """Drop the same features of (N, size) all along a sentence.

@@ -1,61 +1,110 @@
-"""The whole network: embeddings and an encoder that all tasks share, and each task's scorers."""
+"""The whole network: embeddings and encoders that the tasks share, and each task's scorers."""
 
 from collections.abc import Sequence
+from copy import deepcopy
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy
 
 from amtool.network.embeddings import Embeddings
 from amtool.network.encoder import Encoder
 from amtool.network.inputs import Inputs, InputVocabulary
 from amtool.network.layout import Layout
 from amtool.network.outputs import OutputVocabulary
+from amtool.network.paper import PaperArcScorer, PaperEncoder, PaperLabelScorer, PaperTagger
+from amtool.network.pretrained import Transformer
 from amtool.network.scorers import ArcScorer, LabelScorer, LexicalScorer, SupertagScorer
 from amtool.network.spans import SpanScorer
-from amtool.network.targets import NOTHING, Targets
 from amtool.settings import NetworkSettings
 
 
-class Scorers(nn.Module):
-    """The scorers of one task."""
+class States(NamedTuple):
+    """What the scorers read. `arcs` and `tags` are (N, size), and differ only in the paper's."""
+
+    arcs: Tensor
+    tags: Tensor
+    layout: Layout
+    no_head: Tensor | None  # (size,): the paper's position 0
+
+
+class Taggers(nn.Module):
+    """The scorers of what a token brings: its supertag, its lexical label, its nodes' spans."""
 
     def __init__(self, inputs: int, vocabulary: OutputVocabulary, settings: NetworkSettings):
         super().__init__()
         self.unknown_supertag = supertags = len(vocabulary.supertags)
         templates, kinds = max(len(vocabulary.templates), 1), len(vocabulary.kinds)
-        self.arcs = ArcScorer(inputs, settings.arc_size)
-        self.labels = LabelScorer(inputs, settings.label_size, len(vocabulary.labels))
-        self.supertags = SupertagScorer(inputs, settings.supertag_size, supertags)
-        self.lexical = LexicalScorer(inputs, settings.lexical_size, supertags + 1, templates)
+        self.supertags: nn.Module
+        self.lexical: nn.Module
+        if settings.architecture == "paper":
+            rate = settings.tagger_dropout
+            self.supertags = PaperTagger(inputs, settings.supertag_size, supertags, rate)
+            self.lexical = PaperTagger(inputs, settings.lexical_size, templates, rate)
+        else:
+            self.supertags = SupertagScorer(inputs, settings.supertag_size, supertags)
+            self.lexical = LexicalScorer(inputs, settings.lexical_size, supertags + 1, templates)
         self.spans = SpanScorer(inputs, settings.span_size, supertags + 1, kinds) if kinds else None
 
-    def loss(self, states: Tensor, layout: Layout, gold: Targets) -> Tensor:
-        """The negative log-likelihood of the gold trees, summed over the batch.
 
-        Labels, lexical labels and spans are each scored given the gold choices before them.
-        """
-        rows = gold.lexical_rows
-        lexical = self.lexical(states.index_select(0, rows), gold.supertags[rows])
-        loss = (
-            _surprise(self.arcs(states, layout), gold.heads + 1)
-            + _surprise(self.labels(states, layout, gold.heads), gold.labels)
-            + _surprise(self.supertags(states), gold.supertags, skip=self.unknown_supertag)
-            + _surprise_at_any(lexical, gold.templates)
+class Scorers(nn.Module):
+    """The scorers of one task. A dependency treebank has no taggers."""
+
+    def __init__(self, inputs: int, vocabulary: OutputVocabulary, settings: NetworkSettings):
+        super().__init__()
+        paper = settings.architecture == "paper"
+        self.artificial_root = vocabulary.artificial_root
+        self.arcs = (PaperArcScorer if paper else ArcScorer)(inputs, settings.arc_size)
+        self.labels = (PaperLabelScorer if paper else LabelScorer)(
+            inputs, settings.label_size, len(vocabulary.labels)
         )
-        if self.spans and gold.nodes and len(gold.spans):
-            pointers = self.spans(states, layout, gold.supertags, gold.nodes)
-            loss = loss + _surprise(pointers.flatten(0, 1), gold.spans.flatten())
-        return loss
+        self.taggers = Taggers(inputs, vocabulary, settings) if vocabulary.has_supertags else None
+
+    def score_arcs(self, states: States) -> Tensor:
+        """Return (N, 1 + T). Column 0 is no head, and column h + 1 is position h."""
+        extra = () if states.no_head is None else (states.no_head,)
+        scores: Tensor = self.arcs(states.arcs, states.layout, *extra)
+        return scores
+
+    def score_labels(self, states: States, heads: Tensor) -> Tensor:
+        """Return (N, labels), given each row's head position (N,), or NO_HEAD."""
+        extra = () if states.no_head is None else (states.no_head,)
+        scores: Tensor = self.labels(states.arcs, states.layout, heads, *extra)
+        return scores
+
+
+class Freda(nn.Module):
+    """An encoder that all tasks share, beside one for each task (Peng, Thomson and Smith 2017).
+
+    All start as copies of one.
+    """
+
+    def __init__(self, encoder: Encoder | PaperEncoder, tasks: int) -> None:
+        super().__init__()
+        self.shared = encoder
+        self.own = nn.ModuleList(deepcopy(encoder) for _ in range(tasks))
+        self.size = encoder.size * (2 if tasks else 1)
+
+    def forward(self, vectors: Tensor, layout: Layout, task: int) -> Tensor:
+        shared: Tensor = self.shared(vectors, layout)
+        return torch.cat([shared, self.own[task](vectors, layout)], dim=1) if self.own else shared
 
 
 class Network(nn.Module):
     def __init__(
-        self, inputs: InputVocabulary, tasks: Sequence[OutputVocabulary], settings: NetworkSettings
+        self,
+        inputs: InputVocabulary,
+        tasks: Sequence[OutputVocabulary],
+        settings: NetworkSettings,
+        transformer: Transformer | None = None,
     ) -> None:
         super().__init__()
-        self.embeddings = Embeddings(inputs, settings)
-        self.encoder = Encoder(self.embeddings.size, settings)
+        paper = settings.architecture == "paper"
+        self.embeddings = Embeddings(inputs, settings, transformer)
+        encoder = (PaperEncoder if paper else Encoder)(self.embeddings.size, settings)
+        self.encoder = Freda(encoder, len(tasks) * settings.task_lstms * bool(settings.lstm_layers))
+        self.tag_encoder = deepcopy(self.encoder) if paper else None
+        self.no_head = nn.Parameter(torch.randn(self.encoder.size)) if paper else None
         self.tasks = nn.ModuleList(Scorers(self.encoder.size, task, settings) for task in tasks)
 
     @property
@@ -67,17 +116,10 @@ class Network(nn.Module):
         assert isinstance(scorers, Scorers)
         return scorers
 
-    def forward(self, inputs: Inputs) -> tuple[Tensor, Layout]:
-        """Return the states (N, size) that the scorers read, and their layout."""
+    def forward(self, inputs: Inputs, task: int) -> States:
         layout = Layout.of(inputs.lengths)
-        return self.encoder(self.embeddings(inputs, layout), layout), layout
-
-
-def _surprise(logits: Tensor, gold: Tensor, skip: int = NOTHING) -> Tensor:
-    return cross_entropy(logits, gold, ignore_index=skip, reduction="sum")
-
-
-def _surprise_at_any(logits: Tensor, right: Tensor) -> Tensor:
-    """As `_surprise`, where each row has up to K right answers (L, K), padded with NOTHING."""
-    chances = logits.log_softmax(dim=1).gather(1, right.clamp(min=0))
-    return -chances.masked_fill(right == NOTHING, -torch.inf).logsumexp(dim=1).sum()
+        vectors = self.embeddings(inputs, layout)
+        arcs = tags = self.encoder(vectors, layout, task)
+        if self.tag_encoder and self.scorers(task).taggers:
+            tags = self.tag_encoder(vectors, layout, task)
+        return States(arcs, tags, layout, self.no_head)

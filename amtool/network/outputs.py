@@ -62,17 +62,40 @@ class OutputVocabulary:
         tags = Counter(tag for sentence in sentences for tag in supertags_of(sentence))
         del tags[BOTTOM]
         kept = [tag for tag, _ in tags.most_common(settings.max_supertags)]
-        kept.sort(key=lambda tag: str(tag.constant and tag.constant.type))
         kinds = {kind for tag in kept if tag.constant for kind in node_kinds(tag.constant)}
         labels = {entry.label for sentence in sentences for entry in sentence.tree}
         templates, seen = _lexicon(sentences, settings.max_templates)
         return OutputVocabulary(
-            supertags=[BOTTOM, *kept],
-            labels=sorted(labels | {IGNORE, ROOT}),
+            supertags=_by_type(kept),
+            labels=sorted(labels | {IGNORE, ROOT} if kept else labels),
             templates=templates,
             kinds=["", *sorted(kinds)] if spans else [],
             seen=seen,
         )
+
+    def extended(self, other: "OutputVocabulary") -> "OutputVocabulary":
+        """The classes of both."""
+        templates = list(dict.fromkeys([*self.templates, *other.templates]))
+        index = {template: at for at, template in enumerate(templates)}
+        seen = dict(self.seen)
+        for key, known in other.seen.items():
+            seen[key] = sorted({*seen.get(key, ()), *(index[other.templates[t]] for t in known)})
+        return OutputVocabulary(
+            supertags=_by_type(dict.fromkeys([*self.supertags[1:], *other.supertags[1:]])),
+            labels=sorted({*self.labels, *other.labels}),
+            templates=templates,
+            kinds=sorted({*self.kinds, *other.kinds}),
+            seen=seen,
+        )
+
+    @property
+    def has_supertags(self) -> bool:
+        """False for a dependency treebank."""
+        return len(self.supertags) > 1
+
+    @property
+    def artificial_root(self) -> bool:
+        return any(supertag.at_root for supertag in self.supertags)
 
     @cached_property
     def supertag_index(self) -> dict[Supertag, int]:
@@ -115,6 +138,10 @@ class OutputVocabulary:
         return OutputVocabulary(
             [BOTTOM, *supertags], data["labels"], data["templates"], data["kinds"], data["seen"]
         )
+
+
+def _by_type(supertags: Iterable[Supertag]) -> list[Supertag]:
+    return [BOTTOM, *sorted(supertags, key=lambda tag: str(tag.constant and tag.constant.type))]
 
 
 def supertags_of(sentence: Annotated) -> Iterator[Supertag]:

@@ -18,10 +18,9 @@ from amtool.decoding import TypeTable, best_heads, best_typing
 from amtool.decomposition.templates import expand
 from amtool.graph import Token
 from amtool.network.inputs import Indices, InputVocabulary
-from amtool.network.layout import Layout
-from amtool.network.model import Network
+from amtool.network.model import Network, States, Taggers
 from amtool.network.outputs import OutputVocabulary, has_lexical_node, token_at
-from amtool.network.spans import NodeBatch, Nodes, best_spans
+from amtool.network.spans import NodeBatch, Nodes, SpanScorer, best_spans
 from amtool.settings import ParsingSettings
 
 Scores = NDArray[np.float32]
@@ -48,10 +47,10 @@ class Predictor:
         outputs: OutputVocabulary,
         settings: ParsingSettings,
     ) -> None:
-        self.network, self.scorers = network, network.scorers(task)
+        self.network, self.task, self.scorers = network, task, network.scorers(task)
         self.inputs, self.outputs, self.settings = inputs, outputs, settings
         self.at_root = np.array([supertag.at_root for supertag in outputs.supertags])
-        self.artificial_root = bool(self.at_root.any())
+        self.artificial_root = outputs.artificial_root
         self.modifies = np.array([split_label(label)[0] == MOD for label in outputs.labels])
         types = [constant.type if constant else None for constant, _ in outputs.supertags]
         starts = [at for at, type_ in enumerate(types) if not at or type_ != types[at - 1]]
@@ -62,14 +61,16 @@ class Predictor:
     def __call__(self, sentences: Sequence[Sequence[Token]]) -> list[Prediction]:
         """Parse one batch of sentences, none of them empty."""
         words = [self.inputs.encode(s, artificial_root=self.artificial_root) for s in sentences]
-        states, layout = self.network(self.inputs.batch(words).to(self.network.device))
-        ends = layout.lengths.cumsum(0).tolist()
+        states = self.network(self.inputs.batch(words).to(self.network.device), self.task)
+        ends = states.layout.lengths.cumsum(0).tolist()
         rows = [slice(end - len(w.forms), end) for w, end in zip(words, ends, strict=True)]
 
-        arcs = _log_chances(self.scorers.arcs(states, layout))
-        supertags = _log_chances(self.scorers.supertags(states))
+        arcs = log_chances(self.scorers.score_arcs(states))
+        taggers = self.scorers.taggers
+        assert taggers, "a task with no supertags has an Attacher"
+        supertags = log_chances(taggers.supertags(states.tags))
         heads = np.concatenate([self._heads(arcs[own], supertags[own]) for own in rows])
-        labels = _log_chances(self.scorers.labels(states, layout, self._tensor(heads)))
+        labels = log_chances(self.scorers.score_labels(states, self._tensor(heads)))
         entries: list[Entry] = []
         chosen: list[int] = []
         dropped = []
@@ -81,9 +82,9 @@ class Predictor:
 
         tags = self._tensor(np.array(chosen))
         tokens = [token_at(s, at) for s in sentences for at in range(len(s) + self.artificial_root)]
-        self._add_lexical_labels(entries, tokens, states, tags)
-        if self.scorers.spans:
-            self._add_spans(entries, rows, states, layout, tags)
+        self._add_lexical_labels(entries, tokens, taggers, states.tags, tags)
+        if taggers.spans:
+            self._add_spans(entries, rows, taggers.spans, states, tags)
         return [Prediction(tuple(entries[own]), n) for own, n in zip(rows, dropped, strict=True)]
 
     def _heads(self, arcs: Scores, supertags: Scores) -> Indices:
@@ -116,10 +117,15 @@ class Predictor:
         return entries, chosen, typing.dropped
 
     def _add_lexical_labels(
-        self, entries: list[Entry], tokens: Sequence[Token], states: Tensor, tags: Tensor
+        self,
+        entries: list[Entry],
+        tokens: Sequence[Token],
+        taggers: Taggers,
+        states: Tensor,
+        tags: Tensor,
     ) -> None:
         rows = [row for row, entry in enumerate(entries) if has_lexical_node(entry)]
-        scores = _log_chances(self.scorers.lexical(states[rows], tags[rows]))
+        scores = log_chances(taggers.lexical(states[rows], tags[rows]))
         for row, own in zip(rows, scores, strict=True):
             own[list(self.outputs.templates_seen(tokens[row]))] += self.settings.seen_bonus
             template = best_template(self.outputs.templates, own, tokens[row])
@@ -129,15 +135,14 @@ class Predictor:
         self,
         entries: list[Entry],
         rows: Sequence[slice],
-        states: Tensor,
-        layout: Layout,
+        pointers: SpanScorer,
+        states: States,
         tags: Tensor,
     ) -> None:
-        assert self.scorers.spans
         trees = [tuple(entries[own]) for own in rows]
         nodes = [Nodes.of(tree, len(tree) - self.artificial_root, self.outputs) for tree in trees]
-        batch = NodeBatch.of(nodes, layout.width).to(states.device)
-        spans = iter(best_spans(self.scorers.spans(states, layout, tags, batch)).tolist())
+        batch = NodeBatch.of(nodes, states.layout.width).to(tags.device)
+        spans = iter(best_spans(pointers(states.arcs, states.layout, tags, batch)).tolist())
         for own, tree in zip(rows, trees, strict=True):
             for token, entry in enumerate(tree[: len(tree) - self.artificial_root]):
                 own_nodes = entry.supertag.own_nodes if entry.supertag else ()
@@ -177,5 +182,5 @@ def best_template(templates: Sequence[str], scores: Scores, token: Token) -> str
     return templates[max(rivals.values(), key=lambda same: chances[same].sum())[0]]
 
 
-def _log_chances(logits: Tensor) -> Scores:
+def log_chances(logits: Tensor) -> Scores:
     return logits.log_softmax(dim=1).cpu().numpy()

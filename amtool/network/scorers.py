@@ -49,8 +49,7 @@ class ArcScorer(nn.Module):
         scores = layout.unpad(layout.pad(queries) @ layout.pad(heads).mT).float()
         headless, by_distance = self.liking(dependents).float().split([1, DISTANCES], dim=1)
         scores = scores + by_distance.gather(1, distances_from(layout))
-        possible = layout.mask[layout.sentence].scatter(1, layout.position[:, None], False)
-        return torch.cat([headless, scores.masked_fill(~possible, -torch.inf)], dim=1)
+        return layout.only_possible_heads(torch.cat([headless, scores], dim=1))
 
 
 class LabelScorer(nn.Module):
@@ -64,8 +63,8 @@ class LabelScorer(nn.Module):
         self.output = nn.Linear(size, labels)
 
     def forward(self, states: Tensor, layout: Layout, heads: Tensor) -> Tensor:
-        """Return (N, labels), given each row's head position (N,). Headless rows mean nothing."""
-        heads = heads.clamp(min=0)
+        """Return (N, labels), given each row's head position (N,). One with none is its own."""
+        heads = torch.where(heads < 0, layout.position, heads)
         hidden = (
             self.dependent(states)
             + self.head(states).index_select(0, layout.rows[layout.sentence, heads])

@@ -19,7 +19,7 @@ class Target(NamedTuple):
     """One sentence. A supertag that the vocabulary lacks gets the index after its last."""
 
     heads: Indices  # (n,)
-    labels: Indices  # (n,): NOTHING where there is no head
+    labels: Indices  # (n,): NOTHING where an AM tree has no head
     supertags: Indices  # (n,)
     templates: Indices  # (n, K): the templates that give the right label, padded with NOTHING
     nodes: Nodes | None
@@ -34,7 +34,7 @@ class Target(NamedTuple):
         supertags = [vocabulary.supertag_index.get(tag, unknown) for tag in supertags_of(sentence)]
         return Target(
             heads=heads,
-            labels=np.where(heads == NO_HEAD, NOTHING, labels),
+            labels=np.where((heads == NO_HEAD) & vocabulary.has_supertags, NOTHING, labels),
             supertags=np.array(supertags),
             templates=_templates(sentence, vocabulary),
             nodes=Nodes.of(tree, len(tokens), vocabulary) if vocabulary.kinds else None,

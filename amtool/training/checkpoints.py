@@ -21,8 +21,10 @@ _ANEW = "give --force without --resume to start again"
 
 
 class Checkpoint(Callback):
-    def __init__(self, folder: Path, settings: Settings) -> None:
-        self.folder = folder
+    """Of several processes, all read the checkpoint, and the one that `leads` writes it."""
+
+    def __init__(self, folder: Path, settings: Settings, *, leads: bool) -> None:
+        self.folder, self.leads = folder, leads
         named = folder if folder.name not in ("", "..") else folder.resolve()
         self.path = named.with_name(f"{named.name}.ckpt")
         self._draft = named.with_name(f".{named.name}.ckpt.new")
@@ -34,7 +36,7 @@ class Checkpoint(Callback):
         location = Location(str(self.folder))
         if resume and self.path.exists():
             self._resumed = self._read()
-        elif not force:
+        elif not force and self.leads:
             if self.path.exists():
                 problem = "an unfinished run is writing here, or was interrupted"
                 raise AmtoolError(problem, location, "give --resume, or --force to start again")
@@ -60,14 +62,17 @@ class Checkpoint(Callback):
             self.remove()
             return None
         if self._resumed["data"] != data:
-            problem = "this checkpoint was trained on other data"
+            problem = (
+                "this checkpoint was trained on other data, or with another --select or --weight"
+            )
             raise AmtoolError(problem, Location(str(self.path)), f"give that data, or {_ANEW}")
         return self.path
 
     def save(self, trainer: Trainer) -> None:
         try:
             trainer.save_checkpoint(self._draft, weights_only=False)
-            self._draft.replace(self.path)
+            if trainer.is_global_zero:
+                self._draft.replace(self.path)
         except OSError as error:
             self._draft.unlink(missing_ok=True)
             problem = f"cannot write the checkpoint: {error.strerror}"
@@ -76,7 +81,8 @@ class Checkpoint(Callback):
             ) from None
 
     def remove(self) -> None:
-        self.path.unlink(missing_ok=True)
+        if self.leads:
+            self.path.unlink(missing_ok=True)
 
     def on_save_checkpoint(
         self, trainer: Trainer, pl_module: LightningModule, checkpoint: dict[str, Any]

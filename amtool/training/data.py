@@ -5,20 +5,32 @@ Where there is no folder NAME, every folder `NAME-*` is pooled.
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from amtool import files, formats
 from amtool.errors import AmtoolError, Location
 from amtool.graph import Sentence
-from amtool.graphbanks import get_graphbank
+from amtool.pipeline import Pipeline
 
 _TEXT = formats.FORMATS["text"].suffixes
 _SUFFIXES = {suffix for name in formats.READABLE for suffix in formats.FORMATS[name].suffixes}
 
 
+@dataclass(frozen=True)
+class Corpus:
+    """One task's sentences: raw, preprocessed or decomposed. `test` is read only for its text."""
+
+    name: str
+    pipeline: Pipeline
+    train: Iterable[Sentence]
+    dev: Iterable[Sentence]
+    test: Iterable[Sentence] = ()
+    weight: float = 1.0
+
+
 def find(data: Path, name: str, split: str) -> list[Path]:
     """The files of one split, such as `train`, of the task `name`: one for each corpus."""
-    get_graphbank(name)  # a mistyped name is not a missing corpus
     folders = _corpora(data, name)
     if not folders:
         raise _no_corpus(data, name)
@@ -28,11 +40,16 @@ def find(data: Path, name: str, split: str) -> list[Path]:
     return found
 
 
+def held_out_files(data: Path, name: str) -> list[Path]:
+    """The test sets that a task has, if any."""
+    folders, splits = _corpora(data, name), ("test", "test-ood")
+    return [file for folder in folders for split in splits for file in _split_files(folder, split)]
+
+
 def read(
-    paths: Iterable[Path], name: str | None, *, format: str | None = None, encoding: str = "utf-8"
+    paths: Iterable[Path], bank: str | None, *, format: str | None = None, encoding: str = "utf-8"
 ) -> Iterator[Sentence]:
     """The sentences of the files, in order."""
-    bank = name and get_graphbank(name).name
     for path in paths:
         text = _text_beside(path)
         yield from formats.read(path, format=format, encoding=encoding, graphbank=bank, text=text)

@@ -1,6 +1,7 @@
 """The Lightning module: the loss, the optimiser and its schedule."""
 
-from typing import Any
+from collections import defaultdict
+from math import ceil
 
 import numpy as np
 import torch
@@ -11,6 +12,7 @@ from torch.nn.utils import clip_grad_norm_
 from torch.utils.data import DataLoader
 
 from amtool.errors import AmtoolError
+from amtool.network.losses import loss
 from amtool.network.model import Network
 from amtool.settings import TrainingSettings
 from amtool.training.batching import Batch, Batches
@@ -27,55 +29,64 @@ class Learner(LightningModule):
 
     def on_train_epoch_start(self) -> None:
         """All chance comes from the seed and the epoch, so a resumed run equals an unbroken one."""
-        seed_torch(self.settings.seed, self.current_epoch + 1)
-        self.batches.shuffle(self.current_epoch)
+        seed_torch(self.settings.seed, self.current_epoch + 1, self.global_rank)
+        self.batches.shuffle(self.current_epoch, self.global_rank, self.trainer.world_size)
         self.train()
 
     def training_step(self, batch: Batch) -> Tensor:
         """The divisor is the same for all batches, so that every token weighs the same."""
-        states, layout = self.network(batch.inputs)
-        loss = self.network.scorers(0).loss(states, layout, batch.targets)
-        if not loss.isfinite():
+        states = self.network(batch.inputs, batch.task)
+        total = loss(self.network.scorers(batch.task), states, batch.targets, self.settings)
+        if not total.isfinite():
             raise AmtoolError(
                 f"training diverged in epoch {self.current_epoch + 1}",
-                remedy="start again with a lower --set learning_rate",
+                remedy="its best model so far is kept; try a lower --set learning_rate",
             )
-        return loss * (len(self.batches) / self.batches.positions)
+        processes = 0 if batch.stand_in else self.trainer.world_size  # gradients are averaged
+        return total * (processes * len(self.batches) / self.batches.positions)
 
     def on_before_optimizer_step(self, optimizer: torch.optim.Optimizer) -> None:
         # Lightning's own clipping refuses a fused optimiser under mixed precision.
-        clip_grad_norm_(self.parameters(), self.settings.max_gradient_norm)
+        if self.settings.max_gradient_norm:
+            clip_grad_norm_(self.parameters(), self.settings.max_gradient_norm)
 
     def configure_optimizers(self) -> OptimizerLRSchedulerConfig:
-        settings, parameters = self.settings, list(self.network.parameters())
-        groups: list[dict[str, Any]] = [
-            {"params": [matrix for matrix in parameters if matrix.dim() > 1]},
-            {"params": [bias for bias in parameters if bias.dim() == 1], "weight_decay": 0.0},
-        ]
+        settings, mix = self.settings, self.network.embeddings.mix
+        pretrained = set(mix.transformer.parameters() if mix else ())
+        groups: dict[tuple[float, float], list[Tensor]] = defaultdict(list)
+        for weight in self.network.parameters():
+            if weight.requires_grad:
+                tuned = weight in pretrained
+                rate = settings.encoder_learning_rate if tuned else settings.learning_rate
+                groups[rate, settings.weight_decay if weight.dim() > 1 else 0.0].append(weight)
         optimizer = torch.optim.AdamW(
-            groups,
-            lr=settings.learning_rate,
+            [
+                {"params": weights, "lr": rate, "weight_decay": decay}
+                for (rate, decay), weights in groups.items()
+            ],
             betas=(settings.beta1, settings.beta2),
-            weight_decay=settings.weight_decay,
             fused=True,
         )
-        steps = settings.epochs * len(self.batches)
+        steps = settings.epochs * ceil(len(self.batches) / settings.accumulate)
+        falls = settings.schedule == "linear"
         schedule = torch.optim.lr_scheduler.LambdaLR(
-            optimizer, lambda step: rate_at(step, steps, settings.warmup)
+            optimizer, lambda step: rate_at(step, steps, settings.warmup, falls=falls)
         )
         return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
 
 
-def rate_at(step: int, steps: int, warmup: float) -> float:
-    """The share of the learning rate at a step: it rises, then falls in a line to zero.
+def rate_at(step: int, steps: int, warmup: float, *, falls: bool = True) -> float:
+    """The share of the learning rate at a step: it rises, then stays or falls in a line to zero.
 
     >>> [rate_at(step, 6, warmup=1 / 3) for step in range(6)]
     [0.5, 1.0, 1.0, 0.75, 0.5, 0.25]
     """
     rising = int(warmup * steps)
-    return (step + 1) / rising if step < rising else (steps - step) / (steps - rising)
+    if step < rising:
+        return (step + 1) / rising
+    return (steps - step) / (steps - rising) if falls else 1.0
 
 
-def seed_torch(seed: int, epoch: int) -> None:
+def seed_torch(seed: int, epoch: int, rank: int = 0) -> None:
     """Epoch 0 draws the first weights."""
-    torch.manual_seed(int(np.random.SeedSequence([seed, epoch]).generate_state(1)[0]))
+    torch.manual_seed(int(np.random.SeedSequence([seed, epoch, rank]).generate_state(1)[0]))

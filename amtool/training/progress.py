@@ -1,5 +1,6 @@
 """What training shows: a bar on a terminal, and everywhere one line for each epoch."""
 
+from collections.abc import Mapping
 from datetime import timedelta
 from time import monotonic
 from typing import Any
@@ -29,7 +30,8 @@ class Progress(Callback):
         self.task = self.bar.add_task("", total=self.steps, figures="")
 
     def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
-        self.started, self.first_step = monotonic(), trainer.global_step
+        self.started = monotonic()
+        self.step = self.first_step = trainer.current_epoch * self.steps
         if self.console.is_terminal:
             self.bar.start()
 
@@ -41,18 +43,24 @@ class Progress(Callback):
     def on_train_batch_end(
         self, trainer: Trainer, pl_module: LightningModule, outputs: Any, batch: Batch, index: int
     ) -> None:
-        self.loss += float(outputs["loss"]) * self.tokens_per_step
-        self.tokens += len(batch.inputs.forms)
+        # Lightning reports a loss that it has divided. One process's share stands for all.
+        self.loss += float(outputs["loss"]) * trainer.accumulate_grad_batches * self.tokens_per_step
+        self.tokens += len(batch.inputs.forms) * trainer.world_size
         self.speed = self.tokens / max(monotonic() - self.epoch_started, 1e-6)
-        self.step = trainer.global_step
+        self.step += 1
         self.bar.update(self.task, advance=1, figures=f"{self._figures()}  {self._time_left()}")
+
+    @property
+    def mean_loss(self) -> float:
+        return self.loss / self.tokens
 
     def scoring(self) -> None:
         self.bar.update(self.task, figures="scoring the dev set")
 
-    def epoch_done(self, epoch: int, score: float, *, best: bool) -> None:
+    def epoch_done(self, epoch: int, scores: Mapping[str, float], *, best: bool) -> None:
         number = f"epoch {epoch:{len(str(self.epochs))}}/{self.epochs}"
-        dev = f"dev {100 * score:5.2f}{'*' if best else ' '}"
+        named = (f"{name} " * (len(scores) > 1) + f"{100 * s:5.2f}" for name, s in scores.items())
+        dev = f"dev {', '.join(named)}{'*' if best else ' '}"
         say(self.console, f"{number}  {dev}  {self._figures()}  {self._time_left()}")
 
     def stopped(self, since: int) -> None:
@@ -63,7 +71,7 @@ class Progress(Callback):
             self.bar.stop()
 
     def _figures(self) -> str:
-        return f"loss {self.loss / self.tokens:.3f}  {self.speed:,.0f} tokens/s"
+        return f"loss {self.mean_loss:.3f}  {self.speed:,.0f} tokens/s"
 
     def _time_left(self) -> str:
         pace = (monotonic() - self.started) / (self.step - self.first_step)

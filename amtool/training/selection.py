@@ -1,8 +1,9 @@
-"""The end of each epoch: score the dev set, keep the best model, leave a checkpoint, or stop."""
+"""The end of each epoch: score the dev sets, keep the best model, leave a checkpoint, or stop."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from pytorch_lightning import Callback, LightningModule, Trainer
@@ -13,6 +14,7 @@ from amtool.parser import Parser
 from amtool.pipeline import postprocess
 from amtool.scoring import main_score
 from amtool.training.checkpoints import Checkpoint
+from amtool.training.curves import DEV, write_metrics, write_plot
 from amtool.training.progress import Progress
 
 
@@ -33,45 +35,61 @@ class Best:
 
 @dataclass(eq=False)
 class Selection(Callback):
+    """`select` names the task whose score picks the epoch. With none, that is the mean of all."""
+
     model: Model
-    dev: Sequence[Sentence]  # with tokens and gold graphs
+    dev: Mapping[str, Sequence[Sentence]]  # with tokens and gold graphs
+    select: str | None
     folder: Path
     checkpoint: Checkpoint
     progress: Progress
-    best: Best
+    best: Best = field(default_factory=Best)
+    history: list[dict[str, float]] = field(default_factory=list)
 
     def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
         """A resumed run may have been killed between its checkpoint and its model."""
-        if trainer.current_epoch:
-            self.keep_if_best(trainer.current_epoch)
+        if trainer.current_epoch and trainer.is_global_zero:
+            self.keep(trainer.current_epoch)
 
     def on_train_epoch_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
         epoch = trainer.current_epoch + 1
         self.progress.scoring()
-        score = self.dev_score()
-        self.best.update(score, epoch)
+        scores = trainer.strategy.broadcast(self.dev_scores() if trainer.is_global_zero else {})
+        self.best.update(scores[self.select] if self.select else fmean(scores.values()), epoch)
+        by_task = {DEV + name: score for name, score in scores.items()}
+        self.history.append({"epoch": epoch, "loss": self.progress.mean_loss, **by_task})
         if epoch - self.best.first_reached >= self.model.settings.training.patience:
             trainer.should_stop = True
         elif epoch != trainer.max_epochs:
             self.checkpoint.save(trainer)  # first, since a model with none counts as finished
-        self.keep_if_best(epoch)
-        self.progress.epoch_done(epoch, score, best=self.best.epoch == epoch)
+        if trainer.is_global_zero:
+            self.keep(epoch)
+        self.progress.epoch_done(epoch, scores, best=self.best.epoch == epoch)
         if trainer.should_stop and epoch != trainer.max_epochs:
             self.progress.stopped(since=self.best.first_reached)
 
-    def keep_if_best(self, epoch: int) -> None:
-        if self.best.epoch == epoch:
-            tasks = [replace(self.model.tasks[0], dev_score=self.best.score)]
-            save(replace(self.model, tasks=tasks, epoch=epoch), self.folder)
+    def teardown(self, trainer: Trainer, pl_module: LightningModule, stage: str) -> None:
+        if trainer.is_global_zero:
+            write_plot(self.history, self.best.epoch, self.folder)
 
-    def dev_score(self) -> float:
+    def keep(self, epoch: int) -> None:
+        if self.best.epoch == epoch:
+            scores = self.history[-1]
+            tasks = [replace(task, dev_score=scores[DEV + task.name]) for task in self.model.tasks]
+            save(replace(self.model, tasks=tasks, epoch=epoch), self.folder)
+        write_metrics(self.history, self.folder)
+
+    def dev_scores(self) -> dict[str, float]:
         self.model.network.eval()
-        parser = Parser(self.model)
-        parsed = [postprocess(sentence) for sentence in parser.parse(self.dev)]
-        return main_score(self.dev, parsed, parser.task.pipeline.graphbank.name)
+        scores = {}
+        for name, gold in self.dev.items():
+            parser = Parser(self.model, name)
+            parsed = [postprocess(sentence) for sentence in parser.parse(gold)]
+            scores[name] = main_score(gold, parsed, parser.task.pipeline.graphbank.name)
+        return scores
 
     def state_dict(self) -> dict[str, Any]:
-        return asdict(self.best)
+        return {"best": asdict(self.best), "history": self.history}
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
-        self.best = Best(**state_dict)
+        self.best, self.history = Best(**state_dict["best"]), state_dict["history"]

@@ -55,7 +55,7 @@ def test_files_repeat_and_options_reach_the_settings(train, fixtures, tmp_path):
     files = ["--train", fixtures / "eds/dev.mrp", "--train", fixtures / "eds/test.mrp"]
     settings = ["--seed", 7, "--set", "lstm_layers=1", "--set", "dev_sentences=3"]
     result = train("-g", "eds", "--data", fixtures, *files, *settings)
-    assert result.stderr.startswith("16 training sentences")
+    assert result.stderr.startswith("eds: 16 training sentences")
     assert "3 dev sentences" in result.stderr
     written = config(tmp_path / "models/eds")
     assert (written["seed"], written["settings"]["network"]["lstm_layers"]) == (7, 1)

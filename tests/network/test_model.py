@@ -4,6 +4,7 @@ import pytest
 import torch
 
 from amtool import formats
+from amtool.network import losses
 from amtool.network.inputs import InputVocabulary
 from amtool.network.model import Network
 from amtool.network.outputs import Annotated, OutputVocabulary
@@ -20,7 +21,8 @@ def trees(fixtures):
 
 def random_network(trees, config, *, spans=True, **overrides):
     """A network with no weight at zero, and a function that gives its loss on some trees."""
-    settings = settings_for("fast", config, overrides).network
+    everything = settings_for("fast", config, overrides)
+    settings = everything.network
     inputs = InputVocabulary.of((token for tree in trees for token in tree.tokens), settings)
     outputs = OutputVocabulary.of(trees, settings, spans=spans)
     torch.manual_seed(0)
@@ -31,19 +33,23 @@ def random_network(trees, config, *, spans=True, **overrides):
     def loss(batch):
         words = inputs.batch([inputs.encode(tree.tokens, artificial_root=True) for tree in batch])
         gold = Targets.of([Target.of(tree, outputs) for tree in batch])
-        return network.scorers(0).loss(*network(words), gold)
+        return losses.loss(network.scorers(0), network(words, 0), gold, everything.training)
 
     return network, loss
 
 
-def test_padding_does_not_change_the_loss(trees, tiny_config):
-    _, loss = random_network(trees, tiny_config)
+PAPER = {"architecture": "paper", "arc_loss": "hinge", "tagger_loss": "mean"}
+
+
+@pytest.mark.parametrize("overrides", [{}, PAPER])
+def test_padding_does_not_change_the_loss(trees, tiny_config, overrides):
+    _, loss = random_network(trees, tiny_config, **overrides)
     torch.testing.assert_close(loss(trees), sum(loss([tree]) for tree in trees), rtol=1e-5, atol=0)
 
 
-@pytest.mark.parametrize("spans", [True, False])
-def test_the_loss_reaches_every_weight(trees, tiny_config, spans):
-    network, loss = random_network(trees, tiny_config, spans=spans)
+@pytest.mark.parametrize("overrides", [{}, {"spans": False}, PAPER])
+def test_the_loss_reaches_every_weight(trees, tiny_config, overrides):
+    network, loss = random_network(trees, tiny_config, **overrides)
     loss(trees).backward()
     for name, weight in network.named_parameters():
         assert weight.grad.isfinite().all() and weight.grad.any(), name

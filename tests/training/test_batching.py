@@ -1,18 +1,25 @@
+from collections import Counter
+
 import numpy as np
 
 from amtool.network.inputs import InputVocabulary, Words
-from amtool.training.batching import Batches, Example
+from amtool.training.batching import Batches, Example, Source
 from amtool.training.presets import settings_for
 
 LENGTHS = [*np.random.default_rng(0).integers(1, 12, size=200).tolist(), 90]
 
 
-def members(epoch, **overrides):
+def batches_of(weights=(1,), **overrides):
     examples = [Example(Words(None, ("a",) * length), None) for length in LENGTHS]
     settings = settings_for(overrides={"batch_tokens": 40, **overrides}).training
-    batches = Batches(examples, InputVocabulary({}), settings)
+    sources = [Source(examples, weight, settings) for weight in weights]
+    return Batches(sources, InputVocabulary({}), settings.seed)
+
+
+def members(epoch, **overrides):
+    batches = batches_of(**overrides)
     batches.shuffle(epoch)
-    return [batch.tolist() for batch in batches.members]
+    return [batch.tolist() for _, batch in batches.members]
 
 
 def test_an_epoch_has_each_sentence_once_in_batches_that_fit():
@@ -30,3 +37,27 @@ def test_the_order_depends_on_the_seed_and_the_epoch_but_the_count_does_not():
 
 def test_a_small_corpus_still_gets_several_updates_an_epoch():
     assert len(members(0, batch_tokens=100_000, min_batches=10)) >= 10
+
+
+def test_batches_may_be_counted_in_sentences():
+    assert sorted(map(len, members(0, batch_sentences=20, length_noise=0.1))) == [1] + [20] * 10
+
+
+def test_a_weight_says_how_often_an_epoch_sees_a_task():
+    batches = batches_of(weights=(1, 3, 0.5))
+    seen = Counter((task, index) for task, batch in batches.members for index in batch)
+    assert {seen[0, index] for index in range(len(LENGTHS))} == {1}
+    assert {seen[1, index] for index in range(len(LENGTHS))} == {3}
+    steps = Counter(task for task, _ in batches.members)
+    assert abs(2 * steps[2] - steps[0]) <= 1
+
+
+def test_processes_share_each_batch():
+    batches = batches_of(weights=(1, 1))
+    whole, shares = batches.members, []
+    for rank in range(3):
+        batches.shuffle(0, rank, processes=3)
+        shares.append(batches.members)
+    for (task, batch), *parts in zip(whole, *shares, strict=True):
+        assert {owner for owner, _ in parts} == {task}
+        assert sorted(index for _, part in parts for index in part) == sorted(batch)

@@ -1,5 +1,6 @@
 """Whole runs of a few epochs, some with scripted dev scores or an interruption."""
 
+import csv
 import io
 import json
 import os
@@ -15,6 +16,7 @@ from amtool.model import load
 from amtool.parser import Parser
 from amtool.pipeline import Pipeline, postprocess
 from amtool.training import selection
+from amtool.training.data import Corpus
 from amtool.training.module import Learner
 from amtool.training.presets import settings_for
 from amtool.training.run import train
@@ -29,7 +31,7 @@ def run(fixtures, tiny_config, tmp_path):
     def run(name="model", *, sentences=corpus, dev=corpus[:3], settings=(), **options):
         overrides = {"epochs": 3, "min_batches": 3, **dict(settings)}
         options |= {"preset": "fast", "settings": settings_for("fast", tiny_config, overrides)}
-        return train("eds", sentences, dev, tmp_path / name, device="cpu", **options)
+        return train([Corpus("eds", EDS, sentences, dev)], tmp_path / name, device="cpu", **options)
 
     run.corpus = corpus
     return run
@@ -121,8 +123,11 @@ def test_the_best_epoch_is_kept_and_training_stops_when_patience_ends(run, tmp_p
     run(settings={"epochs": 9, "patience": 2}, console=Console(file=log))
     config = json.loads((tmp_path / "model/config.json").read_text())
     assert (config["epoch"], config["tasks"][0]["dev_score"]) == (2, 0.7)
-    assert log.getvalue().endswith("has not risen since epoch 2\n")
+    assert "has not risen since epoch 2\n" in log.getvalue()
     assert not (tmp_path / "model.ckpt").exists()
+    with (tmp_path / "model/metrics.csv").open() as file:
+        assert [row["dev_eds"] for row in csv.DictReader(file)] == ["0.2", "0.7", "0.5", "0.6"]
+    assert "dev score" in (tmp_path / "model/learning-curves.svg").read_text()
 
 
 def test_a_terminal_gets_a_bar_with_loss_speed_and_time_left(run):
@@ -136,7 +141,7 @@ def test_a_sentence_with_no_tree_is_counted_and_left_out(run):
     log = io.StringIO()
     wordless = replace(run.corpus[0], text=" ")
     run(sentences=[wordless, *run.corpus], settings={"epochs": 1}, console=Console(file=log))
-    assert log.getvalue().startswith("16 training sentences")
+    assert log.getvalue().startswith("eds: 16 training sentences")
     assert "1 left out for having no tree" in log.getvalue()
     with pytest.raises(AmtoolError, match="no training sentence has a tree"):
         run("other", sentences=[wordless])

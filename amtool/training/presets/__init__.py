@@ -1,4 +1,7 @@
-"""Presets are TOML files, here, that give every setting a value. Users override any of them."""
+"""Presets are TOML files, here, that give every setting a value. Users override any of them.
+
+A preset may name another as its `base`, and give what changes for several tasks in `[multitask]`.
+"""
 
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -7,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from amtool.errors import AmtoolError, Location
-from amtool.settings import Settings, checked
+from amtool.settings import Settings, checked, flattened
 
 DEFAULT = "fast"
 
@@ -18,15 +21,26 @@ def names() -> list[str]:
 
 
 def settings_for(
-    preset: str = DEFAULT, config: Path | None = None, overrides: Mapping[str, Any] | None = None
+    preset: str | Settings = DEFAULT,
+    config: Path | None = None,
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    multitask: bool = False,
 ) -> Settings:
-    """The preset's settings, overridden by a TOML file and then by single values."""
-    if preset not in names():
-        raise AmtoolError(f"there is no preset {preset!r}", remedy=f"use {', '.join(names())}")
-    values = checked(tomllib.loads(files(__name__).joinpath(f"{preset}.toml").read_text("utf-8")))
+    """A preset's settings, or a model's, overridden by a TOML file and then by single values."""
+    values = flattened(preset) if isinstance(preset, Settings) else _values(preset, multitask)
     if config is not None:
         values |= checked(_read(config), Location(str(config)))
     return Settings.of(values | checked(overrides or {}))
+
+
+def _values(preset: str, multitask: bool) -> dict[str, Any]:
+    if preset not in names():
+        raise AmtoolError(f"there is no preset {preset!r}", remedy=f"use {', '.join(names())}")
+    table = tomllib.loads(files(__name__).joinpath(f"{preset}.toml").read_text("utf-8"))
+    base = _values(table.pop("base"), multitask) if "base" in table else {}
+    shared = checked(table.pop("multitask", {}))
+    return base | checked(table) | (shared if multitask else {})
 
 
 def assigned(assignments: Iterable[str]) -> dict[str, Any]:

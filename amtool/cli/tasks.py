@@ -1,0 +1,101 @@
+"""The options of `train` that say which tasks there are, and the corpora that they name."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from amtool.decomposition.rules import read_rules
+from amtool.graph import Sentence
+from amtool.graphbanks import get_graphbank
+from amtool.pipeline import Pipeline, graphbank_of
+from amtool.training import data as layout
+from amtool.training.data import Corpus
+
+if TYPE_CHECKING:
+    from amtool.model import Model
+
+MAX_WEIGHT = 1000
+
+
+@dataclass(frozen=True)
+class TaskOptions:
+    """With several tasks, each value of the repeated options is NAME=VALUE."""
+
+    names: Sequence[str]
+    data: Path
+    train_files: Sequence[str]
+    dev_files: Sequence[str]
+    weights: Sequence[str]
+    rules: Sequence[str]
+    random_rules: int | None
+    spacy: str | None
+    input_format: str | None
+    encoding: str
+
+    def corpora(self) -> list[Corpus]:
+        """Find each task's files and open them. This needs no torch, so mistakes show at once."""
+        if not self.names and not (self.train_files and self.dev_files):
+            raise click.UsageError("give -g NAME, or both --train FILE and --dev FILE")
+        return [self._corpus(name) for name in dict.fromkeys(self.names or [""])]
+
+    def continuing(self, corpus: Corpus, old: "Model") -> Corpus:
+        """A task keeps the rules and the tagger of an old model, unless it is given others."""
+        donor = old.task_like(corpus.name, corpus.pipeline.graphbank.name)
+        own_rules = (
+            self._values("--rules", self.rules, corpus.name) or self.random_rules is not None
+        )
+        if donor is None or own_rules:
+            return corpus
+        before = old.tasks[donor].pipeline
+        bank, spacy = before.graphbank, self.spacy or before.spacy
+        return replace(corpus, pipeline=Pipeline(bank.name, spacy=spacy, rules=bank.rules))
+
+    def _corpus(self, name: str) -> Corpus:
+        tables = [read_rules(path) for path in self._values("--rules", self.rules, name)]
+        rules = tables[-1] if tables else None
+        bank = get_graphbank(name, has_rules=bool(rules)).name if name else None
+
+        def read(paths: Sequence[Path]) -> Iterator[Sentence]:
+            return layout.read(paths, bank, format=self.input_format, encoding=self.encoding)
+
+        def split(split: str, given: Sequence[str]) -> Iterator[Sentence]:
+            paths = [Path(path) for path in self._values(f"--{split}", given, name)]
+            return read(paths or layout.find(self.data, name, split))
+
+        train, dev = split("train", self.train_files), split("dev", self.dev_files)
+        first = next(train)
+        bank = bank or graphbank_of(first).name
+        return Corpus(
+            name or bank,
+            Pipeline(bank, spacy=self.spacy, rules=rules, random_rules=self.random_rules),
+            chain([first], train),
+            dev,
+            read(layout.held_out_files(self.data, name) if name else []),
+            self._weight(name),
+        )
+
+    def _values(self, option: str, given: Sequence[str], name: str) -> list[str]:
+        """The values that an option gives to one task."""
+        values = []
+        for value in given:
+            owner, equals, rest = value.partition("=")
+            if equals and owner.lower() in self.names:
+                values += [rest] * (owner.lower() == name)
+            elif len(set(self.names)) > 1:
+                names = ", ".join(self.names)
+                raise click.UsageError(f"with several tasks, give {option} NAME=..., for {names}")
+            else:
+                values.append(value)
+        return values
+
+    def _weight(self, name: str) -> float:
+        given = ["1", *self._values("--weight", self.weights, name)][-1]
+        weight = click.FloatRange(0, MAX_WEIGHT, min_open=True)(given)
+        if weight is None or math.isnan(weight):
+            raise click.UsageError(f"--weight {given} is not a number")
+        return float(weight)

@@ -1,0 +1,112 @@
+"""A Hugging Face encoder as a source of word vectors, frozen or with its top layers tuned.
+
+Its layers are averaged in bands of neighbours, and a word gets one vector for each band. The
+network learns how to mix those. No code from a hub or a folder is ever run.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from amtool.errors import AmtoolError
+from amtool.network.pieces import Splitter, Windows
+from amtool.settings import NetworkSettings
+
+DEFAULT_WINDOW = 512
+_POSITION_OFFSET = 2  # RoBERTa and its kin number their positions from 2
+
+
+class Transformer(nn.Module):
+    def __init__(self, model: Any, tokenizer: Any, settings: NetworkSettings) -> None:
+        super().__init__()
+        config = model.config
+        self.config = config
+        self.model = model.get_encoder() if getattr(config, "is_encoder_decoder", False) else model
+        self.size: int = config.hidden_size
+        layers = config.num_hidden_layers
+        self.bands = np.array_split(np.arange(layers), min(settings.layer_bands or layers, layers))
+        self.pooling = settings.pooling
+        positions = getattr(config, "max_position_embeddings", DEFAULT_WINDOW) - _POSITION_OFFSET
+        self.split = Splitter(tokenizer, min(tokenizer.model_max_length, positions))
+        self.tune(settings.tuned_layers)
+
+    @staticmethod
+    def load(settings: NetworkSettings, *, saved: Path | None = None) -> "Transformer":
+        """The encoder that the settings name. One that is `saved` in a folder has no weights."""
+        from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+        name = str(saved or settings.encoder)
+        try:
+            with _quiet_transformers():
+                config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+                tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+                options: dict[str, Any] = {"trust_remote_code": False, "dtype": torch.float32}
+                if saved:
+                    model = AutoModel.from_config(config, **options)
+                else:
+                    model = AutoModel.from_pretrained(name, **options)
+            if len(tokenizer) <= len(tokenizer.all_special_ids):
+                raise ValueError("it has no tokeniser")
+            return Transformer(model.eval(), tokenizer, settings)
+        except Exception as error:  # the hub, the tokenisers and the weights each have their own
+            reason = str(error).strip().partition("\n")[0].rstrip(".")[:200]
+            remedy = "give a text encoder's name on the Hugging Face Hub, or its folder"
+            raise AmtoolError(f"cannot load the encoder {name}: {reason}", remedy=remedy) from error
+
+    def tune(self, top: int) -> "Transformer":
+        """Train only the top layers. With more of them than the model has, train all of it."""
+        layers = self.config.num_hidden_layers
+        self.requires_grad_(top > layers)
+        stacks = (m for m in self.modules() if isinstance(m, nn.ModuleList) and len(m) == layers)
+        for layer in list(next(stacks, [self.model]))[::-1][:top]:  # ALBERT has no stack
+            layer.requires_grad_(True)
+        return self
+
+    def files(self) -> Iterator[tuple[str, bytes]]:
+        """What `load` needs in a `saved` folder: the architecture and the tokeniser."""
+        with TemporaryDirectory() as folder:
+            self.config.save_pretrained(folder)
+            self.split.tokenizer.save_pretrained(folder)
+            for file in sorted(filter(Path.is_file, Path(folder).iterdir())):
+                yield file.name, file.read_bytes()
+
+    def forward(self, sentences: Sequence[Sequence[str]]) -> Tensor:
+        """Return (N, bands, size) for the N words."""
+        device = next(self.parameters()).device
+        windows = Windows(*(tensor.to(device) for tensor in self.split(sentences)))
+        _, *layers = self.model(
+            input_ids=windows.pieces, attention_mask=windows.mask, output_hidden_states=True
+        ).hidden_states
+        bands = (torch.stack([layers[at] for at in band]).mean(0) for band in self.bands)
+        return torch.stack([self._pooled(band.flatten(0, 1), windows) for band in bands], dim=1)
+
+    def _pooled(self, states: Tensor, windows: Windows) -> Tensor:
+        cells, counts = windows.cells, windows.counts
+        if self.pooling == "mean":
+            words = torch.repeat_interleave(counts)
+            sums = states.new_zeros(len(counts), self.size).index_add(0, words, states[cells])
+            return sums / counts[:, None]
+        ends = counts.cumsum(0)
+        return states[cells[ends - 1 if self.pooling == "last" else ends - counts]]
+
+
+@contextmanager
+def _quiet_transformers() -> Iterator[None]:
+    """Its report on the weights of the heads that are left out would only alarm."""
+    from transformers.utils import logging
+
+    level, bar = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(level)
+        if bar:
+            logging.enable_progress_bar()

@@ -1,0 +1,40 @@
+"""The record of a run, in its model folder: `metrics.csv`, and a plot of it."""
+
+import csv
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from amtool.files import open_output
+
+METRICS, PLOT = "metrics.csv", "learning-curves.svg"
+DEV = "dev_"  # starts the column of each task's dev score
+
+History = Sequence[Mapping[str, float]]  # for each epoch: its number, its loss, the dev scores
+
+
+def write_metrics(history: History, folder: Path) -> None:
+    with open_output(folder / METRICS) as stream:
+        writer = csv.DictWriter(stream, list(history[0]), lineterminator="\n")
+        writer.writeheader()
+        writer.writerows({key: round(value, 6) for key, value in row.items()} for row in history)
+
+
+def write_plot(history: History, best_epoch: int, folder: Path) -> None:
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(9, 3.5), layout="constrained")
+    loss, dev = figure.subplots(1, 2)
+    epochs = [row["epoch"] for row in history]
+    loss.plot(epochs, [row["loss"] for row in history], marker=".")
+    for column in history[0]:
+        if column.startswith(DEV):
+            scores = [100 * row[column] for row in history]
+            dev.plot(epochs, scores, marker=".", label=column.removeprefix(DEV).replace("$", r"\$"))
+    dev.axvline(best_epoch, color="grey", linestyle=":", label="chosen epoch")
+    dev.legend()
+    for axes, title in ((loss, "training loss per token"), (dev, "dev score")):
+        axes.set(title=title, xlabel="epoch")
+        axes.locator_params(axis="x", integer=True, min_n_ticks=1)
+    with open_output(folder / PLOT) as stream, rc_context({"svg.hashsalt": "amtool"}):
+        figure.savefig(stream, format="svg", metadata={"Date": None})

@@ -1,0 +1,99 @@
+"""Lightning's loop, on one device or on many."""
+
+import logging
+import signal
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from lightning_fabric.plugins.environments.lightning import LightningEnvironment
+from lightning_fabric.utilities.rank_zero import rank_zero_only
+from pytorch_lightning import Callback, Trainer
+
+from amtool.errors import AmtoolError
+from amtool.network.devices import find_device, has_bfloat16
+from amtool.training.module import Learner
+from amtool.training.tuning import tuned_cpu
+
+
+@dataclass(frozen=True)
+class Hardware:
+    """Where a run takes place: on `devices` of one kind, from `device` on, in each of `nodes`."""
+
+    device: torch.device
+    devices: int
+    nodes: int
+    bfloat16: bool
+
+    @staticmethod
+    def find(device: str, devices: int, nodes: int, precision: str) -> "Hardware":
+        place = find_device(device)
+        if place.type != "cpu":
+            find_device(f"{place.type}:{place.index + devices - 1}")
+        if precision == "bfloat16" and not has_bfloat16(place):
+            problem = f"this {place.type} does not compute in bfloat16"
+            raise AmtoolError(problem, remedy="give --precision auto or float32")
+        return Hardware(place, devices, nodes, precision != "float32" and has_bfloat16(place))
+
+    @property
+    def processes(self) -> int:
+        return self.devices * self.nodes
+
+    @property
+    def leads(self) -> bool:
+        """Lightning runs the whole command again in each further process. The first one speaks."""
+        return self.processes == 1 or rank_zero_only.rank == 0  # type: ignore[attr-defined]
+
+    def __str__(self) -> str:
+        return f"{self.processes} × {self.device.type}" if self.processes > 1 else str(self.device)
+
+
+def fit(
+    learner: Learner, callbacks: list[Callback], hardware: Hardware, resumed: Path | None
+) -> None:
+    device, count, alone = hardware.device, hardware.devices, hardware.processes == 1
+    with _quiet_lightning(), tuned_cpu():
+        trainer = Trainer(
+            accelerator=device.type,
+            devices=[device.index + n for n in range(count)] if device.type == "cuda" else count,
+            num_nodes=hardware.nodes,
+            # A batch uses the scorers of only one task.
+            strategy="auto" if alone else "ddp_find_unused_parameters_true",
+            use_distributed_sampler=False,
+            plugins=[LightningEnvironment()] if alone else None,  # even inside a cluster's job
+            precision="bf16-mixed" if hardware.bfloat16 else "32-true",
+            accumulate_grad_batches=learner.settings.accumulate,
+            max_epochs=learner.settings.epochs,
+            callbacks=callbacks,
+            logger=False,
+            enable_checkpointing=False,
+            enable_progress_bar=False,
+            enable_model_summary=False,
+        )
+        on_interrupt = signal.getsignal(signal.SIGINT)
+        try:
+            trainer.fit(learner, ckpt_path=resumed, weights_only=True)
+        except SystemExit:  # Lightning's answer to both signals, with status 0 for SIGTERM
+            if trainer.received_sigterm:
+                raise SystemExit(128 + signal.SIGTERM) from None
+            signal.signal(signal.SIGINT, on_interrupt)
+            raise KeyboardInterrupt from None
+
+
+@contextmanager
+def _quiet_lightning() -> Iterator[None]:
+    """Lightning's tips and warnings are about choices that amtool's users do not make."""
+    loggers = [logging.getLogger(name) for name in ("pytorch_lightning", "lightning_fabric")]
+    levels = [logger.level for logger in loggers]
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="pytorch_lightning|lightning_fabric")
+        try:
+            for logger in loggers:
+                logger.setLevel(logging.ERROR)
+            yield
+        finally:
+            for logger, level in zip(loggers, levels, strict=True):
+                logger.setLevel(level)
