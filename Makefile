@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: help install test demo
+.PHONY: help install test demo data
 
 help:  ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-10s %s\n", $$1, $$2}' Makefile
@@ -25,3 +25,6 @@ demo: $(INSTALLED)  ## Train a toy model on the fixtures, and parse with it
 	$(BIN)/amtool train --graphbank eds --data fixtures --epochs 30 --force -o models/demo
 	printf '%s\n' 'The shy cat wants to eat.' 'Ada likes the dog that sings.' 'Tom and Mary dance.' \
 		| $(BIN)/amtool parse -m models/demo --to penman
+
+data: $(INSTALLED)  ## Lay out data/: links to the corpora in DATA=DIR, and dm-derived from eds
+	$(BIN)/python scripts/lay_out_data.py '$(DATA)' data

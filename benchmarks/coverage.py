@@ -17,6 +17,7 @@ import click
 
 from amtool import formats
 from amtool.algebra import IGNORED, NO_HEAD, Constant, Entry, term_type
+from amtool.decomposition.reach import reachable
 from amtool.decomposition.templates import expand, templates_for
 from amtool.errors import AlgebraError
 from amtool.graph import Sentence, Token
@@ -34,9 +35,9 @@ class Inventory:
         """The sentence with a tree that is well-typed, and made only of known parts."""
         tree = list(sentence.tree or ())
         tokens = [*(sentence.tokens or ()), Token("")]
-        for position, entry in enumerate(tree):
-            if entry.supertag and entry.supertag not in self.supertags:
-                tree = next(self._repairs(tree, position, entry.supertag))
+        for position in range(len(tree)):
+            if (gold := tree[position].supertag) and gold not in self.supertags:
+                tree = next(self._repairs(tree, position, gold))
         for position, entry in enumerate(tree):
             if entry.supertag and entry.supertag.lexical is not None:
                 template = self._template(entry.lexical_label, tokens[position])
@@ -56,7 +57,7 @@ class Inventory:
         for tag in nearest:
             yield _with(tree, position, tree[position]._replace(supertag=tag, spans=()))
         while position != NO_HEAD:
-            pruned = _with(tree, position, IGNORED)
+            pruned = _without(tree, position)
             try:
                 term_type(tuple(pruned))
                 yield pruned
@@ -75,6 +76,11 @@ class Inventory:
 
 def _with(tree: list[Entry], position: int, entry: Entry) -> list[Entry]:
     return [*tree[:position], entry, *tree[position + 1 :]]
+
+
+def _without(tree: list[Entry], position: int) -> list[Entry]:
+    below = reachable([position], ((entry.head, token) for token, entry in enumerate(tree)))
+    return [IGNORED if token in below else entry for token, entry in enumerate(tree)]
 
 
 @cache

@@ -19,13 +19,14 @@ likeliest types either proves itself optimal or bounds the next.
 """
 
 from collections.abc import Sequence
+from itertools import product
 from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from amtool.algebra import APP, NO_HEAD
+from amtool.algebra import APP, MOD, NO_HEAD
 from amtool.decoding.chart import Analysis, Candidate, Candidates, Problem, cheapest
 from amtool.decoding.heads import Scores
 from amtool.decoding.table import BOTTOM, TypeTable
@@ -84,8 +85,10 @@ def best_typing(
 
     typing = search(tree, type_costs, label_costs)
     if artificial_root and root not in typing.heads and typing.types[root] != BOTTOM:
-        for word in _likeliest_words(type_costs, root):
-            forced = search(*_hung_under_root(word, table, tree, root, type_costs, label_costs))
+        # An argument of the root is a top, which a graph should have. A modifier is second best.
+        for operation, word in product((APP, MOD), _likeliest_words(type_costs, root)):
+            labels = [0.0 if label.startswith(operation) else inf for label in table.labels]
+            forced = search(*_hung_under_root(word, labels, tree, root, type_costs, label_costs))
             if root in forced.heads:
                 return forced
     return typing
@@ -102,14 +105,17 @@ def _likeliest_words(type_costs: Scores, root: int) -> list[int]:
 
 
 def _hung_under_root(
-    word: int, table: TypeTable, tree: list[int], root: int, type_costs: Scores, label_costs: Scores
+    word: int,
+    labels: list[float],
+    tree: list[int],
+    root: int,
+    type_costs: Scores,
+    label_costs: Scores,
 ) -> tuple[list[int], Scores, Scores]:
     """The heads and costs under which `word` takes part if it possibly can."""
     type_costs, label_costs = type_costs.copy(), label_costs.copy()
     type_costs[word, BOTTOM] = inf
-    if tree[word] != root:
-        # This arc was never scored. An argument of the root is a top, which a graph should have.
-        label_costs[word] = [0.0 if label.startswith(APP) else 1e3 for label in table.labels]
+    label_costs[word] = labels if tree[word] != root else label_costs[word] + labels
     return [*tree[:word], root, *tree[word + 1 :]], type_costs, label_costs
 
 

@@ -43,7 +43,7 @@ def find(data: Path, name: str, split: str) -> list[Path]:
 def held_out_files(data: Path, name: str) -> list[Path]:
     """The test sets that a task has, if any."""
     folders, splits = _corpora(data, name), ("test", "test-ood")
-    return [file for folder in folders for split in splits for file in _split_files(folder, split)]
+    return [file for folder in folders for split in splits for file in split_files(folder, split)]
 
 
 def read(
@@ -68,14 +68,14 @@ def _corpora(data: Path, name: str) -> list[Path]:
 
 
 def _split_file(folder: Path, split: str) -> Path | None:
-    found = _split_files(folder, split)
+    found = split_files(folder, split)
     if len(found) > 1:
         problem = f"there are several {split} files: {', '.join(file.name for file in found)}"
         raise AmtoolError(problem, Location(str(folder)), f"keep one, or name it with --{split}")
     return found[0] if found else None
 
 
-def _split_files(folder: Path, split: str) -> list[Path]:
+def split_files(folder: Path, split: str) -> list[Path]:
     """Corpora are published as `.txt` too, but beside another file that is only its text."""
     found = [
         file
@@ -105,7 +105,7 @@ def _no_corpus(data: Path, name: str) -> AmtoolError:
     )
     if data.is_file():
         remedy = f"--data takes a folder; for single files, give --train {data} and --dev FILE"
-    elif _split_files(data, "train"):
+    elif split_files(data, "train"):
         remedy = f"{data} is itself a corpus, one level too deep: give "
         if data.resolve().name.partition("-")[0] == name.partition("-")[0]:
             remedy += f"--data {os.path.normpath(data / os.pardir)}, or "
@@ -123,6 +123,6 @@ def _no_corpus(data: Path, name: str) -> AmtoolError:
 def _no_split(folder: Path, split: str) -> AmtoolError:
     problem = f"expected a file {split}.SUFFIX here, such as {split}.mrp or {split}.amconll.gz"
     remedy = f"add one, or name a file with --{split}"
-    if below := [inner for inner in _folders(folder) if _split_files(inner, split)]:
+    if below := [inner for inner in _folders(folder) if split_files(inner, split)]:
         remedy = f"there is one in {below[0]}, a level further down: move it up, or give --{split}"
     return AmtoolError(problem, Location(str(folder)), remedy)

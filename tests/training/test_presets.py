@@ -40,8 +40,11 @@ def test_an_unknown_preset_lists_the_known():
 def test_the_manual_gives_every_setting_with_its_default():
     manual = (Path(__file__).parents[2] / "docs" / "settings.md").read_text("utf-8")
     manual = manual[manual.index("## Every setting") :]
+    tables = ("network", "training", "parsing")
     rows = re.findall(r"^\| `(\w+)` \| `?([\w.\"]+)`? \|", manual, re.MULTILINE)
-    assert assigned(f"{key}={value}" for key, value in rows) == flattened(settings_for("fast"))
+    assert assigned(f"{key}={value}" for key, value in rows if key not in tables) == flattened(
+        settings_for("fast")
+    )
 
 
 TABLE_6 = {
