@@ -9,7 +9,6 @@ from typing import Any
 from amtool.algebra import IGNORED
 from amtool.decomposition.report import Outcome
 from amtool.decomposition.rules import Rules
-from amtool.decomposition.trees import assemble, decompose
 from amtool.errors import AlgebraError, AmtoolError
 from amtool.graph import Graph, Sentence
 from amtool.graphbanks import Graphbank, get_graphbank
@@ -86,7 +85,7 @@ class Pipeline:
             sentence = self.preprocess(sentence)
             if sentence.aligned is None or sentence.tokens is None:
                 return Outcome(sentence, "failed", "it has no words")
-            tree = decompose(sentence.aligned, sentence.tokens, self.graphbank.rules)
+            tree = self.graphbank.decompose(sentence.aligned, sentence.tokens)
         except AlgebraError as error:
             return Outcome(sentence, "failed", error.problem)
         sentence = replace(sentence, aligned=None, tree=tree)
@@ -113,7 +112,7 @@ def postprocess(sentence: Sentence) -> Sentence:
     bank = graphbank_of(sentence)
     sentence = sentence.anchored()
     try:
-        value = assemble(sentence.tree or (IGNORED,), sentence.tokens or ())
+        value = bank.assemble(sentence.tree or (IGNORED,), sentence.tokens or ())
         return replace(sentence, graph=bank.restore(value, sentence))
     except AmtoolError as error:
         problem = f"{_name(sentence)}: {error.problem}"

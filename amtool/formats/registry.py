@@ -6,7 +6,7 @@ from pathlib import Path
 
 from amtool import files
 from amtool.errors import AmtoolError, Location
-from amtool.formats import amconll, edm, eds, jsonl, mrp, penman, sdp, text
+from amtool.formats import amconll, conll, edm, eds, jsonl, mrp, penman, sdp, text
 from amtool.formats.format import Format
 
 FORMATS: dict[str, Format] = {
@@ -19,6 +19,8 @@ FORMATS: dict[str, Format] = {
         edm.FORMAT,
         jsonl.FORMAT,
         amconll.FORMAT,
+        conll.CONLLU,
+        conll.CONLL,
         text.FORMAT,
     )
 }
@@ -49,7 +51,7 @@ def input_format(
     named = requested or _by_suffix(path)
     if named == _TEXT and not requested:  # corpora are published as .txt too
         named, default = None, _TEXT
-    if named and seen and named not in (seen, _TEXT):
+    if named and seen and named != _TEXT and not _alike(named, seen):
         raise AmtoolError(f"this looks like {seen}, not {named}", where, f"give --from {seen}")
     name = named or seen or default
     if name is None or (name == _TEXT and not requested and _DATA.match(opening[-1])):
@@ -74,6 +76,11 @@ def graphbank_in_name(path: str | Path) -> str | None:
     banks = _GRAPHBANKS.intersection(re.split(r"[\W_]", file.stem))
     banks = banks or _GRAPHBANKS & {file.parent.name.partition("-")[0]}
     return next(iter(banks)) if len(banks) == 1 else None
+
+
+def _alike(one: str, other: str) -> bool:
+    """Whether no file's opening tells two formats apart."""
+    return one in FORMATS and FORMATS[one].recognises is FORMATS[other].recognises
 
 
 def _by_suffix(path: str | Path) -> str | None:

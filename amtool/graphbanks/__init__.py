@@ -4,8 +4,9 @@ from amtool.errors import AmtoolError
 from amtool.graphbanks.bank import Graphbank
 from amtool.graphbanks.eds import EDS
 from amtool.graphbanks.sdp import DM, PAS, PSD, SDP
+from amtool.graphbanks.treebank import TUT, UD
 
-GRAPHBANKS = {bank.name: bank for bank in (DM, PAS, PSD, SDP, EDS)}
+GRAPHBANKS = {bank.name: bank for bank in (DM, PAS, PSD, SDP, EDS, UD, TUT)}
 
 __all__ = ["GRAPHBANKS", "Graphbank", "get_graphbank"]
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from importlib.resources import as_file, files
 from typing import Any, ClassVar, Self
 
+from amtool.algebra import Tree
+from amtool.decomposition import trees
 from amtool.decomposition.rules import Rules, read_rules
 from amtool.graph import AlignedGraph, Graph, Sentence, Token
 from amtool.scoring import isomorphic
@@ -29,6 +31,14 @@ class Graphbank(ABC):
     @abstractmethod
     def align(self, graph: Graph, tokens: Sequence[Token]) -> AlignedGraph:
         """Rewrite a graph so that it decomposes, and give each node to a token."""
+
+    def decompose(self, graph: AlignedGraph, tokens: Sequence[Token]) -> Tree:
+        """The tree that the parser is to learn for an aligned graph."""
+        return trees.decompose(graph, tokens, self.rules)
+
+    def assemble(self, tree: Tree, tokens: Sequence[Token]) -> AlignedGraph | None:
+        """The inverse of `decompose`: the value of a tree."""
+        return trees.assemble(tree, tokens)
 
     @abstractmethod
     def restore(self, graph: AlignedGraph | None, sentence: Sentence) -> Graph:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from dataclasses import dataclass
 from functools import partial
 
+from amtool.dependencies import TREEBANKS
 from amtool.errors import AmtoolError
 from amtool.graph import Graph, Sentence
-from amtool.scoring import amr, sdp
+from amtool.scoring import amr, attachment, sdp
 from amtool.scoring.counts import Counts, overlap
 from amtool.scoring.edm import edm
 from amtool.scoring.edm_compat import edm_compat
@@ -27,6 +28,7 @@ class Options:
     edm_compat: bool = False
     wiki: bool = True
     tops: bool = True
+    punctuation: bool = True
 
 
 Count = Callable[[Pairs, Options], list[Counts]]
@@ -99,6 +101,22 @@ def _sdp(graphbank: str) -> list[Metric]:
     ]
 
 
+def _attachment() -> list[Metric]:
+    def edges(pairs: Pairs, options: Options) -> list[tuple[attachment.Tree, attachment.Tree]]:
+        return [attachment.dependencies(*pair, punctuation=options.punctuation) for pair in pairs]
+
+    def share(view: attachment.View) -> Count:
+        return lambda pairs, options: [
+            attachment.accuracy(*trees, view) for trees in edges(pairs, options)
+        ]
+
+    return [
+        Metric("las", "LAS", share(lambda edge: edge), accuracy=True, edges=edges),
+        Metric("uas", "UAS", share(lambda edge: edge[:2]), accuracy=True),
+        Metric("label_accuracy", "Label accuracy", share(lambda edge: edge[1:]), accuracy=True),
+    ]
+
+
 def _smatch_of(view: Callable[[Graph], Graph]) -> Count:
     return lambda pairs, options: [
         smatch(*map(view, pair), budget=options.budget) for pair in _graphs(pairs, options)
@@ -114,6 +132,7 @@ METRICS: Mapping[str, Sequence[Metric]] = {
     **{graphbank: _sdp(graphbank) for graphbank in sdp.CORE_LABELS},
     "eds": (_smatch(CARG), Metric("edm", "EDM", _edm)),
     "amr": (_smatch(None),),
+    **dict.fromkeys(TREEBANKS, _attachment()),
 }
 BREAKDOWNS: Mapping[str, Sequence[Metric]] = {
     "amr": (

@@ -26,7 +26,7 @@ _UNIT = re.compile(r"--+|\.\.\.|``|''|\S")
 def places(gold: Sentence, system: Sentence) -> tuple[Places, Places]:
     """The places of both graphs' nodes. It is an error if the two are not the same sentence."""
     if system.graph is not None:
-        _check_words(gold, system)
+        check_words(gold, system)
     respelled = None not in (gold.text, system.text) and gold.text != system.text
     return _places(gold, respelled), _places(system, respelled)
 
@@ -51,7 +51,8 @@ def _places(sentence: Sentence, respelled: bool) -> Places:
     return [tuple(positions[bisect_left(starts, end)] for end in span) for span in spans]
 
 
-def _check_words(gold: Sentence, system: Sentence) -> None:
+def check_words(gold: Sentence, system: Sentence) -> None:
+    """Refuse two sentences whose tokens or, failing those, whose texts differ."""
     where = f"at {gold.location}" if gold.location else "in the gold sentence"
     if gold.tokens is not None and system.tokens is not None:
         forms = ([repr(token.form) for token in each.tokens or ()] for each in (gold, system))

@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 
 from amtool.algebra import IGNORED, Entry
+from amtool.dependencies import TREEBANKS
 from amtool.errors import AmtoolError
 from amtool.files import Line
 from amtool.formats import json_values
@@ -48,25 +49,26 @@ def decode(record: Record) -> Sentence | None:
     if ours:
         check_version(headers.pop("amtool"), VERSION)
     stated = headers.pop("tokens", None) if ours else None
-    rows = _decode_rows(record, lines[start:], stated, ours)
+    graphbank = headers.pop("framework", "").lower() or None
+    rows = _decode_rows(record, lines[start:], stated, ours, graphbank in TREEBANKS)
     others = json_values.load(headers.pop("json")) if ours and "json" in headers else {}
     return Sentence(
         id=record.id,
         text=headers.pop("raw", None),
         tokens=tuple(row.token for row in rows if row.token),
         tree=_tree(rows, ours),
-        graphbank=headers.pop("framework", "").lower() or None,
+        graphbank=graphbank,
         metadata=headers | others,
     )
 
 
 def _decode_rows(
-    record: Record, lines: Sequence[Line], stated: str | None, ours: bool
+    record: Record, lines: Sequence[Line], stated: str | None, ours: bool, plain: bool
 ) -> list[Row]:
     rows = []
     for position, line in enumerate(lines):
         try:
-            rows.append(decode_row(line.text, position, len(lines), escaped=ours))
+            rows.append(decode_row(line.text, position, len(lines), escaped=ours, plain=plain))
         except AmtoolError as error:
             raise record.error(error.problem, line, error.remedy) from error
     count = sum(row.token is not None for row in rows)

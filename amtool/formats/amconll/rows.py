@@ -38,8 +38,8 @@ class Row(NamedTuple):
     entry: Entry | None
 
 
-def decode_row(text: str, position: int, length: int, *, escaped: bool) -> Row:
-    """Read the row at `position` of a sentence with `length` rows."""
+def decode_row(text: str, position: int, length: int, *, escaped: bool, plain: bool) -> Row:
+    """Read the row at `position` of `length` rows. A `plain` tree may have any labels."""
     if text.startswith("#"):
         raise AmtoolError("a header follows a token", remedy="end each sentence with a blank line")
     columns = [column.strip(" ") for column in text.split("\t")]
@@ -58,6 +58,8 @@ def decode_row(text: str, position: int, length: int, *, escaped: bool) -> Row:
         raise AmtoolError(f"column 12 is {columns[11][:20]!r}, not true", remedy=CUT_SHORT)
     pairs = _decode_pairs(columns[12] if len(columns) > 12 else NONE)
     entry = _decode_entry(columns[6:11], pairs.get("Spans"), length, escaped)
+    if entry and not plain:
+        split_label(entry.label)
     if columns[1] == columns[4] == ARTIFICIAL_ROOT and position == length - 1:
         return Row(None, entry)
     form, replacement, lemma, pos, entity = (_decode_value(x, escaped) for x in columns[1:6])
@@ -98,7 +100,6 @@ def _decode_entry(
     graph, lexical_label, type, head, label = columns
     if label == NONE and head in ("0", NONE):
         return None
-    split_label(label)
     if not _NUMBER.fullmatch(head):
         raise AmtoolError(f"the head is {head[:20]!r}, not a token's number")
     if int(head) > length:
@@ -111,6 +112,7 @@ def _decode_entry(
         raise AmtoolError("the supertag has no type")
     covered = [_decode_span(item, nodes, length) for item in spans.split(",")] if spans else []
     template = _decode_value(lexical_label, escaped)
+    label = _decode_value(label, escaped) or NONE
     return Entry(supertag, template, int(head) - 1, label, tuple(sorted(covered)))
 
 
@@ -140,7 +142,7 @@ def encode_row(row: Row, position: int, *, escaped: bool) -> str:
             _encode_value(entry.lexical_label, escaped),
             str(entry.supertag.type) if entry.supertag else NONE,
             str(entry.head + 1),
-            entry.label,
+            _encode_value(entry.label, escaped),
         )
     if entry and entry.spans:
         spans = (f"{variable(node)}:{start + 1}-{end}" for node, start, end in entry.spans)

@@ -1,0 +1,162 @@
+"""From the lines of a CoNLL sentence to its text, its tokens and its tree."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from amtool.dependencies import Attachment, in_a_cycle, tree_graph
+from amtool.errors import AmtoolError
+from amtool.files import Line
+from amtool.formats.conll.rows import (
+    COMMENTS,
+    EMPTY_NODES,
+    ENHANCED,
+    MULTIWORDS,
+    NO_SPACE,
+    NONE,
+    PROJECTIVE,
+    TAGS,
+    Row,
+    value,
+)
+from amtool.formats.format import CUT_SHORT, Record
+from amtool.graph import Graph, Sentence, Span, Token
+
+_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
+_HEAD = re.compile(r"[0-9]{1,9}")
+_SPACE = re.compile(r"\s*")
+
+
+@dataclass
+class _Table:
+    """`surface` has the tokens as the text spells them, each with the number of its words."""
+
+    words: list[Row] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+    surface: list[tuple[Row, int]] = field(default_factory=list)
+    empty_nodes: dict[int, list[Row]] = field(default_factory=dict)
+
+
+def decode(record: Record) -> Sentence | None:
+    lines = [Line(number, text.lstrip(" ")) for number, text in record.lines]
+    start = next((at for at, line in enumerate(lines) if line.text[0] != "#"), len(lines))
+    comments = [line.text for line in lines[:start]]
+    record.id, text = _comment("sent_id", comments), _comment("text", comments)
+    if start == len(lines) and record.id is None and text is None:
+        return None
+    table = _table(record, lines[start:])
+    metadata = {
+        COMMENTS: comments,
+        MULTIWORDS: [str(row) for row, size in table.surface if size > 1],
+        TAGS: [row.tags for row in table.words],
+    }
+    text = text or _text(table)
+    tokens = (
+        Token(row.form, span, value(row.lemma), value(row.xpos) or value(row.upos))
+        for row, span in zip(table.words, _spans(table, text), strict=True)
+    )
+    sentence = Sentence(record.id, text, tuple(tokens)).anchored()
+    graph = _graph(record, table, sentence.tokens or ())
+    return replace(sentence, graph=graph, metadata={k: v for k, v in metadata.items() if v})
+
+
+def _comment(key: str, comments: Sequence[str]) -> str | None:
+    matches = (re.fullmatch(rf"#\s*{key}\s*=\s*(.+)", comment) for comment in comments)
+    return next((match[1] for match in matches if match), None)
+
+
+def _table(record: Record, lines: Sequence[Line]) -> _Table:
+    table, covered = _Table(), 0
+    for line in lines:
+        row, count = _row(record, line), len(table.words)
+        id = _ID.fullmatch(row.id)
+        if not id or int(id[1]) != count + (id[2] != "."):
+            remedy = "number the words from 1, and put one blank line between sentences"
+            raise record.error(f"expected word {count + 1}, found {row.id[:20]!r}", line, remedy)
+        if id[2] == ".":
+            table.empty_nodes.setdefault(max(count - 1, 0), []).append(row)
+            continue
+        if id[2] and (covered > count or int(id[3]) < count + 2):
+            remedy = "give a multiword token two or more words of its own"
+            raise record.error(f"the range {row.id} does not fit", line, remedy)
+        if covered == count:
+            covered = int(id[3] or id[1])
+            table.surface.append((row, covered - count))
+        if not id[2]:
+            table.words.append(row)
+            table.lines.append(line)
+    if not table.words or covered > len(table.words):
+        raise record.error(f"word {len(table.words) + 1} is missing", record.lines[-1], CUT_SHORT)
+    return table
+
+
+def _row(record: Record, line: Line) -> Row:
+    if line.text.startswith("#"):
+        raise record.error("a comment follows a word", line, "end each sentence with a blank line")
+    cells = [cell.strip(" ") for cell in line.text.split("\t")]
+    if len(cells) != len(Row._fields):
+        spaced = len(cells) < len(Row._fields) <= len(line.text.split()) and cells[0][:1].isdigit()
+        remedy = "separate the columns by tabs" if spaced else None
+        raise record.error(f"expected 10 columns, found {len(cells)}", line, remedy)
+    if "" in cells:
+        raise record.error(f"column {cells.index('') + 1} is empty", line, f"write {NONE} there")
+    return Row(*cells)
+
+
+def _text(table: _Table) -> str:
+    spaced = (row.form + " " * (NO_SPACE not in row.misc.split("|")) for row, _ in table.surface)
+    return "".join(spaced).rstrip(" ")
+
+
+def _spans(table: _Table, text: str) -> Sequence[Span | None]:
+    """Where each word lies, or None for all if the text spells them otherwise."""
+    spans: list[Span] = []
+    end = 0
+    for row, size in table.surface:
+        start = text.find(row.form, end)
+        if start < 0 or not _SPACE.fullmatch(text, end, start):
+            return [None] * len(table.words)
+        end = start + len(row.form)
+        spans += _shares(Span(start, end), table.words[len(spans) : len(spans) + size])
+    if rest := text[end:].strip():
+        raise AmtoolError(f"no word stands for the text's end, {rest[:20]!r}", remedy=CUT_SHORT)
+    return spans
+
+
+def _shares(token: Span, words: Sequence[Row]) -> Iterator[Span]:
+    """Divide a token among its words, even where they do not spell it, as in *du* for *de le*."""
+    start = token.start
+    for at, word in enumerate(words[:-1], 1):
+        end = max(start, min(start + len(word.form), token.end - len(words) + at))
+        yield Span(start, end)
+        start = end
+    yield Span(start, token.end)
+
+
+def _graph(record: Record, table: _Table, tokens: Sequence[Token]) -> Graph | None:
+    if all(row.head == NONE for row in table.words):
+        return None
+    for row, line in zip(table.words, table.lines, strict=True):
+        if not _HEAD.fullmatch(row.head) or int(row.head) > len(tokens):
+            problem = f"the head is {row.head[:20]!r}, not a number from 0 to {len(tokens)}"
+            raise record.error(problem, line, f"mend it, or {CUT_SHORT}")
+    tree = [Attachment(int(row.head) - 1, row.deprel) for row in table.words]
+    if (word := in_a_cycle([head for head, _ in tree])) is not None:
+        remedy = "mend the heads, so that each word leads to 0"
+        raise record.error(f"word {word + 1} is its own ancestor", table.lines[word], remedy)
+    graph = tree_graph(tokens, tree)
+    nodes = (
+        node._replace(properties=(*node.properties, *_properties(table, at)))
+        for at, node in enumerate(graph.nodes)
+    )
+    return replace(graph, nodes=tuple(nodes))
+
+
+def _properties(table: _Table, word: int) -> Iterator[tuple[str, str]]:
+    row = table.words[word]
+    if row.is_projective:
+        yield PROJECTIVE, f"{row.deps}\t{row.misc}"
+    elif row.deps != NONE:
+        yield ENHANCED, row.deps
+    if word in table.empty_nodes:
+        yield EMPTY_NODES, "\n".join(map(str, table.empty_nodes[word]))

@@ -1,0 +1,100 @@
+"""From a sentence to its lines in CoNLL-U or CoNLL-X. With no graph, the heads are left open."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+
+from amtool.dependencies import TREEBANKS, attachments
+from amtool.errors import AmtoolError
+from amtool.formats.conll.rows import (
+    COMMENTS,
+    EMPTY_NODES,
+    ENHANCED,
+    MULTIWORDS,
+    NO_SPACE,
+    NONE,
+    PROJECTIVE,
+    TAGS,
+    Row,
+)
+from amtool.graph import Graph, Sentence, Token
+
+_SHAPES = {
+    COMMENTS: re.compile(r"#[^\r\n]*"),
+    MULTIWORDS: re.compile(r"[0-9]{1,9}-[0-9]{1,9}(\t[^\t\r\n]+){9}"),
+    TAGS: re.compile(r"[^\t\r\n]+(\t[^\t\r\n]+){3}"),
+}
+
+
+def encode_conllu(sentence: Sentence) -> str:
+    sentence = sentence.anchored()
+    multiwords = {row.partition("-")[0]: row for row in _kept(sentence, MULTIWORDS) or ()}
+    lines = list(_comments(sentence))
+    for row, own in _words(sentence):
+        empty_nodes = own[EMPTY_NODES].split("\n") if EMPTY_NODES in own else []
+        lines += (node for node in empty_nodes if node.startswith("0."))
+        lines += [multiwords[row.id]] if row.id in multiwords else []
+        lines.append(str(row._replace(deps=own.get(ENHANCED, NONE))))
+        lines += (node for node in empty_nodes if not node.startswith("0."))
+    return "\n".join(lines) + "\n\n"
+
+
+def encode_conll(sentence: Sentence) -> str:
+    lines = (
+        "\t".join((*row[:-2], own.get(PROJECTIVE, f"{NONE}\t{NONE}")))
+        for row, own in _words(sentence)
+    )
+    return "\n".join(lines) + "\n\n"
+
+
+def _comments(sentence: Sentence) -> Sequence[str]:
+    if (kept := _kept(sentence, COMMENTS)) is not None:
+        return kept
+    known = {"sent_id": sentence.id, "text": sentence.text}
+    return [f"# {key} = {_cell(value)}" for key, value in known.items() if value]
+
+
+def _words(sentence: Sentence) -> Iterator[tuple[Row, Mapping[str, str]]]:
+    """Each word's row, with the properties of its node."""
+    tokens, graph = sentence.tokens or (), sentence.graph or Graph()
+    if graph.nodes and sentence.graphbank not in (None, *TREEBANKS):
+        problem = f"the graphs of {sentence.graphbank} are not dependency trees"
+        raise AmtoolError(problem, remedy="write mrp instead")
+    tree, tags = attachments(graph), _kept(sentence, TAGS) or _tags(tokens)
+    if not tokens or {len(tree), len(tags)} - {0, len(tokens)}:
+        problem = "CoNLL needs one or more tokens, and a node and tags for each"
+        raise AmtoolError(problem, remedy="write jsonl instead")
+    for at, token in enumerate(tokens):
+        upos, xpos, feats, misc = tags[at].split("\t")
+        row = Row(str(at + 1), _cell(token.form), _cell(token.lemma), upos, xpos, feats, misc=misc)
+        if tree:
+            row = row._replace(head=str(tree[at].head + 1), deprel=_cell(tree[at].label))
+        yield row, dict(graph.nodes[at].properties) if tree else {}
+
+
+def _tags(tokens: Sequence[Token]) -> list[str]:
+    """The tags of words that do not come from CoNLL."""
+    joined = {
+        at
+        for at, (one, other) in enumerate(pairwise(token.span for token in tokens))
+        if one and other and one.end == other.start
+    }
+    return [
+        "\t".join((NONE, _cell(token.pos), NONE, NO_SPACE if at in joined else NONE))
+        for at, token in enumerate(tokens)
+    ]
+
+
+def _kept(sentence: Sentence, key: str) -> Sequence[str] | None:
+    """Lines that the reader has kept. They may have been through a file that anyone can edit."""
+    lines = sentence.metadata.get(key)
+    if lines is None or (
+        isinstance(lines, list)
+        and all(isinstance(line, str) and _SHAPES[key].fullmatch(line) for line in lines)
+    ):
+        return lines
+    raise AmtoolError(f"its metadata {key!r} is damaged", remedy="remove it")
+
+
+def _cell(text: str | None) -> str:
+    return re.sub(r"[\t\r\n]", " ", text or "").strip(" ") or NONE

@@ -1,0 +1,105 @@
+"""Dependency treebanks, whose trees the parser learns as they are, with no supertags.
+
+Their aligned graph has a node for each token, and an artificial root whose edges carry the
+relations of the real roots. The tree that it stands for has no entry for that root.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+from amtool.algebra import IGNORED, NO_HEAD, Entry, Tree
+from amtool.decomposition.artificial import artificial_node
+from amtool.decomposition.rules import Rules
+from amtool.dependencies import Attachment, attachments, in_a_cycle, tree_graph
+from amtool.errors import AlgebraError
+from amtool.graph import AlignedGraph, AlignedNode, Edge, Graph, Sentence, Span, Token
+from amtool.graphbanks.bank import Graphbank
+from amtool.tokenizer import tokenize
+
+# Beyond spaCy's cuts, English UD sets off brackets and dashes that touch a word on both sides.
+_ENGLISH = re.compile(r"--+|[()]")
+_ITALIAN = re.compile(
+    r"""
+      \w+://\S*[\w/] | [\w.]+@[\w.]*\w      # an address
+    | \d+(?:[.,/:]\d+)+                     # a number or a date
+    | (?:[^\W\d]\.){2,}                     # initials
+    | \w+(?:-\w+)*(?:['’](?=\s?\w))?        # a word, with the apostrophe of an elision
+    | \.\.\. | \S
+    """,
+    re.VERBOSE,
+)
+_CONTRACTION = re.compile(r"(a|da|de|ne|su)(l|ll[oae'’]|i|gli)|co[li]", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Treebank(Graphbank):
+    artificial_root: ClassVar[bool] = False
+
+    def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:
+        return [Token(token.form, token.span) for token in tokenize(text, _ENGLISH)]
+
+    def align(self, graph: Graph, tokens: Sequence[Token]) -> AlignedGraph:
+        return _aligned(attachments(graph), tokens)
+
+    def decompose(self, graph: AlignedGraph, tokens: Sequence[Token]) -> Tree:
+        return tuple(Entry(None, None, head, label) for head, label in _attachments(graph))
+
+    def assemble(self, tree: Tree, tokens: Sequence[Token]) -> AlignedGraph | None:
+        if all(entry == IGNORED for entry in tree):
+            return None
+        if any(entry.supertag for entry in tree):
+            raise AlgebraError(f"it has an AM tree, and {self.name} has none", remedy="check -g")
+        return _aligned([Attachment(entry.head, entry.label) for entry in tree], tokens)
+
+    def restore(self, graph: AlignedGraph | None, sentence: Sentence) -> Graph:
+        return tree_graph(sentence.tokens or (), _attachments(graph)) if graph else Graph()
+
+    def is_same(self, gold: Graph, restored: Graph, tokens: Sequence[Token]) -> bool:
+        return attachments(gold) == attachments(restored)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {}
+
+    def with_dict(self, data: Mapping[str, Any]) -> Self:
+        return self
+
+
+class Tut(Treebank):
+    def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:
+        """Split Italian. TUT writes a contraction twice: as the preposition, and as the article.
+
+        >>> [token.form for token in TUT.tokenize("L'ala del gufo.")]
+        ["L'", 'ala', 'del', 'del', 'gufo', '.']
+        """
+        return [token for word in _ITALIAN.finditer(text) for token in _italian_tokens(word)]
+
+
+def _italian_tokens(word: re.Match[str]) -> Iterator[Token]:
+    start, end = word.span()
+    if _CONTRACTION.fullmatch(word[0]):
+        yield Token(word[0], Span(start, start + 1))
+        start += 1
+    yield Token(word[0], Span(start, end))
+
+
+def _aligned(tree: Sequence[Attachment], tokens: Sequence[Token]) -> AlignedGraph:
+    root = len(tokens)
+    if len(tree) != root:
+        raise AlgebraError(f"it has {root} tokens, but heads for {len(tree)}")
+    if (token := in_a_cycle([head for head, _ in tree])) is not None:
+        raise AlgebraError(f"token {token + 1} is its own ancestor")
+    nodes = (AlignedNode(token.form, at, lexical=True) for at, token in enumerate(tokens))
+    edges = (Edge(root if head == NO_HEAD else head, at, x) for at, (head, x) in enumerate(tree))
+    return AlignedGraph((*nodes, artificial_node(root)), tuple(edges), root)
+
+
+def _attachments(graph: AlignedGraph) -> list[Attachment]:
+    edges = sorted(graph.edges, key=lambda edge: edge.target)
+    return [Attachment(NO_HEAD if head == graph.root else head, label) for head, _, label in edges]
+
+
+_NO_RULES = Rules({"edges": []})
+UD = Treebank("ud", "conllu", _NO_RULES)
+TUT = Tut("tut", "conll", _NO_RULES)

@@ -1,0 +1,39 @@
+"""Attachment scores of dependency trees: the share of words with the right head, label or both."""
+
+from collections.abc import Callable, Hashable, Set
+
+from amtool.algebra import NO_HEAD
+from amtool.dependencies import attachments, is_punctuation
+from amtool.errors import AmtoolError
+from amtool.graph import Graph, Sentence
+from amtool.scoring.counts import Counts
+from amtool.scoring.places import check_words
+from amtool.scoring.sdp import Dependency
+
+Tree = Set[Dependency]
+View = Callable[[Dependency], Hashable]
+
+
+def dependencies(gold: Sentence, system: Sentence, *, punctuation: bool) -> tuple[Tree, Tree]:
+    """One for each word that counts, on both sides. Ends are tokens, and a root's head is None."""
+    if system.graph is not None:
+        check_words(gold, system)
+    return _dependencies(gold, punctuation), _dependencies(system, punctuation)
+
+
+def accuracy(gold: Tree, system: Tree, view: View) -> Counts:
+    """Every word counts as answered, so precision, recall and F are the same."""
+    return Counts(len(gold), len(gold), len(set(map(view, gold)) & set(map(view, system))))
+
+
+def _dependencies(sentence: Sentence, punctuation: bool) -> Tree:
+    graph = sentence.graph or Graph()
+    try:
+        tree = attachments(graph)
+    except AmtoolError as error:
+        raise AmtoolError(error.problem, sentence.location, error.remedy) from None
+    return {
+        Dependency(None if head == NO_HEAD else head, word, label)
+        for word, (head, label) in enumerate(tree)
+        if punctuation or not is_punctuation(graph.nodes[word].label or "")
+    }
