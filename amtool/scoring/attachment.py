@@ -18,7 +18,7 @@ def dependencies(gold: Sentence, system: Sentence, *, punctuation: bool) -> tupl
     """One for each word that counts, on both sides. Ends are tokens, and a root's head is None."""
     if system.graph is not None:
         check_words(gold, system)
-    return _dependencies(gold, punctuation), _dependencies(system, punctuation)
+    return dependencies_of(gold, punctuation), dependencies_of(system, punctuation)
 
 
 def accuracy(gold: Tree, system: Tree, view: View) -> Counts:
@@ -26,7 +26,8 @@ def accuracy(gold: Tree, system: Tree, view: View) -> Counts:
     return Counts(len(gold), len(gold), len(set(map(view, gold)) & set(map(view, system))))
 
 
-def _dependencies(sentence: Sentence, punctuation: bool) -> Tree:
+def dependencies_of(sentence: Sentence, punctuation: bool) -> Tree:
+    """The dependencies of one tree. It is an error if the graph is no tree."""
     graph = sentence.graph or Graph()
     try:
         tree = attachments(graph)

@@ -27,12 +27,12 @@ def mapped_edges(
     """The edges of both graphs, where a gold node stands for the one that Smatch maps it to."""
     mapping = best_mapping(gold, system, properties=properties, budget=budget)
     return (
-        {(mapping.get(a, ~a), mapping.get(b, ~b), _spelled(label)) for a, b, label in gold.edges},
-        {(a, b, _spelled(label)) for a, b, label in system.edges},
+        {(mapping.get(a, ~a), mapping.get(b, ~b), spelled(label)) for a, b, label in gold.edges},
+        {(a, b, spelled(label)) for a, b, label in system.edges},
     )
 
 
-def _spelled(label: str) -> str:
+def spelled(label: str) -> str:
     """Fold case as Smatch does, but to the usual spelling: ARG1, BV, L-HNDL, polarity."""
     upper = label.upper()
     return upper if re.fullmatch(r"ARG\d*|BV|[LR]-(HNDL|INDEX)", upper) else label.lower()
