@@ -19,6 +19,8 @@ COMMANDS = {
     "parse": "Parse text into AM dependency trees or graphs.",
     "postprocess": "Turn AM dependency trees into graphs.",
     "evaluate": "Score graphs against gold graphs.",
+    "diagnose": "Show where parsers fail, and how far a test score can be trusted.",
+    "crossval": "Train and parse in folds, to score a whole corpus.",
     "convert": "Write a corpus in another format.",
 }
 # Shells report 128 plus the number of the signal.

@@ -7,6 +7,7 @@ import click
 from amtool import formats
 from amtool.cli import options
 from amtool.graph import Sentence
+from amtool.labels import LabelMap, Relabelling
 
 
 @click.command("convert")
@@ -17,6 +18,9 @@ from amtool.graph import Sentence
 @options.graphbank
 @options.text
 @options.encoding
+@options.skip_invalid
+@options.components
+@options.label_map
 @click.option(
     "--derive",
     type=click.Choice(["dm"], case_sensitive=False),
@@ -30,6 +34,9 @@ def command(
     graphbank: str | None,
     text: str | None,
     encoding: str,
+    skip: options.Skip,
+    components: int | None,
+    label_maps: tuple[LabelMap, ...],
     derive: str | None,
 ) -> None:
     """Write CORPUS in another format, which --to or the suffix of -o names.
@@ -42,12 +49,13 @@ def command(
       amtool convert dev.mrp.gz --to penman
       amtool convert gold.eds --text gold.txt -o gold.mrp
       amtool convert eds/dev.mrp.gz --derive dm -o dm-derived/dev.sdp
+      amtool convert news.tut --components 1 --skip-invalid -o news.conll
     """
     target = formats.output_format(output, output_format)
     if target is None:
         raise click.UsageError(f"name the output's format with --to: {', '.join(formats.WRITABLE)}")
     sentences = formats.read(
-        corpus, format=input_format, encoding=encoding, graphbank=graphbank, text=text
+        corpus, format=input_format, encoding=encoding, graphbank=graphbank, text=text, skip=skip
     )
     if derive:
         from amtool.graphbanks.derivation import derive_dm
@@ -55,6 +63,7 @@ def command(
         sentences = map(derive_dm, sentences)
     elif target == "sdp":
         sentences = map(_with_tokens, sentences)
+    sentences = Relabelling(components, label_maps).corpus(sentences)
     formats.write(options.progress(sentences, "Converting"), output, format=target)
 
 

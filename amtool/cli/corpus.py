@@ -32,6 +32,7 @@ _OPTIONS = (
     options.input_format,
     options.text,
     options.encoding,
+    options.skip_invalid,
     click.option(
         "--spacy",
         metavar="NAME",
@@ -56,6 +57,7 @@ def open_corpus(
     input_format: str | None,
     text: str | None,
     encoding: str,
+    skip: options.Skip,
     spacy: str | None,
     rules: str | None,
     random_rules: int | None,
@@ -65,7 +67,7 @@ def open_corpus(
 
     table = read_rules(rules) if rules else None
     sentences = formats.read(
-        corpus, format=input_format, encoding=encoding, graphbank=graphbank, text=text
+        corpus, format=input_format, encoding=encoding, graphbank=graphbank, text=text, skip=skip
     )
     first = next(sentences)
     if first.graph is None and first.tree is None:

@@ -3,15 +3,18 @@
 import json
 from collections.abc import Sequence
 from functools import partial
+from itertools import compress
 
 import click
 
 from amtool import files, formats, scoring
 from amtool.cli import options
+from amtool.dependencies import TREEBANKS
 from amtool.display import show_scores
 from amtool.errors import AmtoolError
 from amtool.formats.sdp_labels import GENERIC
 from amtool.graph import Sentence
+from amtool.labels import LabelMap, Relabelling, read_label_map
 from amtool.scoring.pairing import ALLOW_MISSING, is_blank
 
 
@@ -21,60 +24,88 @@ from amtool.scoring.pairing import ALLOW_MISSING, is_blank
 @click.option("--json", "as_json", is_flag=True, help="Write JSON, with scores as fractions of 1.")
 @click.option("--allow-missing", is_flag=True, help="Score absent or malformed graphs as empty.")
 @click.option("--by-label", is_flag=True, help="Add the scores of each edge label.")
+@click.option("--no-punct", is_flag=True, help="Trees, DM, PAS, PSD: leave punctuation out.")
+@click.option("--universal", is_flag=True, help="UD: compare labels without their subtypes.")
+@options.components
+@options.label_map
 @click.option("--no-tops", is_flag=True, help="DM, PAS, PSD: leave the tops out.")
 @click.option("--edm-compat", is_flag=True, help="EDS: compute EDM as the older scorer does.")
 @click.option("--no-wiki", is_flag=True, help="AMR: leave :wiki out on both sides.")
 @click.option("--breakdown", is_flag=True, help="AMR: add the fine-grained scores.")
+@click.option(
+    "--seed",
+    metavar="N",
+    type=click.IntRange(min=0),
+    default=0,
+    help="The seed of the intervals and of the significance test.",
+)
 @options.output
 @options.graphbank
 @options.input_format
 @options.text
 @options.encoding
+@options.skip_invalid
 def command(
     gold: str,
     systems: tuple[str, ...],
     as_json: bool,
     allow_missing: bool,
     by_label: bool,
+    no_punct: bool,
+    universal: bool,
+    components: int | None,
+    label_maps: tuple[LabelMap, ...],
     no_tops: bool,
     edm_compat: bool,
     no_wiki: bool,
     breakdown: bool,
+    seed: int,
     output: str,
     graphbank: str | None,
     input_format: str | None,
     text: str | None,
     encoding: str,
+    skip: options.Skip,
 ) -> None:
     """Score the graphs of each SYSTEM against those of GOLD, by the graphbank's metrics.
 
-    Sentences pair by id where both files have ids, and otherwise by order. Two systems are also
-    compared by a significance test.
+    Sentences pair by id where both files have ids, and otherwise by order. Each score has a
+    bootstrap interval, and two systems are compared by a significance test.
 
     \b
     Examples:
       amtool evaluate test.mrp.gz out.mrp
       amtool evaluate test.mrp.gz old.mrp new.mrp --json
+      amtool evaluate test.conllu out.conllu --no-punct --by-label
     """
     if [gold, *systems, text].count(files.STANDARD_STREAM) > 1:
         raise click.UsageError("only one of the files can be stdin")
     format_of = dict.fromkeys(_in_need_of_a_format([gold, *systems]), input_format)
     read = partial(formats.read, encoding=encoding, graphbank=graphbank)
-    expected = list(read(gold, format=format_of.get(gold), text=text))
-    _check_graphs(expected)
+    in_gold = list(read(gold, format=format_of.get(gold), text=text, on_invalid=skip))
+    if all(map(is_blank, in_gold)):
+        raise AmtoolError("it has no sentence to score", in_gold[0].location, "give a gold corpus")
+    _check_graphs(in_gold)
+    labels = Relabelling(components, (*label_maps, *[read_label_map("ud-universal")] * universal))
+    expected = list(labels.corpus(s for s in in_gold if not (skip and is_blank(s))))
+    choices = scoring.Options(
+        edm_compat=edm_compat, wiki=not no_wiki, tops=not no_tops, punctuation=not no_punct
+    )
 
     results = []
     for path in systems:
         faults: list[AmtoolError] = []
         found = list(read(path, format=format_of.get(path), on_invalid=faults.append))
+        if skip:
+            found, faults = _without_skipped(in_gold, found, faults)
         _report_faults(faults, found, allow_missing)
         _check_graphs(found)
         evaluation = scoring.evaluate(
             expected,
-            found,
+            list(labels.corpus(found, predicted=True)),
             _graphbank([*expected, *found]),
             allow_missing=allow_missing,
-            options=scoring.Options(edm_compat=edm_compat, wiki=not no_wiki, tops=not no_tops),
+            options=choices,
             by_label=by_label,
             breakdown=breakdown,
         )
@@ -82,14 +113,29 @@ def command(
         if evaluation.missing:
             share = f"{evaluation.missing} of {evaluation.sentences}"
             click.echo(f"{name}: {share} graphs missing or malformed, scored as empty", err=True)
-        results.append((name, evaluation))
-    _write(results, output, as_json)
+        results.append((name, evaluation.with_intervals(seed)))
+    _write(results, output, as_json, seed)
 
 
 def _in_need_of_a_format(paths: Sequence[str]) -> Sequence[str]:
     """The files that --from is for: those whose suffix does not tell, or failing that, all."""
     unclear = [p for p in paths if formats.output_format(p, None) not in formats.GRAPH_FORMATS]
     return unclear or paths
+
+
+def _without_skipped(
+    gold: Sequence[Sentence], system: list[Sentence], faults: list[AmtoolError]
+) -> tuple[list[Sentence], list[AmtoolError]]:
+    """A system's sentences and faults, without those whose gold sentence is malformed."""
+    skipped = {at: sentence.id for at, sentence in enumerate(gold) if is_blank(sentence)}
+    ids = set(skipped.values()).intersection(sentence.id for sentence in system) - {None}
+    in_step = len(gold) == len(system) and len(ids) < len(skipped)
+    kept = [
+        at not in skipped if in_step else sentence.id not in ids
+        for at, sentence in enumerate(system)
+    ]
+    malformed = compress(kept, map(is_blank, system))
+    return list(compress(system, kept)), list(compress(faults, malformed))
 
 
 def _report_faults(
@@ -124,15 +170,19 @@ def _graphbank(sentences: Sequence[Sentence]) -> str:
         raise AmtoolError("cannot tell the graphbank", sentences[0].location, "name it with -g")
     graphbank, first = named[0]
     for other, sentence in named:
-        if other != graphbank:
+        if other != graphbank and not {other, graphbank} <= set(TREEBANKS):
             problem = f"this graph is {other}, but the one at {first.location} is {graphbank}"
             raise AmtoolError(problem, sentence.location, "compare graphs of one graphbank")
     return graphbank
 
 
-def _write(results: Sequence[tuple[str, scoring.Evaluation]], output: str, as_json: bool) -> None:
+def _write(
+    results: Sequence[tuple[str, scoring.Evaluation]], output: str, as_json: bool, seed: int
+) -> None:
     evaluations = [evaluation for _, evaluation in results]
-    significance = scoring.compare(*evaluations) if len(evaluations) == 2 else None
+    significance = (
+        scoring.compare(evaluations[0], evaluations[1], seed) if len(evaluations) == 2 else None
+    )
     with files.open_output(output) as stream:
         if as_json:
             print(json.dumps(_to_dict(evaluations, significance), indent=2), file=stream)

@@ -10,9 +10,12 @@ from typing import Any, TypeVar
 import click
 
 from amtool import formats
+from amtool.errors import AmtoolError
 from amtool.files import STANDARD_STREAM
+from amtool.labels import READY_MAPS, LabelMap, read_label_map
 
 T = TypeVar("T")
+Skip = Callable[[AmtoolError], None] | None
 
 # Whether an input exists is left to its reader: a missing file is bad input, not bad usage.
 FILE = click.Path(allow_dash=True, readable=False)
@@ -24,6 +27,29 @@ def _check_encoding(ctx: click.Context, param: click.Parameter, name: str) -> st
     except LookupError:
         raise click.BadParameter(f"{name!r} is no text encoding; try latin-1 or utf-16") from None
     return name
+
+
+def _read_maps(
+    ctx: click.Context, param: click.Parameter, names: tuple[str, ...]
+) -> tuple[LabelMap, ...]:
+    return tuple(map(read_label_map, names))
+
+
+def _list_skipped(ctx: click.Context, param: click.Parameter, wanted: bool) -> Skip:
+    """What names each malformed sentence on stderr. Their number follows at the end."""
+    skipped: set[str] = set()
+
+    def skip(error: AmtoolError) -> None:
+        if (message := f"{error.location}: skipped: {error.problem}") not in skipped:
+            skipped.add(message)
+            click.echo(message, err=True)
+
+    @ctx.call_on_close
+    def sum_up() -> None:
+        if count := len(skipped):
+            click.echo(f"skipped {count:,} malformed sentence{'s' * (count != 1)}", err=True)
+
+    return skip if wanted else None
 
 
 graphbank = click.option(
@@ -59,6 +85,27 @@ text = click.option(
     type=FILE,
     help="The text that native EDS lacks: lines of ID, a tab and TEXT, or a sentence a line.",
 )
+skip_invalid = click.option(
+    "--skip-invalid",
+    "skip",
+    is_flag=True,
+    callback=_list_skipped,
+    help="Pass over malformed sentences, and list them.",
+)
+components = click.option(
+    "--components",
+    metavar="1|2|3",
+    type=click.IntRange(1, 3),
+    help="TUT: keep each label's function (1), its category too (2), or all of it (3).",
+)
+label_map = click.option(
+    "--label-map",
+    "label_maps",
+    metavar="FILE",
+    multiple=True,
+    callback=_read_maps,
+    help=f"Coarsen the edge labels, by a TOML file or one of: {', '.join(READY_MAPS)}.",
+)
 jobs = click.option(
     "-j",
     "--jobs",
@@ -75,7 +122,7 @@ def output(command: Callable[..., T]) -> Callable[..., T]:
 
     @functools.wraps(command)
     def guarded(*args: Any, **kwargs: Any) -> T:
-        _check_not_an_input(click.get_current_context())
+        check_not_an_input(click.get_current_context(), "output", "-o")
         return command(*args, **kwargs)
 
     return click.option(
@@ -88,17 +135,18 @@ def output(command: Callable[..., T]) -> Callable[..., T]:
     )(guarded)
 
 
-def _check_not_an_input(ctx: click.Context) -> None:
-    target = ctx.params["output"]
+def check_not_an_input(ctx: click.Context, name: str, flag: str) -> None:
+    """Refuse to write the file of the parameter `name` if it is also another parameter's."""
+    target = ctx.params[name]
     if target == STANDARD_STREAM or not Path(target).is_file():
         return
     for param in ctx.command.params:
         is_file = isinstance(param, click.Argument) or isinstance(param.type, click.Path)
-        if is_file and param.name != "output":
+        if is_file and param.name != name:
             value = ctx.params.get(param.name or "")
             for path in value if isinstance(value, tuple) else (value,):
                 if path and Path(path).exists() and Path(path).samefile(target):
-                    raise click.UsageError(f"-o would replace {path}; write to another file")
+                    raise click.UsageError(f"{flag} would replace {path}; write to another file")
 
 
 def progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:

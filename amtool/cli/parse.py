@@ -26,6 +26,7 @@ from amtool.settings import BATCH_SIZE
 @options.output_format
 @options.input_format
 @options.encoding
+@options.skip_invalid
 @options.text
 @click.option("--split-sentences", is_flag=True, help="A line may hold several sentences.")
 @click.option(
@@ -45,6 +46,7 @@ def command(
     output_format: str | None,
     input_format: str | None,
     encoding: str,
+    skip: options.Skip,
     text: str | None,
     split_sentences: bool,
     batch_size: int,
@@ -70,7 +72,7 @@ def command(
 
     parser = Parser.load(model or f"models/{task}", task=task, device=device)
     sentences = formats.read(
-        source, format=input_format, default="text", encoding=encoding, text=text
+        source, format=input_format, default="text", encoding=encoding, text=text, skip=skip
     )
     if split_sentences:
         sentences = _split(sentences)

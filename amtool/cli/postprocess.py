@@ -14,8 +14,14 @@ from amtool.cli import options
 @options.output_format
 @options.graphbank
 @options.encoding
+@options.skip_invalid
 def command(
-    trees: str, output: str, output_format: str | None, graphbank: str | None, encoding: str
+    trees: str,
+    output: str,
+    output_format: str | None,
+    graphbank: str | None,
+    encoding: str,
+    skip: options.Skip,
 ) -> None:
     """Evaluate the AM trees of an amconll file, and write their graphs.
 
@@ -28,7 +34,9 @@ def command(
     """
     from amtool.pipeline import graphbank_of, postprocess
 
-    sentences = formats.read(trees, format="amconll", encoding=encoding, graphbank=graphbank)
+    sentences = formats.read(
+        trees, format="amconll", encoding=encoding, graphbank=graphbank, skip=skip
+    )
     first = next(sentences)
     target = formats.output_format(output, output_format) or graphbank_of(first).format
     graphs = map(postprocess, chain([first], sentences))

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from amtool.cli.options import Skip
 from amtool.decomposition.rules import read_rules
 from amtool.graph import Sentence
 from amtool.graphbanks import get_graphbank
+from amtool.labels import LabelMap, Relabelling
 from amtool.pipeline import Pipeline, graphbank_of
 from amtool.training import data as layout
 from amtool.training.data import Corpus
@@ -36,6 +38,9 @@ class TaskOptions:
     spacy: str | None
     input_format: str | None
     encoding: str
+    skip: Skip
+    components: int | None
+    label_maps: tuple[LabelMap, ...]
 
     def corpora(self) -> list[Corpus]:
         """Find each task's files and open them. This needs no torch, so mistakes show at once."""
@@ -61,13 +66,17 @@ class TaskOptions:
         bank = get_graphbank(name, has_rules=bool(rules)).name if name else None
 
         def read(paths: Sequence[Path]) -> Iterator[Sentence]:
-            return layout.read(paths, bank, format=self.input_format, encoding=self.encoding)
+            return layout.read(
+                paths, bank, format=self.input_format, encoding=self.encoding, skip=self.skip
+            )
 
         def split(split: str, given: Sequence[str]) -> Iterator[Sentence]:
             paths = [Path(path) for path in self._values(f"--{split}", given, name)]
             return read(paths or layout.find(self.data, name, split))
 
-        train, dev = split("train", self.train_files), split("dev", self.dev_files)
+        labels = Relabelling(self.components, self.label_maps)
+        train = labels.corpus(split("train", self.train_files))
+        dev = map(labels.sentence, split("dev", self.dev_files))
         first = next(train)
         bank = bank or graphbank_of(first).name
         return Corpus(

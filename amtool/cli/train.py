@@ -6,22 +6,13 @@ from typing import Any
 
 import click
 
-from amtool.cli import options
+from amtool.cli import options, training_options
 from amtool.cli.corpus import random_rules_option
-from amtool.errors import AmtoolError
+from amtool.cli.training_options import COUNT, PATH
 from amtool.settings import PRECISIONS
 from amtool.training import presets
 
-PATH = click.Path(path_type=Path, readable=False)
-COUNT = click.IntRange(min=1)
 SHORTHANDS = ("epochs", "seed", "encoder", "vectors", "precision", "accumulate")
-
-
-def _assigned(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any]:
-    try:
-        return presets.assigned(pairs)
-    except AmtoolError as error:
-        raise click.BadParameter(str(error)) from None
 
 
 @click.command("train")
@@ -67,25 +58,14 @@ def _assigned(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]
 @click.option(
     "-o", "--output", metavar="DIR", type=PATH, help="The model folder.  [default: models/NAME]"
 )
-@click.option(
-    "--preset",
-    type=click.Choice(presets.names()),
-    help=f"The network and its settings.  [default: {presets.DEFAULT}]",
-)
-@click.option("--config", metavar="FILE", type=PATH, help="TOML settings that override the preset.")
-@click.option(
-    "--set",
-    "overrides",
-    metavar="KEY=VALUE",
-    multiple=True,
-    callback=_assigned,
-    help="Override one setting. Repeats.",
-)
-@click.option("--epochs", metavar="N", type=COUNT, help="Short for --set epochs=N.")
+@training_options.preset
+@training_options.config
+@training_options.overrides
+@training_options.epochs
 @click.option("--seed", metavar="N", type=click.IntRange(min=0), help="Short for --set seed=N.")
 @click.option("--encoder", metavar="NAME", help="A Hugging Face encoder, by name or folder.")
 @click.option("--vectors", metavar="FILE", help="GloVe or word2vec text, or a spaCy pipeline.")
-@click.option("--spacy", metavar="NAME", help="Take tags and lemmas from this spaCy pipeline.")
+@training_options.spacy
 @click.option(
     "--rules",
     metavar="[NAME=]FILE",
@@ -100,7 +80,7 @@ def _assigned(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]
     type=PATH,
     help="Where a frozen encoder's features are kept.  [default: ~/.cache/amtool]",
 )
-@click.option("--device", default="auto", show_default=True, help="cpu, cuda, cuda:N or mps.")
+@training_options.device
 @click.option("--devices", metavar="N", type=COUNT, default=1, help="Devices on each machine.")
 @click.option("--num-nodes", "nodes", metavar="N", type=COUNT, default=1, help="Machines.")
 @click.option("--precision", type=click.Choice(PRECISIONS), help="Short for --set precision=.")
@@ -108,6 +88,9 @@ def _assigned(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]
 @options.jobs
 @options.input_format
 @options.encoding
+@options.skip_invalid
+@options.components
+@options.label_map
 @click.option("--resume", is_flag=True, help="Continue the interrupted run, if there is one.")
 @click.option("--force", is_flag=True, help="Replace a finished model or an interrupted run.")
 def command(

@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from amtool.scoring import Counts, Evaluation, Significance
+from amtool.scoring.intervals import Interval
 from amtool.scoring.metrics import Metric
 
 _FIGURES = ("Precision", "Recall", "F1", "Gold", "System", "Correct")
@@ -20,7 +21,7 @@ def show_scores(
     systems: Sequence[tuple[str, Evaluation]], significance: Significance | None, stream: TextIO
 ) -> None:
     """Write a table under the name of each system, and the test that compares two."""
-    console = Console(file=stream, width=_WIDTH, markup=False, emoji=False, highlight=False)
+    console = wide_console(stream)
     for position, (name, evaluation) in enumerate(systems):
         if position:
             console.print()
@@ -30,7 +31,7 @@ def show_scores(
             console.print(note)
         if evaluation.by_label is not None:
             rows = (_row(label, total) for label, total in evaluation.by_label.items())
-            console.print("", _table("Label", rows), sep="\n")
+            console.print("", table(("Label", *_FIGURES), rows), sep="\n")
     if significance:
         title, p = significance.metric.title, significance.p
         console.print(f"\nDifference in {title}: p = {p:.4f} (paired randomisation test)")
@@ -42,8 +43,11 @@ def _heading(name: str, evaluation: Evaluation) -> str:
 
 
 def _metrics(evaluation: Evaluation) -> Table:
-    rows = (_row(metric.title, total, metric.accuracy) for metric, total in _totals(evaluation))
-    return _table("Metric", rows)
+    rows = (
+        [*_row(metric.title, total, metric.accuracy), span(evaluation.intervals.get(metric.key))]
+        for metric, total in _totals(evaluation)
+    )
+    return table(("Metric", *_FIGURES, "95% interval"), rows)
 
 
 def _totals(evaluation: Evaluation) -> list[tuple[Metric, Counts]]:
@@ -51,19 +55,24 @@ def _totals(evaluation: Evaluation) -> list[tuple[Metric, Counts]]:
     return [*main, *(evaluation.breakdown or {}).items()]
 
 
-def _table(heading: str, rows: Iterable[Sequence[str]]) -> Table:
-    columns = (Column(figure, justify="right") for figure in _FIGURES)
-    table = Table(heading, *columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for row in rows:
-        table.add_row(*row)
-    return table
+def wide_console(stream: TextIO) -> Console:
+    return Console(file=stream, width=_WIDTH, markup=False, emoji=False, highlight=False)
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
+    """A column of names, and then columns of figures."""
+    columns = (Column(figure, justify="right") for figure in headings[1:])
+    laid_out = Table(headings[0], *columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for name, *figures in rows:
+        laid_out.add_row(_legible(name), *figures)
+    return laid_out
 
 
 def _row(title: str, total: Counts, accuracy: bool = False) -> list[str]:
     """An accuracy is a single figure, which stands in the column of F1."""
-    sides = ("", "") if accuracy else (_percent(total.precision), _percent(total.recall))
+    sides = ("", "") if accuracy else (percent(total.precision), percent(total.recall))
     counts = (f"{count:,}" for count in (total.gold, total.system, total.correct))
-    return [_legible(title), *sides, _percent(total.f1), *counts]
+    return [title, *sides, percent(total.f1), *counts]
 
 
 def _unproven(evaluation: Evaluation) -> Iterator[str]:
@@ -73,7 +82,7 @@ def _unproven(evaluation: Evaluation) -> Iterator[str]:
             bound = math.ceil(10_000 * (total.upper_bound or 0)) / 10_000
             cut_short = sum(bool(each.unproven) for each in evaluation.counts.get(metric.key, ()))
             yield (
-                f"{metric.title} F1 may be as high as {_percent(bound)}: the search ended "
+                f"{metric.title} F1 may be as high as {percent(bound)}: the search ended "
                 f"without a proof for {_sentences(cut_short) if cut_short else 'some sentences'}."
             )
 
@@ -82,8 +91,12 @@ def _legible(text: str) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
-def _percent(fraction: float | None) -> str:
+def percent(fraction: float | None) -> str:
     return "-" if fraction is None else f"{100 * fraction:.2f}"
+
+
+def span(ends: Interval | None) -> str:
+    return "-" if ends is None else "–".join(map(percent, ends))
 
 
 def _sentences(count: int) -> str:

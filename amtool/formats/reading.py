@@ -24,12 +24,14 @@ def read(
     graphbank: str | None = None,
     text: str | Path | None = None,
     on_invalid: Callable[[AmtoolError], None] | None = None,
+    skip: Callable[[AmtoolError], None] | None = None,
 ) -> Iterator[Sentence]:
     """Yield a file's sentences, one at a time. A file with none is an error.
 
     The format is `format`, or else what the suffix, the content or `default` says. `text` is a
     file with the text of sentences that lack it. A malformed sentence raises AmtoolError, unless
     `on_invalid` takes the error: then a sentence with only an id and a location keeps its place.
+    If `skip` takes it, the sentence is left out.
     """
     name = files.input_name(path)
     named_graphbank = registry.graphbank_in_name(path)
@@ -46,11 +48,15 @@ def read(
             runs, ahead = tee(runs)
             graphbank = chosen.find_graphbank(ahead, named_graphbank)
             del ahead  # or it would keep the whole file in memory
-        count = 0
+        count = skipped = 0
         for record in (Record(name, run) for run in runs):
             try:
                 sentence = _decode(chosen, record, companion, count)
             except AmtoolError as error:
+                if skip:
+                    skip(error)
+                    count, skipped = count + 1, skipped + 1
+                    continue
                 if on_invalid is None:
                     raise
                 on_invalid(error)
@@ -61,6 +67,9 @@ def read(
                 yield replace(sentence, graphbank=bank, location=record.location)
     if not count:
         raise AmtoolError("the file holds only comments", where, "give a file with sentences")
+    if skipped == count:
+        remedy = f"give --from if the file is not {chosen.name}"
+        raise AmtoolError("none of its sentences can be read", where, remedy)
     if companion:
         companion.check_count(count)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from amtool import files
 from amtool.errors import AmtoolError, Location
-from amtool.formats import amconll, conll, edm, eds, jsonl, mrp, penman, sdp, text
+from amtool.formats import amconll, conll, edm, eds, jsonl, mrp, penman, sdp, text, tut
 from amtool.formats.format import Format
 
 FORMATS: dict[str, Format] = {
@@ -21,6 +21,7 @@ FORMATS: dict[str, Format] = {
         amconll.FORMAT,
         conll.CONLLU,
         conll.CONLL,
+        tut.FORMAT,
         text.FORMAT,
     )
 }

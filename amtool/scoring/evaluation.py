@@ -1,11 +1,12 @@
 """A corpus's scores: the counts of every sentence under every metric, and what they add up to."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from amtool.graph import Sentence
 from amtool.scoring.counts import Counts
+from amtool.scoring.intervals import Interval, interval
 from amtool.scoring.labels import count_labels
 from amtool.scoring.metrics import Metric, Options, breakdown_of, metrics_of
 from amtool.scoring.pairing import is_blank, pair
@@ -20,7 +21,8 @@ class Evaluation:
     """`counts` has, under each metric's key, the counts of every gold sentence in order.
 
     `missing` is how many of the `sentences` were scored as empty, for want of an answer.
-    `by_label` and `breakdown` hold totals, where they were asked for.
+    `by_label` and `breakdown` hold totals, where they were asked for. `intervals` is filled
+    by `with_intervals`.
     """
 
     sentences: int
@@ -29,15 +31,24 @@ class Evaluation:
     counts: Mapping[str, Sequence[Counts]]
     by_label: Mapping[str, Counts] | None = None
     breakdown: Mapping[Metric, Counts] | None = None
+    intervals: Mapping[str, Interval | None] = field(default_factory=dict)
 
     @property
     def totals(self) -> dict[str, Counts]:
         return {key: sum(counts, Counts()) for key, counts in self.counts.items()}
 
+    def with_intervals(self, seed: int = 0) -> "Evaluation":
+        intervals = {key: interval(counts, seed=seed) for key, counts in self.counts.items()}
+        return replace(self, intervals=intervals)
+
     def to_dict(self) -> dict[str, object]:
+        """A metric that is one number has no room for its interval, which goes under `ci`."""
         totals = self.totals
         found: dict[str, object] = {"sentences": self.sentences}
-        found |= {metric.key: _scores(metric, totals[metric.key]) for metric in self.metrics}
+        for metric in self.metrics:
+            found[metric.key] = _scores(metric, totals[metric.key], self.intervals.get(metric.key))
+        if self.intervals and (numbers := [m.key for m in self.metrics if m.accuracy]):
+            found["ci"] = {key: self.intervals[key] for key in numbers}
         if self.breakdown is not None:
             found["breakdown"] = {m.key: _scores(m, total) for m, total in self.breakdown.items()}
         if self.by_label is not None:
@@ -96,14 +107,20 @@ def main_score(gold: Sequence[Sentence], system: Sequence[Sentence], graphbank: 
     return sum(counts, Counts()).f1 or 0.0
 
 
-def compare(first: Evaluation, second: Evaluation) -> Significance:
+def compare(first: Evaluation, second: Evaluation, seed: int = 0) -> Significance:
     """Test the gap in the main metric between two systems that were scored on the same gold."""
     main = first.metrics[0]
-    return Significance(main, p_value(first.counts[main.key], second.counts[main.key]))
+    return Significance(main, p_value(first.counts[main.key], second.counts[main.key], seed=seed))
 
 
-def _scores(metric: Metric, total: Counts) -> dict[str, float | None] | float | None:
+def _scores(metric: Metric, total: Counts, ci: Interval | None = None) -> object:
     if metric.accuracy or total.f1 is None:
         return total.recall
-    scores = {"precision": total.precision, "recall": total.recall, "f1": total.f1}
+    scores: dict[str, object] = {
+        "precision": total.precision,
+        "recall": total.recall,
+        "f1": total.f1,
+    }
+    if ci:
+        scores["ci"] = ci
     return {**scores, "upper_bound": total.upper_bound} if total.unproven else scores

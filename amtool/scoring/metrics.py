@@ -76,7 +76,8 @@ def _sdp(graphbank: str) -> list[Metric]:
     core = sdp.CORE_LABELS[graphbank]
 
     def items(pairs: Pairs, options: Options) -> Iterator[Iterator[sdp.Items]]:
-        for graphs, sentences in zip(_graphs(pairs, options), pairs, strict=True):
+        for sentences in pairs:
+            graphs = (sdp.scored_graph(each, options.punctuation) for each in sentences)
             sides = zip(graphs, places(*sentences), strict=True)
             yield (sdp.Items(graph, at, core, options.tops) for graph, at in sides)
 

@@ -9,8 +9,9 @@ from collections.abc import Hashable, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from amtool.bilexical import FRAME, POS, PRED
-from amtool.graph import Graph
+from amtool.bilexical import FRAME, POS, PRED, hull
+from amtool.dependencies import is_punctuation
+from amtool.graph import Graph, Sentence
 from amtool.scoring.places import Places
 
 TOP = "(top)"  # the label of a virtual edge
@@ -27,6 +28,16 @@ class Dependency(NamedTuple):
     head: Hashable
     dependent: Hashable
     label: str
+
+
+def scored_graph(sentence: Sentence, punctuation: bool) -> Graph:
+    """The graph or, without `punctuation`, all of it but the edges and tops at such words."""
+    graph, text = sentence.graph or Graph(), sentence.text
+    if punctuation or text is None:
+        return graph
+    marks = {at for at, node in enumerate(graph.nodes) if is_punctuation(text[slice(*hull(node))])}
+    edges = (edge for edge in graph.edges if marks.isdisjoint(edge[:2]))
+    return Graph(graph.nodes, tuple(edges), tuple(top for top in graph.tops if top not in marks))
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,30 +19,34 @@ BATCH = 100
 TIE = 1e-12
 
 
-def p_value(first: Sequence[Counts], second: Sequence[Counts], *, seed: int = 0) -> float:
+def p_value(
+    first: Sequence[Counts], second: Sequence[Counts], *, seed: int = 0, trials: int = TRIALS
+) -> float:
     """The two-sided p of the gap in F, from two systems' counts on the same sentences.
+
+    `trials` is a multiple of BATCH.
 
     >>> p_value([Counts(4, 4, 3)] * 50, [Counts(4, 4, 3)] * 50)
     1.0
     """
-    ours, theirs = _table(first), _table(second)
+    ours, theirs = f1_terms(first), f1_terms(second)
     our_total, their_total = ours.sum(axis=0), theirs.sum(axis=0)
-    observed = abs(_f1(our_total) - _f1(their_total))
+    observed = abs(f1_of(our_total) - f1_of(their_total))
     random = np.random.default_rng(seed)
     as_wide = 0
-    for _ in range(TRIALS // BATCH):
+    for _ in range(trials // BATCH):
         moved = random.integers(2, size=(BATCH, len(ours))) @ (theirs - ours)
-        gaps = abs(_f1(our_total + moved) - _f1(their_total - moved))
+        gaps = abs(f1_of(our_total + moved) - f1_of(their_total - moved))
         as_wide += int(np.count_nonzero(gaps >= observed - TIE))
     # The real outcome counts as a trial, so that p is never 0.
-    return (as_wide + 1) / (TRIALS + 1)
+    return (as_wide + 1) / (trials + 1)
 
 
-def _table(counts: Sequence[Counts]) -> NDArray[np.int64]:
+def f1_terms(counts: Sequence[Counts]) -> NDArray[np.int64]:
     """(sentences, 2): the numerator and the denominator of F."""
     rows = [(2 * each.correct, each.gold + each.system) for each in counts]
     return np.array(rows, dtype=np.int64).reshape(-1, 2)
 
 
-def _f1(totals: NDArray[np.int64]) -> NDArray[np.float64]:
+def f1_of(totals: NDArray[np.int64]) -> NDArray[np.float64]:
     return np.asarray(totals[..., 0] / np.maximum(totals[..., 1], 1))

@@ -4,7 +4,7 @@ Where there is no folder NAME, every folder `NAME-*` is pooled.
 """
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -47,12 +47,19 @@ def held_out_files(data: Path, name: str) -> list[Path]:
 
 
 def read(
-    paths: Iterable[Path], bank: str | None, *, format: str | None = None, encoding: str = "utf-8"
+    paths: Iterable[Path],
+    bank: str | None,
+    *,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    skip: Callable[[AmtoolError], None] | None = None,
 ) -> Iterator[Sentence]:
     """The sentences of the files, in order."""
     for path in paths:
         text = _text_beside(path)
-        yield from formats.read(path, format=format, encoding=encoding, graphbank=bank, text=text)
+        yield from formats.read(
+            path, format=format, encoding=encoding, graphbank=bank, text=text, skip=skip
+        )
 
 
 def _text_beside(path: Path) -> Path | None:

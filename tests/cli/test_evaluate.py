@@ -33,7 +33,11 @@ def run(arguments, stdin=None):
 def scores(arguments, stdin=None):
     result = run(f"evaluate --json {arguments}", stdin)
     assert result.exit_code == 0, result.stderr
-    return json.loads(result.stdout)
+    return json.loads(result.stdout, object_hook=without_intervals)
+
+
+def without_intervals(fields):
+    return {key: value for key, value in fields.items() if key != "ci"}
 
 
 def error(arguments):
@@ -55,10 +59,10 @@ def test_the_table_is_in_percent_and_whole_in_a_narrow_terminal(monkeypatch):
     assert run("evaluate gold.amr out.amr -o scores.txt").output == ""
     assert Path("scores.txt").read_text("utf-8").splitlines() == [
         "out.amr: 2 sentences",
-        "Metric   Precision   Recall      F1   Gold   System   Correct",
-        "─" * 61,
-        "Smatch       85.71    85.71   85.71      7        7         6",
-        "EDM          57.14    57.14   57.14      7        7         4",
+        "Metric   Precision   Recall      F1   Gold   System   Correct   95% interval",
+        "─" * 76,
+        "Smatch       85.71    85.71   85.71      7        7         6   80.00–100.00",
+        "EDM          57.14    57.14   57.14      7        7         4     0.00–80.00",
     ]
 
 
@@ -109,7 +113,8 @@ def test_a_missing_or_malformed_graph_is_an_error_unless_allowed(graphs, message
     assert error("gold.amr out.amr").startswith(message)
     assert "--allow-missing" in error("gold.amr out.amr")
     result = run("evaluate gold.amr out.amr --allow-missing --json")
-    assert json.loads(result.stdout)["smatch"] == {"precision": 1, "recall": 5 / 7, "f1": 10 / 12}
+    expected = {"precision": 1, "recall": 5 / 7, "f1": 10 / 12, "ci": [0, 1]}
+    assert json.loads(result.stdout)["smatch"] == expected
     assert "out.amr: 1 of 2 graphs missing or malformed" in result.stderr
 
 

@@ -11,7 +11,8 @@ from amtool import __version__, formats
 from amtool.cli import main
 from amtool.errors import AmtoolError
 
-PIPELINE = ["preprocess", "decompose", "train", "parse", "postprocess", "evaluate", "convert"]
+PIPELINE = ["preprocess", "decompose", "train", "parse", "postprocess", "evaluate"]
+PIPELINE += ["diagnose", "crossval", "convert"]
 ECHO = [sys.executable, "-m", "amtool", "convert", "-", "--from", "text", "--to", "text"]
 
 

@@ -153,8 +153,8 @@ def test_the_table_shows_exact_match_as_one_figure_and_then_the_labels():
     system = NEW_BANK.replace("+\t+", "-\t+")
     lines = run("evaluate", "gold.sdp", "-", "--by-label", stdin=system).splitlines()
     rows = [" ".join(line.split()) for line in lines]
-    assert rows[3] == "Labelled 100.00 50.00 66.67 2 1 1"
-    assert rows[7] == "Labelled exact 0.00 1 1 0"
+    assert rows[3] == "Labelled 100.00 50.00 66.67 2 1 1 66.67–66.67"
+    assert rows[7] == "Labelled exact 0.00 1 1 0 0.00–0.00"
     assert rows[-2:] == ["nsubj:pass 100.00 100.00 100.00 1 1 1", "(top) - 0.00 0.00 1 0 0"]
     assert scores("gold.sdp", "-", "--no-tops", stdin=system)["labeled_exact"] == 1
 

@@ -11,6 +11,7 @@ from amtool import formats
 from amtool.errors import AmtoolError
 
 CORPORA = ["two.mrp", "two.eds", "two.penman", "two.jsonl", "two.amconll", "two.sdp"]
+CORPORA += ["two.conllu", "two.tut"]
 SAVED_AS = {
     "byte-order mark": lambda data: b"\xef\xbb\xbf" + data,
     "CRLF": lambda data: data.replace(b"\n", b"\r\n"),
@@ -80,8 +81,8 @@ def test_another_encoding_must_be_named(samples, load, name, encoding):
     assert load(name, content, encoding=encoding) == list(formats.read(samples / name))
 
 
-# SDP has no mark at the end of a sentence, so it may lose a row that no edge touches.
-@pytest.mark.parametrize("name", [name for name in CORPORA if name != "two.sdp"])
+# SDP and TUT have no mark at the end of a sentence, so they may lose a row that is no head.
+@pytest.mark.parametrize("name", [name for name in CORPORA if name[4:] not in ("sdp", "tut")])
 def test_a_file_cut_inside_its_last_sentence_is_refused(samples, load, name):
     text = (samples / name).read_text("utf-8").rstrip()
     for end in range(text.index("s2") + 1, len(text)):

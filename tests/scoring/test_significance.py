@@ -2,6 +2,7 @@ from fractions import Fraction
 from itertools import product
 from random import Random
 
+import numpy as np
 import pytest
 
 from amtool.scoring import Counts
@@ -30,3 +31,17 @@ def test_p_is_the_share_of_all_swaps_with_as_wide_a_gap(seed):
 
 def test_p_is_never_zero():
     assert p_value([Counts(5, 5, 5)] * 60, [Counts(5, 5, 1)] * 60) == 1 / 10_001
+
+
+def test_equally_good_systems_are_told_apart_one_time_in_twenty():
+    """Sentences differ in length and difficulty, and both systems draw their errors alike."""
+    random = np.random.default_rng(0)
+    pairs, rejected = 1000, 0
+    for seed in range(pairs):
+        sizes, ease = random.integers(5, 40, 60), random.beta(8, 2, 60)
+        first, second = (
+            [Counts(size, size, right) for size, right in zip(sizes, correct, strict=True)]
+            for correct in random.binomial(sizes, ease, (2, 60))
+        )
+        rejected += p_value(first, second, seed=seed, trials=500) <= 0.05
+    assert rejected / pairs == pytest.approx(0.05, abs=0.02)

@@ -52,6 +52,4 @@ CONLLU = Format(
     encode=encode_conllu,
     find_graphbank=find_graphbank,
 )
-CONLL = replace(
-    CONLLU, name="conll", suffixes=(".conllx", ".conll"), decode=decode, encode=encode_conll
-)
+CONLL = replace(CONLLU, name="conll", suffixes=(".conll",), decode=decode, encode=encode_conll)

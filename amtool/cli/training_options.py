@@ -1,0 +1,44 @@
+"""The options that choose a network and its settings, in every command that trains."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from amtool.errors import AmtoolError
+from amtool.training import presets
+
+PATH = click.Path(path_type=Path, readable=False)
+COUNT = click.IntRange(min=1)
+
+
+def _assigned(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any]:
+    try:
+        return presets.assigned(pairs)
+    except AmtoolError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+preset = click.option(
+    "--preset",
+    type=click.Choice(presets.names()),
+    help=f"The network and its settings.  [default: {presets.DEFAULT}]",
+)
+config = click.option(
+    "--config", metavar="FILE", type=PATH, help="TOML settings that override the preset."
+)
+overrides = click.option(
+    "--set",
+    "overrides",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=_assigned,
+    help="Override one setting. Repeats.",
+)
+epochs = click.option("--epochs", metavar="N", type=COUNT, help="Short for --set epochs=N.")
+spacy = click.option(
+    "--spacy", metavar="NAME", help="Take tags and lemmas from this spaCy pipeline."
+)
+device = click.option(
+    "--device", default="auto", show_default=True, help="cpu, cuda, cuda:N or mps."
+)

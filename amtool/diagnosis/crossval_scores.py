@@ -1,0 +1,111 @@
+"""What the parses of a cross-validation score: over the whole corpus, and fold by fold."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean, stdev
+from typing import NamedTuple
+
+from amtool.dependencies import TREEBANKS
+from amtool.diagnosis.crossval_folds import Fold
+from amtool.diagnosis.relations import hard_relations, relations
+from amtool.graph import Sentence
+from amtool.labels.components import reduced
+from amtool.scoring import Counts, Evaluation, Options, evaluate
+
+
+class Spread(NamedTuple):
+    """One metric over the folds. `sd` is the sample standard deviation."""
+
+    mean: float
+    sd: float
+    min: float
+    max: float
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """The scores with one choice of labels. `first_fold` shows what one test set would have said.
+
+    Only dependency trees are also scored with `no_punct`.
+    """
+
+    components: int | None
+    folds: Sequence[Fold]
+    pooled: Evaluation
+    first_fold: Evaluation
+    no_punct: Evaluation | None
+
+    @property
+    def labels(self) -> int:
+        return sum(bool(counts.gold) for counts in (self.pooled.by_label or {}).values())
+
+    def by_fold(self, metric: str) -> list[float | None]:
+        counts = self.pooled.counts[metric]
+        return [sum((counts[at] for at in fold.test), Counts()).f1 for fold in self.folds]
+
+    def spread(self, metric: str) -> Spread | None:
+        scores = [score for score in self.by_fold(metric) if score is not None]
+        if len(scores) < 2:
+            return None
+        return Spread(fmean(scores), stdev(scores), min(scores), max(scores))
+
+    def by_relation(self, evaluation: Evaluation) -> dict[str, Counts]:
+        """The counts by label. With `components` they are added up by function, so that the
+        granularities can be compared, but an edge is still correct only with its whole label.
+        """
+        found = defaultdict[str, Counts](Counts)
+        for label, counts in (evaluation.by_label or {}).items():
+            found[reduced(label, 1) if self.components else label] += counts
+        return dict(found)
+
+    def to_dict(self) -> dict[str, object]:
+        spreads = {key: self.spread(key) for key in self.pooled.counts}
+        return {
+            "components": self.components,
+            "labels": self.labels,
+            "pooled": self.pooled.to_dict(),
+            "no_punct": self.no_punct and self.no_punct.to_dict(),
+            "by_fold": {key: self.by_fold(key) for key in self.pooled.counts},
+            "spread": {key: spread and spread._asdict() for key, spread in spreads.items()},
+        }
+
+
+def score(
+    gold: Sequence[Sentence],
+    parsed: Sequence[Sentence],
+    graphbank: str,
+    folds: Sequence[Fold],
+    components: int | None,
+) -> Outcome:
+    first = [gold[at] for at in folds[0].test], [parsed[at] for at in folds[0].test]
+    no_punct = None
+    if graphbank in TREEBANKS:
+        bare = evaluate(gold, parsed, graphbank, options=Options(punctuation=False))
+        no_punct = bare.with_intervals()
+    return Outcome(
+        components,
+        folds,
+        pooled=evaluate(gold, parsed, graphbank, by_label=True).with_intervals(),
+        first_fold=evaluate(*first, graphbank, by_label=True),
+        no_punct=no_punct,
+    )
+
+
+def hard_labels(outcomes: Sequence[Outcome]) -> list[str]:
+    """The relations that are hard on average over the granularities, hardest first."""
+    found = relations([outcome.by_relation(outcome.pooled) for outcome in outcomes])
+    return [relation.label for relation in hard_relations(found)]
+
+
+def summary(outcomes: Mapping[str, Outcome], graphbank: str, seed: int) -> dict[str, object]:
+    """The outcomes, under the names of their folders, as JSON has them."""
+    first = next(iter(outcomes.values()))
+    return {
+        "graphbank": graphbank,
+        "sentences": first.pooled.sentences,
+        "folds": len(first.folds),
+        "seed": seed,
+        "settings": {name: outcome.to_dict() for name, outcome in outcomes.items()},
+        "hard_relations": hard_labels(list(outcomes.values())),
+    }

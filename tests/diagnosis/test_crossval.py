@@ -1,0 +1,106 @@
+from dataclasses import replace
+from statistics import stdev
+
+import pytest
+
+from amtool import formats
+from amtool.dependencies import Attachment, attachments, tree_graph
+from amtool.diagnosis.crossval import Run
+from amtool.diagnosis.crossval_folds import make_folds
+from amtool.diagnosis.crossval_scores import score
+from amtool.diagnosis.crossval_tables import tables
+from amtool.errors import AmtoolError
+from amtool.graph import Sentence, Token
+
+
+def test_each_sentence_is_tested_once_and_never_by_a_model_that_saw_it():
+    folds = make_folds([37, 5, 21], 10, seed=1)
+    assert sorted(at for fold in folds for at in fold.test) == list(range(63))
+    for train, dev, test in folds:
+        assert sorted(train + dev + test) == list(range(63))
+        assert len(dev) == 6 and len(test) in (6, 7)
+
+
+def test_each_fold_has_its_share_of_each_file():
+    for fold in make_folds([40, 20, 10], 10, seed=3):
+        assert [sum(at < end for at in fold.test) for end in (40, 60, 70)] == [4, 6, 7]
+
+
+def test_the_seed_decides_the_folds():
+    assert make_folds([30], 3, seed=1) == make_folds([30], 3, seed=1) != make_folds([30], 3, seed=2)
+
+
+@pytest.mark.parametrize(("size", "message"), [(1, r"more folds \(2\) than"), (3, "too few")])
+def test_a_corpus_can_be_too_small(size, message):
+    with pytest.raises(AmtoolError, match=message):
+        make_folds([size], 2, seed=1)
+
+
+@pytest.fixture
+def run(fixtures, tmp_path):
+    gold = list(formats.read(fixtures / "ud/train.conllu"))
+    return Run(gold, make_folds([len(gold)], 3, seed=1), tmp_path / "run", "recipe")
+
+
+def finish(run, *, stop_after=None, force=False):
+    """Run the folds with a parser that makes every word a root, and say how many it trained."""
+    calls = []
+
+    def learn(train, dev, test, scratch):
+        if len(calls) == stop_after:
+            raise KeyboardInterrupt
+        calls.append(scratch)
+        assert not any(sentence.graph for sentence in test)
+        assert not {s.id for s in test} & {s.id for s in (*train, *dev)}
+        roots = ([Attachment(-1, "root")] * len(sentence.tokens) for sentence in test)
+        return [replace(s, graph=tree_graph(s.tokens, x)) for s, x in zip(test, roots, strict=True)]
+
+    run.claim(force=force)
+    run.parse(learn, "conllu", announce=lambda message: None)
+    return len(calls)
+
+
+def test_a_stopped_run_goes_on_and_writes_the_corpus_in_order(run, fixtures):
+    with pytest.raises(KeyboardInterrupt):
+        finish(run, stop_after=1)
+    assert (finish(run), finish(run), finish(run, force=True)) == (2, 0, 3)
+    assert (run.folder / "gold.conllu").read_text() == (fixtures / "ud/train.conllu").read_text()
+    parsed = list(formats.read(run.folder / "parsed.conllu"))
+    assert [s.tokens for s in parsed] == [s.tokens for s in run.gold]
+    assert {label for s in parsed for _, label in attachments(s.graph)} == {"root"}
+
+
+def test_the_folds_of_another_run_are_not_reused(run):
+    finish(run)
+    for change in {"recipe": "new"}, {"gold": run.gold[::-1]}, {"folds": run.folds[::-1]}:
+        with pytest.raises(AmtoolError, match=r"holds a run with other .*--force"):
+            finish(replace(run, **change))
+
+
+def test_a_folder_of_other_files_is_left_alone(run):
+    run.folder.mkdir()
+    (run.folder / "gold.conllu").write_text("mine")
+    with pytest.raises(AmtoolError, match="not of a cross-validation"):
+        finish(run, force=True)
+
+
+def test_the_tables_pool_the_folds_and_group_labels_by_function():
+    def sentence(label, end):
+        tokens = (Token("dà"), Token("gli"), Token("."))
+        tree = [Attachment(-1, "TOP-VERB"), Attachment(0, label), Attachment(end, "END")]
+        return Sentence(tokens=tokens, graph=tree_graph(tokens, tree)).anchored()
+
+    folds = make_folds([4], 2, seed=1)
+    gold = [sentence("VERB-INDOBJ", 0)] * 4
+    parsed = [gold[at] if at in folds[0].test else sentence("NOUN-INDOBJ", 1) for at in range(4)]
+    found = {title: dict(rows) for title, _, rows in tables([score(gold, parsed, "tut", folds, 2)])}
+    assert found["Table 1: 4 sentences in 2 folds"]["LAS"] == [8 / 12]
+    assert found["Table 2: COORD+COMPAR"]["Precision"] == [None, None]
+    assert found["Table 4: INDOBJ"] == {"Precision": [1, 0.5], "Recall": [1, 0.5], "Gold": [2, 4]}
+    assert found["Table 5: With and without punctuation"] == {
+        "LAS with": [8 / 12],
+        "LAS without": [6 / 8],
+        "UAS with": [10 / 12],
+        "UAS without": [1],
+    }
+    assert found["Spread of LAS"]["Standard deviation"] == [pytest.approx(stdev([1, 1 / 3]))]
