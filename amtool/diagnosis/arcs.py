@@ -1,0 +1,187 @@
+"""Gold and system graphs in common terms, so that an edge is correct if both sides have it.
+
+A system's node takes the number of the gold node that it stands for: the same word in a tree or a
+bilexical graph, and its partner under Smatch in EDS and AMR. A node that stands for none gets a
+negative number. The edges are those that `evaluate --by-label` counts.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from amtool.bilexical import hull
+from amtool.dependencies import TREEBANKS, is_punctuation
+from amtool.diagnosis import shapes
+from amtool.graph import Graph, Node, Sentence, Span
+from amtool.scoring import Options, attachment, sdp
+from amtool.scoring.labels import spelled
+from amtool.scoring.places import places
+from amtool.scoring.smatch import best_mapping
+from amtool.scoring.triples import CARG
+
+_WORD = re.compile(r"\S+")
+
+
+class Arc(NamedTuple):
+    """An edge. That into a root or a top has no head."""
+
+    head: int | None
+    dependent: int
+    label: str
+
+
+class End(NamedTuple):
+    """A node: its label, and the characters and the words that it covers, where those are known."""
+
+    concept: str | None
+    span: Span | None
+    words: Span | None
+
+
+class Shape(StrEnum):
+    CONTROL = "control"
+    REENTRANCY = "reentrancy"
+    CROSSING = "crossing"
+    PUNCTUATION = "punctuation"
+
+
+@dataclass(frozen=True, slots=True)
+class Parse:
+    """One side's graph of a sentence of so many `words`. `abstract` nodes are not just words."""
+
+    text: str | None
+    words: int | None
+    nodes: Mapping[int, End]
+    arcs: Sequence[Arc]
+    shapes: Mapping[Shape, Set[Arc]]
+    abstract: bool
+
+    def text_of(self, node: int) -> str | None:
+        span = self.nodes[node].span
+        return self.text[span.start : span.end] if span and self.text else None
+
+    def length(self, arc: Arc) -> int | None:
+        """The distance in words between the ends: 1 for neighbours, and 0 if they overlap."""
+        if arc.head is None:
+            return None
+        one, other = self.nodes[arc.head].words, self.nodes[arc.dependent].words
+        if one is None or other is None:
+            return None
+        return max(0, one.start - other.end + 1, other.start - one.end + 1)
+
+
+class Item(NamedTuple):
+    """A sentence, as the gold corpus and each system have it."""
+
+    id: str
+    gold: Parse
+    systems: Sequence[Parse]
+
+
+@dataclass(frozen=True, slots=True)
+class Scheme:
+    """How the graphs of one graphbank are compared."""
+
+    graphbank: str
+    options: Options = field(default_factory=Options)
+
+    @property
+    def trees(self) -> bool:
+        return self.graphbank in TREEBANKS
+
+    @property
+    def abstract(self) -> bool:
+        return not self.trees and self.graphbank not in sdp.CORE_LABELS
+
+    def items(self, gold: Sequence[Sentence], systems: Sequence[Sequence[Sentence]]) -> list[Item]:
+        """The systems' sentences must be in the gold order."""
+        rows = enumerate(zip(gold, *systems, strict=True), 1)
+        return [self._item(number, row[0], row[1:]) for number, row in rows]
+
+    def labels(self, sentence: Sentence) -> Counter[str]:
+        return Counter(arc.label for arc in self._arcs(sentence))
+
+    def _item(self, number: int, gold: Sentence, answers: Sequence[Sentence]) -> Item:
+        tokenised = gold.tokens is not None
+        return Item(
+            gold.id or str(number),
+            self._parse(gold, range(len(_graph(gold).nodes)), tokenised),
+            [self._parse(answer, self._numbers(gold, answer), tokenised) for answer in answers],
+        )
+
+    def _numbers(self, gold: Sentence, system: Sentence) -> list[int]:
+        """The number that each of the system's nodes goes by."""
+        nodes = range(len(_graph(system).nodes))
+        if self.trees:
+            return list(nodes)
+        if self.abstract:
+            properties = CARG if self.graphbank == "eds" else None
+            graphs = _graph(gold), _graph(system)
+            mapping = best_mapping(*graphs, properties=properties, budget=self.options.budget)
+            partners = {node: partner for partner, node in mapping.items()}
+            return [partners.get(node, ~node) for node in nodes]
+        expected, found = places(gold, system)
+        at = {place: node for node, place in enumerate(expected)}
+        return [at.pop(place, ~node) for node, place in enumerate(found)]
+
+    def _arcs(self, sentence: Sentence) -> Set[Arc]:
+        if self.trees:
+            tree = attachment.dependencies_of(sentence, self.options.punctuation)
+            return set(map(Arc._make, tree))
+        if self.abstract:
+            return {Arc(a, b, spelled(label)) for a, b, label in _graph(sentence).edges}
+        graph = sdp.scored_graph(sentence, self.options.punctuation)
+        tops = {Arc(None, top, sdp.TOP) for top in graph.tops if self.options.tops}
+        return tops | set(map(Arc._make, graph.edges))
+
+    def _parse(self, sentence: Sentence, numbers: Sequence[int], tokenised: bool) -> Parse:
+        """Both sides count their words alike: tokens only if the gold sentence is `tokenised`."""
+        sentence = sentence.anchored()
+        if tokenised and sentence.tokens is not None:
+            words = [token.span for token in sentence.tokens if token.span]
+        else:
+            words = [Span(*word.span()) for word in _WORD.finditer(sentence.text or "")]
+        nodes = {numbers[at]: _end(node, words) for at, node in enumerate(_graph(sentence).nodes)}
+        arcs = [
+            Arc(None if head is None else numbers[head], numbers[dependent], label)
+            for head, dependent, label in sorted(self._arcs(sentence), key=_reading_order)
+        ]
+        found = dict(self._shapes(arcs, nodes))
+        return Parse(sentence.text, len(words) or None, nodes, arcs, found, self.abstract)
+
+    def _shapes(
+        self, arcs: Sequence[Arc], nodes: Mapping[int, End]
+    ) -> Iterator[tuple[Shape, Set[Arc]]]:
+        links = {(head, dependent) for head, dependent, _ in arcs if head is not None}
+
+        def among(chosen: Set[shapes.Link]) -> set[Arc]:
+            return {arc for arc in arcs if arc[:2] in chosen}
+
+        if self.trees:
+            marks = {node for node, end in nodes.items() if is_punctuation(end.concept or "")}
+            yield Shape.PUNCTUATION, {arc for arc in arcs if arc.dependent in marks}
+            yield Shape.CROSSING, among(shapes.crossing(links))
+        else:
+            yield Shape.CONTROL, among(shapes.control(links))
+            yield Shape.REENTRANCY, among(shapes.reentrancies(links))
+
+
+def _graph(sentence: Sentence) -> Graph:
+    return sentence.graph or Graph()
+
+
+def _reading_order(arc: Arc) -> tuple[int, int, str]:
+    return arc.dependent, -1 if arc.head is None else arc.head, arc.label
+
+
+def _end(node: Node, words: Sequence[Span]) -> End:
+    span = hull(node) if node.anchors else None
+    if span is None or not words:
+        return End(node.label, span, None)
+    first = bisect_right(words, span.start, key=lambda word: word.end)
+    end = bisect_left(words, span.end, key=lambda word: word.start)
+    return End(node.label, span, Span(first, max(end, first + 1)))

@@ -1,0 +1,157 @@
+"""Constructions: classes of edges that rows of a TOML table describe.
+
+The built-in ones are in `constructions.toml`, and a user's file has the same form.
+"""
+
+import fnmatch
+import re
+import tomllib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from importlib.resources import as_file, files
+from pathlib import Path
+from typing import Any
+
+from amtool.diagnosis.arcs import Arc, Parse, Shape
+from amtool.errors import AmtoolError, Location
+from amtool.files import input_name, read_lines
+from amtool.scoring.metrics import METRICS
+
+_ROWS = "constructions"
+_HEADER = re.compile(rf"\s*\[\[\s*{_ROWS}\s*\]\]")
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """Conditions on an edge, all of which it must meet. None is no condition."""
+
+    name: str
+    graphbanks: Sequence[str] | None = None
+    label: re.Pattern[str] | None = None
+    origin: re.Pattern[str] | None = None
+    target: re.Pattern[str] | None = None
+    shape: Shape | None = None
+    min_length: int | None = None
+    max_length: int | None = None
+
+    def matches(self, arc: Arc, parse: Parse) -> bool:
+        return (
+            (self.label is None or bool(self.label.match(arc.label)))
+            and (self.shape is None or arc in parse.shapes.get(self.shape, ()))
+            and _node_matches(self.origin, arc.head, parse)
+            and _node_matches(self.target, arc.dependent, parse)
+            and self._is_of_length(arc, parse)
+        )
+
+    def _is_of_length(self, arc: Arc, parse: Parse) -> bool:
+        if self.min_length is None and self.max_length is None:
+            return True
+        length = parse.length(arc)
+        if length is None:
+            return False
+        longest = length if self.max_length is None else self.max_length
+        return (self.min_length or 0) <= length <= longest
+
+
+@dataclass(frozen=True, slots=True)
+class Construction:
+    """The edges that match any of some rows. One that a user defined is `custom`."""
+
+    name: str
+    rows: Sequence[Row]
+    custom: bool = False
+
+    def matches(self, arc: Arc, parse: Parse) -> bool:
+        return any(row.matches(arc, parse) for row in self.rows)
+
+
+def constructions_of(graphbank: str, custom: Sequence[Row] = ()) -> list[Construction]:
+    """The built-in ones, then those of the `custom` rows, which replace any of the same name."""
+    with as_file(files("amtool.diagnosis").joinpath("constructions.toml")) as path:
+        builtin = read_rows(path)
+    found = {}
+    for rows, is_custom in ((builtin, False), (custom, True)):
+        rows = [row for row in rows if row.graphbanks is None or graphbank in row.graphbanks]
+        for name in dict.fromkeys(row.name for row in rows):
+            found[name] = Construction(name, [row for row in rows if row.name == name], is_custom)
+    return list(found.values())
+
+
+def read_rows(path: str | Path) -> list[Row]:
+    name, lines = input_name(path), [line.text for line in read_lines(path)]
+    try:
+        table = tomllib.loads("\n".join(lines))
+    except tomllib.TOMLDecodeError as error:
+        line = re.search(r"line (\d+)", str(error))
+        where = Location(name, int(line[1]) if line else len(lines))
+        raise AmtoolError(f"this is not valid TOML: {error}", where, "mend the line") from None
+    rows = table.get(_ROWS)
+    if list(table) != [_ROWS] or not _is_list_of(dict, rows):
+        problem = f"the file must hold [[{_ROWS}]] rows and nothing else"
+        raise AmtoolError(problem, Location(name, 1), f"start each row with [[{_ROWS}]]")
+    for number, row in enumerate(table[_ROWS]):
+        for key, problem, remedy in _faults(row):
+            raise AmtoolError(problem, Location(name, _line_of(key, number, lines)), remedy)
+    return [Row(**{key: _value(key, row[key]) for key in row}) for row in table[_ROWS]]
+
+
+def _node_matches(pattern: re.Pattern[str] | None, node: int | None, parse: Parse) -> bool:
+    if pattern is None or node is None:
+        return pattern is None
+    return bool(pattern.match(parse.nodes[node].concept or ""))
+
+
+def _is_list_of(kind: type, value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(v, kind) for v in value)
+
+
+_Check = tuple[str, Callable[[Any], object]]  # what a value must be, and the test of that
+_PATTERN: _Check = (
+    "a pattern in quotes, or a list of them",
+    lambda value: isinstance(value, str) or _is_list_of(str, value),
+)
+_LENGTH: _Check = ("a number of words, 0 or more", lambda value: type(value) is int and value >= 0)
+_CONDITIONS: Mapping[str, _Check] = {
+    "label": _PATTERN,
+    "origin": _PATTERN,
+    "target": _PATTERN,
+    "shape": (f"one of {', '.join(Shape)}", lambda value: value in list(Shape)),
+    "min_length": _LENGTH,
+    "max_length": _LENGTH,
+}
+_KEYS: Mapping[str, _Check] = {
+    "name": ("a name in quotes", lambda value: isinstance(value, str) and value.strip()),
+    "graphbanks": (
+        f"a list of some of {', '.join(METRICS)}",
+        lambda value: _is_list_of(str, value) and set(value) <= set(METRICS),
+    ),
+    **_CONDITIONS,
+}
+
+
+def _faults(row: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
+    """The key, the problem and the remedy of each fault in a row."""
+    for key, value in row.items():
+        if key not in _KEYS:
+            yield key, f"there is no key {key!r}", f"use {', '.join(_KEYS)}"
+        elif not _KEYS[key][1](value):
+            yield key, f"{key} is wrong", f"give {_KEYS[key][0]}"
+    if "name" not in row:
+        yield "name", "the construction has no name", 'add name = "..."'
+    if row.keys().isdisjoint(_CONDITIONS):
+        yield "name", "the row has no condition", f"add one of {', '.join(_CONDITIONS)}"
+
+
+def _line_of(key: str, row: int, lines: Sequence[str]) -> int:
+    """The line, from 1, of a row's key, or else of the row. TOML readers keep no positions."""
+    starts = [at for at, line in enumerate(lines) if _HEADER.match(line)]
+    start, end = [*starts, len(lines)][row : row + 2] if row < len(starts) else (0, len(lines))
+    setting = re.compile(rf"\s*{re.escape(key)}\s*=")
+    return next((at for at in range(start, end) if setting.match(lines[at])), start) + 1
+
+
+def _value(key: str, written: Any) -> Any:
+    if _KEYS[key] is not _PATTERN:
+        return Shape(written) if key == "shape" else written
+    globs = [written] if isinstance(written, str) else written
+    return re.compile("|".join(map(fnmatch.translate, globs)), re.IGNORECASE)

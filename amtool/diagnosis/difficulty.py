@@ -1,0 +1,63 @@
+"""Whether a hard relation is as hard in the whole treebank as it is in the test set.
+
+Cross-validation parses the whole treebank, perhaps at several granularities. A relation is scored
+with all the labels that refine it, so INDOBJ takes in VERB-INDOBJ and NOUN-INDOBJ-THEME. An edge
+is still correct only if its whole label is.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from amtool.diagnosis.arcs import Scheme
+from amtool.diagnosis.relations import Relation
+from amtool.graph import Sentence
+from amtool.labels.components import reduced, size_of
+from amtool.scoring import Counts
+from amtool.scoring.labels import count_labels
+from amtool.scoring.metrics import metrics_of
+from amtool.scoring.pairing import pair
+
+
+class Run(NamedTuple):
+    """A treebank and its out-of-fold parses. `components` is None for the labels as given."""
+
+    name: str
+    components: int | None
+    gold: Sequence[Sentence]
+    parsed: Sequence[Sentence]
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """A run's counts over all its edges, and for each hard relation."""
+
+    name: str
+    components: int | None
+    sentences: int
+    overall: Counts
+    relations: Mapping[str, Counts]
+
+
+def difficulty(
+    hard: Sequence[Relation], test: Sequence[Relation], run: Run, scheme: Scheme
+) -> Setting:
+    """`test` has all the relations of the test set, which tell its granularity."""
+    pairs = list(zip(run.gold, pair(run.gold, run.parsed), strict=True))
+    edges = metrics_of(scheme.graphbank)[0].edges
+    by_label = count_labels(edges(pairs, scheme.options) if edges else ())
+    size = min(_size(by_label), _size(relation.label for relation in test if relation.gold))
+
+    def kind(label: str) -> str:
+        return reduced(label, size) if scheme.graphbank == "tut" else label
+
+    def total(wanted: str) -> Counts:
+        return sum((c for label, c in by_label.items() if kind(label) == kind(wanted)), Counts())
+
+    relations = {relation.label: total(relation.label) for relation in hard}
+    overall = sum(by_label.values(), Counts())
+    return Setting(run.name, run.components, len(run.gold), overall, relations)
+
+
+def _size(labels: Iterable[str]) -> int:
+    return max(map(size_of, labels), default=1)

@@ -1,0 +1,127 @@
+"""A diagnosis as JSON. Its keys are a promise to users' scripts: see docs/diagnosis.md.
+
+Every list under a key `systems` has the order of the command line.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from amtool.diagnosis.arcs import Arc, Parse
+from amtool.diagnosis.difficulty import Setting
+from amtool.diagnosis.examples import Example
+from amtool.diagnosis.relations import Relation
+from amtool.diagnosis.report import Diagnosis
+from amtool.diagnosis.skew import Skew
+from amtool.diagnosis.slices import Slice
+
+Json = dict[str, object]
+_FRACTIONS = ("precision", "recall", "f1")
+_COUNTS = ("gold", "system", "correct", *_FRACTIONS)
+_TALLY = ("gold", "system", "gold_correct", "system_correct", *_FRACTIONS)
+_FREQUENCY = ("test", "reference", "test_share", "reference_share", "ratio", "p", "significant")
+
+
+def to_dict(diagnosis: Diagnosis) -> Json:
+    d = diagnosis
+    return {
+        "gold": d.gold,
+        "graphbank": d.graphbank,
+        "sentences": d.evaluations[0].sentences,
+        "systems": [
+            {"name": name, "missing": evaluation.missing, "scores": evaluation.to_dict()}
+            for name, evaluation in zip(d.systems, d.evaluations, strict=True)
+        ],
+        "hard_relations": [relation.label for relation in d.hard],
+        "hard_criteria": {"min_count": d.min_count, "f1_below": d.hard_below},
+        "relations": {relation.label: _relation(relation, d) for relation in d.relations},
+        "concept_confusions": None
+        if d.concepts is None
+        else [
+            {"gold": gold, "system": system, "counts": counts}
+            for (gold, system), counts in d.concepts.items()
+        ],
+        "constructions": {
+            scores.name: {**_slice(scores), "examples": _examples(examples)}
+            for scores, examples in d.constructions
+        },
+        "edge_lengths": _lengths(d.edge_lengths),
+        "sentence_lengths": _lengths(d.sentence_lengths),
+        "skew": d.skew and _skew(d.skew),
+        "difficulty": list(map(_setting, d.difficulty)) or None,
+    }
+
+
+def _fields(value: object, keys: Iterable[str]) -> Json:
+    return {key: getattr(value, key) for key in keys}
+
+
+def _relation(relation: Relation, diagnosis: Diagnosis) -> Json:
+    return {
+        "gold": relation.gold,
+        "mean_f1": relation.mean_f1,
+        "systems": [_fields(counts, _COUNTS) for counts in relation.counts],
+        "confusions": [
+            {"kind": confusion.kind, "instead": confusion.instead, "counts": counts}
+            for confusion, counts in diagnosis.confusions.items()
+            if confusion.label == relation.label
+        ],
+        "examples": _examples(diagnosis.examples.get(relation.label, ())),
+    }
+
+
+def _examples(examples: Sequence[Example]) -> list[Json]:
+    return [
+        {
+            "id": example.id,
+            "text": example.gold.text,
+            "gold": _edge(example.arc, example.gold),
+            "systems": [
+                {"edge": _edge(arc, parse), "mistake": confusion and confusion.kind}
+                for parse, arc, confusion in example.answers
+            ],
+        }
+        for example in examples
+    ]
+
+
+def _edge(arc: Arc | None, parse: Parse) -> Json | None:
+    return arc and {
+        "label": arc.label,
+        "head": None if arc.head is None else _node(arc.head, parse),
+        "dependent": _node(arc.dependent, parse),
+    }
+
+
+def _node(node: int, parse: Parse) -> Json:
+    end = parse.nodes[node]
+    return {"concept": end.concept, "text": parse.text_of(node), "span": end.span}
+
+
+def _slice(scores: Slice) -> Json:
+    return {"gold": scores.gold, "systems": [_fields(tally, _TALLY) for tally in scores.counts]}
+
+
+def _lengths(slices: Sequence[Slice]) -> list[Json]:
+    return [{"lengths": scores.lengths, **_slice(scores)} for scores in slices]
+
+
+def _skew(skew: Skew) -> Json:
+    return {
+        **_fields(skew, ("reference", "sentences", "coverage")),
+        "relations": {
+            each.label: _fields(each, ("representation", *_FREQUENCY)) for each in skew.frequencies
+        },
+        "systems": [
+            {"score": score, "reweighted": reweighted}
+            for score, reweighted in zip(skew.scores, skew.reweighted, strict=True)
+        ],
+    }
+
+
+def _setting(setting: Setting) -> Json:
+    return {
+        "setting": setting.name,
+        "components": setting.components,
+        "sentences": setting.sentences,
+        "overall": _fields(setting.overall, _COUNTS),
+        "relations": {label: _fields(each, _COUNTS) for label, each in setting.relations.items()},
+    }

@@ -1,0 +1,68 @@
+"""An example of a mistake, as one panel for the gold graph and one for each system."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from amtool.diagnosis.arcs import Arc, Parse
+from amtool.diagnosis.examples import Example
+from amtool.display.findings import describe
+
+_LONGEST_QUOTE = 4  # words
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+class Piece(NamedTuple):
+    """A stretch of a sentence, and which ends of an edge cover it: head, dependent or both."""
+
+    text: str
+    ends: tuple[str, ...]
+
+
+class Panel(NamedTuple):
+    """`edge` has the head, the label and the dependent. The gold panel has no `verdict`."""
+
+    name: str
+    pieces: Sequence[Piece]
+    edge: tuple[str, str, str] | None
+    verdict: str = ""
+    wrong: bool = False
+
+
+def panels(example: Example, names: Sequence[str]) -> list[Panel]:
+    found = [Panel("gold", _pieces(example.arc, example.gold), _edge(example.arc, example.gold))]
+    for name, (parse, arc, confusion) in zip(names, example.answers, strict=True):
+        verdict = describe(confusion) if confusion else "correct"
+        found.append(Panel(name, _pieces(arc, parse), _edge(arc, parse), verdict, bool(confusion)))
+    return found
+
+
+def _pieces(arc: Arc | None, parse: Parse) -> list[Piece]:
+    text = parse.text or ""
+    nodes = {"head": arc.head, "dependent": arc.dependent} if arc else {}
+    spans = {
+        end: span
+        for end, node in nodes.items()
+        if node is not None and (span := parse.nodes[node].span)
+    }
+    cuts = sorted({0, len(text), *(cut for span in spans.values() for cut in span)})
+    return [
+        Piece(text[a:b], tuple(end for end, span in spans.items() if span.start <= a < span.end))
+        for a, b in pairwise(cuts)
+    ]
+
+
+def _edge(arc: Arc | None, parse: Parse) -> tuple[str, str, str] | None:
+    return arc and (_node(arc.head, parse), arc.label, _node(arc.dependent, parse))
+
+
+def _node(node: int | None, parse: Parse) -> str:
+    """A word with its number, as in `owls₂`, or a concept with its words: `card⟨two⟩`."""
+    if node is None:
+        return "ROOT"
+    end, words = parse.nodes[node], (parse.text_of(node) or "").split()
+    if len(words) > _LONGEST_QUOTE:
+        words = [words[0], "…", words[-1]]
+    if words and end.words and not parse.abstract:
+        return " ".join(words) + str(end.words.start + 1).translate(_SUBSCRIPTS)
+    return (end.concept or "?") + (f"⟨{' '.join(words)}⟩" if words else "")

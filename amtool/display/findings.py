@@ -1,0 +1,241 @@
+"""The tables of a diagnosis, and the words that go with them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
+from pathlib import PurePath
+
+from amtool.diagnosis.mistakes import Confusion, Kind
+from amtool.diagnosis.relations import Relation, mean, totals
+from amtool.diagnosis.report import Diagnosis
+from amtool.diagnosis.skew import LEVEL, Frequency, Representation, Skew
+from amtool.diagnosis.slices import Slice, Tally
+from amtool.display.scores import span
+from amtool.display.tables import DASH, Cell, Column, Table, count, heading, number, percent, plural
+from amtool.scoring import Counts
+
+_MISTAKES = {
+    Kind.LABEL: "labelled {}",
+    Kind.REVERSED: "reversed",
+    Kind.DEPENDENT: "wrong dependent",
+    Kind.HEAD: "wrong head",
+    Kind.HEAD_AND_LABEL: "wrong head, labelled {}",
+    Kind.MISSING_NODE: "missing, with a node",
+    Kind.MISSING: "missing",
+    Kind.SPURIOUS: "spurious",
+}
+_REPRESENTATIONS = {
+    Representation.OVER: "over-represented",
+    Representation.UNDER: "under-represented",
+    Representation.EVEN: "",
+    Representation.ABSENT: "absent",
+    Representation.NEW: "not in the reference",
+}
+_BRIEF = 15  # the rows of a long tail that a terminal shows
+_LONGEST = 200  # the rows of a long tail that any report shows
+
+
+def describe(confusion: Confusion) -> str:
+    if confusion.kind is Kind.REVERSED and confusion.instead:
+        return f"reversed, labelled {confusion.instead}"
+    return _MISTAKES[confusion.kind].format(confusion.instead)
+
+
+@dataclass(frozen=True)
+class Findings:
+    diagnosis: Diagnosis
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The shortest names that tell the systems apart: `old` for `runs/dev-old.mrp`."""
+        paths = self.diagnosis.systems
+        stems = [PurePath(path.removesuffix(".gz")).stem for path in paths]
+        words = zip(*(re.findall(r".*?[-_.]", stem) for stem in stems), strict=False)
+        shared = takewhile(lambda column: len(set(column)) == 1 < len(column), words)
+        cut = sum(len(column[0]) for column in shared)
+        folders = [PurePath(path).parent.name for path in paths]
+        for names in ([stem[cut:] for stem in stems], folders, list(paths)):
+            if all(names) and len(set(names)) == len(names):
+                return names
+        return [f"{path} ({position})" for position, path in enumerate(paths, 1)]
+
+    @property
+    def subject(self) -> str:
+        d = self.diagnosis
+        edges = plural(totals(d.relations)[0].gold, "edge")
+        return (
+            f"{d.gold} ({d.graphbank}): {plural(d.evaluations[0].sentences, 'sentence')}, {edges}"
+        )
+
+    def scores(self) -> Table:
+        d = self.diagnosis
+        metrics = d.evaluations[0].metrics
+        columns = [Column(m.title if m.accuracy else f"{m.title} F1") for m in metrics]
+        rows = []
+        for name, path, evaluation in zip(self.names, d.systems, d.evaluations, strict=True):
+            counts = evaluation.totals
+            scores = (counts[m.key].recall if m.accuracy else counts[m.key].f1 for m in metrics)
+            first, *others = map(percent, scores)
+            interval = evaluation.intervals[metrics[0].key]
+            ends = Cell(span(interval), interval[0]) if interval else Cell(DASH)
+            rows.append([Cell(name), first, ends, *others, Cell(path)])
+        columns.insert(1, Column("95% interval"))
+        note = "All scores are in percent."
+        return Table("Scores", note, [heading("System"), *columns, heading("File")], rows)
+
+    def hard_relations(self) -> Table:
+        d = self.diagnosis
+        test = f"{plural(d.min_count, 'gold edge')} or more and a mean F1 below"
+        test += f" {percent(d.hard_below).text}"
+        note = f"Those with {test}, hardest first." if d.hard else f"No relation has {test}."
+        return self._relations("Hard relations", note, d.hard)
+
+    def relations(self) -> Table:
+        note = "Precision (P) and recall (R). A dash marks a fraction of no edges."
+        return self._relations("All relations", note, self.diagnosis.relations)
+
+    def confusions(self) -> Table:
+        confusions = self.diagnosis.confusions
+        rows = [
+            [Cell(confusion.label), Cell(describe(confusion)), *map(count, counts)]
+            for confusion, counts in confusions.items()
+        ]
+        columns = [heading("Relation"), heading("Mistake"), *map(Column, self.names)]
+        note = "What the systems have in place of gold edges, and how often."
+        return Table("Commonest mistakes", note, columns, rows[:_LONGEST], _BRIEF)
+
+    def confusions_of(self, label: str) -> Table:
+        """What costs a relation its recall, and what it is put for, which costs its precision."""
+        cases = defaultdict(list)
+        for confusion, counts in self.diagnosis.confusions.items():
+            if confusion.label == label:
+                cases[describe(confusion)].append(counts)
+            elif confusion.instead == label:
+                cases[f"put for {confusion.label}"].append(counts)
+        sums = {text: list(map(sum, zip(*each, strict=True))) for text, each in cases.items()}
+        ranked = sorted(sums, key=lambda text: -sum(sums[text]))
+        rows = [[Cell(text), *map(count, sums[text])] for text in ranked]
+        relation = next(each for each in self.diagnosis.relations if each.label == label)
+        note = f"{plural(relation.gold, 'gold edge')}, mean F1 {percent(relation.mean_f1).text}"
+        note += ": hard." if relation in self.diagnosis.hard else "."
+        return Table(label, note, [heading("Mistake"), *map(Column, self.names)], rows, _BRIEF // 2)
+
+    def concepts(self, confusions: Mapping[tuple[str | None, str | None], Sequence[int]]) -> Table:
+        rows = [
+            [Cell(gold or DASH), Cell(system or DASH), *map(count, counts)]
+            for (gold, system), counts in confusions.items()
+        ]
+        columns = [heading("Gold"), heading("System"), *map(Column, self.names)]
+        note = "Nodes that Smatch pairs, but whose concepts differ. A dash marks no node."
+        return Table("Commonest wrong concepts", note, columns, rows[:_LONGEST], _BRIEF)
+
+    def constructions(self) -> Table:
+        slices = [scores for scores, _ in self.diagnosis.constructions]
+        note = "Recall is over a construction's gold edges, and precision over the system's."
+        return self._slices("Constructions", note, "Construction", slices)
+
+    def lengths(self) -> list[Table]:
+        d = self.diagnosis
+        return [
+            self._slices("Edge length", "Neighbouring words are 1 apart.", "Words", d.edge_lengths),
+            self._slices(
+                "Sentence length",
+                "The edges of sentences of each length.",
+                "Words",
+                d.sentence_lengths,
+            ),
+        ]
+
+    def skew(self, skew: Skew) -> Table:
+        skewed = sum(each.significant for each in skew.frequencies)
+        absent = sum(not each.test for each in skew.frequencies)
+        note = (
+            f"Against {skew.reference} ({plural(skew.sentences, 'sentence')}). Relations whose "
+            f"share differs at p < {LEVEL}, corrected for their number: {skewed} of "
+            f"{len(skew.frequencies)}. Absent from the test set: {absent}."
+        )
+        sides = [Column(title, side) for side in ("Test", "Reference") for title in ("Edges", "%")]
+        columns = [heading("Relation"), *sides, Column("Ratio"), Column("p"), heading("Finding")]
+        ranked = sorted(skew.frequencies, key=_interest)
+        notable = sum(each.representation is not Representation.EVEN for each in ranked)
+        brief = min(notable, skewed + _BRIEF)
+        return Table("Test-set skew", note, columns, list(map(_frequency, ranked)), brief)
+
+    def reweighted(self, skew: Skew) -> Table:
+        main = self.diagnosis.evaluations[0].metrics[0]
+        note = (
+            f"{main.title if main.accuracy else 'The F1 of the edges'}, if the test set had its "
+            "relations in the reference's proportions. They cover "
+            f"{percent(skew.coverage).text}% of the reference's edges."
+        )
+        rows = [
+            [Cell(name), percent(old), percent(new), number(100 * (new - old), "+.2f")]
+            for name, old, new in zip(self.names, skew.scores, skew.reweighted, strict=True)
+        ]
+        columns = [heading("System"), *map(Column, ("Measured", "Reweighted", "Change"))]
+        return Table("Reweighted score", note, columns, rows)
+
+    def difficulty(self) -> Table:
+        d, settings = self.diagnosis, self.diagnosis.difficulty
+        lines = [("all relations", totals(d.relations), [each.overall for each in settings])]
+        lines += [(r.label, [*r.counts], [s.relations[r.label] for s in settings]) for r in d.hard]
+        rows = [
+            [Cell(label), *_mean(test), *(cell for each in whole for cell in _mean([each]))]
+            for label, test, whole in lines
+        ]
+        groups = ["Test set", *(setting.name for setting in settings)]
+        columns = [Column(title, group) for group in groups for title in ("Gold", "P", "R")]
+        note = (
+            "Each hard relation on the test set (the mean of the systems), and on the whole "
+            f"treebank ({plural(settings[0].sentences, 'sentence')}) by cross-validation."
+        )
+        return Table("Difficulty", note, [heading("Relation"), *columns], rows)
+
+    def _relations(self, title: str, note: str, relations: Iterable[Relation]) -> Table:
+        rows = [_scores(relation.label, relation.counts) for relation in relations]
+        return Table(title, note, self._columns("Relation"), rows)
+
+    def _slices(self, title: str, note: str, first: str, slices: Iterable[Slice]) -> Table:
+        rows = [
+            _scores(each.name, each.counts, each.lengths and each.lengths[0]) for each in slices
+        ]
+        return Table(title, note, self._columns(first), rows)
+
+    def _columns(self, first: str) -> list[Column]:
+        groups = self.names if self.names[1:] else [""]
+        sides = [Column(title, group) for group in groups for title in ("P", "R")]
+        return [heading(first), Column("Gold"), Column("Mean F1" if groups[1:] else "F1"), *sides]
+
+
+def _scores(name: str, counts: Sequence[Counts | Tally], rank: int | None = None) -> list[Cell]:
+    f1 = percent(mean(each.f1 for each in counts), bar=True)
+    sides = (percent(side) for each in counts for side in (each.precision, each.recall))
+    return [Cell(name, rank), count(counts[0].gold), f1, *sides]
+
+
+def _mean(counts: Sequence[Counts]) -> list[Cell]:
+    precision, recall = mean(c.precision for c in counts), mean(c.recall for c in counts)
+    return [count(counts[0].gold), percent(precision), percent(recall, bar=True)]
+
+
+def _interest(each: Frequency) -> tuple[bool, bool]:
+    return not each.significant, each.representation is Representation.EVEN
+
+
+def _frequency(each: Frequency) -> list[Cell]:
+    finding = _REPRESENTATIONS[each.representation]
+    if finding and not each.significant:
+        finding += ", perhaps by chance"
+    return [
+        Cell(each.label),
+        count(each.test),
+        percent(each.test_share),
+        count(each.reference),
+        percent(each.reference_share),
+        number(each.ratio, ".2f"),
+        Cell("<0.001" if each.p < 0.001 else f"{each.p:.3f}", each.p),
+        Cell(finding),
+    ]

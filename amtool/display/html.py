@@ -1,0 +1,38 @@
+"""A diagnosis as one HTML file that needs no network."""
+
+from base64 import b64encode
+from typing import TextIO
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from amtool import __version__
+from amtool.diagnosis.report import Diagnosis
+from amtool.display.examples import panels
+from amtool.display.findings import Findings
+from amtool.display.plots import plots
+from amtool.display.tables import column_groups, legible
+
+
+def write_html(diagnosis: Diagnosis, stream: TextIO) -> None:
+    templates = Environment(
+        loader=PackageLoader("amtool.display"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"data_url": _data_url, "legible": legible, "groups": column_groups}
+    findings = Findings(diagnosis)
+    page = templates.get_template("report.html").render(
+        diagnosis=diagnosis,
+        findings=findings,
+        panels=panels,
+        plots=plots(diagnosis, findings.names),
+        version=__version__,
+    )
+    print(page, file=stream)
+
+
+def _data_url(svg: str) -> str:
+    """As an image, a plot keeps its ids and styles to itself, and can run no script."""
+    return "data:image/svg+xml;base64," + b64encode(svg.encode()).decode()

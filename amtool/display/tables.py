@@ -1,0 +1,67 @@
+"""Tables as plain values, which the terminal and the HTML report each lay out in their own way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+DASH = "–"  # stands for a fraction of nothing
+
+
+class Cell(NamedTuple):
+    """`value` is what a number sorts by. `share` is how full a bar behind it should be."""
+
+    text: str
+    value: float | None = None
+    share: float | None = None
+
+
+class Column(NamedTuple):
+    """`group` is a heading that neighbouring columns share, such as the name of a system."""
+
+    title: str
+    group: str = ""
+    numeric: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """`note` says how to read it. A terminal shows only the first `brief` rows, if that is set."""
+
+    title: str
+    note: str
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Cell]]
+    brief: int | None = None
+
+
+def column_groups(columns: Sequence[Column]) -> list[tuple[str, list[Column]]]:
+    """The runs of columns that share a group."""
+    return [(group, list(run)) for group, run in groupby(columns, lambda column: column.group)]
+
+
+def heading(title: str) -> Column:
+    return Column(title, numeric=False)
+
+
+def count(number: int) -> Cell:
+    return Cell(f"{number:,}", number)
+
+
+def percent(fraction: float | None, *, bar: bool = False) -> Cell:
+    if fraction is None:
+        return Cell(DASH)
+    return Cell(f"{100 * fraction:.2f}", fraction, fraction if bar else None)
+
+
+def number(value: float | None, form: str) -> Cell:
+    return Cell(DASH) if value is None else Cell(format(value, form), value)
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + "s" * (number != 1)
+
+
+def legible(text: str) -> str:
+    """Spell out the characters that would upset a terminal or could not be encoded."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
