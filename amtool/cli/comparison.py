@@ -63,7 +63,7 @@ class Reader:
             found, faults = _without_skipped(gold, found, faults)
         _report_faults(faults, found, allow_missing)
         _check_graphs(found)
-        return list(map(self.labels.sentence, found))
+        return list(self.labels.corpus(found, predicted=True))
 
     def _read(self, path: str, on_invalid: Skip, text: str | None = None) -> list[Sentence]:
         sentences = formats.read(

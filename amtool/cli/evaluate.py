@@ -2,20 +2,14 @@
 
 import json
 from collections.abc import Sequence
-from functools import partial
-from itertools import compress
 
 import click
 
-from amtool import files, formats, scoring
+from amtool import files, scoring
 from amtool.cli import options
-from amtool.dependencies import TREEBANKS
+from amtool.cli.comparison import Reader, common_graphbank, mention_missing
 from amtool.display import show_scores
-from amtool.errors import AmtoolError
-from amtool.formats.sdp_labels import GENERIC
-from amtool.graph import Sentence
 from amtool.labels import LabelMap, Relabelling, read_label_map
-from amtool.scoring.pairing import ALLOW_MISSING, is_blank
 
 
 @click.command("evaluate")
@@ -78,102 +72,28 @@ def command(
       amtool evaluate test.mrp.gz old.mrp new.mrp --json
       amtool evaluate test.conllu out.conllu --no-punct --by-label
     """
-    if [gold, *systems, text].count(files.STANDARD_STREAM) > 1:
-        raise click.UsageError("only one of the files can be stdin")
-    format_of = dict.fromkeys(_in_need_of_a_format([gold, *systems]), input_format)
-    read = partial(formats.read, encoding=encoding, graphbank=graphbank)
-    in_gold = list(read(gold, format=format_of.get(gold), text=text, on_invalid=skip))
-    if all(map(is_blank, in_gold)):
-        raise AmtoolError("it has no sentence to score", in_gold[0].location, "give a gold corpus")
-    _check_graphs(in_gold)
     labels = Relabelling(components, (*label_maps, *[read_label_map("ud-universal")] * universal))
-    expected = list(labels.corpus(s for s in in_gold if not (skip and is_blank(s))))
+    reader = Reader([gold, *systems], graphbank, input_format, text, encoding, skip, labels)
+    expected, answers = reader.comparison(gold, systems, allow_missing)
     choices = scoring.Options(
         edm_compat=edm_compat, wiki=not no_wiki, tops=not no_tops, punctuation=not no_punct
     )
 
     results = []
-    for path in systems:
-        faults: list[AmtoolError] = []
-        found = list(read(path, format=format_of.get(path), on_invalid=faults.append))
-        if skip:
-            found, faults = _without_skipped(in_gold, found, faults)
-        _report_faults(faults, found, allow_missing)
-        _check_graphs(found)
+    for path, found in zip(systems, answers, strict=True):
         evaluation = scoring.evaluate(
             expected,
-            list(labels.corpus(found, predicted=True)),
-            _graphbank([*expected, *found]),
+            found,
+            common_graphbank([*expected, *found]),
             allow_missing=allow_missing,
             options=choices,
             by_label=by_label,
             breakdown=breakdown,
         )
         name = files.input_name(path)
-        if evaluation.missing:
-            share = f"{evaluation.missing} of {evaluation.sentences}"
-            click.echo(f"{name}: {share} graphs missing or malformed, scored as empty", err=True)
+        mention_missing(name, evaluation)
         results.append((name, evaluation.with_intervals(seed)))
     _write(results, output, as_json, seed)
-
-
-def _in_need_of_a_format(paths: Sequence[str]) -> Sequence[str]:
-    """The files that --from is for: those whose suffix does not tell, or failing that, all."""
-    unclear = [p for p in paths if formats.output_format(p, None) not in formats.GRAPH_FORMATS]
-    return unclear or paths
-
-
-def _without_skipped(
-    gold: Sequence[Sentence], system: list[Sentence], faults: list[AmtoolError]
-) -> tuple[list[Sentence], list[AmtoolError]]:
-    """A system's sentences and faults, without those whose gold sentence is malformed."""
-    skipped = {at: sentence.id for at, sentence in enumerate(gold) if is_blank(sentence)}
-    ids = set(skipped.values()).intersection(sentence.id for sentence in system) - {None}
-    in_step = len(gold) == len(system) and len(ids) < len(skipped)
-    kept = [
-        at not in skipped if in_step else sentence.id not in ids
-        for at, sentence in enumerate(system)
-    ]
-    malformed = compress(kept, map(is_blank, system))
-    return list(compress(system, kept)), list(compress(faults, malformed))
-
-
-def _report_faults(
-    faults: Sequence[AmtoolError], sentences: Sequence[Sentence], allow_missing: bool
-) -> None:
-    """Stop at a system's first malformed sentence or, where they are allowed, mention it."""
-    if not faults:
-        return
-    first = faults[0]
-    if all(is_blank(sentence) and not sentence.id for sentence in sentences):
-        raise first  # nothing at all could be read, so the whole file is the wrong one
-    if not allow_missing:
-        raise AmtoolError(first.problem, first.location, f"{first.remedy}, or {ALLOW_MISSING}")
-    others = f" (and {len(faults) - 1} more)" if faults[1:] else ""
-    click.echo(f"{first.location}: {first.problem}{others}", err=True)
-
-
-def _check_graphs(sentences: Sequence[Sentence]) -> None:
-    for sentence in sentences:
-        if sentence.graph is None and not is_blank(sentence):
-            step = "turn trees into graphs with `amtool postprocess`"
-            remedy = step if sentence.tree else "give a file of graphs"
-            raise AmtoolError("the sentence has no graph", sentence.location, remedy)
-
-
-def _graphbank(sentences: Sequence[Sentence]) -> str:
-    """The one graphbank that the sentences say they are of."""
-    named = [(sentence.graphbank, sentence) for sentence in sentences if sentence.graphbank]
-    # Too few edges leave an SDP file's graphbank open, and then the other file decides.
-    named = [pair for pair in named if pair[0] != GENERIC] or named
-    if not named:
-        raise AmtoolError("cannot tell the graphbank", sentences[0].location, "name it with -g")
-    graphbank, first = named[0]
-    for other, sentence in named:
-        if other != graphbank and not {other, graphbank} <= set(TREEBANKS):
-            problem = f"this graph is {other}, but the one at {first.location} is {graphbank}"
-            raise AmtoolError(problem, sentence.location, "compare graphs of one graphbank")
-    return graphbank
 
 
 def _write(
