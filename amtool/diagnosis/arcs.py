@@ -23,7 +23,8 @@ from amtool.scoring.places import places
 from amtool.scoring.smatch import best_mapping
 from amtool.scoring.triples import CARG
 
-_WORD = re.compile(r"\S+")
+# The words of an untokenised text. They are the same however its punctuation is spaced.
+_WORD = re.compile(r"\w+(?:[.,]\w+)*")
 
 
 class Arc(NamedTuple):
@@ -106,7 +107,7 @@ class Scheme:
         return Counter(arc.label for arc in self._arcs(sentence))
 
     def _item(self, number: int, gold: Sentence, answers: Sequence[Sentence]) -> Item:
-        tokenised = gold.tokens is not None
+        tokenised = all(each.tokens is not None for each in (gold, *answers) if each.graph)
         return Item(
             gold.id or str(number),
             self._parse(gold, range(len(_graph(gold).nodes)), tokenised),
@@ -139,7 +140,7 @@ class Scheme:
         return tops | set(map(Arc._make, graph.edges))
 
     def _parse(self, sentence: Sentence, numbers: Sequence[int], tokenised: bool) -> Parse:
-        """Both sides count their words alike: tokens only if the gold sentence is `tokenised`."""
+        """All sides must count words alike, so those are tokens only if all are `tokenised`."""
         sentence = sentence.anchored()
         if tokenised and sentence.tokens is not None:
             words = [token.span for token in sentence.tokens if token.span]

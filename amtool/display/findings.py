@@ -34,6 +34,7 @@ _REPRESENTATIONS = {
     Representation.ABSENT: "absent",
     Representation.NEW: "not in the reference",
 }
+_METRICS = 3  # the first ones; `evaluate` shows them all
 _BRIEF = 15  # the rows of a long tail that a terminal shows
 _LONGEST = 200  # the rows of a long tail that any report shows
 
@@ -72,7 +73,7 @@ class Findings:
 
     def scores(self) -> Table:
         d = self.diagnosis
-        metrics = d.evaluations[0].metrics
+        metrics = d.evaluations[0].metrics[:_METRICS]
         columns = [Column(m.title if m.accuracy else f"{m.title} F1") for m in metrics]
         rows = []
         for name, path, evaluation in zip(self.names, d.systems, d.evaluations, strict=True):

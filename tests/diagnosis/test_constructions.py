@@ -88,3 +88,12 @@ def test_every_graphbank_has_the_main_constructions(graphbank):
 def test_a_faulty_row_is_named_by_its_line(rows, body, message):
     with pytest.raises(AmtoolError, match=f"own.toml:{message}"):
         rows('name = "a"\nlabel = "x"', body)
+
+
+def test_the_example_in_the_docs_is_valid(fixtures, tmp_path):
+    manual = (fixtures.parent / "docs" / "diagnosis.md").read_text("utf-8")
+    (tmp_path / "own.toml").write_text(manual.split("```toml")[1].split("```")[0])
+    own = [
+        each for each in constructions_of("eds", read_rows(tmp_path / "own.toml")) if each.custom
+    ]
+    assert [each.name for each in own] == ["relative clauses", "distant objects of verbs"]
