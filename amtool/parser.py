@@ -83,7 +83,7 @@ class Parser:
                 self.tally.sentences += 1
                 self.tally.tokens += len(words[index])
                 self.tally.dropped += dropped
-                yield replace(sentence, tree=tree, graphbank=self.task.pipeline.graphbank.name)
+                yield self.task.pipeline.graphbank.complete(replace(sentence, tree=tree))
 
 
 def check_length(sentence: Sentence) -> Sentence:

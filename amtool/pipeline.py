@@ -1,9 +1,10 @@
 """The stages on either side of the parser: from a corpus to AM trees, and from trees to graphs."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from amtool.algebra import IGNORED
@@ -21,6 +22,7 @@ class Pipeline:
     """Tokenises, aligns and decomposes the sentences of one graphbank.
 
     `rules` replaces the bank's own table, and `random_rules` is a seed that shuffles the table.
+    `lexicons` is a folder of word lists, for a bank that can use them.
     """
 
     def __init__(
@@ -30,19 +32,27 @@ class Pipeline:
         spacy: str | None = None,
         rules: Rules | None = None,
         random_rules: int | None = None,
+        lexicons: str | Path | None = None,
     ) -> None:
         bank = get_graphbank(graphbank, has_rules=rules is not None)
+        if lexicons is not None:
+            bank = bank.with_lexicons(Path(lexicons))
         rules = rules or bank.rules
         if random_rules is not None:
             rules = rules.shuffled(random_rules)
         self.graphbank = replace(bank, rules=rules)
         self.spacy = spacy
 
-    def fit(self, sentences: Sequence[Sentence]) -> "Pipeline":
+    def fit(self, sentences: Iterable[Sentence]) -> "Pipeline":
         """The pipeline after its graphbank has learned from a training corpus."""
         fitted = copy(self)
-        fitted.graphbank = self.graphbank.fit(sentences)
+        fitted.graphbank = self.graphbank.fit(map(self._with_tokens, sentences))
         return fitted
+
+    def _with_tokens(self, sentence: Sentence) -> Sentence:
+        if sentence.aligned is not None or sentence.tree is not None:
+            return sentence
+        return replace(self._tokenize(sentence, sentence.graph), graph=sentence.graph)
 
     def tokenize(self, sentence: Sentence) -> Sentence:
         """What a parser may see of a sentence: its text, tokens and tags."""
@@ -58,7 +68,7 @@ class Pipeline:
             tokens = tuple(self.graphbank.tokenize(sentence.text, graph))
         return replace(
             sentence,
-            tokens=tag(tokens, self.spacy),
+            tokens=tag(self.graphbank.normalize(tokens), self.spacy),
             graph=None,
             aligned=None,
             tree=None,
@@ -72,7 +82,7 @@ class Pipeline:
         graph, sentence = sentence.graph, self._tokenize(sentence, sentence.graph)
         if graph is None or not sentence.tokens:
             return replace(sentence, graph=graph)
-        return replace(sentence, graph=graph, aligned=self.graphbank.align(graph, sentence.tokens))
+        return self.graphbank.preprocess(replace(sentence, graph=graph), graph)
 
     def decompose(self, sentence: Sentence) -> Outcome:
         """Find a sentence's tree, and check it by evaluating it. A given tree is kept."""
@@ -89,10 +99,11 @@ class Pipeline:
             tree = decompose(sentence.aligned, sentence.tokens, self.graphbank.rules)
         except AlgebraError as error:
             return Outcome(sentence, "failed", error.problem)
+        flaw = self.graphbank.flaw(gold, sentence.aligned)
         sentence = replace(sentence, aligned=None, tree=tree)
         restored = postprocess(sentence).graph or Graph()
         if self.graphbank.is_same(gold, restored, sentence.tokens or ()):
-            return Outcome(sentence, "exact")
+            return Outcome(sentence, "approximate" if flaw else "exact", flaw)
         return Outcome(sentence, "approximate", _difference(gold, restored))
 
     def decompose_all(self, sentences: Iterable[Sentence], jobs: int = 1) -> Iterator[Outcome]:

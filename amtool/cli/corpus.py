@@ -1,14 +1,17 @@
 """The corpus that `preprocess` and `decompose` start from, with the pipeline for its graphbank."""
 
+import json
 from collections.abc import Callable, Iterator
 from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from amtool import formats
 from amtool.cli import options
-from amtool.errors import AmtoolError
+from amtool.errors import AmtoolError, Location
+from amtool.files import open_output, read_lines
 from amtool.graph import Sentence
 
 if TYPE_CHECKING:
@@ -26,6 +29,12 @@ random_rules_option = click.option(
     type=int,
     help="Give each edge label a random owner and source: the paper's ablation.",
 )
+lexicons_option = click.option(
+    "--lexicons",
+    metavar="DIR",
+    type=click.Path(),
+    help="AMR: a folder with the PropBank frame list and the verbalisation lists.",
+)
 _OPTIONS = (
     click.argument("corpus", type=options.FILE),
     options.graphbank,
@@ -39,6 +48,13 @@ _OPTIONS = (
     ),
     rules_option,
     random_rules_option,
+    click.option(
+        "--aligner",
+        metavar="FILE",
+        type=click.Path(dir_okay=False),
+        help="AMR: use the aligner in FILE. If there is no such file, fit one and save it.",
+    ),
+    lexicons_option,
 )
 
 
@@ -59,7 +75,10 @@ def open_corpus(
     spacy: str | None,
     rules: str | None,
     random_rules: int | None,
+    aligner: str | None,
+    lexicons: str | None,
 ) -> tuple["Pipeline", Iterator[Sentence]]:
+    """Only a graphbank that has to learn from its corpus first has it read whole."""
     from amtool.decomposition.rules import read_rules
     from amtool.pipeline import Pipeline, graphbank_of
 
@@ -72,5 +91,32 @@ def open_corpus(
         remedy = "give a corpus of graphs, or use `amtool parse` for plain text"
         raise AmtoolError("the file holds no graphs", first.location, remedy)
     name = first.graphbank or graphbank_of(first).name
-    pipeline = Pipeline(name, spacy=spacy, rules=table, random_rules=random_rules)
-    return pipeline, chain([first], sentences)
+    pipeline = Pipeline(
+        name, spacy=spacy, rules=table, random_rules=random_rules, lexicons=lexicons
+    )
+    sentences = chain([first], sentences)
+    if not pipeline.graphbank.learns:
+        if aligner:
+            raise click.UsageError(f"{name} needs no aligner; leave out --aligner")
+        return pipeline, sentences
+    if aligner and Path(aligner).exists():
+        return _with_aligner(pipeline, aligner, lexicons), sentences
+    whole = list(sentences)
+    pipeline = pipeline.fit(options.progress(whole, "Learning to align"))
+    if aligner:
+        with open_output(aligner) as stream:
+            print(json.dumps(pipeline.to_dict()), file=stream)
+    return pipeline, iter(whole)
+
+
+def _with_aligner(pipeline: "Pipeline", path: str, lexicons: str | None) -> "Pipeline":
+    """The pipeline with what a saved one has learned, but with its own rules and word lists."""
+    own = pipeline.to_dict()
+    kept = {key: own[key] for key in ("spacy", "rules", *["lexicons"] * bool(lexicons))}
+    try:
+        return pipeline.from_dict(
+            json.loads("".join(line.text for line in read_lines(path))) | kept
+        )
+    except (ValueError, LookupError, TypeError) as error:
+        remedy = "give a file that --aligner has saved, or a new name to fit one"
+        raise AmtoolError("this is not an aligner", Location(path), remedy) from error

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from amtool.cli import options
+from amtool.cli.corpus import lexicons_option
 from amtool.errors import AmtoolError
 from amtool.training import presets
 
@@ -71,6 +72,7 @@ def _assigned(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]
 @click.option("--epochs", metavar="N", type=click.IntRange(min=1), help="Short for --set epochs=N.")
 @click.option("--seed", metavar="N", type=click.IntRange(min=0), help="Short for --set seed=N.")
 @click.option("--spacy", metavar="NAME", help="Take tags and lemmas from this spaCy pipeline.")
+@lexicons_option
 @click.option("--device", default="auto", show_default=True, help="cpu, cuda, cuda:N or mps.")
 @options.jobs
 @options.input_format

@@ -1,7 +1,8 @@
 """The JSON Lines format of the shared tasks on Meaning Representation Parsing.
 
 A node's name is its id, where that is not just its position. Keys that amtool has no use for go
-into the sentence's metadata, so that they are written again.
+into the sentence's metadata, so that they are written again. An inverse role of AMR, such as
+`ARG0-of`, is read as the edge that it stands for.
 """
 
 import json
@@ -11,6 +12,7 @@ from collections.abc import Mapping, Sequence
 from amtool.errors import AmtoolError
 from amtool.formats.format import CONSTANT, GRAPH_EXTRAS, Format, Record
 from amtool.formats.json_values import Object, dump, items, load, optional, required, without_nulls
+from amtool.formats.penman import amr
 from amtool.graph import Edge, Graph, Node, Sentence, Span
 
 VERSION = 1.0
@@ -41,14 +43,14 @@ def decode(record: Record) -> Sentence:
         for key, value in fields.items()
         if key not in _SENTENCE_KEYS and (key, value) not in usual.items()
     }
-    graph, extras = _decode_graph(fields)
+    graph, extras = _decode_graph(fields, is_amr=graphbank == amr.GRAPHBANK)
     if extras:
         metadata[GRAPH_EXTRAS] = extras
     text = optional(fields.get("input"), str, '"input"')
     return Sentence(record.id, text, graph=graph, graphbank=graphbank, metadata=metadata)
 
 
-def _decode_graph(fields: Object) -> tuple[Graph, Object]:
+def _decode_graph(fields: Object, *, is_amr: bool) -> tuple[Graph, Object]:
     index: dict[int, int] = {}
     nodes, edges, extras = [], [], {}
     for position, node in enumerate(items(fields.get("nodes"), dict, '"nodes"')):
@@ -69,6 +71,9 @@ def _decode_graph(fields: Object) -> tuple[Graph, Object]:
         source = find(edge.get("source"), 'an edge\'s "source"')
         target = find(edge.get("target"), 'an edge\'s "target"')
         label = optional(edge.get("label"), str, 'an edge\'s "label"')
+        if is_amr and label and amr.is_inverse(label):
+            source, target, label = target, source, label.removesuffix("-of")
+            edge = _turned(edge, label)
         edges.append(Edge(source, target, label or ""))
         if not edge.keys() <= _EDGE_KEYS:
             extras[_edge_key(edge)] = _other_keys(edge, _EDGE_KEYS)
@@ -113,6 +118,8 @@ def encode(sentence: Sentence) -> str:
     if isinstance(extras := metadata.pop(GRAPH_EXTRAS, None), dict):
         nodes = [_with_extras(node, extras.get(_node_key(node))) for node in nodes]
         edges = [_with_extras(edge, extras.get(_edge_key(edge))) for edge in edges]
+    if sentence.graphbank == amr.GRAPHBANK:
+        edges = [_amr_edge(edge) for edge in edges]
     for key in ("flavor", "version"):  # formats without numbers have made strings of them
         if isinstance(value := metadata.get(key), str) and re.fullmatch(r"[0-9](\.[0-9])?", value):
             metadata[key] = json.loads(value)
@@ -120,6 +127,18 @@ def encode(sentence: Sentence) -> str:
     body = {"input": sentence.text, "tops": [ids[top] for top in graph.tops]}
     fields = without_nulls(head) | metadata | without_nulls(body)
     return dump(fields | {"nodes": nodes, "edges": edges}) + "\n"
+
+
+def _amr_edge(edge: Object) -> Object:
+    """An edge that was read inverted is written so. MRP's tools take `mod` for an inverse too."""
+    label = edge.get("label")
+    if label and edge.get("normal") == label:
+        return _turned(edge, f"{label}-of")
+    return {**edge, "normal": "domain"} if label == "mod" else edge
+
+
+def _turned(edge: Object, label: str) -> Object:
+    return {**edge, "source": edge["target"], "target": edge["source"], "label": label}
 
 
 def _node_ids(graph: Graph) -> Sequence[int]:

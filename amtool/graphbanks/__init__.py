@@ -1,11 +1,12 @@
 """What is particular to each graphbank: its rule table, its tokens, its rewrites."""
 
 from amtool.errors import AmtoolError
+from amtool.graphbanks.amr import AMR
 from amtool.graphbanks.bank import Graphbank
 from amtool.graphbanks.eds import EDS
 from amtool.graphbanks.sdp import DM, PAS, PSD, SDP
 
-GRAPHBANKS = {bank.name: bank for bank in (DM, PAS, PSD, SDP, EDS)}
+GRAPHBANKS = {bank.name: bank for bank in (DM, PAS, PSD, SDP, EDS, AMR)}
 
 __all__ = ["GRAPHBANKS", "Graphbank", "get_graphbank"]
 

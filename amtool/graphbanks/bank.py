@@ -1,12 +1,14 @@
 """What the rest of amtool needs to know of a graphbank."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib.resources import as_file, files
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from amtool.decomposition.rules import Rules, read_rules
+from amtool.errors import AmtoolError
 from amtool.graph import AlignedGraph, Graph, Sentence, Token
 from amtool.scoring import isomorphic
 
@@ -21,10 +23,19 @@ class Graphbank(ABC):
 
     spans: ClassVar[bool] = False  # whether a node can cover more than its token
     artificial_root: ClassVar[bool] = True
+    learns: ClassVar[bool] = False  # whether `fit` does anything, and so needs a whole corpus
 
     @abstractmethod
     def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:
         """Split raw text as the bank's corpora do. Outside parsing, its `graph` may help."""
+
+    def normalize(self, tokens: Sequence[Token]) -> Sequence[Token]:
+        """Adjust the tokens that a parser will see, whether they are ours or a corpus's."""
+        return tokens
+
+    def preprocess(self, sentence: Sentence, graph: Graph) -> Sentence:
+        """Add the aligned graph to a tokenised sentence."""
+        return replace(sentence, aligned=self.align(graph, sentence.tokens or ()))
 
     @abstractmethod
     def align(self, graph: Graph, tokens: Sequence[Token]) -> AlignedGraph:
@@ -38,9 +49,20 @@ class Graphbank(ABC):
         """Whether a tree's graph has the gold one's labels, edges, constants and tops."""
         return isomorphic(gold, restored)
 
-    def fit(self, sentences: Sequence[Sentence]) -> Self:
-        """The bank after it has learned what it can from a training corpus."""
+    def flaw(self, graph: Graph, aligned: AlignedGraph) -> str | None:
+        """Why a tree is to count as approximate even if it gives its graph back."""
+        return None
+
+    def complete(self, sentence: Sentence) -> Sentence:
+        """Write into a parsed sentence what `restore` needs of what the bank has learned."""
+        return sentence
+
+    def fit(self, sentences: Iterable[Sentence]) -> Self:
+        """The bank after it has learned what it can from a tokenised training corpus."""
         return self
+
+    def with_lexicons(self, folder: Path) -> Self:
+        raise AmtoolError(f"{self.name} has no use for word lists", remedy="leave out --lexicons")
 
     def to_dict(self) -> dict[str, Any]:
         return {"rules": self.rules.table}

@@ -68,13 +68,14 @@ class Predictor:
 
         arcs = _log_chances(self.scorers.arcs(states, layout))
         supertags = _log_chances(self.scorers.supertags(states))
-        heads = np.concatenate([self._heads(arcs[own], supertags[own]) for own in rows])
+        found = [self._heads(arcs[own], supertags[own]) for own in rows]
+        heads = np.concatenate([own_heads for own_heads, _ in found])
         labels = _log_chances(self.scorers.labels(states, layout, self._tensor(heads)))
         entries: list[Entry] = []
         chosen: list[int] = []
         dropped = []
-        for own in rows:
-            tree, indices, lost = self._typed(heads[own], supertags[own], labels[own])
+        for own, (_, root) in zip(rows, found, strict=True):
+            tree, indices, lost = self._typed(heads[own], root, supertags[own], labels[own])
             entries += tree
             chosen += indices
             dropped.append(lost)
@@ -86,24 +87,32 @@ class Predictor:
             self._add_spans(entries, rows, states, layout, tags)
         return [Prediction(tuple(entries[own]), n) for own, n in zip(rows, dropped, strict=True)]
 
-    def _heads(self, arcs: Scores, supertags: Scores) -> Indices:
-        """One sentence's best tree. The supertags that are ruled out get -inf, in place."""
+    def _heads(self, arcs: Scores, supertags: Scores) -> tuple[Indices, int]:
+        """One sentence's best tree and its root. The supertags that are ruled out get -inf, in place."""
         length = len(supertags) - self.artificial_root
         supertags[:length, self.at_root] = -np.inf
         supertags[length:, ~self.at_root] = -np.inf
         empty = supertags.argmax(axis=1) == 0
-        root = length if self.artificial_root else None
-        return np.asarray(best_heads(arcs[:, : len(arcs) + 1], empty, root=root))
+        arcs, root = arcs[:, : len(arcs) + 1], length
+        if not self.artificial_root:
+            # A word has no head if it is the root or if it is ⊥, and ⊥ is no word's head.
+            bottom = np.exp(supertags[:, 0])
+            root = int((np.exp(arcs[:, 0]) - bottom).argmax())
+            arcs[:, 1:] += np.log(np.maximum(1 - bottom, 1e-6))
+            supertags[root, 0] = -np.inf
+        return np.asarray(best_heads(arcs, empty, root=root)), root
 
     def _typed(
-        self, heads: Indices, supertags: Scores, labels: Scores
+        self, heads: Indices, root: int, supertags: Scores, labels: Scores
     ) -> tuple[list[Entry], list[int], int]:
         """One sentence's entries, the index of each one's supertag, and the tokens dropped."""
         types = np.maximum.reduceat(supertags, self.bounds[:-1], axis=1)
-        root = len(heads) - 1 if self.artificial_root else int(heads.argmin())
         if self.artificial_root:  # its modifier would be neither a top nor joined to one
             labels[np.ix_(heads == root, self.modifies)] = -np.inf
-        typing = best_typing(self.table, heads, root, types, labels, self.settings.supertag_types)
+        k = self.settings.supertag_types
+        typing = best_typing(
+            self.table, heads, root, types, labels, k, artificial_root=self.artificial_root
+        )
         entries, chosen = [], []
         for scores, type_, head, label in zip(
             supertags, typing.types, typing.heads, typing.labels, strict=True

@@ -43,6 +43,7 @@ def train(
     preset: str,
     settings: Settings,
     spacy: str | None = None,
+    lexicons: str | Path | None = None,
     device: str = "auto",
     jobs: int = 1,
     resume: bool = False,
@@ -54,7 +55,7 @@ def train(
     The sentences may be raw, preprocessed or decomposed. Progress goes to `console`, if any.
     """
     console = console or Console(quiet=True)
-    place, pipeline = find_device(device), Pipeline(name, spacy=spacy)
+    place, pipeline = find_device(device), Pipeline(name, spacy=spacy, lexicons=lexicons)
     checkpoint = Checkpoint(folder, settings)
     checkpoint.claim(resume=resume, force=force)
 

@@ -1,4 +1,4 @@
-"""EDS in PENMAN notation, such that `penman` and `smatch` read it and nothing is lost.
+"""AMR and EDS in PENMAN notation, such that `penman` and `smatch` read it and nothing is lost.
 
     # ::id 7
     # ::snt Ada sang.
@@ -10,7 +10,7 @@
             :BV-of (n0 / proper_q)))
 
 The triples are those that Smatch counts, and `:fragment` edges that hold the graph together.
-Everything else is in comments.
+Everything else is in comments. An AMR has no anchors, and all its constants are triples.
 """
 
 import re

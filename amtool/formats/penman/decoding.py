@@ -7,20 +7,20 @@ from itertools import accumulate
 from typing import Any
 
 import penman
-from penman.models.amr import model
 
 from amtool.errors import AmtoolError
 from amtool.files import Line
 from amtool.formats import eds_graphs, json_values
 from amtool.formats.escapes import QUOTED, unquote
-from amtool.formats.format import CONSTANT, CUT_SHORT, Record
-from amtool.formats.penman import comments
-from amtool.formats.penman.encoding import FRAGMENT
-from amtool.graph import Edge, Graph, Node, Sentence, Span
+from amtool.formats.format import CONSTANT, CUT_SHORT, GRAPH_EXTRAS, Record
+from amtool.formats.penman import alignments, amr, comments
+from amtool.formats.penman.alignments import MARKER
+from amtool.graph import Edge, Graph, Node, Sentence, Span, Token
 
-_ALIGNMENT = re.compile(r"~(?:[a-z]\.?)?[0-9]+(?:,[0-9]+)*$")
+FRAGMENT = "fragment"  # the role that joins a further component to the top
 _ANCHORS = re.compile(rf"(?:{eds_graphs.ANCHOR})*")
 _QUOTES_PAIR_UP = re.compile(rf'(?:[^"]|{QUOTED})*+')
+_PREDICATE = re.compile(r"^_|_q$")
 _LOOKS_LIKE_A_VARIABLE = re.compile(r"[a-z_][0-9]+")
 
 # What `penman` warns of is an error here.
@@ -45,9 +45,21 @@ def decode(record: Record) -> Sentence | None:
         return None
     branches = _branches(_parse(record, body))
     graph = Graph() if comments.EMPTY in own and len(branches) < 2 else _graph(branches, own)
-    graphbank = own.get(comments.FRAMEWORK, "").lower() or _graphbank(graph)
-    text = own.get(comments.TEXT, json_values.optional(fields.get("tok"), str, "::tok"))
-    return Sentence(record.id, text, graph=graph, graphbank=graphbank, metadata=fields)
+    graphbank = own.get(comments.FRAMEWORK, "").lower() or likely_graphbank(graph)
+    words = json_values.optional(fields.get(alignments.TOKENS), str, "::tok")
+    tokens = None
+    if graphbank == amr.GRAPHBANK:
+        tokens = tuple(map(Token, words.split())) if words else None
+        layout = "\n".join(line.text for line in body)
+        if alignments.COMMENT in fields or "~" in re.sub(QUOTED, "", layout):
+            fields[GRAPH_EXTRAS] = {alignments.LAYOUT: layout}
+    text = own.get(comments.TEXT, words)
+    return Sentence(record.id, text, tokens, graph, graphbank=graphbank, metadata=fields)
+
+
+def graph_in(layout: str) -> Graph:
+    """The graph of a text that has been read before."""
+    return _graph(_branches(penman.parse(layout)), {})
 
 
 def _parse(record: Record, body: Sequence[Line]) -> penman.Tree:
@@ -100,8 +112,8 @@ def _flatten(variable: str, branches: Sequence[tuple[str, Any]]) -> Iterator[tup
     for role, target in branches:
         if target is None:
             raise AmtoolError(f"nothing follows {role} in the node {variable}")
-        atom = target[0] if isinstance(target, tuple) else _ALIGNMENT.sub("", target)
-        yield _ALIGNMENT.sub("", role).removeprefix(":"), atom
+        atom = target[0] if isinstance(target, tuple) else MARKER.sub("", target)
+        yield MARKER.sub("", role).removeprefix(":"), atom
 
 
 def _graph(branches: Branches, own: dict[str, str]) -> Graph:
@@ -125,7 +137,7 @@ def _graph(branches: Branches, own: dict[str, str]) -> Graph:
                 if _LOOKS_LIKE_A_VARIABLE.fullmatch(target):
                     raise AmtoolError(f"no node has the variable {target}")
                 properties.append((role, unquote(target)))
-            elif model.is_role_inverted(f":{role}"):
+            elif amr.is_inverse(role):
                 edges.append(Edge(index[target], at, role.removesuffix("-of")))
             elif role != FRAGMENT:
                 edges.append(Edge(at, index[target], role))
@@ -147,9 +159,10 @@ def _anchors(text: str) -> tuple[Span, ...]:
     return eds_graphs.parse_anchors(text)
 
 
-def _graphbank(graph: Graph) -> str | None:
-    """Only EDS has anchors and predicates like `_cat_n_1`, and only AMR frames like `want-01`."""
-    labels = [node.label or "" for node in graph.nodes]
-    if any(node.anchors for node in graph.nodes) or any(label[:1] == "_" for label in labels):
-        return eds_graphs.GRAPHBANK
-    return "amr" if any(re.search(r"[a-z]-\d\d$", label) for label in labels) else None
+def likely_graphbank(graph: Graph) -> str:
+    """Only EDS has anchors, a `:carg`, and predicates like `_cat_n_1` and `udef_q`."""
+    is_eds = any(
+        node.anchors or CONSTANT in dict(node.properties) or _PREDICATE.search(node.label or "")
+        for node in graph.nodes
+    )
+    return eds_graphs.GRAPHBANK if is_eds else amr.GRAPHBANK

@@ -1,42 +1,68 @@
 """Lay a graph out as one PENMAN tree, with comments for what its triples do not say."""
 
 import re
-from collections import deque
 from collections.abc import Sequence
+from heapq import heappop, heappush
+from itertools import count
 from typing import Any
 
 import penman
 
 from amtool.formats import eds_graphs, json_values
 from amtool.formats.escapes import quote
-from amtool.formats.format import CONSTANT
-from amtool.formats.penman import comments
-from amtool.graph import Graph, Sentence
+from amtool.formats.format import CONSTANT, GRAPH_EXTRAS
+from amtool.formats.penman import alignments, amr, comments
+from amtool.formats.penman.decoding import FRAGMENT, graph_in, likely_graphbank
+from amtool.graph import Graph, Node, Sentence
 
-FRAGMENT = "fragment"
 MAX_DEPTH = 200  # `penman` reads and writes by recursion
 _RESERVED_ROLES = frozenset({FRAGMENT, CONSTANT, "lnk", "instance"})
 _BARE = re.compile(r"[\w+'.-]+")
+_ROLE = re.compile(r"[\w+*'.-]+")
 _PLACEHOLDER = "(empty / empty)"  # `smatch` cannot read `()`
 
 Branches = list[tuple[str, Any]]
 
 
 def encode(sentence: Sentence) -> str:
+    fields, body = _amr(sentence) if sentence.graphbank == amr.GRAPHBANK else _eds(sentence)
+    own = json_values.without_nulls({comments.ID: sentence.id, comments.TEXT: sentence.text})
+    return "\n".join([*comments.format(own | fields), body]) + "\n\n"
+
+
+def _eds(sentence: Sentence) -> tuple[dict[str, Any], str]:
     graph = eds_graphs.graph_of(sentence, "penman")
     for _, _, label in graph.edges:
         if label.lower() in _RESERVED_ROLES or label.endswith("-of"):
             raise eds_graphs.unfit("penman", f"the edge label {label!r}")
     names = eds_graphs.variables(graph)
-    own = {
-        comments.ID: sentence.id,
-        comments.TEXT: sentence.text,
-        comments.FRAMEWORK: sentence.graphbank,
-    }
-    others = {k: v for k, v in sentence.metadata.items() if k not in comments.OWN_KEYS}
-    fields = json_values.without_nulls(own) | others | _describe(graph, names)
-    body = penman.format(_lay_out(graph, names), indent=4) if graph.nodes else _PLACEHOLDER
-    return "\n".join([*comments.format(fields), body]) + "\n\n"
+    fields = json_values.without_nulls({comments.FRAMEWORK: sentence.graphbank})
+    fields |= _other_fields(sentence) | _describe(graph, names)
+    return fields, _lay_out(graph, names, is_amr=False)
+
+
+def _amr(sentence: Sentence) -> tuple[dict[str, Any], str]:
+    """A graph that was read with alignments keeps its text. Any other graph has no alignments."""
+    graph, fields = sentence.graph, _other_fields(sentence)
+    assert graph is not None
+    fields.pop(GRAPH_EXTRAS, None)
+    if likely_graphbank(graph) != amr.GRAPHBANK:
+        fields[comments.FRAMEWORK] = amr.GRAPHBANK
+    if (layout := alignments.layout_of(sentence.metadata)) and graph_in(layout) == graph:
+        return fields, layout
+    fields.pop(alignments.COMMENT, None)
+    roles = [role for node in graph.nodes for role, _ in node.properties]
+    for role in (*roles, *(edge.label for edge in graph.edges)):
+        if role.lower() in _RESERVED_ROLES or not _ROLE.fullmatch(role):
+            raise eds_graphs.unfit("penman", f"the role {role!r}")
+    names = amr.variables(graph)
+    described = _describe(graph, names).items()
+    fields |= {key: value for key, value in described if key in (comments.EMPTY, comments.TOPS)}
+    return fields, _lay_out(graph, names, is_amr=True)
+
+
+def _other_fields(sentence: Sentence) -> dict[str, Any]:
+    return {key: value for key, value in sentence.metadata.items() if key not in comments.OWN_KEYS}
 
 
 def _describe(graph: Graph, names: Sequence[str]) -> dict[str, str]:
@@ -57,16 +83,12 @@ def _describe(graph: Graph, names: Sequence[str]) -> dict[str, str]:
     return fields
 
 
-def _lay_out(graph: Graph, names: Sequence[str]) -> penman.Tree:
+def _lay_out(graph: Graph, names: Sequence[str], *, is_amr: bool) -> str:
     """Nest the nodes breadth first. What that does not reach hangs from the top as a fragment."""
-    branches: list[Branches] = []
-    for node in graph.nodes:
-        if node.label is None:
-            raise eds_graphs.unfit("penman", "a node with no label")
-        concept = node.label if _BARE.fullmatch(node.label) else _string(node.label)
-        constants = [(f":{key}", _string(x)) for key, x in node.properties if key == CONSTANT]
-        branches.append([("/", concept), *constants])
-    parents = _spanning_forest(graph)
+    if not graph.nodes:
+        return _PLACEHOLDER
+    branches = [_attributes(node, is_amr) for node in graph.nodes]
+    parents = _spanning_forest(graph, forwards_first=is_amr)
     nested = set(parents.values())
     inverted: list[Branches] = [[] for _ in names]
     for index, (source, target, label) in enumerate(graph.edges):
@@ -75,32 +97,43 @@ def _lay_out(graph: Graph, names: Sequence[str]) -> penman.Tree:
         elif parents[target] == index:
             branches[source].append((f":{label}", (names[target], branches[target])))
         else:
-            inverted[target].append((f":{label}-of", (names[source], branches[source])))
+            role = amr.inverse(label) if is_amr else f"{label}-of"
+            inverted[target].append((f":{role}", (names[source], branches[source])))
     for own, incoming in zip(branches, inverted, strict=True):
         own.extend(incoming)
     top, *fragments = (node for node, edge in parents.items() if edge is None)
     branches[top].extend((f":{FRAGMENT}", (names[node], branches[node])) for node in fragments)
-    return penman.Tree((names[top], branches[top]))
+    return str(penman.format(penman.Tree((names[top], branches[top])), indent=4))
 
 
-def _spanning_forest(graph: Graph) -> dict[int, int | None]:
+def _attributes(node: Node, is_amr: bool) -> Branches:
+    if node.label is None:
+        raise eds_graphs.unfit("penman", "a node with no label")
+    constants = [
+        (f":{key}", value if is_amr and amr.is_symbol(node.label, key, value) else _string(value))
+        for key, value in node.properties
+        if is_amr or key == CONSTANT
+    ]
+    return [("/", node.label if _BARE.fullmatch(node.label) else _string(node.label)), *constants]
+
+
+def _spanning_forest(graph: Graph, *, forwards_first: bool) -> dict[int, int | None]:
     """For each node, the index of the edge that nests it, or None. The top comes first."""
-    around: list[list[tuple[int, int]]] = [[] for _ in graph.nodes]
-    for index, (source, target, _) in enumerate(graph.edges):
-        around[source].append((target, index))
-        around[target].append((source, index))
+    around: list[list[tuple[int, int, int]]] = [[] for _ in graph.nodes]
+    for index, (source, target, label) in enumerate(graph.edges):
+        around[source].append((0, target, index))
+        around[target].append((forwards_first * (1 + (label == "mod")), source, index))
     parents: dict[int, int | None] = {}
+    arrivals = count()
     for root in (*graph.tops, *range(len(graph.nodes))):
-        if root in parents:
-            continue
-        parents[root] = None
-        queue = deque([(root, 0)])
-        while queue:
-            node, depth = queue.popleft()
-            for other, index in around[node]:
-                if other not in parents and depth < MAX_DEPTH:
-                    parents[other] = index
-                    queue.append((other, depth + 1))
+        # An entry is the reluctance to invert its edge, a depth, a tie-break, a node and its edge.
+        agenda: list[tuple[int, int, int, int, int | None]] = [(0, 0, 0, root, None)]
+        while agenda:
+            _, depth, _, node, edge = heappop(agenda)
+            if node not in parents and depth <= MAX_DEPTH:
+                parents[node] = edge
+                for reluctance, other, index in around[node]:
+                    heappush(agenda, (reluctance, depth + 1, next(arrivals), other, index))
     return parents
 
 

@@ -1,0 +1,100 @@
+"""The alignments that an AMR corpus brings: `~e.N` markers, or a `::alignments` comment.
+
+Both depend on how the graph was laid out, so the reader keeps the text of a graph that has them.
+The comment is ISI's (`3-1.2`: token 3 and the top's second branch) or JAMR's (`3-5|0.1+0.1.0`:
+tokens 3 and 4 and two nodes, counted from 0 and without re-entrant branches).
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import penman
+
+from amtool.errors import AmtoolError
+from amtool.formats.format import GRAPH_EXTRAS
+from amtool.graph import Sentence
+
+COMMENT, TOKENS = "alignments", "tok"
+LAYOUT = "penman"  # the key of the graph's text among the graph's extras
+MARKER = re.compile(r"~(?:[a-z]\.?)?([0-9]+(?:,[0-9]+)*)$")
+_ISI = re.compile(r"([0-9]{1,6})-(1(?:\.[0-9]+)*)")
+_JAMR = re.compile(r"\*?([0-9]{1,6})-([0-9]{1,6})\|([0-9.+]+)")
+
+# A node, and the position among its properties of a constant, or None for its concept.
+Place = tuple[int, int | None]
+
+
+def layout_of(metadata: Mapping[str, Any]) -> str | None:
+    extras = metadata.get(GRAPH_EXTRAS)
+    layout = extras.get(LAYOUT) if isinstance(extras, Mapping) else None
+    return layout if isinstance(layout, str) else None
+
+
+def given_alignments(sentence: Sentence) -> dict[Place, list[int]]:
+    """The tokens that the corpus gives to each concept and constant of a tokenised sentence."""
+    if (layout := layout_of(sentence.metadata)) is None:
+        return {}
+    tokens = _tokens_of_words(sentence)
+    found: dict[Place, list[int]] = defaultdict(list)
+    for place, word in _aligned_words(layout, str(sentence.metadata.get(COMMENT, ""))):
+        if word >= len(tokens):
+            raise AmtoolError(
+                f"sentence {sentence.id or 'with no id'}: an alignment names token {word}, "
+                f"but the last is {len(tokens) - 1}",
+                sentence.location,
+                "give the aligned tokens in a ::tok comment, or remove the alignments",
+            )
+        found[place] += tokens[word]
+    return dict(found)
+
+
+def addresses(layout: str, *, jamr: bool = False) -> Iterator[tuple[str, Place, str]]:
+    """Each concept and constant of a graph's text: its address, its place, and how it is written.
+
+    >>> list(addresses("(s / sing-01 :ARG0 (i / i~e.0) :polarity -)"))
+    [('1', (0, None), 'sing-01'), ('1.2', (0, 0), '-'), ('1.1', (1, None), 'i~e.0')]
+    """
+    tree = penman.parse(layout)
+    index = {variable: at for at, (variable, _) in enumerate(tree.nodes())}
+    stack = [("0" if jamr else "1", tree.node)]
+    while stack:
+        address, (variable, ((_, concept), *branches)) = stack.pop()
+        yield address, (index[variable], None), concept
+        number, constants = (0 if jamr else 1), 0
+        for _, target in branches:
+            if isinstance(target, tuple):
+                stack.append((f"{address}.{number}", target))
+            elif MARKER.sub("", target) not in index:
+                yield f"{address}.{number}", (index[variable], constants), target
+                constants += 1
+            elif jamr:
+                continue
+            number += 1
+
+
+def _aligned_words(layout: str, comment: str) -> Iterator[tuple[Place, int]]:
+    listed: dict[str, list[int]] = defaultdict(list)
+    for item in comment.split():
+        if match := _ISI.fullmatch(item):
+            listed[match[2]].append(int(match[1]))
+        elif match := _JAMR.fullmatch(item):
+            for address in match[3].split("+"):
+                listed[address] += range(int(match[1]), int(match[2]))
+    for address, place, text in addresses(layout, jamr="|" in comment):
+        marker = MARKER.search(text)
+        words = map(int, marker[1].split(",")) if marker else listed[address]
+        yield from ((place, word) for word in words)
+
+
+def _tokens_of_words(sentence: Sentence) -> list[list[int]]:
+    """Alignments count the words of `::tok`, or else those between the spaces of the text."""
+    tokens = sentence.tokens or ()
+    if TOKENS in sentence.metadata:
+        return [[at] for at in range(len(tokens))]
+    starts = [token.span.start if token.span else -1 for token in tokens]
+    return [
+        [at for at, start in enumerate(starts) if word.start() <= start < word.end()]
+        for word in re.finditer(r"\S+", sentence.text or "")
+    ]

@@ -1,0 +1,46 @@
+"""How AMR spells its graphs: variables after concepts, constants as attributes, inverse roles."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from penman.models.amr import model
+
+from amtool.graph import Graph
+
+GRAPHBANK = "amr"
+_VARIABLE = re.compile(r"[a-z]+[0-9]*")
+_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+_MODES = ("imperative", "expressive", "interrogative")
+
+
+def is_inverse(role: str) -> bool:
+    """`ARG0-of` is, and `consist-of` is a role of its own."""
+    return bool(model.is_role_inverted(f":{role}"))
+
+
+def inverse(role: str) -> str:
+    """`smatch` knows that `:mod` is the inverse of `:domain`, but not that `:mod-of` is that."""
+    return "domain" if role == "mod" else f"{role}-of"
+
+
+def is_symbol(concept: str | None, role: str, value: str) -> bool:
+    """Whether a constant is written with no quotes. The words of a name never are."""
+    if concept == "name" and role.startswith("op"):
+        return False
+    is_mode = role == "mode" and value in _MODES
+    return is_mode or value in ("-", "+") or bool(_NUMBER.fullmatch(value))
+
+
+def variables(graph: Graph) -> Sequence[str]:
+    """The nodes' own variables if those will do, or else `b`, `b2`, ... for `boy`, `book`, ..."""
+    names = [node.name or "" for node in graph.nodes]
+    if len(set(names)) == len(names) and all(map(_VARIABLE.fullmatch, names)):
+        return names
+    names, counts = [], Counter[str]()
+    for node in graph.nodes:
+        initial = (node.label or "")[:1].lower()
+        letter = initial if "a" <= initial <= "z" else "x"
+        counts[letter] += 1
+        names.append(letter if counts[letter] == 1 else f"{letter}{counts[letter]}")
+    return names

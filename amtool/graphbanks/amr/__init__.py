@@ -1,0 +1,115 @@
+"""Abstract Meaning Representation, whose graphs are not anchored in their sentences.
+
+`draft` makes everything a node, `aligner` finds the nodes' words, `hosts` places the nodes that
+have none, and `mentions` and `reentrancies` deal with the nodes that several others point at.
+`restoration` is the way back, and `completion` adds to a predicted tree what `memory` holds.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import Any, Self
+
+from amtool.decomposition.trees import assemble
+from amtool.formats.penman.alignments import given_alignments
+from amtool.graph import AlignedGraph, Graph, Sentence, Token
+from amtool.graphbanks.amr.aligner import Aligner, Problem
+from amtool.graphbanks.amr.alignment import align
+from amtool.graphbanks.amr.completion import complete
+from amtool.graphbanks.amr.concepts import Concepts
+from amtool.graphbanks.amr.draft import Draft, draft_of
+from amtool.graphbanks.amr.lexicons import Lexicons, read_lexicons
+from amtool.graphbanks.amr.memory import Memory
+from amtool.graphbanks.amr.names import NAME
+from amtool.graphbanks.amr.reentrancies import expressible
+from amtool.graphbanks.amr.restoration import EMPTY_GRAPH, restore
+from amtool.graphbanks.amr.tokens import tokenize, with_values
+from amtool.graphbanks.bank import Graphbank, builtin_rules
+
+
+@dataclass(frozen=True)
+class Amr(Graphbank):
+    aligner: Aligner = field(default_factory=Aligner)
+    memory: Memory = field(default_factory=Memory)
+    lexicons: Lexicons = field(default_factory=Lexicons)
+
+    artificial_root = False
+    learns = True
+
+    def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:
+        return tokenize(text)
+
+    def normalize(self, tokens: Sequence[Token]) -> Sequence[Token]:
+        return with_values(tokens)
+
+    def align(self, graph: Graph, tokens: Sequence[Token]) -> AlignedGraph:
+        aligned = self.preprocess(Sentence(tokens=tuple(tokens)), graph).aligned
+        assert aligned
+        return aligned
+
+    def preprocess(self, sentence: Sentence, graph: Graph) -> Sentence:
+        draft, problem = self._problem(graph, sentence)
+        aligned, tokens = align(draft, problem, sentence.tokens or (), self.aligner, self.rules)
+        return replace(sentence, tokens=tokens, aligned=expressible(aligned, self.rules))
+
+    def restore(self, graph: AlignedGraph | None, sentence: Sentence) -> Graph:
+        return restore(graph, sentence.tokens or ()) if graph else EMPTY_GRAPH
+
+    def complete(self, sentence: Sentence) -> Sentence:
+        return complete(sentence, self.memory, self._concepts)
+
+    def flaw(self, graph: Graph, aligned: AlignedGraph) -> str | None:
+        repeats = [graph.edges, *(node.properties for node in graph.nodes)]
+        if any(len(set(items)) < len(items) for items in repeats):
+            return "the graph repeats an edge, which the tree has once"
+        if not any(node.lexical or node.label == NAME for node in aligned.nodes):
+            return "no word could be aligned, so the first token has the whole graph"
+        return None
+
+    def fit(self, sentences: Iterable[Sentence]) -> Self:
+        """Sentences that are already aligned or decomposed teach only the memory."""
+        known: list[tuple[AlignedGraph, Sequence[Token]]] = []
+        raw: list[tuple[Draft, Problem, Sequence[Token]]] = []
+        for sentence in sentences:
+            tokens = sentence.tokens or ()
+            if graph := assemble(sentence.tree, tokens) if sentence.tree else sentence.aligned:
+                known.append((graph, tokens))
+            elif sentence.graph and tokens:
+                raw.append((*self._problem(sentence.graph, sentence), tokens))
+        aligner = Aligner.fit([problem for _, problem, _ in raw])
+        aligned = (align(*item, aligner, self.rules) for item in raw)
+        return replace(self, aligner=aligner, memory=Memory.of(chain(known, aligned)))
+
+    def with_lexicons(self, folder: Path) -> Self:
+        return replace(self, lexicons=read_lexicons(folder))
+
+    def to_dict(self) -> dict[str, Any]:
+        parts = {"aligner": self.aligner, "memory": self.memory, "lexicons": self.lexicons}
+        return super().to_dict() | {key: _fields(part) for key, part in parts.items()}
+
+    def with_dict(self, data: Mapping[str, Any]) -> Self:
+        return replace(
+            super().with_dict(data),
+            aligner=Aligner(**data["aligner"]),
+            memory=Memory(**data["memory"]),
+            lexicons=Lexicons(**data["lexicons"]),
+        )
+
+    @cached_property
+    def _concepts(self) -> Concepts:
+        return Concepts(self.memory, self.lexicons)
+
+    def _problem(self, graph: Graph, sentence: Sentence) -> tuple[Draft, Problem]:
+        tokens = sentence.tokens or ()
+        draft = draft_of(graph, tokens, given_alignments(sentence), self.rules)
+        return draft, Problem.of(draft, tokens, self.lexicons)
+
+
+def _fields(part: Any) -> dict[str, Any]:
+    """Unlike `asdict`, this copies nothing."""
+    return {own.name: getattr(part, own.name) for own in fields(part)}
+
+
+AMR = Amr("amr", "penman", builtin_rules("amr/rules.toml"))

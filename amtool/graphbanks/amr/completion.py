@@ -1,0 +1,90 @@
+"""Complete a predicted tree from what the model remembers, so that restoring it needs no model.
+
+Rare words get their concepts, names their spelling and `:wiki`, and pronouns their antecedents.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+
+from amtool.algebra import Constant, Entry
+from amtool.decomposition.templates import expand, templates_for
+from amtool.decomposition.trees import assemble
+from amtool.graph import AlignedGraph, Sentence, Token
+from amtool.graphbanks.amr.concepts import Concepts
+from amtool.graphbanks.amr.english import PLAIN_ROLES, POSSESSIVES, SPEAKERS, SUBJECTS, is_frame
+from amtool.graphbanks.amr.memory import Memory
+from amtool.graphbanks.amr.mentions import pointer
+from amtool.graphbanks.amr.names import NAME, Name, spelled
+from amtool.graphbanks.amr.restoration import name_tokens
+
+Replacements = Iterator[tuple[int, str]]  # each token's position, with its replacement
+
+
+def complete(sentence: Sentence, memory: Memory, concepts: Concepts) -> Sentence:
+    tokens = list(sentence.tokens or ())
+    pairs = zip(sentence.tree or (), tokens, strict=True)
+    tree = tuple(_relabelled(entry, token, concepts) for entry, token in pairs)
+    if not tree or not (graph := assemble(tree, tokens)):
+        return sentence
+    for at, replacement in chain(_names(graph, tokens, memory), _pronouns(graph, tokens)):
+        if "$REPL$" not in (tree[at].lexical_label or ""):
+            tokens[at] = tokens[at]._replace(replacement=replacement)
+    return replace(sentence, tokens=tuple(tokens), tree=tree)
+
+
+def _relabelled(entry: Entry, token: Token, concepts: Concepts) -> Entry:
+    supertag = entry.supertag
+    label = entry.lexical_label and expand(entry.lexical_label, token)
+    if not supertag or not label:
+        return entry
+    if NAME in supertag.labels:
+        label = concepts.kind(label)
+    else:
+        roles = [role for source, _, role in supertag.edges if source == supertag.lexical]
+        has_arguments = any(role.startswith("ARG") for role in roles)
+        label = concepts.choose(label, token, has_arguments=has_arguments)
+        if has_arguments and not is_frame(label):
+            supertag = _without_frame(supertag)
+    return entry._replace(supertag=supertag, lexical_label=templates_for(label, token)[0])
+
+
+def _without_frame(supertag: Constant) -> Constant:
+    """A concept that is no frame has no numbered arguments, so they get plain roles."""
+    edges = [
+        (source, target, PLAIN_ROLES.get(role, role) if source == supertag.lexical else role)
+        for source, target, role in supertag.edges
+    ]
+    slots, lexical = dict(supertag.slots), supertag.lexical
+    return Constant.of(supertag.labels, edges, slots, root=0, lexical=lexical, type=supertag.type)[
+        0
+    ]
+
+
+def _names(graph: AlignedGraph, tokens: Sequence[Token], memory: Memory) -> Replacements:
+    """A name is what training made of its words, or else a further mention of an earlier name."""
+    first_mentions: dict[Name, int] = {}
+    kinds = {node.token: node.label for node in graph.nodes if node.lexical}
+    for node, positions in name_tokens(graph).items():
+        at, words = graph.nodes[node].token, spelled(tokens, positions)
+        name = memory.name(words)
+        first = first_mentions.setdefault(name, at)
+        if first != at and at in kinds and first in kinds:
+            yield at, pointer(first, kinds[first])
+        elif name != Name(words):
+            yield at, str(name)
+
+
+def _pronouns(graph: AlignedGraph, tokens: Sequence[Token]) -> Replacements:
+    """A pronoun repeats an earlier one. Failing that, a possessive repeats the last agent."""
+    first: dict[str, int] = {}
+    agents = [graph.nodes[edge.target] for edge in graph.edges if edge.label == "ARG0"]
+    for label, at, lexical, _ in graph.nodes:
+        if lexical and label in SUBJECTS - SPEAKERS:
+            earlier = [node for node in agents if node.token < at and node.label not in SUBJECTS]
+            if label in first:
+                yield at, pointer(first[label], label)
+            elif earlier and tokens[at].form.lower() in POSSESSIVES:
+                agent = max(earlier, key=lambda node: node.token)
+                yield at, pointer(agent.token, agent.label)
+            first.setdefault(label, at)

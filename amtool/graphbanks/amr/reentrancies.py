@@ -1,0 +1,73 @@
+"""Keep the re-entrant edges that the algebra can express, and drop the rest.
+
+The graph is rebuilt from a spanning tree of its shortest edges, and each other edge is put back
+if the graph still has an AM tree.
+"""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import replace
+
+import networkx as nx
+
+from amtool.decomposition.blobs import divide
+from amtool.decomposition.repair import shape_of
+from amtool.decomposition.rules import Rules
+from amtool.graph import AlignedGraph, Edge
+
+MAX_BURDEN = 99
+
+
+def expressible(graph: AlignedGraph, rules: Rules) -> AlignedGraph:
+    dropped = _beyond_spanning_tree(graph)
+    if not dropped:
+        return graph
+    best = _cost(_without(graph, dropped), rules)
+    if best is None:
+        return graph
+    for _ in range(2):  # an edge may fit only once a later one is back
+        waiting = len(dropped)
+        for edge in list(dropped):
+            rest = [other for other in dropped if other != edge]
+            cost = _cost(_without(graph, rest), rules)
+            if cost and cost[0] <= best[0] and cost[1] <= best[1] + MAX_BURDEN:
+                best, dropped = cost, rest
+        if len(dropped) == waiting:
+            break
+    return _without(graph, dropped)
+
+
+def _beyond_spanning_tree(graph: AlignedGraph) -> list[Edge]:
+    """The edges that close a cycle. An edge that is a node's only way in never does so."""
+    token = [node.token for node in graph.nodes]
+    incoming = Counter(edge.target for edge in graph.edges)
+
+    def priority(edge: Edge) -> tuple[bool, bool, int]:
+        length = abs(token[edge.source] - token[edge.target])
+        return length > 0, incoming[edge.target] > 1 or edge.target == graph.root, length
+
+    joined = nx.utils.UnionFind()
+    extra = []
+    for edge in sorted(graph.edges, key=priority):
+        if joined[edge.source] == joined[edge.target] and priority(edge)[0]:
+            extra.append(edge)
+        joined.union(edge.source, edge.target)
+    return extra
+
+
+def _without(graph: AlignedGraph, dropped: Collection[Edge]) -> AlignedGraph:
+    return replace(graph, edges=tuple(edge for edge in graph.edges if edge not in dropped))
+
+
+def _cost(graph: AlignedGraph, rules: Rules) -> tuple[int, int] | None:
+    """The edges that constants must take over or lose, and the requests in their types."""
+    blobs = divide(graph, rules)
+    if not (shape := shape_of(blobs)):
+        return None
+    requests = sum(
+        len(request - {shape.heads.get(source)})
+        for token, sources in shape.types.items()
+        for source, request in sources.items()
+        if shape.heads.get(source) == token
+    )
+    return blobs.strain + len(blobs.lost), requests
