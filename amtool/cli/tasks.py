@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from amtool.cli.options import Skip
-from amtool.decomposition.rules import read_rules
+from amtool.decomposition.rules import Rules, read_rules
 from amtool.graph import Sentence
 from amtool.graphbanks import get_graphbank
 from amtool.labels import LabelMap, Relabelling
@@ -35,6 +35,7 @@ class TaskOptions:
     weights: Sequence[str]
     rules: Sequence[str]
     random_rules: int | None
+    lexicons: str | None
     spacy: str | None
     input_format: str | None
     encoding: str
@@ -58,7 +59,7 @@ class TaskOptions:
             return corpus
         before = old.tasks[donor].pipeline
         bank, spacy = before.graphbank, self.spacy or before.spacy
-        return replace(corpus, pipeline=Pipeline(bank.name, spacy=spacy, rules=bank.rules))
+        return replace(corpus, pipeline=self._pipeline(bank.name, bank.rules, spacy))
 
     def _corpus(self, name: str) -> Corpus:
         tables = [read_rules(path) for path in self._values("--rules", self.rules, name)]
@@ -81,11 +82,18 @@ class TaskOptions:
         bank = bank or graphbank_of(first).name
         return Corpus(
             name or bank,
-            Pipeline(bank, spacy=self.spacy, rules=rules, random_rules=self.random_rules),
+            self._pipeline(bank, rules, self.spacy),
             chain([first], train),
             dev,
             read(layout.held_out_files(self.data, name) if name else []),
             self._weight(name),
+        )
+
+    def _pipeline(self, bank: str, rules: Rules | None, spacy: str | None) -> Pipeline:
+        """Of several tasks, only those that learn an aligner take the word lists."""
+        lexicons = self.lexicons if len(self.names) < 2 or get_graphbank(bank).learns else None
+        return Pipeline(
+            bank, spacy=spacy, rules=rules, random_rules=self.random_rules, lexicons=lexicons
         )
 
     def _values(self, option: str, given: Sequence[str], name: str) -> list[str]:

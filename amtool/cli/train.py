@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from amtool.cli import options, training_options
-from amtool.cli.corpus import random_rules_option
+from amtool.cli.corpus import lexicons_option, random_rules_option
 from amtool.cli.training_options import COUNT, PATH
 from amtool.settings import PRECISIONS
 from amtool.training import presets
@@ -73,6 +73,7 @@ SHORTHANDS = ("epochs", "seed", "encoder", "vectors", "precision", "accumulate")
     help="A rule table in TOML, in place of the graphbank's own or for a new bilexical bank.",
 )
 @random_rules_option
+@lexicons_option
 @click.option("--init", metavar="MODEL", type=PATH, help="Continue from this trained model.")
 @click.option(
     "--cache",

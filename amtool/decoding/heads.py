@@ -36,9 +36,13 @@ def best_heads(
     if not len(arcs):
         return np.empty(0, dtype=np.intp)
     scores = _finite(arcs)
-    np.fill_diagonal(scores[:, 1:], -np.inf)
     heads = _plain_tree(scores) if root is None else _rooted_tree(scores, empty, root)
     return np.array(heads, dtype=np.intp)
+
+
+def best_forest(arcs: Scores) -> NDArray[np.intp]:
+    """As `best_heads`, where any token may be headless."""
+    return np.array(_arborescence(_finite(arcs)), dtype=np.intp)
 
 
 def _finite(arcs: Scores) -> Scores:
@@ -47,6 +51,7 @@ def _finite(arcs: Scores) -> Scores:
     allowed = np.isfinite(scores)
     largest = np.abs(scores[allowed]).max(initial=1.0)
     scores[~allowed] = -2 * len(scores) * largest
+    np.fill_diagonal(scores[:, 1:], -np.inf)
     return scores
 
 

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, one_hot
 
-from amtool.decoding import best_heads
+from amtool.decoding import best_forest
 from amtool.network.layout import Layout
 from amtool.network.model import Scorers, States
 from amtool.network.targets import NOTHING, Targets
@@ -17,7 +17,7 @@ def loss(scorers: Scorers, states: States, gold: Targets, settings: TrainingSett
     layout, taggers = states.layout, scorers.taggers
     arcs = scorers.score_arcs(states)
     if settings.arc_loss == "hinge":
-        total = hinge(arcs, gold.heads, layout, artificial_root=scorers.artificial_root)
+        total = hinge(arcs, gold.heads, layout)
     else:
         total = _surprise(arcs, gold.heads + 1).sum()
     total = total + _surprise(scorers.score_labels(states, gold.heads), gold.labels).sum()
@@ -37,18 +37,15 @@ def loss(scorers: Scorers, states: States, gold: Targets, settings: TrainingSett
     return total
 
 
-def hinge(arcs: Tensor, heads: Tensor, layout: Layout, *, artificial_root: bool) -> Tensor:
+def hinge(arcs: Tensor, heads: Tensor, layout: Layout) -> Tensor:
     """By how much the gold tree fails to beat every other by 1 for each arc that differs.
 
     The worst offender is the best tree once each gold arc has been lowered by 1.
     """
     gold = heads + 1
     lowered = arcs - one_hot(gold, arcs.shape[1])
-    rivals = []
-    for own in np.split(lowered.detach().cpu().numpy(), layout.lengths.cumsum(0).tolist()[:-1]):
-        size = len(own)
-        root = size - 1 if artificial_root else None
-        rivals.append(best_heads(own[:, : size + 1], np.ones(size, dtype=bool), root=root))
+    blocks = np.split(lowered.detach().cpu().numpy(), layout.lengths.cumsum(0).tolist()[:-1])
+    rivals = [best_forest(own[:, : len(own) + 1]) for own in blocks]
     rival = torch.from_numpy(np.concatenate(rivals) + 1).to(gold)
     return (lowered.gather(1, rival[:, None]) - lowered.gather(1, gold[:, None])).sum()
 

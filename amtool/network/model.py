@@ -53,7 +53,6 @@ class Scorers(nn.Module):
     def __init__(self, inputs: int, vocabulary: OutputVocabulary, settings: NetworkSettings):
         super().__init__()
         paper = settings.architecture == "paper"
-        self.artificial_root = vocabulary.artificial_root
         self.arcs = (PaperArcScorer if paper else ArcScorer)(inputs, settings.arc_size)
         self.labels = (PaperLabelScorer if paper else LabelScorer)(
             inputs, settings.label_size, len(vocabulary.labels)

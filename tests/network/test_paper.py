@@ -24,13 +24,13 @@ def test_a_sentence_loses_the_same_units_at_every_step():
     assert (first[0] != second[0]).any()
 
 
-def is_tree(heads):
+def has_no_cycle(heads):
     def rises(token):
         for _ in heads:
             token = heads[token] if token >= 0 else token
         return token < 0
 
-    return heads.count(-1) == 1 and all(map(rises, range(len(heads))))
+    return all(map(rises, range(len(heads))))
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -42,7 +42,7 @@ def test_the_hinge_is_the_worst_violation_of_the_margin_by_any_tree(seed):
     def score(heads):
         return sum(arcs[token, head + 1] for token, head in enumerate(heads))
 
-    trees = filter(is_tree, product(range(-1, 4), repeat=4))
+    trees = filter(has_no_cycle, product(range(-1, 4), repeat=4))
     worst = max(score(t) + sum(map(int.__ne__, t, gold)) for t in trees) - score(gold)
-    found = hinge(arcs, torch.tensor(gold), layout, artificial_root=False)
+    found = hinge(arcs, torch.tensor(gold), layout)
     torch.testing.assert_close(found, worst)
