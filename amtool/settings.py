@@ -98,6 +98,7 @@ class TrainingSettings:
 @dataclass(frozen=True)
 class ParsingSettings:
     supertag_types: Count
+    reattachments: Natural
     seen_bonus: Amount
 
 

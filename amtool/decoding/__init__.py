@@ -2,6 +2,7 @@
 
 from amtool.decoding.fixed_tree import Typing, best_typing
 from amtool.decoding.heads import best_forest, best_heads
+from amtool.decoding.reattachment import moves
 from amtool.decoding.table import TypeTable
 
-__all__ = ["TypeTable", "Typing", "best_forest", "best_heads", "best_typing"]
+__all__ = ["TypeTable", "Typing", "best_forest", "best_heads", "best_typing", "moves"]

@@ -1,7 +1,7 @@
 """From the network's scores to well-typed trees.
 
 Each choice is made for the whole batch, given those before it: heads; then edge labels and
-supertags, together; then lexical labels and spans.
+supertags, together, with other heads where those clash; then lexical labels and spans.
 """
 
 from collections import defaultdict
@@ -10,20 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
-from amtool.algebra import IGNORE, IGNORED, MOD, Entry, Tree, split_label
-from amtool.decoding import TypeTable, best_heads, best_typing
+from amtool.algebra import Entry, Tree
 from amtool.decomposition.templates import expand
 from amtool.graph import Token
 from amtool.network.inputs import Indices, InputVocabulary
 from amtool.network.model import Network, States, Taggers
 from amtool.network.outputs import OutputVocabulary, has_lexical_node, token_at
 from amtool.network.spans import NodeBatch, Nodes, SpanScorer, best_spans
+from amtool.network.structure import Grammar, Scores, Search
 from amtool.settings import ParsingSettings
-
-Scores = NDArray[np.float32]
 
 COPY = "$FORM$"  # the lexical label of a word that no known template fits
 RIVALS = 8  # the best templates, among which those that give one label pool their chances
@@ -49,13 +46,8 @@ class Predictor:
     ) -> None:
         self.network, self.task, self.scorers = network, task, network.scorers(task)
         self.inputs, self.outputs, self.settings = inputs, outputs, settings
-        self.at_root = np.array([supertag.at_root for supertag in outputs.supertags])
         self.artificial_root = outputs.artificial_root
-        self.modifies = np.array([split_label(label)[0] == MOD for label in outputs.labels])
-        types = [constant.type if constant else None for constant, _ in outputs.supertags]
-        starts = [at for at, type_ in enumerate(types) if not at or type_ != types[at - 1]]
-        self.bounds = np.array([*starts, len(types)])  # where each type's supertags begin
-        self.table = TypeTable([types[start] for start in starts], outputs.labels)
+        self.grammar = Grammar(outputs, settings.supertag_types)
 
     @torch.inference_mode()
     def __call__(self, sentences: Sequence[Sequence[Token]]) -> list[Prediction]:
@@ -69,14 +61,15 @@ class Predictor:
         taggers = self.scorers.taggers
         assert taggers, "a task with no supertags has an Attacher"
         supertags = log_chances(taggers.supertags(states.tags))
-        found = [self._heads(arcs[own], supertags[own]) for own in rows]
-        heads = np.concatenate([own_heads for own_heads, _ in found])
-        labels = log_chances(self.scorers.score_labels(states, self._tensor(heads)))
+        searches = [
+            Search(self.grammar, arcs[own, : own.stop - own.start + 1], supertags[own])
+            for own in rows
+        ]
+        self._search(searches, rows, states)
         entries: list[Entry] = []
         chosen: list[int] = []
         dropped = []
-        for own, (_, root) in zip(rows, found, strict=True):
-            tree, indices, lost = self._typed(heads[own], root, supertags[own], labels[own])
+        for tree, indices, lost in (search.result() for search in searches):
             entries += tree
             chosen += indices
             dropped.append(lost)
@@ -88,42 +81,16 @@ class Predictor:
             self._add_spans(entries, rows, taggers.spans, states, tags)
         return [Prediction(tuple(entries[own]), n) for own, n in zip(rows, dropped, strict=True)]
 
-    def _heads(self, arcs: Scores, supertags: Scores) -> tuple[Indices, int]:
-        """One sentence's best tree and its root. The supertags that are ruled out get -inf, in place."""
-        length = len(supertags) - self.artificial_root
-        supertags[:length, self.at_root] = -np.inf
-        supertags[length:, ~self.at_root] = -np.inf
-        empty = supertags.argmax(axis=1) == 0
-        arcs, root = arcs[:, : len(arcs) + 1], length
-        if not self.artificial_root:
-            # A word has no head if it is the root or if it is ⊥, and ⊥ is no word's head.
-            bottom = np.exp(supertags[:, 0])
-            root = int((np.exp(arcs[:, 0]) - bottom).argmax())
-            arcs[:, 1:] += np.log(np.maximum(1 - bottom, 1e-6))
-            supertags[root, 0] = -np.inf
-        return np.asarray(best_heads(arcs, empty, root=root)), root
-
-    def _typed(
-        self, heads: Indices, root: int, supertags: Scores, labels: Scores
-    ) -> tuple[list[Entry], list[int], int]:
-        """One sentence's entries, the index of each one's supertag, and the tokens dropped."""
-        types = np.maximum.reduceat(supertags, self.bounds[:-1], axis=1)
-        if self.artificial_root:  # its modifier would be neither a top nor joined to one
-            labels[np.ix_(heads == root, self.modifies)] = -np.inf
-        k = self.settings.supertag_types
-        typing = best_typing(
-            self.table, heads, root, types, labels, k, artificial_root=self.artificial_root
-        )
-        entries, chosen = [], []
-        for scores, type_, head, label in zip(
-            supertags, typing.types, typing.heads, typing.labels, strict=True
-        ):
-            start, end = self.bounds[type_ : type_ + 2]
-            index = int(start + scores[start:end].argmax())
-            constant, name = self.outputs.supertags[index].constant, self.outputs.labels[label]
-            entries.append(IGNORED if name == IGNORE else Entry(constant, None, int(head), name))
-            chosen.append(index)
-        return entries, chosen, typing.dropped
+    def _search(self, searches: Sequence[Search], rows: Sequence[slice], states: States) -> None:
+        """Score the labels of each sentence's tree, and then of the trees that it tries next."""
+        for _ in range(1 + self.settings.reattachments):
+            heads = self._tensor(np.concatenate([search.heads for search in searches]))
+            labels = log_chances(self.scorers.score_labels(states, heads))
+            for search, own in zip(searches, rows, strict=True):
+                if not search.done:
+                    search.offer(labels[own])
+            if all(search.done for search in searches):
+                break
 
     def _add_lexical_labels(
         self,
