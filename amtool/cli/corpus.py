@@ -112,7 +112,9 @@ def open_corpus(
 def _with_aligner(pipeline: "Pipeline", path: str, lexicons: str | None) -> "Pipeline":
     """The pipeline with what a saved one has learned, but with its own rules and word lists."""
     own = pipeline.to_dict()
-    kept = {key: own[key] for key in ("spacy", "rules", *["lexicons"] * bool(lexicons))}
+    kept = {
+        key: own[key] for key in ("graphbank", "spacy", "rules", *["lexicons"] * bool(lexicons))
+    }
     try:
         return pipeline.from_dict(
             json.loads("".join(line.text for line in read_lines(path))) | kept

@@ -88,7 +88,7 @@ class Predictor:
         return [Prediction(tuple(entries[own]), n) for own, n in zip(rows, dropped, strict=True)]
 
     def _heads(self, arcs: Scores, supertags: Scores) -> tuple[Indices, int]:
-        """One sentence's best tree and its root. The supertags that are ruled out get -inf, in place."""
+        """One sentence's best heads, and its root. Supertags that are ruled out get -inf."""
         length = len(supertags) - self.artificial_root
         supertags[:length, self.at_root] = -np.inf
         supertags[length:, ~self.at_root] = -np.inf

@@ -28,14 +28,13 @@ from amtool.graphbanks.amr.matching import Matrix, matches
 
 EPOCHS, ROUNDS = 4, 3
 PRIOR = 2.0  # a match weighs as much as this many observations
-DISCOUNT = 1.0  # taken off each count, so that a sentence is no evidence for itself
 STRAY = 0.3  # the chance that a new concept says a word that does not match it
 SLIGHT = 0.003  # how much less likely that word is to be a function word or a punctuation mark
 VOCABULARY = 3000  # the words that a corpus is supposed to have beyond those seen
 REACH = 12  # longer distances count as this one
 CLOSENESS = 0.8  # how much the neighbours' places count, since they are not independent
 GIVEN = 1e9  # the odds on an alignment that the corpus brings
-NEGLIGIBLE = 0.02
+NEGLIGIBLE = 0.01
 
 _OFFSETS = np.arange(-REACH, REACH + 1)
 _USUAL_DISTANCES = (weights := 1 / (1 + np.abs(_OFFSETS)) ** 1.3) / weights.sum()
@@ -106,12 +105,15 @@ class Aligner:
     def anchors(self, problem: Problem) -> Anchors:
         """The likeliest alignment. It is empty if nothing speaks for any node's word."""
         _, odds = self._beliefs(problem)
-        gains = np.log(np.maximum(odds, 1))
+        supported = (problem.matches > 0) | (self._counts(problem) > 1)
+        for node, token in problem.given:
+            supported[node, token] = True
+        slight = np.array([_is_slight(word) for word in problem.words])
+        gains = np.log(np.maximum(odds, 1)) * (supported | ~slight)
         nodes, tokens = linear_sum_assignment(gains, maximize=True)
         pairs = zip(nodes.tolist(), tokens.tolist(), strict=True)
         found = {node: token for node, token in pairs if gains[node, token]}
-        evidence = problem.given or problem.matches.any() or self._counts(problem).any()
-        return Anchors(found if evidence else {}, odds)
+        return Anchors(found if supported.any() else {}, odds)
 
     def _beliefs(self, problem: Problem) -> tuple[Matrix, Matrix]:
         """The chance that each node says each token, and the odds if no other node wanted it."""
@@ -205,16 +207,13 @@ def _closeness(beliefs: Matrix, ends: NDArray[np.intp], moves: Matrix) -> Matrix
 
 def _counted(expectations: Iterable[tuple[Problem, Matrix]]) -> Aligner:
     """The M-step. Counts are rounded, so that a saved aligner is the same as a fresh one."""
-    said: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    pairs: dict[tuple[str, str], list[float]] = defaultdict(list)
     concepts: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
     words: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
     distances: dict[str, list[float]] = defaultdict(lambda: [0.0] * len(_OFFSETS))
     for problem, beliefs in expectations:
-        likely = np.nonzero(beliefs > NEGLIGIBLE)
-        for node, token, chance in zip(
-            *(x.tolist() for x in (*likely, beliefs[likely])), strict=True
-        ):
-            said[problem.concepts[node]][problem.words[token]] += chance
+        for node, token in np.argwhere(beliefs > NEGLIGIBLE).tolist():
+            pairs[problem.concepts[node], problem.words[token]].append(beliefs.item(node, token))
         for table, keys, axis in ((concepts, problem.concepts, 1), (words, problem.words, 0)):
             for key, chance in zip(keys, beliefs.sum(axis).clip(0, 1).tolist(), strict=True):
                 table[key][0] += chance
@@ -223,12 +222,13 @@ def _counted(expectations: Iterable[tuple[Problem, Matrix]]) -> Aligner:
         for role, origin, target in zip(problem.roles, *problem.ends.tolist(), strict=True):
             offset = max(-REACH, min(REACH, place[target] - place[origin]))
             distances[role][offset + REACH] += sure[origin] * sure[target]
-    kept = {
-        concept: {word: round(n - DISCOUNT, 2) for word, n in row.items() if n > DISCOUNT + 0.01}
-        for concept, row in said.items()
-    }
+    said: dict[str, dict[str, float]] = {}
+    for (concept, word), chances in pairs.items():
+        # Without its strongest case, so that no sentence is evidence for itself.
+        if count := round(sum(chances) - max(chances), 2):
+            said.setdefault(concept, {})[word] = count
     return Aligner(
-        {concept: row for concept, row in kept.items() if row},
+        said,
         *(
             {key: [round(count, 2) for count in counts] for key, counts in table.items()}
             for table in (concepts, words, distances)

@@ -10,6 +10,7 @@ from amtool.graphbanks.amr.english import PRONOUNS, SPEAKERS
 from amtool.graphbanks.amr.hosts import Placement
 from amtool.graphbanks.amr.mentions import pointer, split_mentions
 from amtool.graphbanks.amr.names import NAME, PART, PART_ROLE, letters, occurrences, spelled
+from amtool.graphbanks.amr.roots import with_single_roots
 
 
 def align(
@@ -50,7 +51,8 @@ def align(
             replacements[place[mention]] = pointer(place[node], draft.labels[node])
 
     nodes = (AlignedNode(label, place[n], n in lexical) for n, label in enumerate(draft.labels))
-    return AlignedGraph(tuple(nodes), tuple(draft.edges), draft.root), tuple(
+    graph = AlignedGraph(tuple(nodes), tuple(draft.edges), draft.root)
+    return with_single_roots(graph, draft.depths, rules), tuple(
         token._replace(replacement=replacements.get(at, token.replacement))
         for at, token in enumerate(tokens)
     )

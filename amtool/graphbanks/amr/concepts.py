@@ -4,6 +4,7 @@ A network needs many examples to learn that *abdication* is `abdicate-01`. The f
 training, the optional lexicons and spaCy's list of English verbs know it outright.
 """
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache
@@ -12,7 +13,7 @@ from itertools import chain
 from amtool.decomposition.templates import copies
 from amtool.graph import Token
 from amtool.graphbanks.amr.draft import constant, is_constant
-from amtool.graphbanks.amr.english import ACTION_ENDINGS, is_frame, stems, without_sense
+from amtool.graphbanks.amr.english import ACTION_ENDINGS, SILENT_E, is_frame, stems, without_sense
 from amtool.graphbanks.amr.lexicons import Lexicons
 from amtool.graphbanks.amr.memory import Memory
 
@@ -71,7 +72,8 @@ class Concepts:
         kind = "adj" if form.endswith("ly") else "noun" if lemma.endswith("s") else None
         if kind is None or lemma in _words(kind) or lemma in self.counts:
             return lemma
-        return next((stem for stem in stems(form) if stem in _words(kind)), lemma)
+        guess = lemma if lemma in _words("adj", "adv") else re.sub("(?<=..[^aisu])s$", "", lemma)
+        return next((stem for stem in stems(form) if stem in _words(kind)), guess)
 
 
 def _spells(stem: str, form: str) -> bool:
@@ -79,8 +81,15 @@ def _spells(stem: str, form: str) -> bool:
 
 
 def _verb(word: str) -> str:
-    """The likeliest stem of a verb that no list has."""
-    return next(stems(word), word) if word.endswith(("s", "ed", "ing", "ation")) else word
+    """The likeliest stem of a verb that no list has.
+
+    >>> [_verb(word) for word in ("blogged", "googlizing", "zorks")]
+    ['blog', 'googlize', 'zork']
+    """
+    stem = re.sub(r"(?<=...)(ed|ing|(?<=at)ion|(?<!s)s)$", "", word)
+    if stem != word and re.search(r"([^aeiouls])\1$", stem):
+        return stem[:-1]
+    return stem + "e" * (stem != word and stem.endswith(SILENT_E))
 
 
 @cache

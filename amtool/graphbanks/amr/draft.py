@@ -38,12 +38,13 @@ class Draft:
     labels: list[str]
     edges: list[Edge]
     root: int
-    depths: list[int] = field(default_factory=list)  # from the root
+    depths: list[int]  # from the root
     names: dict[int, Name] = field(default_factory=dict)
     given: dict[int, list[int]] = field(default_factory=dict)
 
     def add(self, label: str, parent: int | None = None, role: str = "") -> int:
         self.labels.append(label)
+        self.depths.append(0 if parent is None else self.depths[parent] + 1)
         node = len(self.labels) - 1
         if parent is not None:
             self.edges.append(Edge(parent, node, role))
@@ -80,7 +81,12 @@ class Draft:
 
 def draft_of(graph: Graph, tokens: Sequence[Token], given: Given, rules: Rules) -> Draft:
     labels = [node.label or EMPTY for node in graph.nodes] or [EMPTY]
-    draft = Draft(labels, list(dict.fromkeys(graph.edges)), graph.tops[0] if graph.tops else 0)
+    draft = Draft(
+        labels,
+        list(dict.fromkeys(graph.edges)),
+        graph.tops[0] if graph.tops else 0,
+        [0] * len(labels),
+    )
     for part in components((edge[:2] for edge in graph.edges), range(len(labels))):
         if draft.root not in part:
             draft.edges.append(Edge(draft.root, min(part), "mod"))

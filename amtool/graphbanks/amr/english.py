@@ -17,6 +17,7 @@ NEGATIVE_PREFIXES: tuple[str, ...] = tuple(_TABLE["negative_prefixes"])
 NEGATIVE_SUFFIXES: tuple[str, ...] = tuple(_TABLE["negative_suffixes"])
 ACTION_ENDINGS: tuple[str, ...] = tuple(_TABLE["action_endings"])
 PLAIN_ROLES: Mapping[str, str] = _TABLE["plain_roles"]
+SILENT_E: tuple[str, ...] = tuple(_TABLE["silent_e"])
 MONTHS: Mapping[str, int] = {
     spelling: number
     for number, month in enumerate(_TABLE["months"].split(), 1)

@@ -15,8 +15,6 @@ from amtool.decomposition.repair import shape_of
 from amtool.decomposition.rules import Rules
 from amtool.graph import AlignedGraph, Edge
 
-MAX_BURDEN = 99
-
 
 def expressible(graph: AlignedGraph, rules: Rules) -> AlignedGraph:
     dropped = _beyond_spanning_tree(graph)
@@ -30,7 +28,7 @@ def expressible(graph: AlignedGraph, rules: Rules) -> AlignedGraph:
         for edge in list(dropped):
             rest = [other for other in dropped if other != edge]
             cost = _cost(_without(graph, rest), rules)
-            if cost and cost[0] <= best[0] and cost[1] <= best[1] + MAX_BURDEN:
+            if cost is not None and cost <= best:
                 best, dropped = cost, rest
         if len(dropped) == waiting:
             break
@@ -44,7 +42,8 @@ def _beyond_spanning_tree(graph: AlignedGraph) -> list[Edge]:
 
     def priority(edge: Edge) -> tuple[bool, bool, int]:
         length = abs(token[edge.source] - token[edge.target])
-        return length > 0, incoming[edge.target] > 1 or edge.target == graph.root, length
+        is_shared = incoming[edge.target] > 1 or edge.target == graph.root
+        return length > 0, is_shared, length
 
     joined = nx.utils.UnionFind()
     extra = []
@@ -59,15 +58,7 @@ def _without(graph: AlignedGraph, dropped: Collection[Edge]) -> AlignedGraph:
     return replace(graph, edges=tuple(edge for edge in graph.edges if edge not in dropped))
 
 
-def _cost(graph: AlignedGraph, rules: Rules) -> tuple[int, int] | None:
-    """The edges that constants must take over or lose, and the requests in their types."""
+def _cost(graph: AlignedGraph, rules: Rules) -> int | None:
+    """How many edges the constants must take over or lose, or None if there is no tree."""
     blobs = divide(graph, rules)
-    if not (shape := shape_of(blobs)):
-        return None
-    requests = sum(
-        len(request - {shape.heads.get(source)})
-        for token, sources in shape.types.items()
-        for source, request in sources.items()
-        if shape.heads.get(source) == token
-    )
-    return blobs.strain + len(blobs.lost), requests
+    return blobs.strain + len(blobs.lost) if shape_of(blobs) else None

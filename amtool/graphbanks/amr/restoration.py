@@ -1,6 +1,5 @@
 """From the value of an AM tree back to an AMR, which is connected and valid whatever the tree."""
 
-import re
 from collections.abc import Sequence
 
 from amtool.decomposition.reach import components
@@ -8,13 +7,14 @@ from amtool.graph import AlignedGraph, Edge, Graph, Node, Token
 from amtool.graphbanks.amr.draft import DATE, EMPTY, INVERSE, inverted, is_constant
 from amtool.graphbanks.amr.mentions import antecedents
 from amtool.graphbanks.amr.names import NAME, PART, PART_ROLE, Name, spelled
+from amtool.graphbanks.amr.roots import with_edges_in_place
 from amtool.graphbanks.amr.values import date_parts
 
 EMPTY_GRAPH = Graph((Node(EMPTY),), (), (0,))
-_NUMBERED = re.compile(r"(op|snt)([0-9]+)")
 
 
 def restore(graph: AlignedGraph, tokens: Sequence[Token]) -> Graph:
+    graph = with_edges_in_place(graph)
     labels = {node: aligned.label for node, aligned in enumerate(graph.nodes)}
     edges = [inverted(edge) if edge.label.endswith(INVERSE) else edge for edge in graph.edges]
     properties: dict[int, list[tuple[str, str]]] = {node: [] for node in labels}
@@ -93,7 +93,7 @@ def _fold_constants(
             parents.setdefault(target, source)
     for node, label in labels.items():
         if node not in parents and (is_constant(label) or label == PART):
-            properties[node] += [("value", label[1:-1])] if label != PART else []
+            properties[node] += [("value", label[1:-1])] * is_constant(label)
             labels[node] = "thing"
     remaining = []
     for source, target, role in edges:

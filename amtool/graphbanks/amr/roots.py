@@ -1,0 +1,60 @@
+"""Give every constant a single root, and lose nothing by it.
+
+*Vice president* has a `person` that its verb points at, and a `president` that *vice* modifies,
+both on one token. The algebra reaches only one of them. So the edge from *vice* moves to the root,
+and its label notes where it belongs: `mod@from.LEX` starts at that token's lexical node, and
+`time@from.have-org-role-91` at its node of that name. *President* keeps its usual supertag, and a
+parser that misses the note loses one edge.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from amtool.decomposition.rules import MARK, Rules
+from amtool.graph import AlignedGraph, Edge
+from amtool.graphbanks.amr.names import PART_ROLE
+
+LEXICAL = "LEX"
+FROM, TO = "from", "to"
+
+
+def with_single_roots(graph: AlignedGraph, depths: Sequence[int], rules: Rules) -> AlignedGraph:
+    """A token's root is the highest of its nodes that other tokens point at."""
+    nodes = graph.nodes
+    pointed_at: dict[Edge, int] = {}
+    for edge in graph.edges:
+        origin, target = nodes[edge.source], nodes[edge.target]
+        if origin.token != target.token:
+            origin_owns = rules.role(edge.label, origin.label, target.label).origin_owns
+            pointed_at[edge] = edge.target if origin_owns else edge.source
+    roots = {nodes[graph.root].token: graph.root}
+    for node in sorted(pointed_at.values(), key=depths.__getitem__):
+        roots.setdefault(nodes[node].token, node)
+
+    def moved(edge: Edge) -> Edge:
+        if (end := pointed_at.get(edge)) is None or (root := roots[nodes[end].token]) == end:
+            return edge
+        side, name = TO if end == edge.target else FROM, nodes[end].label
+        note = f"{MARK}{side}.{LEXICAL if nodes[end].lexical else name}"
+        label = edge.label if edge.label == PART_ROLE else edge.label + note
+        return Edge(edge.source, root, label) if side == TO else Edge(root, edge.target, label)
+
+    return replace(graph, edges=tuple(map(moved, graph.edges)))
+
+
+def with_edges_in_place(graph: AlignedGraph) -> AlignedGraph:
+    """The inverse. An edge stays at the root if that token has no node as its note says."""
+    named = {
+        (node.token, LEXICAL if node.lexical else node.label): at
+        for at, node in reversed(list(enumerate(graph.nodes)))
+    }
+    edges = []
+    for source, target, marked in graph.edges:
+        label, _, note = marked.partition(MARK)
+        side, _, name = note.partition(".")
+        if side == FROM:
+            source = named.get((graph.nodes[source].token, name), source)
+        elif side == TO:
+            target = named.get((graph.nodes[target].token, name), target)
+        edges.append(Edge(source, target, label))
+    return replace(graph, edges=tuple(edges))

@@ -1,0 +1,26 @@
+import pytest
+
+from amtool import formats
+from amtool.pipeline import Pipeline
+
+
+@pytest.fixture(scope="session")
+def corpus(fixtures):
+    return list(formats.read(fixtures / "amr/train.amr"))
+
+
+@pytest.fixture(scope="session")
+def fitted(corpus):
+    return Pipeline("amr").fit(corpus)
+
+
+@pytest.fixture
+def amr(tmp_path):
+    """Read one sentence, given its text, its graph and any further comments."""
+
+    def read(text, graph, comments=""):
+        path = tmp_path / "one.amr"
+        path.write_text(f"# ::id one\n# ::snt {text}\n{comments}\n{graph}\n", encoding="utf-8")
+        return next(formats.read(path))
+
+    return read
