@@ -1,7 +1,8 @@
 """Abstract Meaning Representation, whose graphs are not anchored in their sentences.
 
 `draft` makes everything a node, `aligner` finds the nodes' words, `hosts` places the nodes that
-have none, and `mentions` and `reentrancies` deal with the nodes that several others point at.
+have none, `mentions` and `reentrancies` deal with the nodes that several others point at, and
+`roots` with the tokens that others reach at several nodes.
 `restoration` is the way back, and `completion` adds to a predicted tree what `memory` holds.
 """
 
@@ -13,6 +14,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from amtool.decomposition.trees import assemble
+from amtool.formats.amconll import is_original
 from amtool.formats.penman.alignments import given_alignments
 from amtool.graph import AlignedGraph, Graph, Sentence, Token
 from amtool.graphbanks.amr.aligner import Aligner, Problem
@@ -23,6 +25,7 @@ from amtool.graphbanks.amr.draft import Draft, draft_of
 from amtool.graphbanks.amr.lexicons import Lexicons, read_lexicons
 from amtool.graphbanks.amr.memory import Memory
 from amtool.graphbanks.amr.names import NAME
+from amtool.graphbanks.amr.original import from_original
 from amtool.graphbanks.amr.reentrancies import expressible
 from amtool.graphbanks.amr.restoration import EMPTY_GRAPH, restore
 from amtool.graphbanks.amr.tokens import tokenize, with_values
@@ -55,7 +58,10 @@ class Amr(Graphbank):
         return replace(sentence, tokens=tokens, aligned=expressible(aligned, self.rules))
 
     def restore(self, graph: AlignedGraph | None, sentence: Sentence) -> Graph:
-        return restore(graph, sentence.tokens or ()) if graph else EMPTY_GRAPH
+        tokens = sentence.tokens or ()
+        if graph is None:
+            return EMPTY_GRAPH
+        return restore(*from_original(graph, tokens) if is_original(sentence) else (graph, tokens))
 
     def complete(self, sentence: Sentence) -> Sentence:
         return complete(sentence, self.memory, self._concepts)

@@ -7,16 +7,17 @@ to be, for each role. So `possible-01` finds *can*, and of two *the boy*s a node
 beside its verb.
 
 Expectations come from a few rounds of belief propagation, and the final choice from an assignment
-problem. A graph costs O(edges × tokens²).
+problem. A round costs O(edges × nodes × tokens).
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
@@ -118,13 +119,12 @@ class Aligner:
     def _beliefs(self, problem: Problem) -> tuple[Matrix, Matrix]:
         """The chance that each node says each token, and the odds if no other node wanted it."""
         odds = alone = self._odds(problem)
-        size = len(problem.words)
         steps = np.array([self._steps(role) for role in problem.roles]).reshape(-1, len(_OFFSETS))
-        moves = np.take(size * steps, _offsets(size), axis=1)  # edge, origin's token, target's
+        steps = len(problem.words) * np.concatenate([steps, steps[:, ::-1]])  # there, and back
         free = np.ones_like(odds)
         for _ in range(ROUNDS):
             beliefs, free = _compete(odds, free)
-            odds = alone * _closeness(beliefs, problem.ends, moves)
+            odds = alone * _closeness(beliefs, problem.ends, steps)
         return _compete(odds, free)[0], odds
 
     def _odds(self, problem: Problem) -> Matrix:
@@ -171,13 +171,6 @@ def _is_slight(word: str) -> bool:
     return word in FUNCTION_WORDS or word in PRONOUNS or not word[:1].isalnum()
 
 
-@lru_cache(maxsize=128)
-def _offsets(size: int) -> NDArray[np.intp]:
-    places = np.arange(size)
-    offsets: NDArray[np.intp] = np.clip(places - places[:, None], -REACH, REACH) + REACH
-    return offsets
-
-
 def _compete(odds: Matrix, free: Matrix) -> tuple[Matrix, Matrix]:
     """Belief propagation for a matching. `free` is the chance that no other node takes a token."""
     for _ in range(2):
@@ -188,7 +181,7 @@ def _compete(odds: Matrix, free: Matrix) -> tuple[Matrix, Matrix]:
     return wanted / (1 + wanted.sum(axis=1, keepdims=True)), free
 
 
-def _closeness(beliefs: Matrix, ends: NDArray[np.intp], moves: Matrix) -> Matrix:
+def _closeness(beliefs: Matrix, ends: NDArray[np.intp], steps: Matrix) -> Matrix:
     """How the places of a node's neighbours change the odds of each token."""
     near, far = np.concatenate([ends, ends[::-1]], axis=1)
     incidence = np.equal.outer(np.arange(len(beliefs)), near).astype(float)
@@ -196,13 +189,22 @@ def _closeness(beliefs: Matrix, ends: NDArray[np.intp], moves: Matrix) -> Matrix
     others = np.maximum((incidence @ beliefs[far])[far] - beliefs[near], 0)
     others /= np.maximum(others.sum(axis=1, keepdims=True), 1)
     places = beliefs[far] + (1 - beliefs.sum(axis=1, keepdims=True))[far] * others
-    targets, origins = np.split(places, 2)
-    pulls = np.concatenate(
-        [(moves @ targets[:, :, None])[..., 0], (origins[:, None] @ moves)[:, 0]]
-    )
-    pulls += np.maximum(1 - places.sum(axis=1, keepdims=True), 0)
+    pulls = _spread(places, steps) + np.maximum(1 - places.sum(axis=1, keepdims=True), 0)
     closeness: Matrix = np.exp(np.clip(CLOSENESS * incidence @ np.log(pulls), -9, 6))
     return closeness
+
+
+def _spread(places: Matrix, steps: Matrix) -> Matrix:
+    """For each row and token, the expected weight of the step from there to the row's place."""
+    rows, size = places.shape
+    padded = np.zeros((rows, size + 2 * REACH))
+    padded[:, REACH:-REACH] = places
+    windows = sliding_window_view(padded, len(_OFFSETS), axis=1)
+    before = padded.cumsum(axis=1)
+    far_left = before[:, :size] - padded[:, :size]
+    far_right = before[:, -1:] - before[:, -size:]
+    near: Matrix = np.einsum("rtk,rk->rt", windows, steps)
+    return near + steps[:, :1] * far_left + steps[:, -1:] * far_right
 
 
 def _counted(expectations: Iterable[tuple[Problem, Matrix]]) -> Aligner:

@@ -9,7 +9,7 @@ from amtool.graphbanks.amr.draft import Draft, constant
 from amtool.graphbanks.amr.english import PRONOUNS, SPEAKERS
 from amtool.graphbanks.amr.hosts import Placement
 from amtool.graphbanks.amr.mentions import pointer, split_mentions
-from amtool.graphbanks.amr.names import NAME, PART, PART_ROLE, letters, occurrences, spelled
+from amtool.graphbanks.amr.names import PART, PART_ROLE, bearer, letters, occurrences, spelled
 from amtool.graphbanks.amr.roots import with_single_roots
 
 
@@ -30,32 +30,23 @@ def align(
     placement.complete(reserved=taken | pronouns)
     place, lexical = placement.tokens, placement.lexical
 
-    replacements = {}
+    replaced = list(tokens)
     for node, name in list(draft.names.items()):
-        owner = next((e.source for e in draft.edges if e[1:] == (node, "name")), None)
         if node not in words:
-            _spell_out(draft, node, owner, place)
+            _spell_out(draft, node, place)
             continue
-        head = node
-        lexical.discard(node)
-        if owner is not None and place[owner] == place[node]:
-            lexical.add(head := owner)  # the kind of thing is predicted apart from the supertag
-        for token in words[node][:-1]:
-            place[draft.add(PART, head, PART_ROLE)] = token
+        _add_parts(draft, node, words[node], placement)
         if name.wiki is not None or name.words != spelled(tokens, words[node]):
-            replacements[place[node]] = str(name)
-
+            replaced[place[node]] = tokens[place[node]]._replace(replacement=str(name))
     for mention, node in split_mentions(draft, place, tokens).items():
         lexical.add(mention)
         if draft.labels[mention] not in SPEAKERS:
-            replacements[place[mention]] = pointer(place[node], draft.labels[node])
+            antecedent = pointer(place[node], draft.labels[node])
+            replaced[place[mention]] = tokens[place[mention]]._replace(replacement=antecedent)
 
     nodes = (AlignedNode(label, place[n], n in lexical) for n, label in enumerate(draft.labels))
     graph = AlignedGraph(tuple(nodes), tuple(draft.edges), draft.root)
-    return with_single_roots(graph, draft.depths, rules), tuple(
-        token._replace(replacement=replacements.get(at, token.replacement))
-        for at, token in enumerate(tokens)
-    )
+    return with_single_roots(graph, draft.depths, rules), tuple(replaced)
 
 
 def _words_of_name(
@@ -80,10 +71,19 @@ def _words_of_name(
     ]
 
 
-def _spell_out(draft: Draft, node: int, owner: int | None, place: dict[int, int]) -> None:
+def _add_parts(draft: Draft, node: int, words: Sequence[int], placement: Placement) -> None:
+    """The lexical node of a name is the kind of thing that it names, if that has no other word."""
+    owner, head = bearer(node, draft.edges), node
+    placement.lexical.discard(node)
+    if owner is not None and placement.tokens[owner] == placement.tokens[node]:
+        placement.lexical.add(head := owner)
+    for token in words[:-1]:
+        placement.tokens[draft.add(PART, head, PART_ROLE)] = token
+
+
+def _spell_out(draft: Draft, node: int, place: dict[int, int]) -> None:
     """A name that is not in the sentence keeps its words as constants."""
-    name = draft.names.pop(node)
-    assert draft.labels[node] == NAME
+    name, owner = draft.names.pop(node), bearer(node, draft.edges)
     draft.labels[node] = "name"
     for number, word in enumerate(name.words, 1):
         place[draft.add(constant(word), node, f"op{number}")] = place[node]

@@ -12,7 +12,7 @@ from amtool.decomposition.reach import components
 from amtool.decomposition.rules import Rules
 from amtool.graph import Edge, Graph, Token
 from amtool.graphbanks.amr.english import host_roles
-from amtool.graphbanks.amr.names import NAME, Name
+from amtool.graphbanks.amr.names import NAME, Name, bearer
 from amtool.graphbanks.amr.values import date_parts
 
 EMPTY = "amr-empty"
@@ -112,10 +112,10 @@ def _collapse_name(draft: Draft, node: int, left: list[dict[tuple[str, str], Non
     roles = [f"op{number}" for number in range(1, len(left[node]) + 1)]
     if not parts or parts.keys() != set(roles):
         return False
-    owners = [source for source, target, role in draft.edges if (target, role) == (node, "name")]
-    wiki = next((pair for owner in owners[:1] for pair in left[owner] if pair[0] == "wiki"), None)
-    if wiki:
-        del left[owners[0]][wiki]
+    owner = bearer(node, draft.edges)
+    links = {} if owner is None else left[owner]
+    if wiki := next((pair for pair in links if pair[0] == "wiki"), None):
+        del links[wiki]
     left[node].clear()
     draft.labels[node] = NAME
     draft.names[node] = Name(tuple(parts[role] for role in roles), wiki[1] if wiki else None)

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from amtool.formats.escapes import QUOTED, quote, unquote
-from amtool.graph import Token
+from amtool.graph import Edge, Token
 
 NAME = "_name_"  # the label of a name's node
 PART = "_part_"  # the label of the node on each of its other words
@@ -34,6 +34,13 @@ class Name(NamedTuple):
         fields = [(role, unquote(value)) for role, value in _FIELD.findall(text or "")]
         words = tuple(value for role, value in fields if role == "op")
         return Name(words, dict(fields).get("wiki")) if words else None
+
+
+def bearer(name: int, edges: Iterable[Edge]) -> int | None:
+    """The node that has this name."""
+    return next(
+        (source for source, target, role in edges if (target, role) == (name, "name")), None
+    )
 
 
 def spelled(tokens: Sequence[Token], positions: Iterable[int]) -> tuple[str, ...]:

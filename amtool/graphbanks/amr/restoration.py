@@ -6,7 +6,7 @@ from amtool.decomposition.reach import components
 from amtool.graph import AlignedGraph, Edge, Graph, Node, Token
 from amtool.graphbanks.amr.draft import DATE, EMPTY, INVERSE, inverted, is_constant
 from amtool.graphbanks.amr.mentions import antecedents
-from amtool.graphbanks.amr.names import NAME, PART, PART_ROLE, Name, spelled
+from amtool.graphbanks.amr.names import NAME, PART, PART_ROLE, Name, bearer, spelled
 from amtool.graphbanks.amr.roots import with_edges_in_place
 from amtool.graphbanks.amr.values import date_parts
 
@@ -23,7 +23,7 @@ def restore(graph: AlignedGraph, tokens: Sequence[Token]) -> Graph:
     for node, positions in name_tokens(graph).items():
         last = tokens[graph.nodes[node].token]
         name = Name.parse(last.replacement) or Name(spelled(tokens, positions))
-        owner = next((e.source for e in edges if e[1:] == (node, "name")), None)
+        owner = bearer(node, edges)
         if owner in merged:
             merged[node] = merged[owner]
             continue

@@ -120,3 +120,22 @@ def test_the_alignments_of_a_release_are_followed(data):
     sentence = UNTRAINED.preprocess(next(formats.read(data / "samples/bio-aligned.amr")))
     tokens = {node.label: node.token for node in sentence.aligned.nodes}
     assert (tokens["and"], tokens["mutate-01"], tokens["_name_"]) == (18, 3, 5)
+
+
+def test_a_tree_of_the_original_parser_is_restored(amr, tmp_path):
+    rows = [
+        "Ada_King _name_ (p<root>+/+person++:name+(n+/+--LEX--)) _NAME_ () 3 APP_s",
+        "never _ (n<root>+/+--LEX--++:polarity-of+(m<mod>)) - (mod()) 3 MOD_mod",
+        "sang _ (v<root>+/+--LEX--++:ARG0+(x<s>)) sing-01 (s()) 0 ROOT",
+        "1,200 _number_ (n<root>+/+--LEX--++:frequency-of+(m<mod>)) _NUMBER_ (mod()) 3 MOD_mod",
+        "1851-02-03 _date_ (d<root>+/+--LEX--++:time-of+(m<mod>)) _DATE_ (mod()) 3 MOD_mod",
+    ]
+    lines = [
+        "\t".join([str(number), *row[:2], "_", "_", "O", *row[2:], "true"]).replace("+", " ")
+        for number, row in enumerate(map(str.split, rows), 1)
+    ]
+    (tmp_path / "a.amconll").write_text("#framework:amr\n" + "\n".join(lines) + "\n\n")
+    graph = """(s / sing-01 :ARG0 (p / person :name (n / name :op1 "Ada" :op2 "King")) :polarity -
+        :frequency 1200 :time (d / date-entity :year 1851 :month 2 :day 3))"""
+    restored = postprocess(next(formats.read(tmp_path / "a.amconll")))
+    assert UNTRAINED.graphbank.is_same(amr("-", graph).graph, restored.graph, ())
