@@ -203,8 +203,9 @@ def _spread(places: Matrix, steps: Matrix) -> Matrix:
     before = padded.cumsum(axis=1)
     far_left = before[:, :size] - padded[:, :size]
     far_right = before[:, -1:] - before[:, -size:]
-    near: Matrix = np.einsum("rtk,rk->rt", windows, steps)
-    return near + steps[:, :1] * far_left + steps[:, -1:] * far_right
+    weights: Matrix = np.einsum("rtk,rk->rt", windows, steps)
+    weights += steps[:, :1] * far_left + steps[:, -1:] * far_right
+    return weights
 
 
 def _counted(expectations: Iterable[tuple[Problem, Matrix]]) -> Aligner:

@@ -1,8 +1,9 @@
 """Give a token to each silent node, so that like phrases get like supertags.
 
 A node that the table of hosts covers joins its host: `city` joins *Paris*. Any other joins a word
-that hints at it, as `ever` joins *never*, or else the neighbour that depends on it, or else the one
-that it depends on. Only a conjunction takes a token of its own, such as a comma.
+that hints at it, as `ever` joins *never*. Failing that, a leaf joins its parent, and a predicate
+that only links a phrase to its head, such as `mean-01`, joins the phrase. A node that heads a
+phrase takes a free token in it or beside it: an implicit `and` the comma, an implicit noun *the*.
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -12,7 +13,7 @@ from amtool.graphbanks.amr.aligner import Anchors
 from amtool.graphbanks.amr.draft import Draft
 from amtool.graphbanks.amr.matching import PARTIAL, Matrix
 
-CONJUNCTS = ("op", "snt")
+NEAR = 3  # how far from its dependents a node looks for a free token
 
 
 class Placement:
@@ -24,6 +25,11 @@ class Placement:
         self.lexical = set(anchors.tokens)
         self.neighbours = draft.neighbours()
         self.modifiers = [edge for edge in draft.edges if not draft.origin_owns(edge, rules)]
+        arguments = (edge for edge in draft.edges if edge not in self.modifiers)
+        self.heads = {draft.root}.union(
+            target for source, target, _ in arguments if draft.depths[source] < draft.depths[target]
+        )
+        self.heads.update(edge.target for edge in self.modifiers)
 
     def complete(self, reserved: Collection[int]) -> None:
         """Place the silent nodes, the deepest first. None may take a `reserved` token."""
@@ -42,16 +48,19 @@ class Placement:
 
     def _next(self, pending: Sequence[int], reserved: Collection[int]) -> tuple[int, int]:
         node = next(n for n in pending if any(o in self.tokens for _, o in self.neighbours[n]))
-        placed = [(role, other) for role, other in self.neighbours[node] if other in self.tokens]
-        conjuncts = [self.tokens[other] for role, other in placed if _is_conjunct(role)]
-        if conjuncts:
-            taken = {*self.tokens.values(), *reserved}
-            between = [t for t in range(min(conjuncts), max(conjuncts)) if t not in taken]
-            if between:
-                return node, max(between, key=lambda token: self.odds[node, token])
+        if (hinted := next(self._hinted(node), None)) is not None:
+            return node, hinted
         depths = self.draft.depths
-        below = [other for _, other in placed if depths[other] > depths[node]]
-        return node, next(self._hinted(node), self.tokens[below[0] if below else placed[0][1]])
+        placed = [other for _, other in self.neighbours[node] if other in self.tokens]
+        below = [self.tokens[other] for other in placed if depths[other] > depths[node]]
+        if not below:
+            return node, self.tokens[placed[0]]
+        if node in self.heads or len(set(below)) > 1:
+            taken = {*self.tokens.values(), *reserved}
+            for start, end in (min(below), max(below)), (min(below) - NEAR, max(below) + NEAR + 1):
+                if free := sorted(set(range(self.odds.shape[1])[max(start, 0) : end]) - taken):
+                    return node, max(free, key=lambda token: self.odds[node, token])
+        return node, below[0]
 
     def _hinted(self, node: int) -> Iterator[int]:
         """The tokens that match the node, of its neighbours and of its fellow modifiers."""
@@ -60,7 +69,3 @@ class Placement:
         for other in [other for _, other in self.neighbours[node]] + fellows:
             if other in self.tokens and self.matches[node, self.tokens[other]] >= PARTIAL:
                 yield self.tokens[other]
-
-
-def _is_conjunct(role: str) -> bool:
-    return role.rstrip("0123456789") in CONJUNCTS
