@@ -12,6 +12,8 @@ from amtool.decomposition.templates import expand, templates_for
 from amtool.decomposition.trees import assemble
 from amtool.graph import AlignedGraph, Sentence, Token
 from amtool.graphbanks.amr.concepts import Concepts
+from amtool.graphbanks.amr.corrections import correct_dates, correct_names
+from amtool.graphbanks.amr.draft import constant
 from amtool.graphbanks.amr.english import PLAIN_ROLES, POSSESSIVES, SPEAKERS, SUBJECTS, is_frame
 from amtool.graphbanks.amr.memory import Memory
 from amtool.graphbanks.amr.mentions import pointer
@@ -22,22 +24,24 @@ Replacements = Iterator[tuple[int, str]]  # each token's position, with its repl
 
 
 def complete(sentence: Sentence, memory: Memory, concepts: Concepts) -> Sentence:
-    tokens = list(sentence.tokens or ())
-    pairs = zip(sentence.tree or (), tokens, strict=True)
-    tree = tuple(_relabelled(entry, token, concepts) for entry, token in pairs)
-    if not tree or not (graph := assemble(tree, tokens)):
+    tokens, tree = list(sentence.tokens or ()), list(sentence.tree or ())
+    if not tree:
         return sentence
-    for at, replacement in chain(_names(graph, tokens, memory), _pronouns(graph, tokens)):
-        if "$REPL$" not in (tree[at].lexical_label or ""):
-            tokens[at] = tokens[at]._replace(replacement=replacement)
-    return replace(sentence, tokens=tuple(tokens), tree=tree)
+    correct_names(tree, tokens, memory)
+    tree = [_relabelled(entry, token, concepts) for entry, token in zip(tree, tokens, strict=True)]
+    correct_dates(tree, tokens)
+    if graph := assemble(tuple(tree), tokens):
+        for at, replacement in chain(_names(graph, tokens, memory), _pronouns(graph, tokens)):
+            if "$REPL$" not in (tree[at].lexical_label or ""):
+                tokens[at] = tokens[at]._replace(replacement=replacement)
+    return replace(sentence, tokens=tuple(tokens), tree=tuple(tree))
 
 
 def _relabelled(entry: Entry, token: Token, concepts: Concepts) -> Entry:
     supertag = entry.supertag
-    label = entry.lexical_label and expand(entry.lexical_label, token)
-    if not supertag or not label:
+    if not supertag or not entry.lexical_label:
         return entry
+    label = expand(entry.lexical_label, token) or constant(token.form)
     if NAME in supertag.labels:
         label = concepts.kind(label)
     else:

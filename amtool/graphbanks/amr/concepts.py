@@ -40,7 +40,8 @@ class Concepts:
             return constant(token.replacement)
         if predicted in seen:
             return predicted
-        if is_constant(predicted) and not has_arguments and copies(predicted, token):
+        is_ordinary = has_arguments or (len(form) > 1 and is_english(lemma))
+        if is_constant(predicted) and copies(predicted, token) and not is_ordinary:
             return constant(token.form)
         if predicted in self.counts and _spells(without_sense(predicted), form):
             return predicted
@@ -74,6 +75,10 @@ class Concepts:
             return lemma
         guess = lemma if lemma in _words("adj", "adv") else re.sub("(?<=..[^aisu])s$", "", lemma)
         return next((stem for stem in stems(form) if stem in _words(kind)), guess)
+
+
+def is_english(lemma: str) -> bool:
+    return lemma in _words("noun", "verb", "adj", "adv")
 
 
 def _spells(stem: str, form: str) -> bool:

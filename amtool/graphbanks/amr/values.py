@@ -5,7 +5,7 @@ words has its whole value on the first.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from math import inf
 
@@ -16,7 +16,7 @@ _SUFFIXED = re.compile(r"([0-9]{1,9})(?:st|nd|rd|th|'?s)")
 _CLOCK = re.compile(r"([0-9]{1,2})(?::([0-9]{2}))?")
 _HALVES = {"am": 0, "a.m.": 0, "a.m": 0, "pm": 12, "p.m.": 12, "p.m": 12}
 _YEAR, _MONTH, _DAY = (
-    r"(?P<year>(?:1[5-9]|20)?[0-9]{2})",
+    r"(?P<year>(?:1[0-9]|20)?[0-9]{2}|0000)",
     r"(?P<month>0[0-9]|1[0-2])",
     r"(?P<day>[0-2][0-9]|3[01])",
 )
@@ -25,6 +25,8 @@ _DATES = [
     re.compile(rf"(?P<month>0?[1-9]|1[0-2])/(?P<day>[0-2]?[0-9]|3[01])/{_YEAR}"),
 ]
 _LINKS = {"-": 10, "and": 100, ",": 1000}  # what may follow a part of a number of this size
+_WRITTEN_DAY = re.compile(r"([1-9]|[12][0-9]|3[01])(?:st|nd|rd|th)?")
+_WRITTEN_YEAR = re.compile(r"(?:1[0-9]|20)[0-9]{2}")
 CENTURY_TURNS = 40  # a two-digit year below this is in the 2000s
 
 
@@ -80,6 +82,26 @@ def date_parts(word: str) -> list[tuple[str, str]]:
     if not match:
         return []
     parts = {role: int(match[role]) for role in ("year", "month", "day")}
-    if parts["year"] < 100:
+    if len(match["year"]) == 2:
         parts["year"] += 2000 if parts["year"] < CENTURY_TURNS else 1900
     return [(role, str(value)) for role, value in parts.items() if value]
+
+
+def written_dates(words: Sequence[str]) -> Iterator[tuple[list[int], str]]:
+    """The tokens of each date that has a month's name and a number, and that date as one word.
+
+    >>> list(written_dates("on June 3 , 1931 or 4 May".split()))
+    [([1, 2, 4], '1931-06-03'), ([7, 6], '0000-05-04')]
+    """
+    padded = [*words, "", "", ""]
+    for at, word in enumerate(words):
+        if word[:1].isupper() and (month := MONTHS.get(word.lower().removesuffix("."))):
+            run, day, year = [at], 0, "0000"
+            for place in (at + 1, at - 1):
+                if not day and (match := _WRITTEN_DAY.fullmatch(padded[place])):
+                    run, day = [at, place], int(match[1])
+            place = max(run) + 1 + (padded[max(run) + 1] == ",")
+            if _WRITTEN_YEAR.fullmatch(padded[place]):
+                run, year = [*run, place], padded[place]
+            if len(run) > 1:
+                yield run, f"{year}-{month:02}-{day:02}"

@@ -65,6 +65,11 @@ def test_lexicons_give_the_sense_of_an_unseen_verb(parse, corpus, tmp_path):
     assert "howl-07" in labels(parse("The cat howls.", "The cat sleeps.", pipeline))
 
 
+def test_an_ordinary_word_is_no_constant_even_if_the_network_quotes_it(parse):
+    graph = parse("The girl saw imperative birds.", like="The girl saw three birds.")
+    assert ("imperative" in labels(graph), constants(graph)) == (True, {})
+
+
 def test_imperative_as_an_adjective_is_a_concept(parse):
     graph = parse("The dance is imperative.", like="The dance is expressive.")
     assert (labels(graph), constants(graph)) == (["dance", "imperative"], {})
@@ -84,6 +89,10 @@ def test_imperative_as_an_adjective_is_a_concept(parse):
             "The girl sang in June 1931.",
             {"month": "5", "year": "2004"},
         ),
+        ("June 1931 saw a bird.", "Tom Reed saw a bird.", {"month": "6", "year": "1931"}),
+        ("The girl saw 4 May.", "The girl saw three birds.", {"month": "5", "day": "4"}),
+        ("1,200 sleeps.", "Mira sleeps.", {"ARG0": "1200"}),
+        ("dollars sleep.", "Mira sleeps.", {}),
         ("19990102", "2011-05-17", {"year": "1999", "month": "1", "day": "2"}),
         ("Oslo sleeps.", "Mira sleeps.", {"op1": "Oslo", "wiki": "Oslo"}),
         ("French sleeps.", "Mira sleeps.", {"op1": "France", "wiki": "France"}),
@@ -150,6 +159,7 @@ def test_any_tree_gives_a_connected_graph_that_other_tools_read(fitted, trees, t
         if entry.supertag
     ]
     words = ['"', "(", ")", "/", ":", "_", "#", "~e.1", "🙂", "猫", "\\", "4", "his", "my", "Oslo"]
+    words += ["June", "1931"]
     parsed = []
     for _ in range(400):
         sentence = fitted.tokenize(Sentence(text=" ".join(dice.choices(words, k=7))))
