@@ -13,7 +13,6 @@ from amtool.decomposition.trees import assemble
 from amtool.graph import AlignedGraph, Sentence, Token
 from amtool.graphbanks.amr.concepts import Concepts
 from amtool.graphbanks.amr.corrections import correct_dates, correct_names
-from amtool.graphbanks.amr.draft import constant
 from amtool.graphbanks.amr.english import PLAIN_ROLES, POSSESSIVES, SPEAKERS, SUBJECTS, is_frame
 from amtool.graphbanks.amr.memory import Memory
 from amtool.graphbanks.amr.mentions import pointer
@@ -39,9 +38,9 @@ def complete(sentence: Sentence, memory: Memory, concepts: Concepts) -> Sentence
 
 def _relabelled(entry: Entry, token: Token, concepts: Concepts) -> Entry:
     supertag = entry.supertag
-    if not supertag or not entry.lexical_label:
+    label = entry.lexical_label and expand(entry.lexical_label, token)
+    if not supertag or not label:
         return entry
-    label = expand(entry.lexical_label, token) or constant(token.form)
     if NAME in supertag.labels:
         label = concepts.kind(label)
     else:

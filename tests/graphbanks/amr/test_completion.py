@@ -9,7 +9,9 @@ import smatch
 from amtool import formats
 from amtool.algebra import APP, IGNORED, MOD, NO_HEAD, ROOT, Entry, edge_label, term_type
 from amtool.errors import AlgebraError
-from amtool.graph import Sentence
+from amtool.graph import Sentence, Token
+from amtool.graphbanks.amr.concepts import Concepts
+from amtool.graphbanks.amr.lexicons import Lexicons
 from amtool.pipeline import Pipeline, postprocess
 
 
@@ -65,9 +67,10 @@ def test_lexicons_give_the_sense_of_an_unseen_verb(parse, corpus, tmp_path):
     assert "howl-07" in labels(parse("The cat howls.", "The cat sleeps.", pipeline))
 
 
-def test_an_ordinary_word_is_no_constant_even_if_the_network_quotes_it(parse):
-    graph = parse("The girl saw imperative birds.", like="The girl saw three birds.")
-    assert ("imperative" in labels(graph), constants(graph)) == (True, {})
+def test_an_ordinary_word_is_no_constant_even_if_the_network_quotes_it(fitted):
+    concepts = Concepts(fitted.graphbank.memory, Lexicons())
+    assert concepts.choose('"imperative"', Token("imperative"), has_arguments=False) == "imperative"
+    assert concepts.choose('"4B"', Token("4B"), has_arguments=False) == '"4B"'
 
 
 def test_imperative_as_an_adjective_is_a_concept(parse):
