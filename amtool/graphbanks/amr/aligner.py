@@ -7,16 +7,17 @@ to be, for each role. So `possible-01` finds *can*, and of two *the boy*s a node
 beside its verb.
 
 Expectations come from a few rounds of belief propagation, and the final choice from an assignment
-problem. A graph costs O(edges × tokens²).
+problem. A round costs O(edges × nodes × tokens).
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
@@ -28,14 +29,13 @@ from amtool.graphbanks.amr.matching import Matrix, matches
 
 EPOCHS, ROUNDS = 4, 3
 PRIOR = 2.0  # a match weighs as much as this many observations
-DISCOUNT = 1.0  # taken off each count, so that a sentence is no evidence for itself
 STRAY = 0.3  # the chance that a new concept says a word that does not match it
 SLIGHT = 0.003  # how much less likely that word is to be a function word or a punctuation mark
 VOCABULARY = 3000  # the words that a corpus is supposed to have beyond those seen
 REACH = 12  # longer distances count as this one
 CLOSENESS = 0.8  # how much the neighbours' places count, since they are not independent
 GIVEN = 1e9  # the odds on an alignment that the corpus brings
-NEGLIGIBLE = 0.02
+NEGLIGIBLE = 0.01
 
 _OFFSETS = np.arange(-REACH, REACH + 1)
 _USUAL_DISTANCES = (weights := 1 / (1 + np.abs(_OFFSETS)) ** 1.3) / weights.sum()
@@ -106,23 +106,25 @@ class Aligner:
     def anchors(self, problem: Problem) -> Anchors:
         """The likeliest alignment. It is empty if nothing speaks for any node's word."""
         _, odds = self._beliefs(problem)
-        gains = np.log(np.maximum(odds, 1))
+        supported = (problem.matches > 0) | (self._counts(problem) > 1)
+        for node, token in problem.given:
+            supported[node, token] = True
+        slight = np.array([_is_slight(word) for word in problem.words])
+        gains = np.log(np.maximum(odds, 1)) * (supported | ~slight)
         nodes, tokens = linear_sum_assignment(gains, maximize=True)
         pairs = zip(nodes.tolist(), tokens.tolist(), strict=True)
         found = {node: token for node, token in pairs if gains[node, token]}
-        evidence = problem.given or problem.matches.any() or self._counts(problem).any()
-        return Anchors(found if evidence else {}, odds)
+        return Anchors(found if supported.any() else {}, odds)
 
     def _beliefs(self, problem: Problem) -> tuple[Matrix, Matrix]:
         """The chance that each node says each token, and the odds if no other node wanted it."""
         odds = alone = self._odds(problem)
-        size = len(problem.words)
         steps = np.array([self._steps(role) for role in problem.roles]).reshape(-1, len(_OFFSETS))
-        moves = np.take(size * steps, _offsets(size), axis=1)  # edge, origin's token, target's
+        steps = len(problem.words) * np.concatenate([steps, steps[:, ::-1]])  # there, and back
         free = np.ones_like(odds)
         for _ in range(ROUNDS):
             beliefs, free = _compete(odds, free)
-            odds = alone * _closeness(beliefs, problem.ends, moves)
+            odds = alone * _closeness(beliefs, problem.ends, steps)
         return _compete(odds, free)[0], odds
 
     def _odds(self, problem: Problem) -> Matrix:
@@ -169,13 +171,6 @@ def _is_slight(word: str) -> bool:
     return word in FUNCTION_WORDS or word in PRONOUNS or not word[:1].isalnum()
 
 
-@lru_cache(maxsize=128)
-def _offsets(size: int) -> NDArray[np.intp]:
-    places = np.arange(size)
-    offsets: NDArray[np.intp] = np.clip(places - places[:, None], -REACH, REACH) + REACH
-    return offsets
-
-
 def _compete(odds: Matrix, free: Matrix) -> tuple[Matrix, Matrix]:
     """Belief propagation for a matching. `free` is the chance that no other node takes a token."""
     for _ in range(2):
@@ -186,7 +181,7 @@ def _compete(odds: Matrix, free: Matrix) -> tuple[Matrix, Matrix]:
     return wanted / (1 + wanted.sum(axis=1, keepdims=True)), free
 
 
-def _closeness(beliefs: Matrix, ends: NDArray[np.intp], moves: Matrix) -> Matrix:
+def _closeness(beliefs: Matrix, ends: NDArray[np.intp], steps: Matrix) -> Matrix:
     """How the places of a node's neighbours change the odds of each token."""
     near, far = np.concatenate([ends, ends[::-1]], axis=1)
     incidence = np.equal.outer(np.arange(len(beliefs)), near).astype(float)
@@ -194,27 +189,34 @@ def _closeness(beliefs: Matrix, ends: NDArray[np.intp], moves: Matrix) -> Matrix
     others = np.maximum((incidence @ beliefs[far])[far] - beliefs[near], 0)
     others /= np.maximum(others.sum(axis=1, keepdims=True), 1)
     places = beliefs[far] + (1 - beliefs.sum(axis=1, keepdims=True))[far] * others
-    targets, origins = np.split(places, 2)
-    pulls = np.concatenate(
-        [(moves @ targets[:, :, None])[..., 0], (origins[:, None] @ moves)[:, 0]]
-    )
-    pulls += np.maximum(1 - places.sum(axis=1, keepdims=True), 0)
+    pulls = _spread(places, steps) + np.maximum(1 - places.sum(axis=1, keepdims=True), 0)
     closeness: Matrix = np.exp(np.clip(CLOSENESS * incidence @ np.log(pulls), -9, 6))
     return closeness
 
 
+def _spread(places: Matrix, steps: Matrix) -> Matrix:
+    """For each row and token, the expected weight of the step from there to the row's place."""
+    rows, size = places.shape
+    padded = np.zeros((rows, size + 2 * REACH))
+    padded[:, REACH:-REACH] = places
+    windows = sliding_window_view(padded, len(_OFFSETS), axis=1)
+    before = padded.cumsum(axis=1)
+    far_left = before[:, :size] - padded[:, :size]
+    far_right = before[:, -1:] - before[:, -size:]
+    weights: Matrix = np.einsum("rtk,rk->rt", windows, steps)
+    weights += steps[:, :1] * far_left + steps[:, -1:] * far_right
+    return weights
+
+
 def _counted(expectations: Iterable[tuple[Problem, Matrix]]) -> Aligner:
     """The M-step. Counts are rounded, so that a saved aligner is the same as a fresh one."""
-    said: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    pairs: dict[tuple[str, str], list[float]] = defaultdict(list)
     concepts: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
     words: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
     distances: dict[str, list[float]] = defaultdict(lambda: [0.0] * len(_OFFSETS))
     for problem, beliefs in expectations:
-        likely = np.nonzero(beliefs > NEGLIGIBLE)
-        for node, token, chance in zip(
-            *(x.tolist() for x in (*likely, beliefs[likely])), strict=True
-        ):
-            said[problem.concepts[node]][problem.words[token]] += chance
+        for node, token in np.argwhere(beliefs > NEGLIGIBLE).tolist():
+            pairs[problem.concepts[node], problem.words[token]].append(beliefs.item(node, token))
         for table, keys, axis in ((concepts, problem.concepts, 1), (words, problem.words, 0)):
             for key, chance in zip(keys, beliefs.sum(axis).clip(0, 1).tolist(), strict=True):
                 table[key][0] += chance
@@ -223,12 +225,13 @@ def _counted(expectations: Iterable[tuple[Problem, Matrix]]) -> Aligner:
         for role, origin, target in zip(problem.roles, *problem.ends.tolist(), strict=True):
             offset = max(-REACH, min(REACH, place[target] - place[origin]))
             distances[role][offset + REACH] += sure[origin] * sure[target]
-    kept = {
-        concept: {word: round(n - DISCOUNT, 2) for word, n in row.items() if n > DISCOUNT + 0.01}
-        for concept, row in said.items()
-    }
+    said: dict[str, dict[str, float]] = {}
+    for (concept, word), chances in pairs.items():
+        # Without its strongest case, so that no sentence is evidence for itself.
+        if count := round(sum(chances) - max(chances), 2):
+            said.setdefault(concept, {})[word] = count
     return Aligner(
-        {concept: row for concept, row in kept.items() if row},
+        said,
         *(
             {key: [round(count, 2) for count in counts] for key, counts in table.items()}
             for table in (concepts, words, distances)

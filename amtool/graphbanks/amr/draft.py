@@ -12,7 +12,7 @@ from amtool.decomposition.reach import components
 from amtool.decomposition.rules import Rules
 from amtool.graph import Edge, Graph, Token
 from amtool.graphbanks.amr.english import host_roles
-from amtool.graphbanks.amr.names import NAME, Name
+from amtool.graphbanks.amr.names import NAME, Name, bearer
 from amtool.graphbanks.amr.values import date_parts
 
 EMPTY = "amr-empty"
@@ -38,12 +38,13 @@ class Draft:
     labels: list[str]
     edges: list[Edge]
     root: int
-    depths: list[int] = field(default_factory=list)  # from the root
+    depths: list[int]  # from the root
     names: dict[int, Name] = field(default_factory=dict)
     given: dict[int, list[int]] = field(default_factory=dict)
 
     def add(self, label: str, parent: int | None = None, role: str = "") -> int:
         self.labels.append(label)
+        self.depths.append(0 if parent is None else self.depths[parent] + 1)
         node = len(self.labels) - 1
         if parent is not None:
             self.edges.append(Edge(parent, node, role))
@@ -80,7 +81,12 @@ class Draft:
 
 def draft_of(graph: Graph, tokens: Sequence[Token], given: Given, rules: Rules) -> Draft:
     labels = [node.label or EMPTY for node in graph.nodes] or [EMPTY]
-    draft = Draft(labels, list(dict.fromkeys(graph.edges)), graph.tops[0] if graph.tops else 0)
+    draft = Draft(
+        labels,
+        list(dict.fromkeys(graph.edges)),
+        graph.tops[0] if graph.tops else 0,
+        [0] * len(labels),
+    )
     for part in components((edge[:2] for edge in graph.edges), range(len(labels))):
         if draft.root not in part:
             draft.edges.append(Edge(draft.root, min(part), "mod"))
@@ -106,10 +112,10 @@ def _collapse_name(draft: Draft, node: int, left: list[dict[tuple[str, str], Non
     roles = [f"op{number}" for number in range(1, len(left[node]) + 1)]
     if not parts or parts.keys() != set(roles):
         return False
-    owners = [source for source, target, role in draft.edges if (target, role) == (node, "name")]
-    wiki = next((pair for owner in owners[:1] for pair in left[owner] if pair[0] == "wiki"), None)
-    if wiki:
-        del left[owners[0]][wiki]
+    owner = bearer(node, draft.edges)
+    links = {} if owner is None else left[owner]
+    if wiki := next((pair for pair in links if pair[0] == "wiki"), None):
+        del links[wiki]
     left[node].clear()
     draft.labels[node] = NAME
     draft.names[node] = Name(tuple(parts[role] for role in roles), wiki[1] if wiki else None)
