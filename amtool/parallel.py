@@ -5,8 +5,11 @@ import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from itertools import islice
 from typing import Any, TypeVar
+
+from amtool.errors import AmtoolError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -33,6 +36,9 @@ def parallel_map(
                 yield from pending.popleft().result()
         while pending:
             yield from pending.popleft().result()
+    except BrokenProcessPool as error:
+        problem = "a worker process was killed, perhaps for want of memory"
+        raise AmtoolError(problem, remedy="give fewer --jobs") from error
     finally:
         pool.shutdown(cancel_futures=True)
 
