@@ -1,6 +1,6 @@
 """The files that `evaluate` and `diagnose` compare: a gold corpus, and some systems' output."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
@@ -14,7 +14,18 @@ from amtool.formats.sdp_labels import GENERIC
 from amtool.graph import Sentence
 from amtool.labels import Relabelling
 from amtool.scoring import Evaluation
+from amtool.scoring.metrics import METRICS
 from amtool.scoring.pairing import ALLOW_MISSING, is_blank
+from amtool.scoring.sdp import CORE_LABELS
+
+# The graphbanks whose scores each flag changes.
+_FLAGS: Mapping[str, Sequence[str]] = {
+    "no_punct": (*CORE_LABELS, *TREEBANKS),
+    "no_tops": (*CORE_LABELS,),
+    "universal": (*TREEBANKS,),
+    "edm_compat": ("eds",),
+    "no_wiki": ("amr",),
+}
 
 
 @dataclass(frozen=True)
@@ -75,6 +86,17 @@ class Reader:
             on_invalid=on_invalid,
         )
         return list(sentences)
+
+
+def check_flags(graphbank: str) -> None:
+    """Refuse the running command's flags that would change no score of this graphbank."""
+    given = click.get_current_context().params
+    for name, banks in _FLAGS.items():
+        if given.get(name) and graphbank in METRICS and graphbank not in banks:
+            flag = "--" + name.replace("_", "-")
+            raise click.UsageError(
+                f"{flag} is for {', '.join(banks)}; leave it out for {graphbank}"
+            )
 
 
 def mention_missing(name: str, evaluation: Evaluation) -> None:

@@ -10,7 +10,7 @@ import click
 
 from amtool import files, formats, scoring
 from amtool.cli import options
-from amtool.cli.comparison import Reader, common_graphbank, mention_missing
+from amtool.cli.comparison import Reader, check_flags, common_graphbank, mention_missing
 from amtool.diagnosis.arcs import Scheme
 from amtool.diagnosis.constructions import read_rows
 from amtool.diagnosis.difficulty import Run
@@ -141,6 +141,7 @@ def command(
     pooled = list(chain(*map(reader.corpus, references)))
     runs = list(_runs(crossval, graphbank, replace(labels, components=None))) if crossval else []
     bank = common_graphbank([*expected, *chain(*found), *pooled, *(run.gold[0] for run in runs)])
+    check_flags(bank)
 
     diagnosis = diagnose(
         _corpus([gold], expected),

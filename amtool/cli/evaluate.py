@@ -7,7 +7,7 @@ import click
 
 from amtool import files, scoring
 from amtool.cli import options
-from amtool.cli.comparison import Reader, common_graphbank, mention_missing
+from amtool.cli.comparison import Reader, check_flags, common_graphbank, mention_missing
 from amtool.display import show_scores
 from amtool.labels import LabelMap, Relabelling, read_label_map
 
@@ -81,10 +81,12 @@ def command(
 
     results = []
     for path, found in zip(systems, answers, strict=True):
+        bank = common_graphbank([*expected, *found])
+        check_flags(bank)
         evaluation = scoring.evaluate(
             expected,
             found,
-            common_graphbank([*expected, *found]),
+            bank,
             allow_missing=allow_missing,
             options=choices,
             by_label=by_label,

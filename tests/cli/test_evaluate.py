@@ -149,8 +149,7 @@ def test_stdin_can_be_read_only_once():
 def test_a_constant_is_a_triple():
     write("gold.amr", a="(p / page :mod 4)")
     write("out.amr", a="(p / page :mod 9)")
-    assert "name it with -g" in error("gold.amr out.amr")
-    assert scores("gold.amr out.amr -g amr")["smatch"]["f1"] == 2 / 3
+    assert scores("gold.amr out.amr")["smatch"]["f1"] == 2 / 3
 
 
 def test_alignment_markers_are_ignored():
@@ -177,3 +176,20 @@ def test_the_table_says_when_smatch_is_unproven():
     note = run("evaluate gold.mrp out.mrp").stdout.splitlines()[-1]
     assert note.startswith("Smatch F1 may be as high as ")
     assert note.endswith("without a proof for 1 sentence.")
+
+
+@pytest.mark.parametrize(
+    ("command", "corpus", "flag"),
+    [
+        ("evaluate", "eds/dev.mrp", "--no-punct"),
+        ("evaluate", "amr/dev.amr", "--no-punct"),
+        ("evaluate", "amr/dev.amr", "--edm-compat"),
+        ("evaluate", "ud/dev.conllu", "--no-tops"),
+        ("evaluate", "dm/dev.sdp", "--no-wiki"),
+        ("evaluate", "dm/dev.sdp", "--universal"),
+        ("diagnose", "eds/dev.mrp", "--no-tops"),
+    ],
+)
+def test_a_flag_for_another_graphbank_is_refused(fixtures, command, corpus, flag):
+    result = CliRunner().invoke(main, [command, *[str(fixtures / corpus)] * 2, flag])
+    assert (result.exit_code, f"{flag} is for" in result.stderr) == (2, True)
