@@ -10,9 +10,12 @@ from typing import Any
 from amtool.algebra import IGNORED
 from amtool.decomposition.report import Outcome
 from amtool.decomposition.rules import Rules
+from amtool.dependencies import TREEBANKS
 from amtool.errors import AlgebraError, AmtoolError
+from amtool.formats.format import without_graph
 from amtool.graph import Graph, Sentence
-from amtool.graphbanks import Graphbank, get_graphbank
+from amtool.graphbanks import GRAPHBANKS, Graphbank, get_graphbank
+from amtool.graphbanks.sdp import SDP
 from amtool.parallel import parallel_map
 from amtool.tokenizer import tag
 
@@ -34,6 +37,9 @@ class Pipeline:
         lexicons: str | Path | None = None,
     ) -> None:
         bank = get_graphbank(graphbank, has_rules=rules is not None)
+        if bank.name in TREEBANKS and (rules is not None or random_rules is not None):
+            problem = f"{bank.name} is learned as it is, with no rule table"
+            raise AmtoolError(problem, remedy="leave out --rules and --random-rules")
         if lexicons is not None:
             bank = bank.with_lexicons(Path(lexicons))
         rules = rules or bank.rules
@@ -55,7 +61,7 @@ class Pipeline:
 
     def tokenize(self, sentence: Sentence) -> Sentence:
         """What a parser may see of a sentence: its text, tokens and tags."""
-        return self._tokenize(sentence, None)
+        return replace(self._tokenize(sentence, None), metadata=without_graph(sentence.metadata))
 
     def _tokenize(self, sentence: Sentence, graph: Graph | None) -> Sentence:
         sentence = sentence.anchored()
@@ -75,13 +81,17 @@ class Pipeline:
         )
 
     def preprocess(self, sentence: Sentence) -> Sentence:
-        """Add the tokens and, if there is a graph and a word to give it to, the aligned graph."""
-        if sentence.aligned is not None:
+        """Add the tokens and, if there is a graph that can be aligned, the aligned graph."""
+        sentence = self._with_tokens(sentence)
+        try:
+            return self._aligned(sentence)
+        except (AlgebraError, RecursionError):
+            return sentence  # `decompose` says why
+
+    def _aligned(self, sentence: Sentence) -> Sentence:
+        if sentence.aligned is not None or sentence.graph is None or not sentence.tokens:
             return sentence
-        graph, sentence = sentence.graph, self._tokenize(sentence, sentence.graph)
-        if graph is None or not sentence.tokens:
-            return replace(sentence, graph=graph)
-        return self.graphbank.preprocess(replace(sentence, graph=graph), graph)
+        return self.graphbank.preprocess(sentence, sentence.graph)
 
     def decompose(self, sentence: Sentence) -> Outcome:
         """Find a sentence's tree, and check it by evaluating it. A given tree is kept."""
@@ -90,14 +100,16 @@ class Pipeline:
         if sentence.graph is None:
             remedy = "give a corpus of graphs, or use `amtool parse` for plain text"
             raise AmtoolError(f"{_name(sentence)} has no graph", sentence.location, remedy)
-        gold = sentence.graph
+        gold, sentence = sentence.graph, self._with_tokens(sentence)
         try:
-            sentence = self.preprocess(sentence)
+            sentence = self._aligned(sentence)
             if sentence.aligned is None or sentence.tokens is None:
-                return Outcome(sentence, "failed", "it has no words")
+                return _failed(sentence, "it has no words")
             tree = self.graphbank.decompose(sentence.aligned, sentence.tokens)
         except AlgebraError as error:
-            return Outcome(sentence, "failed", error.problem)
+            return _failed(sentence, error.problem)
+        except RecursionError:
+            return _failed(sentence, "it is nested too deeply")
         flaw = self.graphbank.flaw(gold, sentence.aligned)
         sentence = replace(sentence, aligned=None, tree=tree)
         restored = postprocess(sentence).graph or Graph()
@@ -134,6 +146,23 @@ def graphbank_of(sentence: Sentence) -> Graphbank:
     if sentence.graphbank is None:
         raise AmtoolError("cannot tell the graphbank", sentence.location, "name it with -g")
     return get_graphbank(sentence.graphbank)
+
+
+def of_graphbank(name: str, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """Pass the sentences on, but refuse one that says it is of another graphbank."""
+    for sentence in sentences:
+        pair = {name, sentence.graphbank}
+        if len(pair & GRAPHBANKS.keys() - {SDP.name}) > 1 and not pair <= set(TREEBANKS):
+            problem = f"this graph is {sentence.graphbank}, but the first one is {name}"
+            raise AmtoolError(problem, sentence.location, "give graphs of one graphbank")
+        yield sentence
+
+
+def _failed(sentence: Sentence, reason: str) -> Outcome:
+    """A tree of only ⊥ keeps the sentence's place, and later stages take it for an empty graph."""
+    tokens = sentence.tokens or ()
+    blank = replace(sentence, tokens=tokens, aligned=None, tree=(IGNORED,) * len(tokens))
+    return Outcome(blank, "failed", reason)
 
 
 def _name(sentence: Sentence) -> str:

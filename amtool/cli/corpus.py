@@ -82,7 +82,7 @@ def open_corpus(
 ) -> tuple["Pipeline", Iterator[Sentence]]:
     """Only a graphbank that has to learn from its corpus first has it read whole."""
     from amtool.decomposition.rules import read_rules
-    from amtool.pipeline import Pipeline, graphbank_of
+    from amtool.pipeline import Pipeline, graphbank_of, of_graphbank
 
     table = read_rules(rules) if rules else None
     sentences = formats.read(
@@ -92,11 +92,19 @@ def open_corpus(
     if first.graph is None and first.tree is None:
         remedy = "give a corpus of graphs, or use `amtool parse` for plain text"
         raise AmtoolError("the file holds no graphs", first.location, remedy)
+    if first.tree is not None or first.aligned is not None:
+        unused = {"--spacy": spacy, "--aligner": aligner, "--lexicons": lexicons}
+        if first.tree is not None:
+            unused |= {"--rules": rules, "--random-rules": random_rules}
+        for flag, value in unused.items():
+            if value is not None:
+                stage = "preprocessed" if first.tree is None else "decomposed"
+                raise click.UsageError(f"the corpus is {stage} already; {flag} needs a raw one")
     name = first.graphbank or graphbank_of(first).name
     pipeline = Pipeline(
         name, spacy=spacy, rules=table, random_rules=random_rules, lexicons=lexicons
     )
-    sentences = chain([first], sentences)
+    sentences = of_graphbank(name, chain([first], sentences))
     if not pipeline.graphbank.learns:
         if aligner:
             raise click.UsageError(f"{name} needs no aligner; leave out --aligner")

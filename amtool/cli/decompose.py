@@ -37,6 +37,9 @@ def command(output: str, report_file: str | None, jobs: int, **source: Any) -> N
 
     if report_file == output:
         raise click.UsageError("--report and the trees would go to the same place; use two files")
+    if report_file:
+        options.check_not_an_input(click.get_current_context(), "report_file", "--report")
+    options.check_suffix(output, "amconll")
     pipeline, sentences = open_corpus(**source)
     report = Report()
     # The report is opened first, so that a path that cannot be written is known before the work.

@@ -135,6 +135,12 @@ def output(command: Callable[..., T]) -> Callable[..., T]:
     )(guarded)
 
 
+def check_suffix(output: str, written: str) -> None:
+    """Refuse an output whose suffix promises another format than the one that is `written`."""
+    if (named := formats.output_format(output, None)) not in (None, "text", written):
+        raise click.UsageError(f"this command writes {written}, not {named}; end -o in .{written}")
+
+
 def check_not_an_input(ctx: click.Context, name: str, flag: str) -> None:
     """Refuse to write the file of the parameter `name` if it is also another parameter's."""
     target = ctx.params[name]

@@ -25,6 +25,7 @@ def command(output: str, jobs: int, **source: Any) -> None:
     """
     from amtool.parallel import parallel_map
 
+    options.check_suffix(output, "jsonl")
     pipeline, sentences = open_corpus(**source)
     aligned = parallel_map(pipeline.preprocess, sentences, jobs)
     formats.write(options.progress(aligned, "Aligning"), output, format="jsonl")

@@ -11,10 +11,11 @@ import click
 
 from amtool.cli.options import Skip
 from amtool.decomposition.rules import Rules, read_rules
+from amtool.dependencies import TREEBANKS
 from amtool.graph import Sentence
 from amtool.graphbanks import get_graphbank
 from amtool.labels import LabelMap, Relabelling
-from amtool.pipeline import Pipeline, graphbank_of
+from amtool.pipeline import Pipeline, graphbank_of, of_graphbank
 from amtool.training import data as layout
 from amtool.training.data import Corpus
 
@@ -55,11 +56,14 @@ class TaskOptions:
         own_rules = (
             self._values("--rules", self.rules, corpus.name) or self.random_rules is not None
         )
-        if donor is None or own_rules:
+        if donor is None:
             return corpus
         before = old.tasks[donor].pipeline
-        bank, spacy = before.graphbank, self.spacy or before.spacy
-        return replace(corpus, pipeline=self._pipeline(bank.name, bank.rules, spacy))
+        bank = (corpus.pipeline if own_rules else before).graphbank
+        rules = None if bank.name in TREEBANKS else bank.rules
+        return replace(
+            corpus, pipeline=self._pipeline(bank.name, rules, self.spacy or before.spacy)
+        )
 
     def _corpus(self, name: str) -> Corpus:
         tables = [read_rules(path) for path in self._values("--rules", self.rules, name)]
@@ -80,21 +84,28 @@ class TaskOptions:
         dev = map(labels.sentence, split("dev", self.dev_files))
         first = next(train)
         bank = bank or graphbank_of(first).name
+        if self.random_rules is not None and first.tree is not None and bank not in TREEBANKS:
+            raise click.UsageError(
+                "the corpus is decomposed already; --random-rules needs a raw one"
+            )
         return Corpus(
             name or bank,
             self._pipeline(bank, rules, self.spacy),
-            chain([first], train),
-            dev,
+            of_graphbank(bank, chain([first], train)),
+            of_graphbank(bank, dev),
             read(layout.held_out_files(self.data, name) if name else []),
             self._weight(name),
         )
 
     def _pipeline(self, bank: str, rules: Rules | None, spacy: str | None) -> Pipeline:
-        """Of several tasks, only those that learn an aligner take the word lists."""
-        lexicons = self.lexicons if len(self.names) < 2 or get_graphbank(bank).learns else None
-        return Pipeline(
-            bank, spacy=spacy, rules=rules, random_rules=self.random_rules, lexicons=lexicons
-        )
+        """An option passes over a task that has no use for it only if another task has."""
+        banks = [get_graphbank(name, has_rules=True) for name in self.names]
+        lexicons, seed = self.lexicons, self.random_rules
+        if not get_graphbank(bank).learns and any(other.learns for other in banks):
+            lexicons = None
+        if bank in TREEBANKS and any(other.name not in TREEBANKS for other in banks):
+            seed = None
+        return Pipeline(bank, spacy=spacy, rules=rules, random_rules=seed, lexicons=lexicons)
 
     def _values(self, option: str, given: Sequence[str], name: str) -> list[str]:
         """The values that an option gives to one task."""

@@ -11,7 +11,7 @@ Status = Literal["exact", "approximate", "failed"]
 
 
 class Outcome(NamedTuple):
-    """A sentence after decomposition. It has a tree unless it failed."""
+    """A sentence after decomposition. If it failed, its tree is only ⊥."""
 
     sentence: Sentence
     status: Status

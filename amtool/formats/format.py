@@ -5,10 +5,10 @@ sentence to text. Opening files, choosing the format and reporting faults are th
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Literal
+from typing import Any, Literal
 
 from amtool.errors import AmtoolError, Location
 from amtool.files import Line
@@ -17,6 +17,8 @@ from amtool.graph import Sentence
 CUT_SHORT = "check whether the file is cut short"
 CONSTANT = "carg"  # the property that holds a node's constant
 GRAPH_EXTRAS = "graph-extras"  # metadata: what a file says of nodes and edges beyond a Graph
+# AMR's aligners list a graph's alignments, and JAMR the graph itself, in comments.
+_ABOUT_THE_GRAPH = frozenset({GRAPH_EXTRAS, "alignments", "node", "edge", "root"})
 
 
 @dataclass(slots=True)
@@ -66,6 +68,11 @@ class Format:
     # What `encode` cannot do for one sentence alone, and what comes before the first.
     prepare: Callable[[Iterable[Sentence]], Iterator[Sentence]] = iter
     header: Callable[[Sentence], str] | None = None
+
+
+def without_graph(metadata: Mapping[str, Any]) -> dict[str, Any]:
+    """The metadata that still holds once the sentence has another graph, or none."""
+    return {key: value for key, value in metadata.items() if key not in _ABOUT_THE_GRAPH}
 
 
 def check_version(found: object, known: int) -> None:

@@ -34,6 +34,7 @@ def read(
     If `skip` takes it, the sentence is left out.
     """
     name = files.input_name(path)
+    graphbank = graphbank and graphbank.partition("-")[0]  # a corpus, such as amr-bio, names one
     named_graphbank = registry.graphbank_in_name(path)
     companion = None if text is None else Companion(text, encoding)
     with closing(files.read_lines(path, encoding)) as lines:

@@ -83,3 +83,58 @@ def test_an_ill_typed_tree_is_named(fixtures):
     result = run("postprocess", "-", stdin=trees)
     assert result.exit_code == 1
     assert "<stdin>:1: sentence dev-1: the tree is ill-typed at token 4" in result.stderr
+
+
+UNANCHORED = json.dumps({"id": "x", "framework": "dm", "input": "hi", "nodes": [{"id": 0}]}) + "\n"
+DEEP = json.loads(mrp("x", "", ["x"] * 1100, [(at, at + 1) for at in range(1099)]))
+
+
+@pytest.mark.parametrize(
+    "corpus", [UNANCHORED, json.dumps(DEEP | {"input": "hi"})], ids=["unanchored", "deep"]
+)
+def test_a_graph_that_cannot_be_aligned_keeps_its_place_at_every_stage(corpus):
+    result = run("decompose", "-", stdin=corpus)
+    assert (result.exit_code, "1 failed" in result.stderr) == (0, True)
+    staged = run("decompose", "-", stdin=run("preprocess", "-", stdin=corpus).stdout)
+    assert (staged.stdout, staged.stderr) == (result.stdout, result.stderr)
+    graph = json.loads(run("postprocess", "--to", "mrp", stdin=result.stdout).stdout)
+    assert (graph["id"], graph["nodes"]) == ("x", [])
+
+
+def test_a_file_of_two_graphbanks_is_refused():
+    result = run("decompose", "-", stdin=mrp("a", "hi", ["x"]) + UNANCHORED)
+    assert result.exit_code == 1
+    assert "<stdin>:2: this graph is dm, but the first one is eds" in result.stderr
+
+
+def test_the_report_never_replaces_the_corpus(tmp_path):
+    (corpus := tmp_path / "a.mrp").write_text(UNANCHORED)
+    assert run("decompose", corpus, "--report", corpus).exit_code == 2
+    assert corpus.read_text() == UNANCHORED
+
+
+@pytest.mark.parametrize("command", ["preprocess", "decompose"])
+def test_an_output_named_for_another_format_is_refused(fixtures, tmp_path, command):
+    result = run(command, fixtures / "eds/dev.mrp", "-o", tmp_path / "out.mrp")
+    assert (result.exit_code, "not mrp" in result.stderr) == (2, True)
+
+
+def test_a_txt_output_gets_graphs_and_a_corpus_names_its_graphbank(fixtures, tmp_path):
+    trees = run("decompose", fixtures / "amr/dev.amr").stdout
+    run("postprocess", "-g", "amr-bio", "-o", tmp_path / "out.txt", stdin=trees)
+    assert (tmp_path / "out.txt").read_text() == run("postprocess", stdin=trees).stdout
+
+
+def test_a_treebank_takes_no_rules(fixtures, tmp_path):
+    (tmp_path / "own.toml").write_text('[[edges]]\nowner = "origin"\nsource = "x"\n')
+    for option in (["--rules", tmp_path / "own.toml"], ["--random-rules", 0]):
+        result = run("decompose", fixtures / "ud/dev.conllu", *option)
+        assert (result.exit_code, "no rule table" in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("stage", "flag"), [("preprocess", "--spacy"), ("decompose", "--random-rules")]
+)
+def test_an_option_for_a_stage_that_is_past_is_refused(fixtures, stage, flag):
+    result = run("decompose", "-", flag, 0, stdin=run(stage, fixtures / "eds/dev.mrp").stdout)
+    assert (result.exit_code, f"{flag} needs a raw one" in result.stderr) == (2, True)

@@ -107,3 +107,15 @@ def test_an_overlong_line_is_named_and_leaves_the_old_output(parse, tmp_path):
     assert result.exit_code == 1
     assert "in.txt:2: this sentence has 2,500 tokens" in result.stderr
     assert (tmp_path / "out.mrp").read_text() == "old"
+
+
+def test_nothing_of_a_gold_graph_reaches_the_output(parse):
+    corpus = (
+        "# ::snt Owls sing.\n# ::date 2020\n# ::alignments 0-1|0\n# ::node\t0\tgolden\t0-1\n"
+        "# ::root\t0\tgolden\n(g / golden)\n"
+    )
+    for format in ("amconll", "jsonl", "mrp", "penman"):
+        written = parse("--to", format, stdin=corpus).stdout
+        assert "2020" in written
+        assert not re.search("golden|alignments", written)
+    assert not re.search("#(node|root|alignments)", run("decompose", "-", stdin=corpus).stdout)

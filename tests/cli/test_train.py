@@ -5,9 +5,11 @@ import subprocess
 import sys
 
 import pytest
+import spacy
 from click.testing import CliRunner
 
 from amtool.cli import main
+from amtool.model import load
 
 
 def run(*arguments):
@@ -33,7 +35,7 @@ def test_a_log_has_one_plain_line_an_epoch_and_nothing_from_lightning(
     command = [sys.executable, "-c", "from amtool.cli import main; main()", *arguments]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     epoch = r"epoch \d/2  dev +[\d.]+[* ]  loss [\d.]+  [\d,]+ tokens/s  [\d:]+ left\n"
-    opening = r"48 training sentences, .*\ntraining .*\n"
+    opening = r"eds: 48 training sentences, .*\ntraining .*\n"
     assert re.fullmatch(rf"{opening}({epoch}){{2}}wrote models/eds: .*\n", result.stderr)
     assert result.stdout == ""
     assert [path.name for path in tmp_path.glob("*/*")] == ["eds"]
@@ -56,9 +58,9 @@ def test_files_repeat_and_options_reach_the_settings(train, fixtures, tmp_path):
     settings = ["--seed", 7, "--set", "lstm_layers=1", "--set", "dev_sentences=3"]
     result = train("-g", "eds", "--data", fixtures, *files, *settings)
     assert result.stderr.startswith("eds: 16 training sentences")
-    assert "3 dev sentences" in result.stderr
     written = config(tmp_path / "models/eds")
     assert (written["seed"], written["settings"]["network"]["lstm_layers"]) == (7, 1)
+    assert written["settings"]["training"]["dev_sentences"] == 3
 
 
 def test_a_finished_model_is_replaced_only_by_force(train, fixtures, tiny_model, tmp_path):
@@ -108,3 +110,36 @@ def test_bad_input_is_one_line(train, fixtures, tmp_path, arguments, message):
 )
 def test_bad_usage_has_status_2(train, arguments):
     assert train(*arguments.split()).exit_code == 2
+
+
+def test_trees_with_a_failed_graph_among_them_train(train, fixtures, tmp_path):
+    odd = {"id": "x", "framework": "dm", "input": "hi", "nodes": [{"id": 0}]}
+    graphs = run("convert", fixtures / "dm/dev.sdp", "--to", "mrp").stdout
+    (tmp_path / "c.mrp").write_text(graphs + json.dumps(odd))
+    run("decompose", "c.mrp", "-o", "c.amconll")
+    files = ["--train", "c.amconll", "--dev", "c.amconll"]
+    assert train(*files, "--random-rules", 0).exit_code == 2
+    result = train(*files)
+    assert (result.exit_code, "1 left out for having no tree" in result.stderr) == (0, True)
+
+
+def test_a_dev_set_of_another_graphbank_is_refused(train, fixtures):
+    result = train("--train", fixtures / "dm/dev.sdp", "--dev", fixtures / "psd/dev.sdp")
+    assert (result.exit_code, "this graph is psd" in result.stderr) == (1, True)
+
+
+def test_an_option_must_be_of_use_to_some_task(train, fixtures):
+    both = ["--data", fixtures, "-g", "ud", "-g", "dm", "-o", "both"]
+    assert "leave out --lexicons" in train(*both, "--lexicons", "lists").stderr
+    assert "no rule table" in train("--data", fixtures, "-g", "ud", "--random-rules", 0).stderr
+    assert train(*both, "--random-rules", 0).exit_code == 0
+    assert train(*both, "--init", "both", "-o", "again").exit_code == 0
+
+
+def test_new_rules_keep_the_tagger_of_the_old_model(train, fixtures, tmp_path):
+    spacy.blank("en").to_disk("tagger")
+    task = ["--data", fixtures, "-g", "dm"]
+    train(*task, "--spacy", "tagger", "-o", "old")
+    train(*task, "--init", "old", "--random-rules", 0, "-o", "new")
+    pipeline = load(tmp_path / "new").tasks[0].pipeline
+    assert (pipeline.spacy, pipeline.graphbank.rules.table["random_seed"]) == ("tagger", 0)

@@ -14,7 +14,14 @@ from amtool.files import Line
 from amtool.formats import json_values
 from amtool.formats.amconll.rows import Row, decode_row, encode_row
 from amtool.formats.escapes import escape, unescape
-from amtool.formats.format import CUT_SHORT, GRAPH_EXTRAS, Format, Record, check_version, paragraphs
+from amtool.formats.format import (
+    CUT_SHORT,
+    Format,
+    Record,
+    check_version,
+    paragraphs,
+    without_graph,
+)
 from amtool.graph import Sentence
 
 VERSION = 1
@@ -110,10 +117,10 @@ def _headers(sentence: Sentence, ours: bool) -> dict[str, str | None]:
         return headers | {key: str(value) for key, value in sentence.metadata.items()}
     headers = {"amtool": str(VERSION), **headers, "tokens": str(len(sentence.tokens or ()))}
     others = {}
-    for key, value in sentence.metadata.items():
+    for key, value in without_graph(sentence.metadata).items():
         if isinstance(value, str) and key not in _OWN_HEADERS and re.fullmatch(r"[\w .-]+", key):
             headers[key] = value
-        elif key != GRAPH_EXTRAS:  # a tree's file holds nothing of the graph
+        else:
             others[key] = value
     return headers | {"json": json_values.dump(others) if others else None}
 
