@@ -93,7 +93,7 @@ def open_corpus(
         remedy = "give a corpus of graphs, or use `amtool parse` for plain text"
         raise AmtoolError("the file holds no graphs", first.location, remedy)
     if first.tree is not None or first.aligned is not None:
-        unused = {"--spacy": spacy, "--aligner": aligner, "--lexicons": lexicons}
+        unused: dict[str, object] = {"--spacy": spacy, "--aligner": aligner, "--lexicons": lexicons}
         if first.tree is not None:
             unused |= {"--rules": rules, "--random-rules": random_rules}
         for flag, value in unused.items():
