@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from amtool.algebra import EMPTY, term_type
+from amtool.decomposition import repair
 from amtool.decomposition.rules import Rules
 from amtool.decomposition.trees import assemble, decompose
 from amtool.graph import AlignedGraph, AlignedNode, Edge, Token
@@ -123,3 +124,13 @@ def test_any_graph_gets_a_closed_tree_with_its_root(graph):
     assert term_type(tree) == EMPTY
     assert restored.nodes[restored.root].label == graph.nodes[graph.root].label
     assert len(restored.edges) <= len(graph.edges)
+
+
+def test_a_large_tangle_gets_a_tree_from_a_bounded_number_of_trials(monkeypatch):
+    trials = []
+    attempt = repair._try
+    monkeypatch.setattr(repair, "_try", lambda *a, **k: trials.append(1) or attempt(*a, **k))
+    edges = [f"n{a} ARG1 n{b}" for a in range(25) for b in range(25) if a != b]
+    graph, tokens = graph_of("n0", edges)
+    assert len(assemble(decompose(graph, tokens, RULES), tokens).nodes) == 25
+    assert len(trials) < 30
