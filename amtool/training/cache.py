@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from rich.console import Console
+from rich.filesize import decimal
 from rich.progress import track
 from torch import Tensor
 
@@ -52,9 +53,9 @@ class FeatureCache:
         if not new:
             return
         needed = sum(map(len, new)) * self.shape[0] * self.shape[1] * _HALF.dtype.itemsize
-        amount = f"{needed / 1e9:,.2f} GB for the encoder's features of {len(new):,} sentences"
+        amount = f"{decimal(needed)} for the encoder's features of {len(new):,} sentences"
         if needed > (free := shutil.disk_usage(self.path.parent).free):
-            problem = f"training needs {amount}, and {free / 1e9:,.2f} GB is free"
+            problem = f"training needs {amount}, and {decimal(free)} is free"
             remedy = "give --cache a folder with more room, or lower --set layer_bands"
             raise AmtoolError(problem, Location(str(self.path.parent)), remedy)
         say(console, f"writing {amount} to {self.path}")

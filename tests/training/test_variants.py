@@ -63,11 +63,11 @@ def test_a_frozen_encoder_runs_once_and_is_not_copied(
     train, encoders, tmp_path, preset, monkeypatch
 ):
     arguments = ["-g", "eds", "--preset", preset, "--encoder", encoders["wordpiece"], "--force"]
-    assert "GB for the encoder's features of 56 sentences" in train(*arguments)
+    assert " kB for the encoder's features of 56 sentences" in train(*arguments)
     assert not any("tuned" in name for name in load(tmp_path / "model").network.state_dict())
     assert parse(tmp_path / "model", text="The cat sleeps " * 30)["nodes"]
     monkeypatch.setattr(Transformer, "forward", None)
-    assert "GB" not in train(*arguments)
+    assert "features" not in train(*arguments)
 
 
 def test_another_encoder_gets_another_cache(train, encoders, tmp_path):
