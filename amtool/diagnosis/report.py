@@ -18,8 +18,7 @@ from amtool.errors import AmtoolError, Location
 from amtool.graph import Sentence
 from amtool.scoring import Evaluation, evaluate
 from amtool.scoring.labels import count_labels
-from amtool.scoring.pairing import pair
-from amtool.scoring.places import letters
+from amtool.scoring.pairing import check_texts, pair
 
 K = TypeVar("K", bound=Hashable)
 EXAMPLES = 3
@@ -83,7 +82,7 @@ def diagnose(
 ) -> Diagnosis:
     answers = [pair(gold.sentences, s.sentences, allow_missing=allow_missing) for s in systems]
     for each in answers:
-        _check_texts(gold.sentences, each)
+        check_texts(gold.sentences, each)
     evaluations = [
         evaluate(gold.sentences, each, scheme.graphbank, options=scheme.options).with_intervals()
         for each in answers
@@ -122,21 +121,6 @@ def diagnose(
         skew=_skew(gold, reference, found, scheme) if reference else None,
         difficulty=[difficulty(hard, found, run, scheme) for run in crossval],
     )
-
-
-def _check_texts(gold: Sequence[Sentence], answers: Sequence[Sentence]) -> None:
-    """Smatch never looks at the text. A parser may respell some sentences, but not most."""
-    pairs = [(a, b) for a, b in zip(gold, answers, strict=True) if a.text and b.text]
-    unlike = [
-        (a, b) for a, b in pairs if letters(a.text or "").lower() != letters(b.text or "").lower()
-    ]
-    if 2 * len(unlike) > len(pairs):
-        expected, found = unlike[0]
-        problem = (
-            f"the files do not hold the same sentences: {len(unlike):,} of {len(pairs):,} differ, "
-            f"such as this and the one at {expected.location}"
-        )
-        raise AmtoolError(problem, found.location, "give the gold file that the system parsed")
 
 
 def _ranked(systems: Iterable[Iterable[K]]) -> dict[K, tuple[int, ...]]:

@@ -30,6 +30,21 @@ def pair(
     return [answers.get(index, Sentence(sentence.id)) for index, sentence in enumerate(gold)]
 
 
+def check_texts(gold: Sequence[Sentence], answers: Sequence[Sentence]) -> None:
+    """Smatch never looks at the text. A parser may respell some sentences, but not most."""
+    pairs = [(a, b) for a, b in zip(gold, answers, strict=True) if a.text and b.text]
+    unlike = [
+        (a, b) for a, b in pairs if letters(a.text or "").lower() != letters(b.text or "").lower()
+    ]
+    if 2 * len(unlike) > len(pairs):
+        expected, found = unlike[0]
+        problem = (
+            f"the files do not hold the same sentences: {len(unlike):,} of {len(pairs):,} differ, "
+            f"such as this and the one at {expected.location}"
+        )
+        raise AmtoolError(problem, found.location, _SAME_CORPUS)
+
+
 def is_blank(sentence: Sentence) -> bool:
     """Whether a sentence only keeps the place of one that was absent or malformed."""
     return sentence.text is None and sentence.graph is None and sentence.tree is None

@@ -193,3 +193,9 @@ def test_the_table_says_when_smatch_is_unproven():
 def test_a_flag_for_another_graphbank_is_refused(fixtures, command, corpus, flag):
     result = CliRunner().invoke(main, [command, *[str(fixtures / corpus)] * 2, flag])
     assert (result.exit_code, f"{flag} is for" in result.stderr) == (2, True)
+
+
+def test_files_that_hold_other_sentences_are_refused():
+    for name in ("owls", "cats"):
+        Path(f"{name}.amr").write_text(f"# ::snt {name} sleep\n(s / sleep-01 :ARG0 (o / {name}))\n")
+    assert "cats.amr:1: the files do not hold the same sentences" in error("owls.amr cats.amr")
