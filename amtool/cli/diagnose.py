@@ -30,7 +30,7 @@ _SETTINGS = {**{f"components-{size}": size for size in SIZES}, "labels-as-given"
 @click.command("diagnose")
 @click.argument("gold", type=options.FILE)
 @click.argument("systems", metavar="SYSTEM...", nargs=-1, required=True, type=options.FILE)
-@click.option("--json", "as_json", is_flag=True, help="Write JSON, with scores as fractions of 1.")
+@options.as_json
 @click.option("--html", metavar="FILE", type=options.FILE, help="Write the report as a web page.")
 @click.option(
     "--reference",
@@ -82,9 +82,9 @@ _SETTINGS = {**{f"components-{size}": size for size in SIZES}, "labels-as-given"
     show_default=True,
     help="The examples of each relation. With 0, the report quotes no sentence.",
 )
-@click.option("--allow-missing", is_flag=True, help="Score absent or malformed graphs as empty.")
-@click.option("--no-punct", is_flag=True, help="Trees, DM, PAS, PSD: leave punctuation out.")
-@click.option("--no-tops", is_flag=True, help="DM, PAS, PSD: leave the tops out.")
+@options.allow_missing
+@options.no_punct
+@options.no_tops
 @options.components
 @options.label_map
 @options.output

@@ -16,14 +16,14 @@ from amtool.scoring.pairing import check_texts, pair
 @click.command("evaluate")
 @click.argument("gold", type=options.FILE)
 @click.argument("systems", metavar="SYSTEM...", nargs=-1, required=True, type=options.FILE)
-@click.option("--json", "as_json", is_flag=True, help="Write JSON, with scores as fractions of 1.")
-@click.option("--allow-missing", is_flag=True, help="Score absent or malformed graphs as empty.")
+@options.as_json
+@options.allow_missing
 @click.option("--by-label", is_flag=True, help="Add the scores of each edge label.")
-@click.option("--no-punct", is_flag=True, help="Trees, DM, PAS, PSD: leave punctuation out.")
+@options.no_punct
 @click.option("--universal", is_flag=True, help="UD: compare labels without their subtypes.")
 @options.components
 @options.label_map
-@click.option("--no-tops", is_flag=True, help="DM, PAS, PSD: leave the tops out.")
+@options.no_tops
 @click.option("--edm-compat", is_flag=True, help="EDS: compute EDM as the older scorer does.")
 @click.option("--no-wiki", is_flag=True, help="AMR: leave :wiki out on both sides.")
 @click.option("--breakdown", is_flag=True, help="AMR: add the fine-grained scores.")

@@ -106,6 +106,16 @@ label_map = click.option(
     callback=_read_maps,
     help=f"Coarsen the edge labels, by a TOML file or one of: {', '.join(READY_MAPS)}.",
 )
+as_json = click.option(
+    "--json", "as_json", is_flag=True, help="Write JSON, with scores as fractions of 1."
+)
+allow_missing = click.option(
+    "--allow-missing", is_flag=True, help="Score absent or malformed graphs as empty."
+)
+no_punct = click.option(
+    "--no-punct", is_flag=True, help="Trees, DM, PAS, PSD: leave punctuation out."
+)
+no_tops = click.option("--no-tops", is_flag=True, help="DM, PAS, PSD: leave the tops out.")
 jobs = click.option(
     "-j",
     "--jobs",
@@ -133,6 +143,12 @@ def output(command: Callable[..., T]) -> Callable[..., T]:
         default=STANDARD_STREAM,
         help="Where to write. The default is stdout.",
     )(guarded)
+
+
+def parses_format(output: str, requested: str | None) -> str | None:
+    """The format for trees or graphs. Corpora are published as `.txt` too, so that names none."""
+    named = formats.output_format(output, requested)
+    return None if named == "text" and not requested else named
 
 
 def check_suffix(output: str, written: str) -> None:

@@ -63,9 +63,7 @@ def command(
     """
     if model is None and task is None:
         raise click.UsageError("give -m MODEL, the folder that amtool train wrote")
-    target = formats.output_format(output, output_format) or "amconll"
-    if output_format is None and target == "text":  # as in -o parsed.txt
-        target = "amconll"
+    target = options.parses_format(output, output_format) or "amconll"
 
     from amtool.parser import Parser
     from amtool.pipeline import postprocess

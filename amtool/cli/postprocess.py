@@ -38,8 +38,6 @@ def command(
         trees, format="amconll", encoding=encoding, graphbank=graphbank, skip=skip
     )
     first = next(sentences)
-    target = formats.output_format(output, output_format)
-    if target is None or (target == "text" and not output_format):  # AMR is published as .txt
-        target = graphbank_of(first).format
+    target = options.parses_format(output, output_format) or graphbank_of(first).format
     graphs = map(postprocess, chain([first], sentences))
     formats.write(options.progress(graphs, "Evaluating"), output, format=target)

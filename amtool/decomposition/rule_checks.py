@@ -2,12 +2,11 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from amtool.errors import AmtoolError
-
-Check = tuple[str, Callable[[Any], object]]  # what a value must be, and the test of that
+from amtool.toml_tables import PATTERN, Check, is_list_of
 
 
 class RuleError(AmtoolError):
@@ -15,10 +14,6 @@ class RuleError(AmtoolError):
 
     key: str = ""
     row: int | None = None
-
-
-def _is_list_of(kind: type, value: Any) -> bool:
-    return isinstance(value, list) and bool(value) and all(isinstance(v, kind) for v in value)
 
 
 def _is_source(value: Any) -> bool:
@@ -32,20 +27,16 @@ def _are_weights(value: Any) -> bool:
     )
 
 
-_PATTERN: Check = (
-    "a pattern in quotes, or a list of them",
-    lambda value: isinstance(value, str) or _is_list_of(str, value),
-)
 _TABLE: dict[str, Check] = {
-    "edges": ("a list of [[edges]] rows", lambda value: _is_list_of(dict, value)),
+    "edges": ("a list of [[edges]] rows", lambda value: is_list_of(dict, value)),
     "subjects": ("a table of numbers above 0", _are_weights),
-    "constants": ("a list of edge labels", lambda value: _is_list_of(str, value)),
+    "constants": ("a list of edge labels", lambda value: is_list_of(str, value)),
     "random_seed": ("a whole number", lambda value: type(value) is int),
 }
 _ROW: dict[str, Check] = {
-    "label": _PATTERN,
-    "origin": _PATTERN,
-    "target": _PATTERN,
+    "label": PATTERN,
+    "origin": PATTERN,
+    "target": PATTERN,
     "owner": ('"origin" or "target"', lambda value: value in ("origin", "target")),
     "source": ("a name of letters and digits other than root, perhaps ending in {n}", _is_source),
     "raising": ("true or false", lambda value: isinstance(value, bool)),

@@ -7,10 +7,8 @@ A table is TOML, and docs/graphbanks.md describes it. The first row that matches
 Role(origin_owns=True, source='op2', raising=False)
 """
 
-import fnmatch
 import random
 import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,7 +17,7 @@ from typing import Any, NamedTuple
 
 from amtool.decomposition.rule_checks import RuleError, check_table, line_of
 from amtool.errors import AmtoolError, Location
-from amtool.files import read_lines
+from amtool.toml_tables import compile_pattern, read_table
 
 ARTIFICIAL_EDGE = re.compile(r"art-(snt|part)\d+")
 MARK = "@"  # starts what a graphbank's rewrite has added to an edge label, which rules do not see
@@ -87,9 +85,9 @@ class Rules:
         number = label[len(label.rstrip("0123456789")) :]
         found = (
             _Row(
-                _pattern(row.get("label", "*")),
-                _pattern(row.get("origin", "*")),
-                _pattern(row.get("target", "*")),
+                compile_pattern(row.get("label", "*")),
+                compile_pattern(row.get("origin", "*")),
+                compile_pattern(row.get("target", "*")),
                 Role(
                     row["owner"] == "origin",
                     row["source"].replace("{n}", number),
@@ -102,18 +100,9 @@ class Rules:
 
 
 def read_rules(path: str | Path) -> Rules:
-    lines = [line.text for line in read_lines(path)]
+    table, lines = read_table(path)
     try:
-        return Rules.of(tomllib.loads("\n".join(lines)))
-    except tomllib.TOMLDecodeError as error:
-        line = re.search(r"line (\d+)", str(error))
-        where = Location(str(path), int(line[1]) if line else len(lines))
-        raise AmtoolError(f"this is not valid TOML: {error}", where, "mend the line") from None
+        return Rules.of(table)
     except RuleError as error:
         where = Location(str(path), line_of(error, lines))
         raise AmtoolError(error.problem, where, error.remedy) from None
-
-
-def _pattern(globs: str | list[str]) -> re.Pattern[str]:
-    choices = [globs] if isinstance(globs, str) else globs
-    return re.compile("|".join(map(fnmatch.translate, choices)), re.IGNORECASE)

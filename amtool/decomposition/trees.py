@@ -63,11 +63,15 @@ def assemble(tree: Tree, tokens: Sequence[Token]) -> AlignedGraph | None:
         assert entry.supertag is not None
         label = entry.supertag.labels[node]
         if label is None:
-            word = tokens[token] if token < len(tokens) else ARTIFICIAL_ROOT
-            label = _lexical_label(entry, word, token)
+            label = _lexical_label(entry, token_at(tokens, token), token)
         span = next((Span(start, end) for at, start, end in entry.spans if at == node), None)
         nodes.append(AlignedNode(label, token, node == entry.supertag.lexical, span))
     return AlignedGraph(tuple(nodes), tuple(Edge(*edge) for edge in value.edges), value.root)
+
+
+def token_at(tokens: Sequence[Token], position: int) -> Token:
+    """The token that a position's template reads. The artificial root has a stand-in."""
+    return tokens[position] if position < len(tokens) else ARTIFICIAL_ROOT
 
 
 def _lexical_label(entry: Entry, word: Token, token: int) -> str:

@@ -3,10 +3,8 @@
 The built-in ones are in `constructions.toml`, and a user's file has the same form.
 """
 
-import fnmatch
 import re
-import tomllib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import as_file, files
 from pathlib import Path
@@ -14,8 +12,9 @@ from typing import Any
 
 from amtool.diagnosis.arcs import Arc, Parse, Shape
 from amtool.errors import AmtoolError, Location
-from amtool.files import input_name, read_lines
+from amtool.files import input_name
 from amtool.scoring.metrics import METRICS
+from amtool.toml_tables import PATTERN, Check, compile_pattern, is_list_of, read_table
 
 _ROWS = "constructions"
 _HEADER = re.compile(rf"\s*\[\[\s*{_ROWS}\s*\]\]")
@@ -78,15 +77,9 @@ def constructions_of(graphbank: str, custom: Sequence[Row] = ()) -> list[Constru
 
 
 def read_rows(path: str | Path) -> list[Row]:
-    name, lines = input_name(path), [line.text for line in read_lines(path)]
-    try:
-        table = tomllib.loads("\n".join(lines))
-    except tomllib.TOMLDecodeError as error:
-        line = re.search(r"line (\d+)", str(error))
-        where = Location(name, int(line[1]) if line else len(lines))
-        raise AmtoolError(f"this is not valid TOML: {error}", where, "mend the line") from None
+    name, (table, lines) = input_name(path), read_table(path)
     rows = table.get(_ROWS)
-    if list(table) != [_ROWS] or not _is_list_of(dict, rows):
+    if list(table) != [_ROWS] or not is_list_of(dict, rows):
         problem = f"the file must hold [[{_ROWS}]] rows and nothing else"
         raise AmtoolError(problem, Location(name, 1), f"start each row with [[{_ROWS}]]")
     for number, row in enumerate(table[_ROWS]):
@@ -101,29 +94,20 @@ def _node_matches(pattern: re.Pattern[str] | None, node: int | None, parse: Pars
     return bool(pattern.match(parse.nodes[node].concept or ""))
 
 
-def _is_list_of(kind: type, value: Any) -> bool:
-    return isinstance(value, list) and bool(value) and all(isinstance(v, kind) for v in value)
-
-
-_Check = tuple[str, Callable[[Any], object]]  # what a value must be, and the test of that
-_PATTERN: _Check = (
-    "a pattern in quotes, or a list of them",
-    lambda value: isinstance(value, str) or _is_list_of(str, value),
-)
-_LENGTH: _Check = ("a number of words, 0 or more", lambda value: type(value) is int and value >= 0)
-_CONDITIONS: Mapping[str, _Check] = {
-    "label": _PATTERN,
-    "origin": _PATTERN,
-    "target": _PATTERN,
+_LENGTH: Check = ("a number of words, 0 or more", lambda value: type(value) is int and value >= 0)
+_CONDITIONS: Mapping[str, Check] = {
+    "label": PATTERN,
+    "origin": PATTERN,
+    "target": PATTERN,
     "shape": (f"one of {', '.join(Shape)}", lambda value: value in list(Shape)),
     "min_length": _LENGTH,
     "max_length": _LENGTH,
 }
-_KEYS: Mapping[str, _Check] = {
+_KEYS: Mapping[str, Check] = {
     "name": ("a name in quotes", lambda value: isinstance(value, str) and value.strip()),
     "graphbanks": (
         f"a list of some of {', '.join(METRICS)}",
-        lambda value: _is_list_of(str, value) and set(value) <= set(METRICS),
+        lambda value: is_list_of(str, value) and set(value) <= set(METRICS),
     ),
     **_CONDITIONS,
 }
@@ -151,7 +135,6 @@ def _line_of(key: str, row: int, lines: Sequence[str]) -> int:
 
 
 def _value(key: str, written: Any) -> Any:
-    if _KEYS[key] is not _PATTERN:
+    if _KEYS[key] is not PATTERN:
         return Shape(written) if key == "shape" else written
-    globs = [written] if isinstance(written, str) else written
-    return re.compile("|".join(map(fnmatch.translate, globs)), re.IGNORECASE)
+    return compile_pattern(written)

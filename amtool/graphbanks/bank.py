@@ -24,8 +24,7 @@ class Graphbank(ABC):
     rules: Rules
 
     spans: ClassVar[bool] = False  # whether a node can cover more than its token
-    artificial_root: ClassVar[bool] = True
-    learns: ClassVar[bool] = False  # whether `fit` does anything, and so needs a whole corpus
+    learns: ClassVar[bool] = False  # whether it must `fit` a whole corpus before it can align
 
     @abstractmethod
     def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:

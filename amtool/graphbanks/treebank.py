@@ -7,7 +7,7 @@ relations of the real roots. The tree that it stands for has no entry for that r
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 from amtool.algebra import IGNORED, NO_HEAD, Entry, Tree
 from amtool.decomposition.artificial import artificial_node
@@ -35,8 +35,6 @@ _CONTRACTION = re.compile(r"(a|da|de|ne|su)(l|ll[oae'’]|i|gli)|co[li]", re.IGN
 
 @dataclass(frozen=True)
 class Treebank(Graphbank):
-    artificial_root: ClassVar[bool] = False
-
     def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:
         return [Token(token.form, token.span) for token in tokenize(text, _ENGLISH)]
 

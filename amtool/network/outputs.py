@@ -17,7 +17,7 @@ from amtool.algebra import (
     parse_type,
 )
 from amtool.decomposition.templates import expand, templates_for
-from amtool.decomposition.trees import ARTIFICIAL_ROOT
+from amtool.decomposition.trees import token_at
 from amtool.graph import Token
 from amtool.settings import NetworkSettings
 
@@ -163,11 +163,6 @@ def right_templates(sentence: Annotated) -> Iterator[tuple[int, Token, tuple[str
 
 def has_lexical_node(entry: Entry) -> bool:
     return entry.supertag is not None and entry.supertag.lexical is not None
-
-
-def token_at(tokens: Sequence[Token], position: int) -> Token:
-    """The token that a position's template reads. The artificial root has a stand-in."""
-    return tokens[position] if position < len(tokens) else ARTIFICIAL_ROOT
 
 
 @lru_cache(maxsize=1 << 14)

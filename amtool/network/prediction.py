@@ -14,10 +14,11 @@ from torch import Tensor
 
 from amtool.algebra import Entry, Tree
 from amtool.decomposition.templates import expand
+from amtool.decomposition.trees import token_at
 from amtool.graph import Token
 from amtool.network.inputs import Indices, InputVocabulary
 from amtool.network.model import Network, States, Taggers
-from amtool.network.outputs import OutputVocabulary, has_lexical_node, token_at
+from amtool.network.outputs import OutputVocabulary, has_lexical_node
 from amtool.network.spans import NodeBatch, Nodes, SpanScorer, best_spans
 from amtool.network.structure import Grammar, Scores, Search
 from amtool.settings import ParsingSettings

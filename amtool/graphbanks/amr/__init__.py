@@ -38,7 +38,6 @@ class Amr(Graphbank):
     memory: Memory = field(default_factory=Memory)
     lexicons: Lexicons = field(default_factory=Lexicons)
 
-    artificial_root = False
     learns = True
 
     def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:

@@ -14,7 +14,6 @@ MIN_STEM = 3
 
 FUNCTION_WORDS = frozenset(_TABLE["function_words"].split())
 NEGATIVE_PREFIXES: tuple[str, ...] = tuple(_TABLE["negative_prefixes"])
-NEGATIVE_SUFFIXES: tuple[str, ...] = tuple(_TABLE["negative_suffixes"])
 ACTION_ENDINGS: tuple[str, ...] = tuple(_TABLE["action_endings"])
 PLAIN_ROLES: Mapping[str, str] = _TABLE["plain_roles"]
 SILENT_E: tuple[str, ...] = tuple(_TABLE["silent_e"])
