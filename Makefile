@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: help install test demo data
+.PHONY: help install test demo data bench reproduce model
 
 help:  ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-10s %s\n", $$1, $$2}' Makefile
@@ -28,3 +28,12 @@ demo: $(INSTALLED)  ## Train a toy model on the fixtures, and parse with it
 
 data: $(INSTALLED)  ## Lay out data/: links to the corpora in DATA=DIR, and dm-derived from eds
 	$(BIN)/python scripts/lay_out_data.py '$(DATA)' data
+
+bench: $(INSTALLED)  ## Measure speed and memory beside spaCy and smatch; DATA=DIR holds eds/
+	$(BIN)/python -m benchmarks.speed $(if $(DATA),--data '$(DATA)') $(if $(MODEL),--model '$(MODEL)') $(ARGS)
+
+reproduce: $(INSTALLED)  ## Run the paper's Table 1 on the corpora in DATA=DIR, or small on fixtures/
+	$(BIN)/python -m scripts.reproduce $(if $(DATA),--data '$(DATA)') \
+		$(if $(PRESETS),--presets '$(PRESETS)') $(if $(SEEDS),--seeds '$(SEEDS)') \
+		$(if $(VECTORS),--vectors '$(VECTORS)') $(if $(ENCODER),--encoder '$(ENCODER)') \
+		$(if $(SPACY),--spacy '$(SPACY)') $(ARGS)

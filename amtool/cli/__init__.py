@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import keyword
 import os
 import sys
 from typing import Any, NoReturn
@@ -22,6 +23,8 @@ COMMANDS = {
     "diagnose": "Show where parsers fail, and how far a test score can be trusted.",
     "crossval": "Train and parse in folds, to score a whole corpus.",
     "convert": "Write a corpus in another format.",
+    "import": "Lay out a corpus release for training.",
+    "show": "Draw a sentence's AM tree and its graph.",
 }
 # Shells report 128 plus the number of the signal.
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
@@ -34,7 +37,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"amtool.cli.{cmd_name}").command
+        module = f"{cmd_name}_" if keyword.iskeyword(cmd_name) else cmd_name
+        command: click.Command = importlib.import_module(f"amtool.cli.{module}").command
         command.name = cmd_name
         return command
 
@@ -93,6 +97,6 @@ def main(debug: bool) -> None:
 
     \b
     Example:
+      echo "The shy cat wants to eat." | amtool parse --to penman
       amtool train --graphbank eds --data data -o models/eds
-      echo "The shy cat wants to eat." | amtool parse -m models/eds --to penman
     """
