@@ -32,3 +32,8 @@ def has_bfloat16(device: torch.device) -> bool:
         and torch.cpu._is_avx512_bf16_supported()
         and bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
     )
+
+
+def has_int8(device: torch.device) -> bool:
+    """Whether the CPU multiplies bytes by AVX-512 VNNI. Without it torch falls back on a loop."""
+    return device.type == "cpu" and torch.cpu._is_vnni_supported()

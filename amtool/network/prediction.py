@@ -19,6 +19,7 @@ from amtool.graph import Token
 from amtool.network.inputs import Indices, InputVocabulary
 from amtool.network.model import Network, States, Taggers
 from amtool.network.outputs import OutputVocabulary, has_lexical_node
+from amtool.network.precision import arithmetic, for_parsing
 from amtool.network.spans import NodeBatch, Nodes, SpanScorer, best_spans
 from amtool.network.structure import Grammar, Scores, Search
 from amtool.settings import ParsingSettings
@@ -44,7 +45,10 @@ class Predictor:
         inputs: InputVocabulary,
         outputs: OutputVocabulary,
         settings: ParsingSettings,
+        *,
+        precision: str = "float32",
     ) -> None:
+        network, self.precision = for_parsing(network, precision), precision
         self.network, self.task, self.scorers = network, task, network.scorers(task)
         self.inputs, self.outputs, self.settings = inputs, outputs, settings
         self.artificial_root = outputs.artificial_root
@@ -53,6 +57,10 @@ class Predictor:
     @torch.inference_mode()
     def __call__(self, sentences: Sequence[Sequence[Token]]) -> list[Prediction]:
         """Parse one batch of sentences, none of them empty."""
+        with arithmetic(self.network.device, self.precision):
+            return self._parse(sentences)
+
+    def _parse(self, sentences: Sequence[Sequence[Token]]) -> list[Prediction]:
         words = [self.inputs.encode(s, artificial_root=self.artificial_root) for s in sentences]
         states = self.network(self.inputs.batch(words).to(self.network.device), self.task)
         ends = states.layout.lengths.cumsum(0).tolist()
