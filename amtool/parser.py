@@ -4,6 +4,7 @@ Sentences are read a window at a time. Within a window those of like length shar
 little work goes to padding; the trees come back in input order, and memory stays bounded.
 """
 
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -11,12 +12,15 @@ from pathlib import Path
 
 from amtool.errors import AmtoolError
 from amtool.graph import Sentence, Token
+from amtool.graphbanks import GRAPHBANKS
+from amtool.locating import find_model
 from amtool.model import Model, load
 from amtool.network.attachment import Attacher
 from amtool.network.devices import find_device
 from amtool.network.prediction import Prediction, Predictor
 from amtool.settings import BATCH_SIZE
 
+BUNDLED_TASK = "eds"
 WINDOW = 16  # batches that are read ahead
 BATCH_TOKENS = 4000  # with padding: long sentences get smaller batches
 MAX_TOKENS = 2000  # in a sentence, since time and memory grow with the square of its length
@@ -52,11 +56,14 @@ class Parser:
         )
 
     @staticmethod
-    def load(folder: str | Path, *, task: str | None = None, device: str = "auto") -> "Parser":
+    def load(
+        model: str | Path | None = None, *, task: str | None = None, device: str = "auto"
+    ) -> "Parser":
+        """Load a folder or a Hub id. With no name, that is the bundled model."""
         place = find_device(device)
-        model = load(Path(folder))
-        model.network.to(place)
-        return Parser(model, task)
+        loaded = load(find_model(model))
+        loaded.network.to(place)
+        return Parser(loaded, _bundled_task(loaded, task) if model is None else task)
 
     def parse_text(self, text: str) -> Sentence:
         """Parse the text of one sentence."""
@@ -118,13 +125,32 @@ def batches_by_length(lengths: Sequence[int], size: int) -> Iterator[list[int]]:
 
 
 def _task_index(model: Model, name: str | None) -> int:
-    """Find a task by its name or, if that is unambiguous, by its graphbank's."""
-    names = [task.name for task in model.tasks]
-    if name in names:
-        return names.index(name)
-    banks = [task.pipeline.graphbank.name for task in model.tasks]
-    found = [index for index, bank in enumerate(banks) if name in (None, bank)]
-    if len(found) != 1:
+    if len(found := _tasks_called(model, name)) != 1:
         problem = "the model has several tasks" if found else f"the model has no task {name!r}"
-        raise AmtoolError(problem, remedy=f"give -g one of: {', '.join(names)}")
+        names = ", ".join(task.name for task in model.tasks)
+        raise AmtoolError(problem, remedy=f"give -g one of: {names}")
     return found[0]
+
+
+def _tasks_called(model: Model, name: str | None) -> list[int]:
+    """The task with this name or, failing that, those of this graphbank."""
+    tasks = list(enumerate(model.tasks))
+    return [index for index, task in tasks if task.name == name] or [
+        index for index, task in tasks if name in (None, task.pipeline.graphbank.name)
+    ]
+
+
+def _bundled_task(model: Model, name: str | None) -> str:
+    """The task to take of the bundled model. For one that it lacks, say how to get a model."""
+    name = name or BUNDLED_TASK
+    if _tasks_called(model, name):
+        return name
+    folder, remedies = shlex.quote(f"models/{name}"), []
+    if Path("models", name).is_dir():
+        remedies.append(f"give -m {folder}")
+    if name.partition("-")[0] in GRAPHBANKS:
+        command = f"amtool train -g {shlex.quote(name)} --data DIR"
+        remedies.append(f"train a model with `{command}` and name it with -m")
+    names = " and ".join(task.name for task in model.tasks)
+    problem = f"the bundled model parses {names}, not {name}"
+    raise AmtoolError(problem, remedy=", or ".join(remedies) or "give -g one of those")

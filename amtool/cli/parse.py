@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path
 
 import click
 
@@ -17,11 +16,17 @@ from amtool.settings import BATCH_SIZE
 @click.option(
     "-m",
     "--model",
-    metavar="DIR",
-    type=click.Path(path_type=Path, readable=False),
-    help="The model folder.  [default: models/NAME, for -g NAME]",
+    metavar="MODEL",
+    help="A model folder, or a Hub id such as owner/name.  [default: the bundled model]",
 )
-@click.option("-g", "--graphbank", "task", metavar="NAME", type=str.lower, help="The model's task.")
+@click.option(
+    "-g",
+    "--graphbank",
+    "task",
+    metavar="NAME",
+    type=str.lower,
+    help="The model's task.  [default: eds for the bundled model]",
+)
 @options.output
 @options.output_format
 @options.input_format
@@ -40,7 +45,7 @@ from amtool.settings import BATCH_SIZE
 @click.option("--device", default="auto", show_default=True, help="cpu, cuda, cuda:N or mps.")
 def command(
     source: str,
-    model: Path | None,
+    model: str | None,
     task: str | None,
     output: str,
     output_format: str | None,
@@ -58,17 +63,15 @@ def command(
 
     \b
     Examples:
-      echo "The shy cat wants to eat." | amtool parse -m models/eds --to penman
+      echo "The shy cat wants to eat." | amtool parse --to penman
       amtool parse test.mrp.gz -m models/eds -o parsed.mrp
     """
-    if model is None and task is None:
-        raise click.UsageError("give -m MODEL, the folder that amtool train wrote")
     target = options.parses_format(output, output_format) or "amconll"
 
     from amtool.parser import Parser
     from amtool.pipeline import postprocess
 
-    parser = Parser.load(model or f"models/{task}", task=task, device=device)
+    parser = Parser.load(model, task=task, device=device)
     sentences = formats.read(
         source, format=input_format, default="text", encoding=encoding, text=text, skip=skip
     )

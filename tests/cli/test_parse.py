@@ -85,11 +85,35 @@ def test_a_paragraph_is_split_only_on_request(parse):
     ]
 
 
-def test_a_task_names_its_default_model(tiny_model, tmp_path, monkeypatch):
+def test_with_no_model_the_bundled_one_writes_eds():
+    (graph,) = graphs(run("parse", "--to", "mrp", stdin="The cat sleeps."))
+    assert graph["framework"] == "eds"
+    assert "_cat_n_1" in [node["label"] for node in graph["nodes"]]
+
+
+def test_a_bank_that_the_bundled_model_lacks_says_how_to_get_one(tiny_model, tmp_path, monkeypatch):
+    monkeypatch.setattr("amtool.locating.BUNDLED", tiny_model)
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "models").symlink_to(tiny_model.parent)
-    assert "APP_s" in run("parse", "-g", "eds", stdin="The cat sleeps.").stdout
-    assert run("parse", stdin="The cat sleeps.").exit_code == 2
+    result = run("parse", "-g", "amr", stdin="Owls sing.")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "parses eds, not amr; train a model with `amtool train -g amr" in result.stderr
+    (tmp_path / "models/amr").mkdir(parents=True)
+    assert "not amr; give -m models/amr, or train" in run("parse", "-g", "amr").stderr
+    assert "not owl; give -g one of those" in run("parse", "-g", "owl").stderr
+
+
+def test_a_hub_id_is_downloaded_and_a_mistyped_folder_is_not(parse, tiny_model, monkeypatch):
+    asked = []
+
+    def download(repository, *, revision, allow_patterns):
+        asked.append((repository, revision))
+        return str(tiny_model)
+
+    monkeypatch.setattr("huggingface_hub.snapshot_download", download)
+    result = run("parse", "-m", "owl-lab/tiny@v2", stdin="Owls sing.")
+    assert (result.exit_code, result.stdout) == (0, parse(stdin="Owls sing.").stdout)
+    assert "no such model folder" in run("parse", "-m", "models/edz").stderr
+    assert asked == [("owl-lab/tiny", "v2")]
 
 
 def test_a_missing_model_is_one_line(tmp_path):
