@@ -14,6 +14,7 @@ from amtool.graphbanks.derivation import derive_dm
 from amtool.training import data
 
 SPLITS = ("train", "dev", "test", "test-ood")
+DERIVED = "dm-derived"
 
 
 def corpora(source: Path) -> Iterator[Path]:
@@ -49,7 +50,7 @@ def main(source: str, target: Path) -> None:
             link.symlink_to(corpus.resolve(), target_is_directory=True)
         click.echo(f"{link} is {link.resolve()}", err=True)
     try:
-        derive(target / "eds", target / "dm-derived")
+        derive(target / "eds", target / DERIVED)
     except AmtoolError as error:
         raise click.ClickException(str(error)) from None
 
