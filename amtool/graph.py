@@ -13,6 +13,10 @@ from amtool.errors import Location
 
 _WORD = re.compile(r"\w+|(\S)\1*")
 
+# `make(Span, (0, 3))` is `Span(0, 3)` in half the time, for code that runs once a token. It needs
+# every field, since it fills in no default.
+make = tuple.__new__
+
 
 class Span(NamedTuple):
     """A stretch of characters or of tokens."""
@@ -102,6 +106,10 @@ class Sentence:
     graphbank: str | None = None
     metadata: Mapping[str, Any] = field(default_factory=dict)
     location: Location | None = field(default=None, compare=False)
+
+    def blank(self) -> "Sentence":
+        """What holds the place of a sentence that is refused: no words, and an empty graph."""
+        return replace(self, tokens=(), graph=Graph(), aligned=None, tree=None, metadata={})
 
     def anchored(self) -> "Sentence":
         """The sentence with a text, and with a span for each token.

@@ -57,13 +57,15 @@ class Pipeline:
     def _with_tokens(self, sentence: Sentence) -> Sentence:
         if sentence.aligned is not None or sentence.tree is not None:
             return sentence
-        return replace(self._tokenize(sentence, sentence.graph), graph=sentence.graph)
+        return self._tokenize(sentence, sentence.graph, sentence.metadata)
 
     def tokenize(self, sentence: Sentence) -> Sentence:
         """What a parser may see of a sentence: its text, tokens and tags."""
-        return replace(self._tokenize(sentence, None), metadata=without_graph(sentence.metadata))
+        return self._tokenize(sentence, None, without_graph(sentence.metadata))
 
-    def _tokenize(self, sentence: Sentence, graph: Graph | None) -> Sentence:
+    def _tokenize(
+        self, sentence: Sentence, graph: Graph | None, metadata: Mapping[str, Any]
+    ) -> Sentence:
         sentence = sentence.anchored()
         tokens = sentence.tokens
         if tokens is None:
@@ -71,13 +73,14 @@ class Pipeline:
                 remedy = "for native EDS, give the text with --text FILE"
                 raise AmtoolError(f"{_name(sentence)} has no text", sentence.location, remedy)
             tokens = tuple(self.graphbank.tokenize(sentence.text, graph))
-        return replace(
-            sentence,
+        return Sentence(
+            id=sentence.id,
+            text=sentence.text,
             tokens=tag(self.graphbank.normalize(tokens), self.spacy),
-            graph=None,
-            aligned=None,
-            tree=None,
+            graph=graph,
             graphbank=self.graphbank.name,
+            metadata=metadata,
+            location=sentence.location,
         )
 
     def preprocess(self, sentence: Sentence) -> Sentence:
@@ -151,11 +154,16 @@ def graphbank_of(sentence: Sentence) -> Graphbank:
 def of_graphbank(name: str, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
     """Pass the sentences on, but refuse one that says it is of another graphbank."""
     for sentence in sentences:
-        pair = {name, sentence.graphbank}
-        if len(pair & GRAPHBANKS.keys() - {SDP.name}) > 1 and not pair <= set(TREEBANKS):
+        if differ(name, sentence.graphbank):
             problem = f"this graph is {sentence.graphbank}, but the first one is {name}"
             raise AmtoolError(problem, sentence.location, "give graphs of one graphbank")
         yield sentence
+
+
+def differ(one: str | None, other: str | None) -> bool:
+    """Whether two names are of known graphbanks whose graphs cannot be taken for each other's."""
+    pair = {one, other}
+    return len(pair & GRAPHBANKS.keys() - {SDP.name}) > 1 and not pair <= set(TREEBANKS)
 
 
 def _failed(sentence: Sentence, reason: str) -> Outcome:

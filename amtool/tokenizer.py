@@ -6,17 +6,23 @@ A trained pipeline adds parts of speech and entities. Whatever a corpus brings i
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
-from itertools import pairwise
+from functools import cache, lru_cache
+from itertools import accumulate, chain, pairwise
 from typing import TYPE_CHECKING
 
 from amtool.errors import AmtoolError
-from amtool.graph import Span, Token
+from amtool.graph import Span, Token, make
 
 if TYPE_CHECKING:
     from spacy.language import Language
+    from spacy.tokens import Doc
 
 _COMPOUND = re.compile(r"\b\w+(?:-\w+)+")
+# spaCy's time grows with the square of a chunk's length, so a very long one is cut.
+_CHUNK = re.compile(r"\S{1,1000}\s?|\s+")
+# Unless one of its exceptions applies, spaCy leaves such a word whole and sets off the mark.
+_PLAIN = re.compile(r"(([A-Za-z]+)(,|(?<=[a-z])\.|))(\s?)")
+_MAX_LEXEMES = 100_000
 
 
 def tokenize(text: str, separate: re.Pattern[str]) -> list[Token]:
@@ -24,23 +30,32 @@ def tokenize(text: str, separate: re.Pattern[str]) -> list[Token]:
 
     The parts of a hyphenated word have the whole as their replacement, for labels that spell it.
     """
-    cuts = {0, len(text)}
-    for token in _blank().tokenizer(text):
-        cuts.update((token.idx, token.idx + len(token)))
+    cuts = set(accumulate(chain.from_iterable(map(_lengths, _CHUNK.findall(text))), initial=0))
     for match in separate.finditer(text):
-        cuts.difference_update(range(match.start() + 1, match.end()))
-        cuts.update(match.span())
-    compounds = {
-        position: match[0].lower()
-        for match in (_COMPOUND.finditer(text) if "-" in text else ())
-        for position in range(*match.span())
-        if not cuts.isdisjoint(range(match.start() + 1, match.end()))
-    }
+        start, end = match.span()
+        cuts.difference_update(range(start + 1, end))
+        cuts.update((start, end))
+    compounds: dict[int, str] = {}
+    for match in _COMPOUND.finditer(text) if "-" in text else ():
+        if not cuts.isdisjoint(range(match.start() + 1, match.end())):
+            compounds.update(dict.fromkeys(range(*match.span()), match[0].lower()))
+    whole = compounds.get
     return [
-        Token(text[start:end], Span(start, end), replacement=compounds.get(start))
-        for start, end in pairwise(sorted(cuts))
-        if not text[start:end].isspace()
+        make(Token, (form, make(Span, span), None, None, None, whole(span[0])))
+        for span in pairwise(sorted(cuts))
+        if not (form := text[span[0] : span[1]]).isspace()
     ]
+
+
+@lru_cache(maxsize=1 << 15)
+def _lengths(chunk: str) -> tuple[int, ...]:
+    """The lengths of the tokens and the space that a chunk is made of. Some may be 0."""
+    if plain := _PLAIN.fullmatch(chunk):
+        marked, word, mark, space = plain.groups()
+        if marked not in (exceptions := _exceptions()) and word not in exceptions:
+            return len(word), len(mark), len(space)
+    word = chunk.rstrip()
+    return (*map(len, _split(word)), len(chunk) - len(word))
 
 
 def tag(tokens: Sequence[Token], pipeline: str | None) -> tuple[Token, ...]:
@@ -52,20 +67,19 @@ def tag(tokens: Sequence[Token], pipeline: str | None) -> tuple[Token, ...]:
         return tuple(tokens)
     if pipeline is not None:
         tokens = list(_tag_with(_load(pipeline), tokens))
-    lemmas = _lemmas()
-    return tuple(
-        token
-        if token.lemma is not None
-        else token._replace(lemma=lemmas.get(lower := token.form.lower(), lower))
-        for token in tokens
-    )
+    lemma_of, tagged = _lemmas().get, []
+    for form, span, lemma, pos, entity, replacement in tokens:
+        if lemma is None:
+            lemma = lemma_of(lower := form.lower(), lower)
+        tagged.append(make(Token, (form, span, lemma, pos, entity, replacement)))
+    return tuple(tagged)
 
 
 def split_sentences(text: str) -> list[str]:
     """The sentences of a paragraph, by its punctuation."""
     from spacy.pipeline import Sentencizer
 
-    document = Sentencizer()(_blank().tokenizer(text))
+    document = Sentencizer()(_split(text))
     return [sentence for span in document.sents if (sentence := span.text.strip())]
 
 
@@ -79,6 +93,18 @@ def _tag_with(nlp: "Language", tokens: Sequence[Token]) -> Iterator[Token]:
             pos=token.pos or tagged.tag_ or None,
             entity=token.entity or tagged.ent_type_ or None,
         )
+
+
+def _split(text: str) -> "Doc":
+    if len(_blank().vocab) > _MAX_LEXEMES:  # spaCy keeps every word that it has seen
+        _blank.cache_clear()
+    document: Doc = _blank().tokenizer(text)
+    return document
+
+
+@cache
+def _exceptions() -> frozenset[str]:
+    return frozenset(_blank().Defaults.tokenizer_exceptions)
 
 
 @cache

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from amtool.algebra.types import Type
+from amtool.algebra.types import ROOT_SOURCE, Type
 from amtool.errors import AlgebraError
 
 MAX_NODES = 500
@@ -58,6 +58,17 @@ class Constant:
             for node, label in enumerate(self.labels)
             if label is not None or node == self.lexical
         )
+
+    @cached_property
+    def places(self) -> tuple[int, dict[str, int]]:
+        """The number of nodes, and the node of each source and of the root.
+
+        A source that is only passed through has no slot, so it counts as one more node.
+        """
+        size, slots = len(self.labels), dict(self.slots)
+        passed = sorted(self.type.sources - slots.keys())
+        extra = {source: node for node, source in enumerate(passed, size)}
+        return size + len(extra), {ROOT_SOURCE: 0, **slots, **extra}
 
 
 def links(size: int, edges: Iterable[tuple[int, int, str]]) -> list[list[Link]]:

@@ -22,7 +22,9 @@ from amtool.errors import AlgebraError
 LEXICAL = "--LEX--"
 _ESCAPES = {"\\": "\\", '"': '"', "t": "\t", "n": "\n", "r": "\r"}
 _ESCAPED = str.maketrans({character: "\\" + letter for letter, character in _ESCAPES.items()})
-_TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|:\S+|<[^<>]*>|[()/]|[^\s()/<>":]+|\S', re.DOTALL)
+_STRING = re.compile(r'"(?:\\.|[^"\\])*+"', re.DOTALL)
+_TOKEN = re.compile(r'"(?:\\.|[^"\\])*+"?|:\S+|<[^<>]*>|[()/]|[^\s()/<>":]+|\S', re.DOTALL)
+_MAX_TOKENS = 20 * MAX_NODES
 _BARE = re.compile(r'[^\s()/<>":]+')
 
 
@@ -71,8 +73,8 @@ def _format_role(label: str, inverted: bool) -> str:
 @lru_cache(maxsize=1 << 14)
 def parse_constant(graph: str, type: Type) -> tuple[Constant, Mapping[str, int]]:
     """Return the constant, and the node that each variable of `graph` stands for."""
-    reader = _Reader(graph)
     try:
+        reader = _Reader(graph)
         reader.node(depth=0)
         if reader.tokens:
             raise AlgebraError("there is text after the last bracket")
@@ -97,6 +99,8 @@ class _Reader:
 
     def __init__(self, text: str) -> None:
         self.tokens: list[str] = _TOKEN.findall(text)[::-1]
+        if len(self.tokens) > _MAX_TOKENS:
+            raise AlgebraError(f"it has more than {_MAX_TOKENS:,} symbols")
         self.labels: list[str | None] = []
         self.edges: list[tuple[int, int, str]] = []
         self.sources: dict[str, int] = {}
@@ -147,12 +151,12 @@ class _Reader:
             if self.lexical not in (None, node):
                 raise AlgebraError(f"two nodes are labelled {LEXICAL}")
             self.lexical = node
-        elif len(word) > 1 and word.startswith('"'):
+        elif _STRING.fullmatch(word):
             self.labels[node] = re.sub(r"\\(.)", lambda m: _ESCAPES.get(m[1], m[0]), word[1:-1])
         elif _BARE.fullmatch(word):
             self.labels[node] = word
         else:
-            raise AlgebraError(f"expected a label, found {word!r}")
+            raise AlgebraError(f"expected a label, found {word[:40]!r}")
 
     def _named(self, name: str) -> int:
         if name not in self.variables:

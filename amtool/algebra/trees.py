@@ -3,15 +3,16 @@
 Each token brings a constant. `APP_a` puts the dependent's root into the head's slot `a`;
 `MOD_a` puts the head's root into the dependent's slot `a`. Sources that the dependent leaves
 open fuse with the head's. The result does not depend on the order of the operations, so
-evaluation is a type check and one pass of union-find, linear in the size of the tree.
+evaluation is a type check and one pass of union-find over the nodes of all constants.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 from amtool.algebra.constants import Constant
-from amtool.algebra.types import Type
+from amtool.algebra.types import ROOT_SOURCE, Type
 from amtool.errors import AlgebraError
 
 APP, MOD, ROOT, IGNORE = "APP", "MOD", "ROOT", "IGNORE"
@@ -62,103 +63,109 @@ def split_label(label: str) -> tuple[str, str]:
 
 def term_type(tree: Tree) -> Type | None:
     """The type of the whole tree, None for ⊥. Raises AlgebraError if it is not well-typed."""
-    types = {step.token: step.type for step in _bottom_up(tree)}
-    return types.popitem()[1] if types else None
+    return _check(tree).type
 
 
 def evaluate(tree: Tree) -> Value:
     """Build a tree's graph. A source that stays open is deleted, with its edges."""
-    fused: list[int] = []  # union-find over the nodes of all constants
+    order, _, joins = _check(tree)
+    if not order:
+        return Value([], [], None)
+    first = [0] * len(tree)  # the nodes of all constants are numbered in a row
+    places: list[dict[str, int]] = [{}] * len(tree)
     origin: dict[int, tuple[int, int]] = {}
     edges: list[tuple[int, int, str]] = []
-    roots: dict[int, int] = {}
-    sources: dict[int, dict[str, int]] = {}
-
-    def find(node: int) -> int:
-        while fused[node] != node:
-            fused[node] = fused[fused[node]]
-            node = fused[node]
-        return node
-
-    def fuse(one: int, other: int) -> None:
-        one, other = find(one), find(other)
-        if one in origin:  # the labelled node stands for both
-            one, other = other, one
-        fused[one] = other
-
-    for token, constant, _, children in _bottom_up(tree):
-        root = roots[token] = len(fused)
-        own = sources[token] = {source: root + node for source, node in constant.slots}
-        end = root + len(constant.labels)
-        for source in constant.type.sources - own.keys():  # only passed through
-            own[source], end = end, end + 1
-        fused.extend(range(root, end))
-        origin.update((root + node, (token, node)) for node in constant.own_nodes)
-        edges.extend((root + a, root + b, label) for a, b, label in constant.edges)
-        for child, operation, source, child_type in children:
-            if operation == APP:
-                fuse(own[source], roots[child])
-                shared = constant.type.renaming(source)
-            else:
-                fuse(root, sources[child][source])
-                shared = {name: name for name in child_type.sources - {source}}
-            for theirs, ours in shared.items():
-                fuse(own[ours], sources[child][theirs])
-
-    kept = sorted((node for node in origin if find(node) == node), key=origin.__getitem__)
-    index = {node: position for position, node in enumerate(kept)}
-    joined = ((find(a), find(b), label) for a, b, label in edges)
-    return Value(
-        nodes=[origin[node] for node in kept],
-        edges=sorted({(index[a], index[b], x) for a, b, x in joined if a in index and b in index}),
-        root=index.get(find(roots.popitem()[1])) if roots else None,
-    )
-
-
-class _Step(NamedTuple):
-    """A finished subtree. Each child is (token, operation, source, term type)."""
-
-    token: int
-    constant: Constant
-    type: Type
-    children: list[tuple[int, str, str, Type]]
-
-
-def _bottom_up(tree: Tree) -> Iterator[_Step]:
-    """Check and yield each token that takes part, children before heads and the root last."""
-    order, children = _top_down(tree)
-    types: dict[int, Type] = {}
-    for token in reversed(order):
+    count = 0
+    for token in sorted(order):
         constant = tree[token].supertag
+        assert constant
+        first[token], (size, places[token]) = count, constant.places
+        for node in constant.own_nodes:
+            origin[count + node] = token, node
+        for source, target, label in constant.edges:
+            edges.append((count + source, count + target, label))
+        count += size
+
+    fused = list(range(count))  # union-find; a labelled node stands for its set
+    for head, child, pairs in joins:
+        for ours, theirs in pairs:
+            one, other = first[head] + places[head][ours], first[child] + places[child][theirs]
+            while fused[one] != one:
+                one = fused[one]
+            while fused[other] != other:
+                other = fused[other]
+            if one in origin:
+                fused[other] = one
+            else:
+                fused[one] = other
+
+    nodes, index = [], [-1] * count
+    for node, place in origin.items():
+        if fused[node] == node:
+            index[node] = len(nodes)
+            nodes.append(place)
+    for node, leader in enumerate(fused):
+        if leader != node:
+            while fused[leader] != leader:
+                leader = fused[leader]
+            index[node] = index[leader]
+    kept = {(a, b, label) for x, y, label in edges if (a := index[x]) >= 0 <= (b := index[y])}
+    root = index[first[order[0]]]
+    return Value(nodes, sorted(kept), root if root >= 0 else None)
+
+
+# The sources of a head and of its child that name one node. Each root counts as a source.
+_Pairs = tuple[tuple[str, str], ...]
+
+
+class _Checked(NamedTuple):
+    """The tokens that take part, the root first; the type; and each (head, child), bottom up."""
+
+    order: list[int]
+    type: Type | None
+    joins: list[tuple[int, int, _Pairs]]
+
+
+def _check(tree: Tree) -> _Checked:
+    order, children = _top_down(tree)
+    attached: dict[int, tuple[str, Type]] = {}  # each finished subtree's edge label and term type
+    joins: list[tuple[int, int, _Pairs]] = []
+    type_ = None
+    for token in reversed(order):
+        constant, _, _, label, _ = tree[token]
         if constant is None:
             if len(order) > 1:
                 raise AlgebraError(f"token {token + 1} takes part in the tree but has no supertag")
-            return
-        attached = [(c, *split_label(tree[c].label), types[c]) for c in children[token]]
-        try:
-            types[token] = _combine(constant.type, tuple(child[1:] for child in attached))
-        except AlgebraError as error:
-            raise AlgebraError(f"the tree is ill-typed at token {token + 1}: {error}") from None
-        yield _Step(token, constant, types[token], attached)
+            return _Checked([], None, [])
+        type_ = constant.type
+        if below := children[token]:
+            try:
+                type_, pairs = _combine(type_, *map(attached.__getitem__, below))
+            except AlgebraError as error:
+                raise AlgebraError(f"the tree is ill-typed at token {token + 1}: {error}") from None
+            joins.extend(zip(repeat(token), below, pairs))
+        attached[token] = label, type_
+    return _Checked(order, type_, joins)
 
 
 def _top_down(tree: Tree) -> tuple[list[int], list[list[int]]]:
     """The tokens under the root, heads first, and each token's children that are not ignored."""
+    size = len(tree)
     children: list[list[int]] = [[] for _ in tree]
     ignored, roots = [], []
-    for token, entry in enumerate(tree):
-        if entry.label == IGNORE:
+    for token, (_, _, head, label, _) in enumerate(tree):
+        if label == IGNORE:
             ignored.append(token)
-        elif entry.label == ROOT and entry.head == NO_HEAD:
+        elif label != ROOT and 0 <= head < size:
+            children[head].append(token)
+        elif label == ROOT and head == NO_HEAD:
             roots.append(token)
-        elif entry.label != ROOT and 0 <= entry.head < len(tree):
-            children[entry.head].append(token)
         else:
-            raise AlgebraError(f"token {token + 1} is {entry.label} with head {entry.head + 1}")
-    if len(roots) != 1 and len(ignored) < len(tree):
+            raise AlgebraError(f"token {token + 1} is {label} with head {head + 1}")
+    if len(roots) != 1 and len(ignored) < size:
         raise AlgebraError(f"the tree has {len(roots)} roots, not one")
     order = _descendants(roots, children)
-    if len(order) + len(_descendants(ignored, children)) < len(tree):
+    if len(order) + len(_descendants(ignored, children)) < size:
         raise AlgebraError("the tree's heads form a cycle")
     return order, children
 
@@ -166,24 +173,31 @@ def _top_down(tree: Tree) -> tuple[list[int], list[list[int]]]:
 def _descendants(starts: Sequence[int], children: Sequence[Sequence[int]]) -> list[int]:
     found = list(starts)
     for token in found:
-        found.extend(children[token])
+        found += children[token]
     return found
 
 
 @lru_cache(maxsize=1 << 14)
-def _combine(lexical: Type, children: tuple[tuple[str, str, Type], ...]) -> Type:
-    """The term type of a head with these (operation, source, term type) children."""
+def _combine(lexical: Type, *children: tuple[str, Type]) -> tuple[Type, list[_Pairs]]:
+    """The term type of a head with these (edge label, term type) children, and what each fuses."""
     filled: set[str] = set()
-    for operation, source, child in children:
+    pairs: list[_Pairs] = []
+    for label, child in children:
+        operation, source = split_label(label)
         if operation == MOD:
             if not child.can_modify(source, lexical):
                 raise AlgebraError(f"{child} cannot modify {lexical} by MOD_{source}")
+            shared = [(name, name) for name in sorted(child.sources - {source})]
+            pairs.append(((ROOT_SOURCE, source), *shared))
         elif source in filled or source not in lexical.sources:
             raise AlgebraError(f"{lexical} has no open source {source}")
         elif child != lexical.request(source):
             raise AlgebraError(f"{source} requests {lexical.request(source)}, not {child}")
         else:
             filled.add(source)
+            shared = sorted((ours, theirs) for theirs, ours in lexical.renaming(source).items())
+            pairs.append(((source, ROOT_SOURCE), *shared))
     if not lexical.can_fill(filled):
         raise AlgebraError(f"a source of {lexical} is filled before one that requests it")
-    return lexical.without(filled)
+    rest = lexical.without(filled)
+    return Type.of(rest.sources, rest.edges), pairs  # one object a type, which compares at once

@@ -20,6 +20,7 @@ from functools import cached_property, lru_cache
 
 from amtool.errors import AlgebraError
 
+ROOT_SOURCE = "root"
 RENAME = "_UNIFY_"
 MAX_DEPTH = 50
 
@@ -92,7 +93,7 @@ EMPTY = Type()
 
 @lru_cache(maxsize=1 << 14)
 def _closed(sources: frozenset[str], edges: frozenset[tuple[str, str, str]]) -> Type:
-    if "root" in sources:
+    if ROOT_SOURCE in sources:
         raise AlgebraError("root is not a source that a type can hold")
     labels: dict[str, dict[str, str]] = {source: {} for source in sorted(sources)}
     for start, label, target in sorted(edges):

@@ -45,7 +45,12 @@ def without_artificial_root(
     if len(real) == len(graph.nodes):
         return real, list(graph.edges), [graph.root]
     kept = set(real)
-    edges = [edge for edge in graph.edges if edge.source in kept and edge.target in kept]
-    marks = [e for e in graph.edges if e.source not in kept and e.label.startswith(TOP)]
+    edges, marks = [], []
+    for edge in graph.edges:
+        if edge.source not in kept:
+            if edge.label.startswith(TOP):
+                marks.append(edge)
+        elif edge.target in kept:
+            edges.append(edge)
     marks.sort(key=lambda edge: (len(edge.label), edge.label))
     return real, edges, [edge.target for edge in marks if edge.target in kept]

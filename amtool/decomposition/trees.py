@@ -22,7 +22,7 @@ from amtool.decomposition.repair import plan
 from amtool.decomposition.rules import Rules
 from amtool.decomposition.templates import expand, templates_for
 from amtool.errors import AmtoolError
-from amtool.graph import AlignedGraph, AlignedNode, Edge, Span, Token
+from amtool.graph import AlignedGraph, AlignedNode, Edge, Span, Token, make
 
 ARTIFICIAL_ROOT = Token("ART-ROOT", None, "ART-ROOT", "ART-ROOT", "ART-ROOT")
 
@@ -59,27 +59,26 @@ def assemble(tree: Tree, tokens: Sequence[Token]) -> AlignedGraph | None:
         return None
     nodes = []
     for token, node in value.nodes:
-        entry = tree[token]
-        assert entry.supertag is not None
-        label = entry.supertag.labels[node]
+        supertag, template, _, _, spans = tree[token]
+        assert supertag is not None
+        label, span = supertag.labels[node], None
         if label is None:
-            label = _lexical_label(entry, token_at(tokens, token), token)
-        span = next((Span(start, end) for at, start, end in entry.spans if at == node), None)
-        nodes.append(AlignedNode(label, token, node == entry.supertag.lexical, span))
-    return AlignedGraph(tuple(nodes), tuple(Edge(*edge) for edge in value.edges), value.root)
+            word = token_at(tokens, token)
+            if template is None or (label := expand(template, word)) is None:
+                problem = f"token {token + 1} ({word.form}) has no lexical label that fits it"
+                raise AmtoolError(problem, remedy="give it one in column 8")
+        for at, start, end in spans:
+            if at == node:
+                span = make(Span, (start, end))
+                break
+        nodes.append(make(AlignedNode, (label, token, node == supertag.lexical, span)))
+    edges = [make(Edge, edge) for edge in value.edges]
+    return AlignedGraph(tuple(nodes), tuple(edges), value.root)
 
 
 def token_at(tokens: Sequence[Token], position: int) -> Token:
     """The token that a position's template reads. The artificial root has a stand-in."""
     return tokens[position] if position < len(tokens) else ARTIFICIAL_ROOT
-
-
-def _lexical_label(entry: Entry, word: Token, token: int) -> str:
-    label = None if entry.lexical_label is None else expand(entry.lexical_label, word)
-    if label is None:
-        problem = f"token {token + 1} ({word.form}) has no lexical label that fits it"
-        raise AmtoolError(problem, remedy="give it one in column 8")
-    return label
 
 
 def _constant(

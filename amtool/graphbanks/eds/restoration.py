@@ -1,11 +1,10 @@
 """From the value of an AM tree back to an EDS."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from amtool.decomposition.artificial import without_artificial_root
 from amtool.decomposition.reach import reachable
-from amtool.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Span, Token
+from amtool.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Span, Token, make
 from amtool.graphbanks.eds.layout import CARG
 
 LINK = "lnk"  # only in trees of the original parser
@@ -13,24 +12,32 @@ LINK = "lnk"  # only in trees of the original parser
 
 def restore(graph: AlignedGraph, tokens: Sequence[Token]) -> Graph:
     """Take off the artificial root, fold constants into their nodes, and anchor the nodes."""
-    graph = _with_linked_spans(graph)
     real, edges, tops = without_artificial_root(graph, len(tokens))
-    leaves = {edge.target for edge in edges if edge.label in (CARG, LINK)}
-    constants = {e.source: graph.nodes[e.target].label for e in edges if e.label == CARG}
-    index = {node: position for position, node in enumerate(n for n in real if n not in leaves)}
-    nodes = (
-        Node(
-            graph.nodes[node].label or None,
-            _anchors(graph.nodes[node], tokens),
-            ((CARG, constants[node]),) if node in constants else (),
-        )
-        for node in index
-    )
-    kept = (Edge(index[a], index[b], label) for a, b, label in edges if a in index and b in index)
+    aligned = graph.nodes
+    leaves, constants, linked = set(), {}, False
+    for source, target, label in edges:
+        if label == CARG:
+            leaves.add(target)
+            constants[source] = ((CARG, aligned[target].label),)
+        elif label == LINK:
+            leaves.add(target)
+            linked = True
+    if linked:
+        aligned = _with_linked_spans(graph)
+    nodes: list[Node] = []
+    index = {}
+    for node in real:
+        if node not in leaves:
+            label, token, _, span = aligned[node]
+            anchor = _anchor(tokens[span[0] : span[1]]) if span else tokens[token].span
+            anchors = (anchor,) if anchor else ()
+            index[node] = len(nodes)
+            nodes.append(make(Node, (label or None, anchors, constants.get(node, ()), None)))
+    kept = [make(Edge, (index[a], index[b], x)) for a, b, x in edges if a in index and b in index]
     return Graph(tuple(nodes), tuple(kept), tuple(index[top] for top in tops if top in index))
 
 
-def _with_linked_spans(graph: AlignedGraph) -> AlignedGraph:
+def _with_linked_spans(graph: AlignedGraph) -> tuple[AlignedNode, ...]:
     """The original keeps no spans. A node that it marks COMPLEX covers all that it reaches."""
     nodes = list(graph.nodes)
     for source, target, label in graph.edges:
@@ -38,10 +45,9 @@ def _with_linked_spans(graph: AlignedGraph) -> AlignedGraph:
             below = reachable([source], (edge[:2] for edge in graph.edges))
             covered = [nodes[node].token for node in below]
             nodes[source] = nodes[source]._replace(span=Span(min(covered), max(covered) + 1))
-    return replace(graph, nodes=tuple(nodes))
+    return tuple(nodes)
 
 
-def _anchors(node: AlignedNode, tokens: Sequence[Token]) -> tuple[Span, ...]:
-    start, end = node.span or (node.token, node.token + 1)
-    spans = [token.span for token in tokens[start:end] if token.span]
-    return (Span(spans[0].start, spans[-1].end),) if spans else ()
+def _anchor(tokens: Sequence[Token]) -> Span | None:
+    spans = [token.span for token in tokens if token.span]
+    return make(Span, (spans[0].start, spans[-1].end)) if spans else None

@@ -8,6 +8,7 @@ is `LEMMA~~SENSE~~TAG`, and the parser predicts all three. A predicate with no e
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, Self
 
 from amtool.bilexical import FRAME, POS, PRED, places_of, token_of, word_node
@@ -103,11 +104,16 @@ def _lexical_label(node: Node, token: Token) -> str:
 
 
 def _node(node: AlignedNode, tokens: Sequence[Token]) -> Node:
-    parts = (part.replace("\\~", "~") for part in _PARTS.split(node.label))
-    lemma, sense, pos, pred = (*parts, "", "", "")[:4]
+    lemma, sense, pos, pred = _parts(node.label)
     token = tokens[node.token]
-    token = token._replace(lemma=lemma or token.lemma, pos=pos or token.pos)
+    if lemma or pos:
+        token = token._replace(lemma=lemma or token.lemma, pos=pos or token.pos)
     return word_node(node.token, token, sense if sense != NO_SENSE else None, pred)
+
+
+@lru_cache(maxsize=1 << 14)
+def _parts(label: str) -> tuple[str, ...]:
+    return (*(part.replace("\\~", "~") for part in _PARTS.split(label)), "", "", "")[:4]
 
 
 def _by_token(graph: Graph, tokens: Sequence[Token]) -> tuple[object, ...]:

@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from amtool.bilexical import hull
-from amtool.graph import Graph, Sentence, Span, Token
+from amtool.graph import Graph, Sentence, Span, Token, make
 from amtool.tokenizer import tokenize
 
 _PUNCTUATION = r"""
@@ -50,7 +50,9 @@ class Style(NamedTuple):
         ]
         if graph:
             spans = list(_around(spans, [hull(node) for node in graph.nodes if node.anchors], text))
-        return [Token(self._form(text, span), span) for span in spans]
+        return [
+            make(Token, (self._form(text, span), span, None, None, None, None)) for span in spans
+        ]
 
     def _form(self, text: str, span: Span) -> str:
         form = text[span.start : span.end]
