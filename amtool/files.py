@@ -7,7 +7,7 @@ import errno
 import gzip
 import io
 import os
-import secrets
+import re
 import shutil
 import sys
 import zlib
@@ -17,11 +17,13 @@ from pathlib import Path
 from typing import IO, NamedTuple, TextIO, cast
 
 from amtool.errors import AmtoolError, Location
+from amtool.limits import MAX_CHARACTERS, MAX_TABLE
 
 STANDARD_STREAM = "-"
-MAX_LINE = 10_000_000  # characters
+CUT = "\0"  # ends what is kept of a line that is too long; no text holds it
+_KEPT = 1000  # characters of such a line
 _GZIP_MAGIC = b"\x1f\x8b"
-_NAME_THE_ENCODING = "name its encoding with --encoding, such as latin-1 or utf-16"
+_DESCRIPTORS = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/\w+/fd/\d+")
 
 
 class Line(NamedTuple):
@@ -41,25 +43,53 @@ def suffix(path: str | Path) -> str:
     return Path(Path(path).name.lower().removesuffix(".gz")).suffix
 
 
-def read_lines(path: str | Path, encoding: str = "utf-8") -> Generator[Line, None, None]:
-    """Yield each line as soon as it arrives. Only LF, CRLF and CR end a line."""
+def read_text(path: str | Path) -> str:
+    """The whole of a small UTF-8 file, such as a table of settings, whatever its lines' length."""
+    text = io.StringIO()
+    for number, line in read_lines(path, limit=MAX_TABLE):
+        text.write(line + "\n")
+        if text.tell() > MAX_TABLE:
+            problem = f"the file has more than {MAX_TABLE:,} characters, which is the limit"
+            raise AmtoolError(problem, Location(input_name(path), number), "check the path")
+    return text.getvalue()
+
+
+def overlong(where: Location, limit: int = MAX_CHARACTERS) -> AmtoolError:
+    problem = f"the line has more than {limit:,} characters, which is the limit"
+    return AmtoolError(problem, where, "check its line breaks")
+
+
+def read_lines(
+    path: str | Path, encoding: str | None = None, *, limit: int = MAX_CHARACTERS, cut: bool = False
+) -> Generator[Line, None, None]:
+    """Yield each line as soon as it arrives. Only LF, CRLF and CR end a line.
+
+    A file for which users cannot name an `encoding` is UTF-8. A line past the `limit` is an error,
+    unless it may be `cut`: then its start and CUT stand for it.
+    """
     name, number = input_name(path), 0
+    recode = "name its encoding with --encoding, such as latin-1 or utf-16"
+    encoding, recode = (encoding, recode) if encoding else ("utf-8", "save it as UTF-8")
     try:
         with _open_input(path, encoding) as stream:
-            while text := stream.readline(MAX_LINE + 1):
+            while text := stream.readline(limit + 1):
                 number += 1
-                if len(text) > MAX_LINE and not text.endswith("\n"):
-                    problem = f"the line has more than {MAX_LINE:,} characters"
-                    raise AmtoolError(problem, Location(name, number), "check its line breaks")
                 if "\0" in text:
                     problem = f"the file holds a NUL byte, so it is not {encoding} text"
-                    raise AmtoolError(problem, Location(name, number), _NAME_THE_ENCODING)
-                yield Line(number, text.lstrip("\ufeff").rstrip())
+                    raise AmtoolError(problem, Location(name, number), recode)
+                if len(text) <= limit or text.endswith("\n"):
+                    yield Line(number, text.lstrip("\ufeff").rstrip())
+                    continue
+                if not cut:
+                    raise overlong(Location(name, number), limit)
+                yield Line(number, text[:_KEPT].lstrip("\ufeff") + CUT)
+                while text and not text.endswith("\n"):
+                    text = stream.readline(limit)
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):  # it may lie some lines into the next buffer
             number += error.object.count(b"\n", 0, error.start)
         problem = f"the file is not {encoding} text"
-        raise AmtoolError(problem, Location(name, number + 1), _NAME_THE_ENCODING) from error
+        raise AmtoolError(problem, Location(name, number + 1), recode) from error
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         problem = "the gzip data is cut short or damaged"
         raise AmtoolError(problem, Location(name, number + 1), "copy the file again") from error
@@ -95,11 +125,13 @@ def open_output(path: str | Path) -> Iterator[TextIO]:
             return
         with ExitStack() as stack:
             binary = stack.enter_context(_open_binary_output(Path(path)))
+            at_once = not binary.seekable()  # whoever reads a pipe need not wait
             if str(path).lower().endswith(".gz"):
                 # With no name and no time in the header, equal text gives equal bytes.
                 packed = gzip.GzipFile("", "wb", compresslevel=6, fileobj=binary, mtime=0)
-                binary = cast(IO[bytes], stack.enter_context(packed))
-            yield stack.enter_context(io.TextIOWrapper(binary, "utf-8", newline="\n"))
+                binary, at_once = cast(IO[bytes], stack.enter_context(packed)), False
+            text = io.TextIOWrapper(binary, "utf-8", newline="\n", line_buffering=at_once)
+            yield stack.enter_context(text)
     except BrokenPipeError:
         raise
     except UnicodeEncodeError as error:
@@ -108,7 +140,8 @@ def open_output(path: str | Path) -> Iterator[TextIO]:
     except OSError as error:
         if error.filename is not None and not _concerns(error, Path(path)):
             raise
-        remedy = "create its folder" if error.errno == errno.ENOENT else "choose another output"
+        remedies = {errno.ENOENT: "create its folder", errno.ENOSPC: "make room on the disk"}
+        remedy = remedies.get(error.errno or 0, "choose another output")
         raise AmtoolError(f"cannot write it: {_reason(error)}", where, remedy) from error
 
 
@@ -121,7 +154,7 @@ def _open_binary_output(path: Path) -> Iterator[IO[bytes]]:
     target = Path(os.path.realpath(path))  # a link keeps pointing at the file
     if path.exists() and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-    partial = target.with_name(f".amtool-{secrets.token_hex(4)}.part")
+    partial = target.with_name(f".amtool-{os.urandom(4).hex()}.part")
     stream = partial.open("xb")
     try:
         with stream:
@@ -135,8 +168,7 @@ def _open_binary_output(path: Path) -> Iterator[IO[bytes]]:
 
 def _is_stream(path: Path) -> bool:
     """Whether the path is a device, a pipe or an open descriptor, which must not be replaced."""
-    descriptor = str(path) in ("/dev/stdout", "/dev/stderr") or path.parent == Path("/dev/fd")
-    return descriptor or (path.exists() and not path.is_file())
+    return bool(_DESCRIPTORS.fullmatch(str(path))) or (path.exists() and not path.is_file())
 
 
 def _concerns(error: OSError, output: Path) -> bool:

@@ -6,6 +6,7 @@ import pytest
 
 from amtool import files
 from amtool.errors import AmtoolError
+from amtool.limits import MAX_CHARACTERS
 
 
 def write(path, text):
@@ -26,11 +27,18 @@ def test_cut_gzip_data_is_refused(tmp_path, end):
         list(files.read_lines(tmp_path / "a.gz"))
 
 
-def test_an_endless_line_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "MAX_LINE", 10)
-    (tmp_path / "a").write_text("ten letter\neleven chars")
+def test_a_line_past_the_limit_is_refused_or_cut(tmp_path):
+    (tmp_path / "a").write_text("ten letter\n" + "long" * 10 + "\nlast")
     with pytest.raises(AmtoolError, match="a:2: the line has more than 10 characters"):
-        list(files.read_lines(tmp_path / "a"))
+        list(files.read_lines(tmp_path / "a", limit=10))
+    lines = files.read_lines(tmp_path / "a", limit=10, cut=True)
+    assert list(lines) == [(1, "ten letter"), (2, "longlonglon" + files.CUT), (3, "last")]
+
+
+def test_a_file_that_is_read_whole_may_have_longer_lines(tmp_path):
+    line = "x" * (MAX_CHARACTERS + 1)
+    (tmp_path / "a").write_text(line)
+    assert files.read_text(tmp_path / "a") == line + "\n"
 
 
 @pytest.mark.parametrize(("name", "reason"), [("absent", "no such file"), ("", "is a directory")])

@@ -1,8 +1,8 @@
-"""What a rule table may hold, and where in its file a fault lies."""
+"""What a rule table may hold."""
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from amtool.errors import AmtoolError
@@ -63,13 +63,3 @@ def _check(
             continue
         error.key, error.row = key, row
         raise error
-
-
-def line_of(error: RuleError, lines: Sequence[str]) -> int:
-    """The line, from 1, of the faulty key, or else of its row. TOML readers keep no positions."""
-    rows = [at for at, line in enumerate(lines) if re.match(r"\s*\[\[\s*edges\s*\]\]", line)]
-    start, end = 0, len(lines)
-    if error.row is not None and error.row < len(rows):
-        start, end = [*rows, end][error.row : error.row + 2]
-    mention = re.compile(rf"""[^#]*(?<![\w-])["']?{re.escape(error.key)}["']?\s*[=.\]]""")
-    return next((at for at in range(start, end) if mention.match(lines[at])), start) + 1

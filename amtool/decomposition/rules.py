@@ -15,9 +15,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from amtool.decomposition.rule_checks import RuleError, check_table, line_of
+from amtool.decomposition.rule_checks import RuleError, check_table
 from amtool.errors import AmtoolError, Location
-from amtool.toml_tables import compile_pattern, read_table
+from amtool.files import input_name
+from amtool.toml_tables import compile_pattern, line_of, read_table
 
 ARTIFICIAL_EDGE = re.compile(r"art-(snt|part)\d+")
 MARK = "@"  # starts what a graphbank's rewrite has added to an edge label, which rules do not see
@@ -104,5 +105,5 @@ def read_rules(path: str | Path) -> Rules:
     try:
         return Rules.of(table)
     except RuleError as error:
-        where = Location(str(path), line_of(error, lines))
+        where = Location(input_name(path), line_of(error.key, lines, error.row))
         raise AmtoolError(error.problem, where, error.remedy) from None

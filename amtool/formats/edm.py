@@ -5,8 +5,9 @@ Nodes are known by their anchors alone, so the graph cannot be read back.
 
 from amtool.formats import eds_graphs
 from amtool.formats.escapes import escape, quote
-from amtool.formats.format import CONSTANT, Format
+from amtool.formats.format import Format
 from amtool.graph import Sentence
+from amtool.reserved import CARG
 
 
 def encode(sentence: Sentence) -> str:
@@ -20,7 +21,7 @@ def encode(sentence: Sentence) -> str:
     for index, span in spans.items():
         label, _, properties, _ = graph.nodes[index]
         triples.append(f"{span} NAME {escape(label or '').removesuffix('_rel')}_rel")
-        triples += (f"{span} CARG {quote(value)}" for key, value in properties if key == CONSTANT)
+        triples += (f"{span} CARG {quote(value)}" for key, value in properties if key == CARG)
     for source, target, role in graph.edges:
         if source in spans and target in spans:
             triples.append(f"{spans[source]} {role.upper()} {spans[target]}")

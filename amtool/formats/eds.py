@@ -18,8 +18,10 @@ from amtool.errors import AmtoolError
 from amtool.files import Line
 from amtool.formats import eds_graphs
 from amtool.formats.escapes import QUOTED, escape, quote, unescape, unquote
-from amtool.formats.format import CONSTANT, CUT_SHORT, Format, Record
+from amtool.formats.format import CUT_SHORT, Format
+from amtool.formats.records import END, Record, Split
 from amtool.graph import Edge, Graph, Node, Sentence
+from amtool.reserved import CARG
 
 SORT = "type"  # the property that keeps the `x` of `{x NUM sg}`
 _NO_SORT = "u"
@@ -49,23 +51,19 @@ def recognises(opening: Sequence[str]) -> bool:
     return bool(re.match(rf"(#\S+\s*+)?\{{(\w*:)?\s*+({_STATUS})?\s*+($|\|?\w+:\S+.*\[)", line))
 
 
-def split(lines: Iterable[Line]) -> Iterator[Sequence[Line]]:
+def split(lines: Iterable[Line]) -> Split:
     """A graph ends at its closing brace or, if that is missing, where the next one starts."""
-    run: list[Line] = []
+    after_id = False
     for line in lines:
         text = line.text.lstrip()
         if not text or (text[0] in "#;" and not _ID.match(text)):
             continue
-        after_id = len(run) == 1 and _ID.fullmatch(run[0].text)
-        if run and (text[0] == "#" or (text[0] == "{" and not after_id)):
-            yield run
-            run = []
-        run.append(line)
-        if text.endswith("}") and not _ID.fullmatch(text):
-            yield run
-            run = []
-    if run:
-        yield run
+        if text[0] == "#" or (text[0] == "{" and not after_id):
+            yield END
+        yield line
+        after_id = bool(_ID.fullmatch(text))
+        if text.endswith("}") and not after_id:
+            yield END
 
 
 def decode(record: Record) -> Sentence:
@@ -117,7 +115,7 @@ def _is_spoilt(node: re.Match[str]) -> bool:
 
 
 def _decode_node(node: re.Match[str], position: int) -> Node:
-    properties = [(CONSTANT, unquote(node["constant"]))] if node["constant"] else []
+    properties = [(CARG, unquote(node["constant"]))] if node["constant"] else []
     if node["sort"] not in (None, _NO_SORT):
         properties.append((SORT, node["sort"]))
     return Node(
@@ -155,8 +153,8 @@ def _encode_node(node: Node) -> str:
     bare = re.fullmatch(rf'[^\s\x00"\[\]{{}}]{{1,{_MAX_PREDICATE}}}', node.label)
     text = node.label if bare and not _REMNANT.search(node.label) else quote(node.label)
     text += eds_graphs.format_anchors(node.anchors)
-    if CONSTANT in properties:
-        text += f"({quote(properties.pop(CONSTANT))})"
+    if CARG in properties:
+        text += f"({quote(properties.pop(CARG))})"
     for key, value in properties.items():
         if not (re.fullmatch(_WORD, key) and re.fullmatch(_WORD, value)):
             raise eds_graphs.unfit("eds", f"the property {key} = {value!r}")

@@ -18,9 +18,9 @@ def graph_of(sentence: Sentence, format: str) -> Graph:
     assert sentence.graph is not None
     if sentence.graphbank not in (None, GRAPHBANK):
         raise unfit(format, f"a graph of {sentence.graphbank}")
-    for edge in sentence.graph.edges:
-        if not _ROLE.fullmatch(edge.label):
-            raise unfit(format, f"the edge label {edge.label!r}")
+    for label in dict.fromkeys(edge.label for edge in sentence.graph.edges):
+        if not _ROLE.fullmatch(label):
+            raise unfit(format, f"the edge label {label!r}")
     return sentence.graph
 
 
@@ -48,7 +48,7 @@ def parse_anchors(text: str) -> tuple[Span, ...]:
 
 
 def format_anchors(anchors: Sequence[Span]) -> str:
-    return "".join(f"<{start}:{end}>" for start, end in anchors)
+    return "".join([f"<{start}:{end}>" for start, end in anchors])
 
 
 def _default(position: int) -> str:

@@ -4,17 +4,21 @@ r"""Backslash escapes, which let any string stand in a column or a comment line.
 a\tb\\\u0020
 """
 
+import json
 import re
 
 QUOTED = r'"(?:\\.|[^"\\])*+"'
 _LETTERS = {"\\": "\\", "\t": "t", "\n": "n", "\r": "r"}
-_CHARACTERS = {letter: character for character, letter in _LETTERS.items()} | {'"': '"'}
 # Controls, whatever some reader takes for a line break, and white space that an editor may trim.
 _UNSAFE = re.compile(r"[\\\x00-\x1f\x85\u2028\u2029]|\A\s|\s\Z")
-_ESCAPE = re.compile(r'\\(?:u([0-9a-f]{4})|([\\tnr"]))')
+# Those of JSON, in which `penman` writes strings. Half of a surrogate pair is no character.
+_PAIR = r"(?i:d[89ab][0-9a-f]{2})\\u(?i:d[c-f][0-9a-f]{2})"
+_ESCAPE = re.compile(rf'\\(?:[\\tnr"]|u{_PAIR}|u(?i:(?!d[89a-f])[0-9a-f]{{4}}))')
 
 
 def escape(text: str) -> str:
+    if text.isprintable() and "\\" not in text and text == text.strip():
+        return text
     return _UNSAFE.sub(lambda match: "\\" + _LETTERS.get(match[0], f"u{ord(match[0]):04x}"), text)
 
 
@@ -22,7 +26,7 @@ def unescape(text: str) -> str:
     """Undo `escape`. A backslash that starts no escape stands for itself."""
     if "\\" not in text:
         return text
-    return _ESCAPE.sub(lambda m: chr(int(m[1], 16)) if m[1] else _CHARACTERS[m[2]], text)
+    return _ESCAPE.sub(lambda match: json.loads(f'"{match[0]}"'), text)
 
 
 def quote(text: str, mark: str = '\\"') -> str:
@@ -32,4 +36,4 @@ def quote(text: str, mark: str = '\\"') -> str:
 
 def unquote(text: str) -> str:
     """Undo `quote`. Text that is not in quotes stands for itself."""
-    return unescape(text[1:-1]) if re.fullmatch(QUOTED, text) else text
+    return unescape(text[1:-1]) if text[:1] == '"' and re.fullmatch(QUOTED, text) else text

@@ -7,44 +7,17 @@ sentence to text. Opening files, choosing the format and reporting faults are th
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Any, Literal
 
-from amtool.errors import AmtoolError, Location
+from amtool.errors import AmtoolError
 from amtool.files import Line
+from amtool.formats.records import Record, Split, single_lines
 from amtool.graph import Sentence
 
 CUT_SHORT = "check whether the file is cut short"
-CONSTANT = "carg"  # the property that holds a node's constant
 GRAPH_EXTRAS = "graph-extras"  # metadata: what a file says of nodes and edges beyond a Graph
 # AMR's aligners list a graph's alignments, and JAMR the graph itself, in comments.
 _ABOUT_THE_GRAPH = frozenset({GRAPH_EXTRAS, "alignments", "node", "edge", "root"})
-
-
-@dataclass(slots=True)
-class Record:
-    """The lines of one sentence. A decoder notes the `id` early, so that errors can name it."""
-
-    path: str
-    lines: Sequence[Line]
-    id: str | None = None
-
-    @property
-    def location(self) -> Location:
-        return Location(self.path, self.lines[0].number)
-
-    def error(self, problem: str, line: Line, remedy: str | None = None) -> AmtoolError:
-        return AmtoolError(problem, Location(self.path, line.number), remedy)
-
-
-def single_lines(lines: Iterable[Line]) -> Iterator[Sequence[Line]]:
-    """Each line that is not blank is a record."""
-    return ([line] for line in lines if line.text)
-
-
-def paragraphs(lines: Iterable[Line]) -> Iterator[Sequence[Line]]:
-    """Blank lines separate the records."""
-    return (list(run) for filled, run in groupby(lines, lambda line: bool(line.text)) if filled)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,14 +33,22 @@ class Format:
     holds_graphs: bool
     needs: Literal["graph", "tokens"] | None = None
     recognises: Callable[[Sequence[str]], bool] | None = None
-    split: Callable[[Iterable[Line]], Iterator[Sequence[Line]]] = single_lines
+    split: Callable[[Iterable[Line]], Split] = single_lines
     decode: Callable[[Record], Sentence | None] | None = None
     encode: Callable[[Sentence], str] | None = None
     # The graphbank of a whole file, from as many records as it takes and the one in its name.
-    find_graphbank: Callable[[Iterable[Sequence[Line]], str | None], str] | None = None
+    find_graphbank: Callable[[Iterable[Record], str | None], str] | None = None
     # What `encode` cannot do for one sentence alone, and what comes before the first.
     prepare: Callable[[Iterable[Sentence]], Iterator[Sentence]] = iter
     header: Callable[[Sentence], str] | None = None
+
+
+def is_placeholder(sentence: Sentence) -> bool:
+    """Whether a sentence only keeps a place: it has no word and no node, and awaits no parser."""
+    graph, tree = sentence.graph, sentence.tree
+    if sentence.tokens or tree or (graph and graph.nodes):
+        return False
+    return not sentence.text or graph is not None or tree is not None
 
 
 def without_graph(metadata: Mapping[str, Any]) -> dict[str, Any]:

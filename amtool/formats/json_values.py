@@ -1,9 +1,12 @@
 """JSON as the formats read it: a value of the wrong kind is an error that names its key."""
 
 import json
+import re
 from typing import Any, TypeVar
 
 from amtool.errors import AmtoolError
+from amtool.formats.records import Record
+from amtool.limits import MAX_DEPTH, NESTING, check_limit, past_limit
 
 T = TypeVar("T")
 Object = dict[str, Any]
@@ -15,6 +18,9 @@ _KINDS = {
     int: "a whole number",
     bool: "true or false",
 }
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_FIRST_ID = re.compile(r'[^\[]{0,200}?"id"\s*:\s*(?:"([^"\\]+)"|([0-9]{1,18})\b)')
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 
 
 def load(text: str) -> Object:
@@ -27,14 +33,39 @@ def load(text: str) -> Object:
             f"malformed JSON at column {error.colno}: {error.msg.lower().removesuffix(' at')}",
             remedy="the file may be cut short; each line must hold a whole object" if cut else None,
         ) from error
-    except (RecursionError, ValueError) as error:
-        raise AmtoolError("the JSON is nested too deeply or holds too long a number") from error
-    return required(value, dict, "the line")
+    except RecursionError as error:
+        raise past_limit(MAX_DEPTH, NESTING) from error
+    except ValueError as error:
+        raise AmtoolError("the JSON holds too long a number") from error
+    fields = required(value, dict, "the line")
+    if text.count("[") + text.count("{") > MAX_DEPTH:
+        check_limit(_depth(fields), MAX_DEPTH, NESTING)
+    if _SURROGATE.search(text) and (half := re.search("[\ud800-\udfff]", dump(fields))):
+        problem = f"a string holds {half[0]!a}, which is half of a character"
+        raise AmtoolError(problem, remedy="add the other half, or remove it")
+    return fields
+
+
+def _depth(fields: Object) -> int:
+    depth, level = 0, list[Any]([fields])
+    while level:
+        inner = (value.values() if type(value) is dict else value for value in level)
+        level = [item for values in inner for item in values if type(item) in (dict, list)]
+        depth += 1
+    return depth
+
+
+def load_record(record: Record) -> Object:
+    """Parse a record's object. An id near its start names it even if the rest is malformed."""
+    text = record.lines[0].text
+    if id := _FIRST_ID.match(text):
+        record.id = id[1] or id[2]
+    return load(text)
 
 
 def dump(value: Object) -> str:
     """Spell one object, on a line that no reader takes for several."""
-    text = json.dumps(value, ensure_ascii=False)
+    text = _ENCODER.encode(value)
     for separator in "\x85\u2028\u2029":
         text = text.replace(separator, f"\\u{ord(separator):04x}")
     return text
@@ -48,12 +79,12 @@ def required(value: object, kind: type[T], name: str) -> T:
 
 
 def optional(value: object, kind: type[T], name: str) -> T | None:
-    return None if value is None else required(value, kind, name)
+    return value if value is None or type(value) is kind else required(value, kind, name)
 
 
 def items(value: object, kind: type[T], name: str) -> list[T]:
     """A list whose items are all of one kind. Null stands for the empty list."""
-    found = optional(value, list, name) or []
+    found = value if type(value) is list else optional(value, list, name) or []
     for item in found:
         if type(item) is not kind:
             required(item, kind, f"each of {name}")

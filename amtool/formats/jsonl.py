@@ -7,17 +7,18 @@ import re
 from collections.abc import Sequence
 
 from amtool.errors import AmtoolError
-from amtool.formats.format import Format, Record, check_version
+from amtool.formats.format import Format, check_version
 from amtool.formats.json_values import (
     Object,
     dump,
     items,
-    load,
+    load_record,
     optional,
     required,
     string_pairs,
     without_nulls,
 )
+from amtool.formats.records import Record
 from amtool.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Sentence, Span, Token
 
 VERSION = 1
@@ -28,7 +29,7 @@ def recognises(opening: Sequence[str]) -> bool:
 
 
 def decode(record: Record) -> Sentence:
-    fields = load(record.lines[0].text)
+    fields = load_record(record)
     if "amtool" not in fields:
         raise AmtoolError('the object has no "amtool" key, so amtool did not write it')
     check_version(fields["amtool"], VERSION)

@@ -10,10 +10,20 @@ import re
 from collections.abc import Mapping, Sequence
 
 from amtool.errors import AmtoolError
-from amtool.formats.format import CONSTANT, GRAPH_EXTRAS, Format, Record
-from amtool.formats.json_values import Object, dump, items, load, optional, required, without_nulls
+from amtool.formats.format import GRAPH_EXTRAS, Format
+from amtool.formats.json_values import (
+    Object,
+    dump,
+    items,
+    load_record,
+    optional,
+    required,
+    without_nulls,
+)
 from amtool.formats.penman import amr
+from amtool.formats.records import Record
 from amtool.graph import Edge, Graph, Node, Sentence, Span
+from amtool.reserved import CARG
 
 VERSION = 1.0
 _FLAVORS = {"dm": 0, "pas": 0, "psd": 0, "ud": 0, "eds": 1, "amr": 2}
@@ -30,7 +40,7 @@ def recognises(opening: Sequence[str]) -> bool:
 
 
 def decode(record: Record) -> Sentence:
-    fields = load(record.lines[0].text)
+    fields = load_record(record)
     id = fields.get("id")
     record.id = str(id) if type(id) is int else optional(id, str, '"id"')
     if "amtool" in fields or not fields.keys() & {"framework", "input", "nodes"}:
@@ -62,10 +72,9 @@ def _decode_graph(fields: Object, *, is_amr: bool) -> tuple[Graph, Object]:
             extras[_node_key(node)] = _other_keys(node, _NODE_KEYS)
 
     def find(id: object, role: str) -> int:
-        position = index.get(required(id, int, role))
-        if position is None:
-            raise AmtoolError(f"{role} is {id}, but no node has that id")
-        return position
+        if type(id) is int and id in index:
+            return index[id]
+        raise AmtoolError(f"{role} is {required(id, int, role)}, but no node has that id")
 
     for edge in items(fields.get("edges"), dict, '"edges"'):
         source = find(edge.get("source"), 'an edge\'s "source"')
@@ -98,7 +107,7 @@ def _decode_properties(node: Object) -> tuple[tuple[str, str], ...]:
         raise AmtoolError(f"node {node['id']} has {len(keys)} properties and {len(values)} values")
     return tuple(
         (
-            CONSTANT if key.lower() == CONSTANT else key,
+            CARG if key.lower() == CARG else key,
             value if isinstance(value, str) else json.dumps(value),
         )
         for key, value in zip(keys, values, strict=True)
@@ -111,7 +120,9 @@ def encode(sentence: Sentence) -> str:
     ids = _node_ids(graph)
     nodes = [_encode_node(id, node) for id, node in zip(ids, graph.nodes, strict=True)]
     edges = [
-        without_nulls({"source": ids[source], "target": ids[target], "label": label or None})
+        {"source": ids[source], "target": ids[target], "label": label}
+        if label
+        else {"source": ids[source], "target": ids[target]}
         for source, target, label in graph.edges
     ]
     metadata = {k: v for k, v in sentence.metadata.items() if k not in _SENTENCE_KEYS | {"amtool"}}
@@ -142,6 +153,8 @@ def _turned(edge: Object, label: str) -> Object:
 
 
 def _node_ids(graph: Graph) -> Sequence[int]:
+    if not any(node.name for node in graph.nodes):
+        return range(len(graph.nodes))
     names = [node.name or str(position) for position, node in enumerate(graph.nodes)]
     if len(set(names)) == len(names) and all(map(_ID.fullmatch, names)):
         return [int(name) for name in names]

@@ -1,7 +1,7 @@
 """From a file to its sentences: the steps that are the same for every format."""
 
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import chain, tee
 from pathlib import Path
@@ -11,8 +11,10 @@ from amtool.errors import AmtoolError, Location
 from amtool.files import Line
 from amtool.formats import registry
 from amtool.formats.companion import Companion
-from amtool.formats.format import Format, Record
+from amtool.formats.format import Format
+from amtool.formats.records import Record, first_few, records
 from amtool.graph import Sentence
+from amtool.limits import MAX_CHARACTERS, MAX_EDGES, MAX_LINES, MAX_NODES, check_limit
 
 
 def read(
@@ -37,20 +39,23 @@ def read(
     graphbank = graphbank and graphbank.partition("-")[0]  # a corpus, such as amr-bio, names one
     named_graphbank = registry.graphbank_in_name(path)
     companion = None if text is None else Companion(text, encoding)
-    with closing(files.read_lines(path, encoding)) as lines:
-        opening = _opening(lines)
+    with closing(files.read_lines(path, encoding, cut=True)) as lines:
+        opening = _opening(lines, past_comments=format != "text")
         filled = [line for line in opening if line.text]
         if not filled:
             raise AmtoolError("the file is empty", Location(name, 1), "give a file with sentences")
         where = Location(name, filled[-1].number)
+        if filled[-1].text.endswith(files.CUT) and not (skip or on_invalid):
+            raise files.overlong(where)  # whatever its format may be
         chosen = registry.input_format(path, [line.text for line in filled], where, format, default)
-        runs = chosen.split(chain(opening, lines))
+        found = records(name, chosen.split(chain(opening, lines)))
         if chosen.find_graphbank and not graphbank:
-            runs, ahead = tee(runs)
-            graphbank = chosen.find_graphbank(ahead, named_graphbank)
+            found, ahead = tee(found)
+            graphbank = chosen.find_graphbank(first_few(ahead), named_graphbank)
             del ahead  # or it would keep the whole file in memory
         count = skipped = 0
-        for record in (Record(name, run) for run in runs):
+        bank = None
+        for record in found:
             try:
                 sentence = _decode(chosen, record, companion, count)
             except AmtoolError as error:
@@ -61,7 +66,7 @@ def read(
                 if on_invalid is None:
                     raise
                 on_invalid(error)
-                sentence = Sentence(id=record.id)
+                sentence = Sentence(id=record.id, graphbank=bank)
             if sentence is not None:
                 count += 1
                 bank = graphbank or sentence.graphbank or named_graphbank
@@ -75,12 +80,17 @@ def read(
         companion.check_count(count)
 
 
-def _opening(lines: Iterator[Line]) -> list[Line]:
+def _opening(lines: Iterator[Line], *, past_comments: bool) -> list[Line]:
     """Take lines up to the first that is neither blank nor a comment, and wait for no more."""
-    taken = []
+    taken: list[Line] = []
+    size = 0
     for line in lines:
-        taken.append(line)
-        if line.text and not line.text.lstrip().startswith("#"):
+        if line.text or (taken and taken[-1].text):
+            taken.append(line)
+            size += len(line.text)
+        is_last = not (past_comments and line.text.lstrip().startswith("#"))
+        is_full = size > MAX_CHARACTERS or len(taken) > MAX_LINES or line.text.endswith(files.CUT)
+        if line.text and (is_last or is_full):
             break
     return taken
 
@@ -90,8 +100,13 @@ def _decode(
 ) -> Sentence | None:
     assert format.decode
     try:
+        if record.fault:
+            with suppress(AmtoolError):  # its first lines may tell its id
+                format.decode(record)
+            raise record.fault
         sentence = format.decode(record)
         if sentence is not None:
+            _check_size(sentence)
             if companion and sentence.text is None:
                 sentence = replace(sentence, text=companion.text_of(sentence.id, position))
             _check_spans(sentence)
@@ -102,6 +117,12 @@ def _decode(
             subject + error.problem, error.location or record.location, remedy
         ) from error
     return sentence
+
+
+def _check_size(sentence: Sentence) -> None:
+    for graph in filter(None, (sentence.graph, sentence.aligned)):
+        check_limit(len(graph.nodes), MAX_NODES, "nodes")
+        check_limit(len(graph.edges), MAX_EDGES, "edges")
 
 
 def _check_spans(sentence: Sentence) -> None:

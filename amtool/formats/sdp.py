@@ -8,16 +8,19 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import count
 
 from amtool.bilexical import FRAME, POS, PRED, places_of, word_node
 from amtool.errors import AmtoolError
 from amtool.files import Line
-from amtool.formats.format import CUT_SHORT, Format, Record, paragraphs
+from amtool.formats.columns import NONE, cell, columns, value
+from amtool.formats.format import CUT_SHORT, Format, is_placeholder
+from amtool.formats.records import END, Record, Split
 from amtool.formats.sdp_labels import ENOUGH_EDGES, graphbank_of_labels
-from amtool.graph import Edge, Graph, Sentence, Token
+from amtool.graph import Edge, Graph, Sentence, Span, Token
+from amtool.limits import MAX_EDGES, check_limit
+from amtool.reserved import BLANK
 
-NONE = "_"
 # Metadata, for the files that differ from what is written by default.
 VERSION, OWN_ID = "sdp-version", "sdp-id"
 _OLD, _NEW = "2014", "2015"
@@ -25,7 +28,7 @@ _HEADER = re.compile(r"#\s*SDP\s+(\d{4})", re.IGNORECASE)
 _TOKEN_COLUMNS = 4  # all that the task's test input has
 _FIXED_COLUMNS = {_OLD: 6, _NEW: 7}
 _ID_DIGITS = 8
-_LOOK_AHEAD = 1000  # sentences
+_PLACEHOLDER = ["1", BLANK, NONE, NONE, "-", "-"]
 
 
 def recognises(opening: Sequence[str]) -> bool:
@@ -34,21 +37,29 @@ def recognises(opening: Sequence[str]) -> bool:
     return bool(_HEADER.fullmatch(opening[0].strip()) or (row and has_id))
 
 
-def split(lines: Iterable[Line]) -> Iterator[Sequence[Line]]:
+def split(lines: Iterable[Line]) -> Split:
     """Each sentence's lines, after one that holds the version in force."""
-    version = _OLD
-    for run in paragraphs(lines):
-        if header := _HEADER.fullmatch(run[0].text.strip()):
-            version, run = header[1], run[1:]
-        if run:
-            yield [Line(run[0].number, version), *run]
+    version, inside = _OLD, False
+    for line in lines:
+        if not line.text:
+            yield END
+            inside = False
+        elif inside:
+            yield line
+        elif header := _HEADER.fullmatch(line.text.strip()):
+            version = header[1]
+        else:
+            yield from (Line(line.number, version), line)
+            inside = True
 
 
-def find_graphbank(runs: Iterable[Sequence[Line]], named: str | None) -> str:
+def find_graphbank(records: Iterable[Record], named: str | None) -> str:
     labels: list[str] = []
-    for run in islice(runs, _LOOK_AHEAD):
+    for record in records:
         with suppress(AmtoolError):  # it is reported when its turn comes
-            labels += (edge.label for edge in (decode(Record("", run)).graph or Graph()).edges)
+            if (graph := decode(record).graph) is None:  # input for the parser has no labels
+                break
+            labels += (edge.label for edge in graph.edges)
         if len(labels) >= ENOUGH_EDGES:
             break
     return graphbank_of_labels(labels, named)
@@ -66,17 +77,27 @@ def decode(record: Record) -> Sentence:
     has_graph = any(len(row) != _TOKEN_COLUMNS for row in rows)
     if has_graph:
         _check_columns(record, lines, rows, version)
-    tokens = tuple(Token(row[1], None, _value(row[2]), _value(row[3])) for row in rows)
     metadata = {VERSION: version} if version == _OLD else {}
     if record.id and record.id != official_id(record.id):
         metadata[OWN_ID] = record.id
-    sentence = Sentence(record.id, tokens=tokens, metadata=metadata).anchored()
-    graph = _graph(rows, sentence.tokens or (), version) if has_graph else None
-    return replace(sentence, graph=graph)
+    if len(rows) == 1 and rows[0][: len(_PLACEHOLDER)] == _PLACEHOLDER:
+        return Sentence(record.id, tokens=(), graph=Graph(), metadata=metadata)
+    tokens = tuple(_tokens(rows))
+    graph = _graph(rows, tokens, version) if has_graph else None
+    return Sentence(record.id, " ".join(row[1] for row in rows), tokens, graph, metadata=metadata)
+
+
+def _tokens(rows: Sequence[list[str]]) -> Iterator[Token]:
+    """The text is the forms, joined by spaces."""
+    start = 0
+    for row in rows:
+        end = start + len(row[1])
+        yield Token(row[1], Span(start, end), value(row[2]), value(row[3]))
+        start = end + 1
 
 
 def _cells(record: Record, line: Line, position: int) -> list[str]:
-    cells = [cell.strip(" ") for cell in line.text.split("\t" if "\t" in line.text else None)]
+    cells = columns(line.text)
     if cells[0].startswith("#"):
         remedy = "give each sentence one id line, after a blank line"
         raise record.error(f"expected token {position + 1}, found an id or a comment", line, remedy)
@@ -103,9 +124,9 @@ def _check_columns(
         if len(row) < _FIXED_COLUMNS[_OLD]:
             problem = f"expected at least {fixed} columns, found {len(row)}"
             raise error(problem, line, f"complete the row, or {CUT_SHORT}")
-        for name, cell in (("TOP", row[4]), ("PRED", row[5])):
-            if cell not in ("+", "-"):
-                raise error(f"{name} is {cell[:20]!r}", line, "write + or - there")
+        for name, flag in (("TOP", row[4]), ("PRED", row[5])):
+            if flag not in ("+", "-"):
+                raise error(f"{name} is {flag[:20]!r}", line, "write + or - there")
     predicates = sum(row[5] == "+" for row in rows)
     for line, row in zip(lines, rows, strict=True):
         if len(row) != fixed + predicates:
@@ -114,18 +135,22 @@ def _check_columns(
                 remedy += f"; a file has senses if and only if its first line is #SDP {_NEW}"
             problem = f"expected {fixed} columns and {predicates} for arguments, found {len(row)}"
             raise error(problem, line, remedy)
-        if spaced := next((cell for cell in row[fixed:] if " " in cell), None):
+        if " " in line.text and (spaced := next((x for x in row[fixed:] if " " in x), None)):
             raise record.error(f"the edge label {spaced[:20]!r} has a space", line, "remove it")
 
 
 def _graph(rows: Sequence[list[str]], tokens: Sequence[Token], version: str) -> Graph:
     predicates = [position for position, row in enumerate(rows) if row[5] == "+"]
-    edges = sorted(
-        (source, target, label)
-        for target, row in enumerate(rows)
-        for source, label in zip(predicates, row[_FIXED_COLUMNS[version] :], strict=True)
-        if label != NONE
-    )
+    fixed = _FIXED_COLUMNS[version]
+    edges: list[tuple[int, int, str]] = []
+    for target, row in enumerate(rows):
+        edges += [
+            (source, target, "" if label == BLANK else label)
+            for source, label in zip(predicates, row[fixed:], strict=True)
+            if label != NONE
+        ]
+        check_limit(len(edges), MAX_EDGES, "edges")
+    edges.sort()
     tops = [position for position, row in enumerate(rows) if row[4] == "+"]
     senses = {at: row[6] for at, row in enumerate(rows) if version == _NEW and row[6] != NONE}
     bare = dict.fromkeys(set(predicates).difference(edge[0] for edge in edges), "+")
@@ -136,10 +161,6 @@ def _graph(rows: Sequence[list[str]], tokens: Sequence[Token], version: str) -> 
         tuple(Edge(index[source], index[target], label) for source, target, label in edges),
         tuple(index[top] for top in tops),
     )
-
-
-def _value(cell: str) -> str | None:
-    return None if cell == NONE else cell
 
 
 def official_id(id: str) -> str | None:
@@ -156,12 +177,16 @@ def prepare(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
     """Give all sentences the version of the first, and an id that the toolkit accepts.
 
     From the first id that is no number, they are counted on from the highest, so none repeats.
+    A placeholder that has lost its id takes one from the far end, and so shifts no other.
     """
     version, highest, counting = None, 0, False
+    spare = count(10**_ID_DIGITS - 1, -1)
     for sentence in sentences:
         version = version or _version(sentence)
         id = sentence.id
-        if id is None or id != sentence.metadata.get(OWN_ID):
+        if id is None and not counting and is_placeholder(sentence):
+            id = str(next(spare))
+        elif id is None or id != sentence.metadata.get(OWN_ID):
             id = official_id(id or "")
             counting = counting or id is None
             number = highest + 1 if counting or id is None else int(id)
@@ -174,29 +199,35 @@ def header(first: Sentence) -> str:
 
 
 def encode(sentence: Sentence) -> str:
+    senses = _version(sentence) == _NEW
+    rows = [_PLACEHOLDER + [NONE] * senses] if is_placeholder(sentence) else _rows(sentence, senses)
+    return "\n".join([f"#{sentence.id}", *map("\t".join, rows)]) + "\n\n"
+
+
+def _rows(sentence: Sentence, senses: bool) -> Iterator[list[str]]:
     sentence = sentence.anchored()
     graph, tokens = sentence.graph or Graph(), sentence.tokens or ()
     place = _places(sentence)
     labels: dict[tuple[int, int], str] = {}
     for source, target, label in graph.edges:
-        pair = place[source], place[target]
-        if labels.setdefault(pair, label) != label or label == NONE or label.split() != [label]:
+        pair, label = (place[source], place[target]), BLANK if label in ("", NONE) else label
+        if labels.setdefault(pair, label) != label or not label.isprintable() or " " in label:
             ends = " to ".join(repr(tokens[at].form) for at in pair)
             problem = f"sdp needs exactly one label, with no space, for the edge from {ends}"
             raise AmtoolError(problem, remedy="write mrp instead")
     lemmas = {at: node.label for at, node in zip(place, graph.nodes, strict=True)}
     properties = {at: dict(node.properties) for at, node in zip(place, graph.nodes, strict=True)}
     predicates = sorted({at for at, _ in labels} | {at for at in place if PRED in properties[at]})
+    column = {predicate: at for at, predicate in enumerate(predicates)}
+    arguments = [[NONE] * len(predicates) for _ in tokens]
+    for (source, target), label in labels.items():
+        arguments[target][column[source]] = label
     tops = {place[top] for top in graph.tops}
-    lines = [f"#{sentence.id}"]
     for at, token in enumerate(tokens):
         own = properties.get(at, {})
-        cells = [str(at + 1), token.form, lemmas.get(at) or token.lemma, own.get(POS, token.pos)]
-        cells += ("-+"[at in tops], "-+"[at in predicates])
-        cells += [own.get(FRAME)] if _version(sentence) == _NEW else []
-        arguments = [labels.get((predicate, at), NONE) for predicate in predicates]
-        lines.append("\t".join(_cell(value) for value in (*cells, *arguments)))
-    return "\n".join(lines) + "\n\n"
+        word = map(cell, (token.form, lemmas.get(at) or token.lemma, own.get(POS, token.pos)))
+        sense = [cell(own.get(FRAME))] if senses else []
+        yield [str(at + 1), *word, "-+"[at in tops], "-+"[at in column], *sense, *arguments[at]]
 
 
 def _places(sentence: Sentence) -> list[int]:
@@ -213,12 +244,6 @@ def _places(sentence: Sentence) -> list[int]:
 
 def _version(sentence: Sentence) -> str:
     return _OLD if sentence.metadata.get(VERSION) == _OLD else _NEW
-
-
-def _cell(value: str | None) -> str:
-    if value is not None and not value.isprintable():
-        value = re.sub(r"[\t\r\n]", " ", value)
-    return value or NONE
 
 
 FORMAT = Format(

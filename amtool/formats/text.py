@@ -3,20 +3,24 @@
 import re
 
 from amtool.errors import AmtoolError
-from amtool.formats.format import Format, Record
+from amtool.formats.format import Format, is_placeholder
+from amtool.formats.records import Record
 from amtool.graph import Sentence
+from amtool.reserved import BLANK
 
 
 def decode(record: Record) -> Sentence:
     number, text = record.lines[0]
-    return Sentence(id=str(number), text=text.lstrip())
+    record.id, text = str(number), text.lstrip()
+    return Sentence(record.id, "" if text == BLANK else text)
 
 
 def encode(sentence: Sentence) -> str:
-    text = sentence.text or " ".join(token.form for token in sentence.tokens or ())
-    if not text.strip():
+    if sentence.text is None and not sentence.tokens and not is_placeholder(sentence):
         raise AmtoolError("it has no text", remedy="supply it with --text FILE")
-    return re.sub(r"[\r\n]", " ", text) + "\n"
+    text = sentence.text or " ".join(token.form for token in sentence.tokens or ())
+    line = re.sub(r"[\r\n\0]", " ", text)
+    return (line if line.lstrip("\ufeff").strip() else BLANK) + "\n"
 
 
 FORMAT = Format("text", (".txt",), holds_graphs=False, decode=decode, encode=encode)

@@ -7,7 +7,7 @@ dependents move to its head.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,8 +15,10 @@ from amtool.algebra import NO_HEAD
 from amtool.dependencies import Attachment, in_a_cycle, tree_graph
 from amtool.errors import AmtoolError
 from amtool.files import Line
-from amtool.formats.conll.rows import NONE, TAGS
-from amtool.formats.format import CUT_SHORT, Format, Record
+from amtool.formats.columns import NONE
+from amtool.formats.conll.rows import TAGS
+from amtool.formats.format import CUT_SHORT, Format
+from amtool.formats.records import END, Record, Split
 from amtool.graph import Sentence, Token
 
 _HEADER = re.compile(r"\s*\*+\s*Frase\s+(\S+?)\s*\*+", re.IGNORECASE)
@@ -53,17 +55,13 @@ def recognises(opening: Sequence[str]) -> bool:
     return bool(_HEADER.fullmatch(opening[-1]))
 
 
-def split(lines: Iterable[Line]) -> Iterator[Sequence[Line]]:
+def split(lines: Iterable[Line]) -> Split:
     """A header starts a sentence, even with no blank line before it."""
-    run: list[Line] = []
     for line in lines:
-        if run and _HEADER.fullmatch(line.text):
-            yield run
-            run = []
+        if _HEADER.fullmatch(line.text):
+            yield END
         if line.text:
-            run.append(line)
-    if run:
-        yield run
+            yield line
 
 
 def decode(record: Record) -> Sentence:

@@ -1,33 +1,59 @@
 """From sentences to a file: the steps that are the same for every format."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from amtool import files
 from amtool.errors import AmtoolError
-from amtool.formats.format import Format
+from amtool.formats.format import Format, is_placeholder
 from amtool.formats.registry import FORMATS, WRITABLE
-from amtool.graph import Sentence
+from amtool.graph import Graph, Sentence
 
 
-def write(sentences: Iterable[Sentence], path: str | Path, *, format: str) -> None:
-    """Write each sentence as it comes. An existing file is replaced only after the last."""
+def write(
+    sentences: Iterable[Sentence],
+    path: str | Path,
+    *,
+    format: str,
+    on_invalid: Callable[[AmtoolError], None] | None = None,
+) -> None:
+    """Write each sentence as it comes. An existing file is replaced only after the last.
+
+    A sentence that the format cannot hold raises AmtoolError, unless `on_invalid` takes the error:
+    then a placeholder is written for it.
+    """
     if format not in WRITABLE:
         remedy = f"choose one of: {', '.join(WRITABLE)}"
         raise AmtoolError(f"amtool does not write the format {format}", remedy=remedy)
     chosen = FORMATS[format]
+    count = failed = 0
     with files.open_output(path) as stream:
-        for position, sentence in enumerate(chosen.prepare(sentences)):
-            header = chosen.header(sentence) if chosen.header and position == 0 else ""
-            stream.write(header + _encode(chosen, sentence))
+        for count, sentence in enumerate(chosen.prepare(sentences), 1):
+            try:
+                text = _encode(chosen, sentence)
+            except AmtoolError as error:
+                if on_invalid is None:
+                    raise
+                on_invalid(error)
+                failed += 1
+                blank = replace(sentence, tokens=None, graph=Graph(), aligned=None, tree=None)
+                text = _encode(chosen, blank)
+            stream.write(chosen.header(sentence) + text if chosen.header and count == 1 else text)
             if str(path) == files.STANDARD_STREAM:  # the next command need not wait
                 stream.flush()
+        if failed and failed == count:
+            problem = f"none of the sentences can be written as {format}"
+            raise AmtoolError(problem, remedy="choose another format")
 
 
 def _encode(format: Format, sentence: Sentence) -> str:
     assert format.encode
     try:
-        _check_layers(format, sentence)
+        if not is_placeholder(sentence):
+            _check_layers(format, sentence)
+        elif format.needs:
+            sentence = replace(sentence, tokens=(), graph=Graph())
         return format.encode(sentence)
     except AmtoolError as error:
         subject = "" if sentence.id is None else f"sentence {sentence.id}: "

@@ -9,15 +9,14 @@ match applies, and a label with none stays as it is.
 """
 
 import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib.resources import files
+from importlib.resources import as_file, files
 from pathlib import Path
 from typing import Any
 
 from amtool.errors import AmtoolError, Location
-from amtool.files import input_name, read_lines
+from amtool.toml_tables import line_of, read_table
 
 READY_MAPS = ("ud-universal", "psd-functors", "amr-roles")
 _REFERENCE = re.compile(r"\{([1-9])\}")
@@ -41,8 +40,6 @@ class LabelMap:
                     problem = f"{coarse} refers to a * that {pattern} lacks"
                     raise AmtoolError(problem, remedy="count the stars from 1")
                 rows.append((re.compile("(.*?)".join(map(re.escape, pattern.split("*")))), coarse))
-        if not rows:
-            raise AmtoolError("the map has no labels", remedy=_SHAPE)
         return LabelMap(tuple(rows))
 
     def __call__(self, label: str) -> str:
@@ -58,17 +55,20 @@ def _filled(coarse: str, match: re.Match[str]) -> str:
 
 def read_label_map(name: str) -> LabelMap:
     """One of the ready maps, or else the one in a file."""
-    location = Location(input_name(name))
     if name in READY_MAPS:
-        text = files(__package__).joinpath(f"{name}.toml").read_text("utf-8")
-    elif Path(name).exists():
-        text = "\n".join(line.text for line in read_lines(name))
-    else:
+        with as_file(files(__package__).joinpath(f"{name}.toml")) as path:
+            return LabelMap.of(read_table(path)[0])
+    if not Path(name).exists():
         remedy = f"give a file, or one of: {', '.join(READY_MAPS)}"
-        raise AmtoolError("there is no such label map", location, remedy)
-    try:
-        return LabelMap.of(tomllib.loads(text))
-    except tomllib.TOMLDecodeError as error:
-        raise AmtoolError(f"this is not TOML: {error}", location, _SHAPE) from None
-    except AmtoolError as error:
-        raise AmtoolError(error.problem, location, error.remedy) from None
+        raise AmtoolError("there is no such label map", Location(name), remedy)
+    table, lines = read_table(name)
+    rows: list[tuple[re.Pattern[str], str]] = []
+    for coarse, given in table.items():
+        try:
+            rows += LabelMap.of({coarse: given}).rows
+        except AmtoolError as error:
+            where = Location(name, line_of(coarse, lines))
+            raise AmtoolError(error.problem, where, error.remedy) from None
+    if not rows:
+        raise AmtoolError("the map has no labels", Location(name, 1), _SHAPE)
+    return LabelMap(tuple(rows))

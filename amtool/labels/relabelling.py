@@ -58,7 +58,8 @@ class Relabelling:
             raise AmtoolError(problem, location, f"give --components {finest}, or native TUT files")
 
     def _graph(self, graph: Graph) -> Graph:
-        edges = (edge._replace(label=self.label(edge.label)) for edge in graph.edges)
+        """Edges between the same two nodes become one if they get the same label."""
+        edges = dict.fromkeys(edge._replace(label=self.label(edge.label)) for edge in graph.edges)
         return Graph(tuple(map(self._node, graph.nodes)), tuple(edges), graph.tops)
 
     def _node(self, node: Node) -> Node:

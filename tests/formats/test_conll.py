@@ -76,7 +76,10 @@ def test_either_dialect_is_read_under_any_name(samples, load, name, bank, saved_
         (rows("1 a 0 root", "2 b 3 dep", "3 c 2 dep"), ":2: word 2 is its own ancestor"),
         (rows("1-3 ab _ _", "1 a 0 root", "2 b 1 dep"), ":3: word 3 is missing"),
         (rows("1-1 a _ _", "1 a 0 root"), ":1: the range 1-1 does not fit"),
-        (rows("1 a 0 root").replace("\t", " "), ":1: .*separate the columns by tabs"),
+        (
+            "1 10 000 _ _ _ _ 0 root _ _",
+            ":1: .*separate the columns by tabs",
+        ),
         (rows("1 a 0 root").replace("\t_", "\t", 1), ":1: column 3 is empty"),
         ("# text = a b\n" + rows("1 a 0 root"), ":1: no word stands for the text's end, 'b'"),
         (rows("1 a 0 root")[:-1] + "# sent_id = 2\n", ":2: a comment follows a word"),

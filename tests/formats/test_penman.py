@@ -51,7 +51,7 @@ def test_alignment_markers_are_ignored_outside_strings(load):
         ("# ::anchors z<0:1>\n(a / b)", 1, "names the variable z"),
         ("# ::snt Hi.\n# ::anchors a<0:4>\n(a / b)", 1, "past the text's end"),
         ("\n# ::id 8\n(a / b)", 1, "has comments but no graph"),
-        pytest.param("(a / b :c " * 2000 + "d" + ")" * 2000, 1, "nested too deeply", id="deep"),
+        pytest.param("(a / b :c " * 2000 + "d" + ")" * 2000, 1, "levels of nesting", id="deep"),
     ],
 )
 def test_a_malformed_graph_is_named_by_file_line_and_id(load, graph, line, message):

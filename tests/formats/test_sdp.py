@@ -172,10 +172,10 @@ def test_ids_become_eight_digits_and_stay_distinct(dump, ids, numbers):
     ("sentence", "message"),
     [
         (oh(edges=(Edge(0, 1, "a"), Edge(0, 1, "b"))), "exactly one label.* from 'Oh' to 'no'"),
-        (oh(edges=(Edge(0, 1, ""),)), "exactly one label"),
+        (oh(edges=(Edge(0, 1, "a b"),)), "exactly one label"),
         (oh(anchors=[Span(0, 1), Span(1, 2)]), "not anchored to one word each"),
         (oh(graphbank="eds"), "--derive dm"),
-        (Sentence(graph=Graph()), "no tokens"),
+        (Sentence(graph=Graph((Node("a"),))), "no tokens"),
     ],
 )
 def test_a_graph_that_a_table_cannot_hold_is_refused(dump, sentence, message):

@@ -110,8 +110,8 @@ def test_text_keeps_each_sentence_on_one_line(dump):
     [
         (Sentence(tokens=(Token("a"),), tree=(IGNORED,)), "jsonl", "run amtool postprocess"),
         (Sentence(text="a"), "mrp", "no graph.*run amtool parse"),
-        (Sentence(graph=Graph()), "amconll", "no tokens.*run amtool decompose"),
-        (Sentence(graph=Graph()), "text", "no text.*--text"),
+        (Sentence(graph=Graph((Node("a"),))), "amconll", "no tokens.*run amtool decompose"),
+        (Sentence(graph=Graph((Node("a"),))), "text", "no text.*--text"),
         (Sentence(graph=Graph(), graphbank="dm"), "penman", "cannot hold a graph of dm"),
         (Sentence(graph=Graph((Node("a"), Node("b")), tops=(0, 1))), "eds", "several tops"),
         (Sentence(graph=Graph((Node("a"),), (Edge(0, 0, "x y"),))), "eds", "label 'x y'"),

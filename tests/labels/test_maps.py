@@ -27,17 +27,17 @@ def test_the_first_match_applies_and_only_a_star_is_special(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("iobj\tobj", "not TOML.*line 1"),
-        ("", "no labels"),
-        ("obj = 1", "obj is not given labels in quotes"),
-        ("[labels]\nobj = 'iobj'", "labels is not given labels in quotes"),
-        ("'a b' = 'c'", "has a space"),
-        ("'{2}' = '*:x'", r"refers to a \* that"),
-        (None, "no such label map.*ud-universal"),
+        ("iobj\tobj", "1: this is not valid TOML"),
+        ("", "1: the map has no labels"),
+        ("a = 'b'\n\nobj = 1", "3: obj is not given labels in quotes"),
+        ("[labels]\nobj = 'iobj'", "1: labels is not given labels in quotes"),
+        ("'a b' = 'c'", "1: .*has a space"),
+        ("'{2}' = '*:x'", r"1: .*refers to a \* that"),
+        (None, " there is no such label map.*ud-universal"),
     ],
 )
 def test_a_bad_map_is_refused(tmp_path, content, message):
     if content is not None:
         (tmp_path / "map").write_text(content)
-    with pytest.raises(AmtoolError, match=f"map: .*{message}"):
+    with pytest.raises(AmtoolError, match=f"map:{message}"):
         read_label_map(str(tmp_path / "map"))

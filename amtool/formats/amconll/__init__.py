@@ -14,14 +14,8 @@ from amtool.files import Line
 from amtool.formats import json_values
 from amtool.formats.amconll.rows import Row, decode_row, encode_row
 from amtool.formats.escapes import escape, unescape
-from amtool.formats.format import (
-    CUT_SHORT,
-    Format,
-    Record,
-    check_version,
-    paragraphs,
-    without_graph,
-)
+from amtool.formats.format import CUT_SHORT, Format, check_version, without_graph
+from amtool.formats.records import Record, paragraphs
 from amtool.graph import Sentence
 
 VERSION = 1

@@ -6,9 +6,11 @@ type, head, edge label, `true`, and the optional `key=value` pairs. Ids count fr
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from amtool.algebra import (
+    Constant,
     Entry,
     format_graph,
     parse_constant,
@@ -17,17 +19,19 @@ from amtool.algebra import (
     variable,
 )
 from amtool.errors import AmtoolError
+from amtool.formats.columns import NONE
 from amtool.formats.escapes import escape, unescape
 from amtool.formats.format import CUT_SHORT
 from amtool.graph import Span, Token
+from amtool.limits import MAX_TYPE, check_limit
+from amtool.reserved import ART_ROOT
 
-NONE = "_"
-ARTIFICIAL_ROOT = "ART-ROOT"
-_ARTIFICIAL_COLUMNS = [ARTIFICIAL_ROOT, NONE, ARTIFICIAL_ROOT, ARTIFICIAL_ROOT, ARTIFICIAL_ROOT]
+_ARTIFICIAL_COLUMNS = [ART_ROOT, NONE, ART_ROOT, ART_ROOT, ART_ROOT]
 # Values that would be taken for something else get a backslash in front.
-_RESERVED = {value: "\\" + value for value in ("", NONE, ARTIFICIAL_ROOT)}
-_NUMBER = re.compile(r"[0-9]{1,9}")
+_RESERVED = {value: "\\" + value for value in ("", NONE, ART_ROOT)}
 _RANGE = re.compile(r"([0-9]{1,9}):([0-9]{1,9})")
+_USUAL_PAIRS = re.compile(r"(?:Spans=([^|]*)\|)?TokenRange=([0-9]{1,9}):([0-9]{1,9})")
+_BY_TABS = "separate the columns by tabs, since supertags hold spaces"
 _NODE_SPAN = re.compile(r"([^:]+):([0-9]{1,9})-([0-9]{1,9})")
 
 
@@ -42,12 +46,14 @@ def decode_row(text: str, position: int, length: int, *, escaped: bool, plain: b
     """Read the row at `position` of `length` rows. A `plain` tree may have any labels."""
     if text.startswith("#"):
         raise AmtoolError("a header follows a token", remedy="end each sentence with a blank line")
-    columns = [column.strip(" ") for column in text.split("\t")]
+    columns = text.split("\t")
+    if " \t" in text or "\t " in text or text[0] == " ":
+        columns = [column.strip(" ") for column in columns]
     if len(columns) not in (12, 13):
         spaced = len(columns) < 12 <= len(text.split())
         raise AmtoolError(
             f"expected 12 or 13 columns, found {len(columns)}",
-            remedy="separate the columns by tabs" if spaced and len(columns) == 1 else None,
+            remedy=_BY_TABS if spaced and len(columns) == 1 else None,
         )
     if columns[0] != str(position + 1):
         raise AmtoolError(
@@ -56,23 +62,32 @@ def decode_row(text: str, position: int, length: int, *, escaped: bool, plain: b
         )
     if columns[11].lower() not in ("true", "false"):
         raise AmtoolError(f"column 12 is {columns[11][:20]!r}, not true", remedy=CUT_SHORT)
-    pairs = _decode_pairs(columns[12] if len(columns) > 12 else NONE)
-    entry = _decode_entry(columns[6:11], pairs.get("Spans"), length, escaped)
-    if entry and not plain:
-        split_label(entry.label)
-    if columns[1] == columns[4] == ARTIFICIAL_ROOT and position == length - 1:
+    spans, span = _decode_last(columns[12] if len(columns) > 12 else NONE)
+    entry = _decode_entry(columns[6:11], spans, length, escaped, plain)
+    if columns[1] == columns[4] == ART_ROOT and position == length - 1:
         return Row(None, entry)
-    form, replacement, lemma, pos, entity = (_decode_value(x, escaped) for x in columns[1:6])
-    span = _decode_range(pairs.get("TokenRange"))
+    if escaped and "\\" in text:
+        values = [_decode_value(column, escaped) for column in columns[1:6]]
+    else:
+        values = [None if column == NONE else column for column in columns[1:6]]
+    form, replacement, lemma, pos, entity = values
     return Row(Token(NONE if form is None else form, span, lemma, pos, entity, replacement), entry)
 
 
 def _decode_value(column: str, escaped: bool) -> str | None:
     if column == NONE:
         return None
-    if not escaped:
+    if not escaped or "\\" not in column:
         return column
     return column[1:] if column in _RESERVED.values() else unescape(column)
+
+
+def _decode_last(column: str) -> tuple[str | None, Span | None]:
+    """The text of the nodes' spans, and the token's characters."""
+    if usual := _USUAL_PAIRS.fullmatch(column):
+        return usual[1], Span(int(usual[2]), int(usual[3]))
+    pairs = _decode_pairs(column)
+    return pairs.get("Spans"), _decode_range(pairs.get("TokenRange"))
 
 
 def _decode_pairs(column: str) -> dict[str, str]:
@@ -95,25 +110,35 @@ def _decode_range(text: str | None) -> Span | None:
 
 
 def _decode_entry(
-    columns: list[str], spans: str | None, length: int, escaped: bool
+    columns: list[str], spans: str | None, length: int, escaped: bool, plain: bool
 ) -> Entry | None:
     graph, lexical_label, type, head, label = columns
     if label == NONE and head in ("0", NONE):
         return None
-    if not _NUMBER.fullmatch(head):
+    if not (head.isascii() and head.isdigit() and len(head) < 10):
         raise AmtoolError(f"the head is {head[:20]!r}, not a token's number")
     if int(head) > length:
         raise AmtoolError(f"the head is {head}, but there are {length} rows", remedy=CUT_SHORT)
-    supertag = None
-    nodes: Mapping[str, int] = {}
-    if type not in (NONE, "NULL"):
-        supertag, nodes = parse_constant(graph, parse_type(type))
-    elif escaped and graph != NONE:
-        raise AmtoolError("the supertag has no type")
-    covered = [_decode_span(item, nodes, length) for item in spans.split(",")] if spans else []
+    supertag, nodes, label = _decode_analysis(graph, type, label, escaped, plain)
+    covered = sorted([_decode_span(x, nodes, length) for x in spans.split(",")]) if spans else ()
     template = _decode_value(lexical_label, escaped)
+    return Entry(supertag, template, int(head) - 1, label, tuple(covered))
+
+
+@lru_cache(maxsize=1 << 14)
+def _decode_analysis(
+    graph: str, type: str, label: str, escaped: bool, plain: bool
+) -> tuple[Constant | None, Mapping[str, int], str]:
+    """The supertag, the node of each of its variables, and the edge label."""
     label = _decode_value(label, escaped) or NONE
-    return Entry(supertag, template, int(head) - 1, label, tuple(sorted(covered)))
+    if not plain:
+        split_label(label)
+    if type not in (NONE, "NULL"):
+        check_limit(len(type), MAX_TYPE, "characters in a type")
+        return *parse_constant(graph, parse_type(type)), label
+    if escaped and graph != NONE:
+        raise AmtoolError("the supertag has no type")
+    return None, {}, label
 
 
 def _decode_span(text: str, nodes: Mapping[str, int], length: int) -> tuple[int, int, int]:
@@ -133,7 +158,7 @@ def encode_row(row: Row, position: int, *, escaped: bool) -> str:
         columns += _ARTIFICIAL_COLUMNS
     else:
         values = (token.form, token.replacement, token.lemma, token.pos, token.entity)
-        columns += (_encode_value(value, escaped) for value in values)
+        columns += [NONE if value is None else _encode_value(value, escaped) for value in values]
     if entry is None:
         columns += (NONE, NONE, NONE, "0", NONE)
     else:

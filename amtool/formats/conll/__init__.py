@@ -8,30 +8,36 @@ pass on: comments, multiword tokens, tags and MISC.
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import chain, islice
 
 from amtool.dependencies import TREEBANKS
-from amtool.files import Line
+from amtool.formats.columns import NONE, columns
 from amtool.formats.conll.decoding import decode
 from amtool.formats.conll.encoding import encode_conll, encode_conllu
-from amtool.formats.conll.rows import COMMENTS
-from amtool.formats.format import Format, Record, paragraphs
+from amtool.formats.conll.rows import COMMENTS, Row
+from amtool.formats.format import Format
+from amtool.formats.records import Record, paragraphs
 from amtool.graph import Sentence
 
 _ROW = re.compile(r"\s*(1|1-\d+|0\.1)(\t[^\t]+){5}\t(\d+|_)(\t[^\t]+){3}")
-_TUT_ROOT = re.compile(r"\t0\tTOP\b")
-_LOOK_AHEAD = 100  # sentences
+# Without tabs, only a blank cell tells a row from a sentence that starts with a number.
+_SPACED_ROW = re.compile(r"(?=.* _( |$)) *(1|1-\d+|0\.1)( +\S+){5} +(\d+|_)( +\S+){3}")
 
 
 def recognises(opening: Sequence[str]) -> bool:
-    return bool(_ROW.fullmatch(opening[-1]))
+    return bool(_ROW.fullmatch(opening[-1]) or _SPACED_ROW.fullmatch(opening[-1]))
 
 
-def find_graphbank(runs: Iterable[Sequence[Line]], named: str | None) -> str:
-    """TUT calls its roots TOP. Any other treebank is parsed and scored as UD is."""
-    lines = chain.from_iterable(islice(runs, _LOOK_AHEAD))
-    if any(_TUT_ROOT.search(line.text) for line in lines):
-        return "tut"
+def find_graphbank(records: Iterable[Record], named: str | None) -> str:
+    """TUT calls its roots TOP. Any other treebank is parsed and scored as UD is.
+
+    The first root that is labelled as in either decides, and so does a word with no head.
+    """
+    table = (columns(line.text) for record in records for line in record.lines)
+    for row in (Row(*cells) for cells in table if len(cells) == len(Row._fields)):
+        if row.head == "0" and re.match(r"TOP\b", row.deprel):
+            return "tut"
+        if row.id.isdecimal() and (row.head == NONE or row.deprel == "root"):
+            break
     return named if named in TREEBANKS else "ud"
 
 

@@ -7,19 +7,20 @@ from dataclasses import dataclass, field, replace
 from amtool.dependencies import Attachment, in_a_cycle, tree_graph
 from amtool.errors import AmtoolError
 from amtool.files import Line
+from amtool.formats.columns import NONE, columns, value
 from amtool.formats.conll.rows import (
     COMMENTS,
     EMPTY_NODES,
     ENHANCED,
     MULTIWORDS,
     NO_SPACE,
-    NONE,
+    PLACEHOLDER,
     PROJECTIVE,
     TAGS,
     Row,
-    value,
 )
-from amtool.formats.format import CUT_SHORT, Record
+from amtool.formats.format import CUT_SHORT
+from amtool.formats.records import Record
 from amtool.graph import Graph, Sentence, Span, Token
 
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
@@ -45,6 +46,9 @@ def decode(record: Record) -> Sentence | None:
     if start == len(lines) and record.id is None and text is None:
         return None
     table = _table(record, lines[start:])
+    if table.words == [PLACEHOLDER]:
+        kept = {COMMENTS: comments} if comments else {}
+        return Sentence(record.id, text, (), Graph(), metadata=kept)
     metadata = {
         COMMENTS: comments,
         MULTIWORDS: [str(row) for row, size in table.surface if size > 1],
@@ -93,10 +97,11 @@ def _table(record: Record, lines: Sequence[Line]) -> _Table:
 def _row(record: Record, line: Line) -> Row:
     if line.text.startswith("#"):
         raise record.error("a comment follows a word", line, "end each sentence with a blank line")
-    cells = [cell.strip(" ") for cell in line.text.split("\t")]
+    cells = columns(line.text)
     if len(cells) != len(Row._fields):
-        spaced = len(cells) < len(Row._fields) <= len(line.text.split()) and cells[0][:1].isdigit()
-        remedy = "separate the columns by tabs" if spaced else None
+        spaced = " " in line.text and len(line.text.split()) >= len(Row._fields)
+        by_tabs = "separate the columns by tabs, since a space may be part of a word"
+        remedy = by_tabs if spaced and cells[0][:1].isdigit() else None
         raise record.error(f"expected 10 columns, found {len(cells)}", line, remedy)
     if "" in cells:
         raise record.error(f"column {cells.index('') + 1} is empty", line, f"write {NONE} there")

@@ -6,17 +6,19 @@ from itertools import pairwise
 
 from amtool.dependencies import TREEBANKS, attachments
 from amtool.errors import AmtoolError
+from amtool.formats.columns import NONE, cell
 from amtool.formats.conll.rows import (
     COMMENTS,
     EMPTY_NODES,
     ENHANCED,
     MULTIWORDS,
     NO_SPACE,
-    NONE,
+    PLACEHOLDER,
     PROJECTIVE,
     TAGS,
     Row,
 )
+from amtool.formats.format import is_placeholder
 from amtool.graph import Graph, Sentence, Token
 
 _SHAPES = {
@@ -51,11 +53,14 @@ def _comments(sentence: Sentence) -> Sequence[str]:
     if (kept := _kept(sentence, COMMENTS)) is not None:
         return kept
     known = {"sent_id": sentence.id, "text": sentence.text}
-    return [f"# {key} = {_cell(value)}" for key, value in known.items() if value]
+    return [f"# {key} = {cell(value)}" for key, value in known.items() if value]
 
 
 def _words(sentence: Sentence) -> Iterator[tuple[Row, Mapping[str, str]]]:
     """Each word's row, with the properties of its node."""
+    if is_placeholder(sentence):
+        yield PLACEHOLDER, {}
+        return
     tokens, graph = sentence.tokens or (), sentence.graph or Graph()
     if graph.nodes and sentence.graphbank not in (None, *TREEBANKS):
         problem = f"the graphs of {sentence.graphbank} are not dependency trees"
@@ -66,9 +71,9 @@ def _words(sentence: Sentence) -> Iterator[tuple[Row, Mapping[str, str]]]:
         raise AmtoolError(problem, remedy="write jsonl instead")
     for at, token in enumerate(tokens):
         upos, xpos, feats, misc = tags[at].split("\t")
-        row = Row(str(at + 1), _cell(token.form), _cell(token.lemma), upos, xpos, feats, misc=misc)
+        row = Row(str(at + 1), cell(token.form), cell(token.lemma), upos, xpos, feats, misc=misc)
         if tree:
-            row = row._replace(head=str(tree[at].head + 1), deprel=_cell(tree[at].label))
+            row = row._replace(head=str(tree[at].head + 1), deprel=cell(tree[at].label))
         yield row, dict(graph.nodes[at].properties) if tree else {}
 
 
@@ -80,7 +85,7 @@ def _tags(tokens: Sequence[Token]) -> list[str]:
         if one and other and one.end == other.start
     }
     return [
-        "\t".join((NONE, _cell(token.pos), NONE, NO_SPACE if at in joined else NONE))
+        "\t".join((NONE, cell(token.pos), NONE, NO_SPACE if at in joined else NONE))
         for at, token in enumerate(tokens)
     ]
 
@@ -94,7 +99,3 @@ def _kept(sentence: Sentence, key: str) -> Sequence[str] | None:
     ):
         return lines
     raise AmtoolError(f"its metadata {key!r} is damaged", remedy="remove it")
-
-
-def _cell(text: str | None) -> str:
-    return re.sub(r"[\t\r\n]", " ", text or "").strip(" ") or NONE

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-NONE = "_"
+from amtool.formats.columns import NONE
+from amtool.reserved import BLANK
+
 NO_SPACE = "SpaceAfter=No"
 # Metadata, each a list of lines: the comments, the rows of multiword tokens, and each word's
 # UPOS, XPOS, FEATS and MISC.
@@ -39,5 +41,4 @@ class Row(NamedTuple):
         return "\t".join((self.upos, self.xpos, self.feats, misc))
 
 
-def value(cell: str) -> str | None:
-    return None if cell == NONE else cell
+PLACEHOLDER = Row("1", BLANK, head="0")

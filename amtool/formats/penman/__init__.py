@@ -14,15 +14,18 @@ Everything else is in comments. An AMR has no anchors, and all its constants are
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from amtool.files import Line
 from amtool.formats.escapes import QUOTED
 from amtool.formats.format import Format
 from amtool.formats.penman.decoding import decode
 from amtool.formats.penman.encoding import encode
+from amtool.formats.records import END, Split
 
 _OPENING = re.compile(rf"\s*\(\s*\w+\s*/\s*({QUOTED}|[^\s()]+)\s*(\)?$|:\S)")
+_NAMING = re.compile(r"\s*#\s*::(id|snt)\s")
+_STRINGS = re.compile(rf'{QUOTED}|".*')
 
 
 def recognises(opening: Sequence[str]) -> bool:
@@ -30,26 +33,29 @@ def recognises(opening: Sequence[str]) -> bool:
     return bool(_OPENING.match(opening[-1])) or (described and opening[-1].lstrip()[0] == "(")
 
 
-def split(lines: Iterable[Line]) -> Iterator[Sequence[Line]]:
-    """A record is comments and then a graph. Blank lines between records are optional."""
-    run: list[Line] = []
-    depth, has_graph, after_blank = 0, False, False
+def split(lines: Iterable[Line]) -> Split:
+    """A record is comments and then a graph. Blank lines between records are optional.
+
+    Even a graph that is left open ends where another plainly starts, and so spoils only itself.
+    """
+    depth, has_graph, previous = 0, False, ""
     for line in lines:
         start = line.text.lstrip()[:1]
-        closed = has_graph and depth <= 0
-        # After a blank line, a comment or a bracket ends even a graph that is left open.
-        opens = start == "#" or (start == "(" and has_graph)
-        if run and ((closed and not start) or (opens and (closed or after_blank))):
-            yield run
-            run, depth, has_graph = [], 0, False
-        after_blank = not start
+        if start == "#":
+            ends = not previous or (has_graph and (depth <= 0 or bool(_NAMING.match(line.text))))
+        elif start == "(":
+            ends = has_graph and (depth <= 0 or previous[-1:] in ("", ")"))
+        else:
+            ends = has_graph and depth <= 0 and not start
+        if ends:
+            yield END
+            depth, has_graph = 0, False
+        previous = line.text
         if start:
-            run.append(line)
+            yield line
         if start not in ("", "#"):
-            brackets = re.sub(rf'{QUOTED}|".*', "", line.text)
+            brackets = _STRINGS.sub("", line.text) if '"' in line.text else line.text
             depth, has_graph = depth + brackets.count("(") - brackets.count(")"), True
-    if run:
-        yield run
 
 
 FORMAT = Format(

@@ -10,10 +10,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import penman
-
 from amtool.errors import AmtoolError
 from amtool.formats.format import GRAPH_EXTRAS
+from amtool.formats.penman.syntax import library, parse_text
 from amtool.graph import Sentence
 
 COMMENT, TOKENS = "alignments", "tok"
@@ -56,7 +55,7 @@ def addresses(layout: str, *, jamr: bool = False) -> Iterator[tuple[str, Place, 
     >>> list(addresses("(s / sing-01 :ARG0 (i / i~e.0) :polarity -)"))
     [('1', (0, None), 'sing-01'), ('1.2', (0, 0), '-'), ('1.1', (1, None), 'i~e.0')]
     """
-    tree = penman.parse(layout)
+    tree = library().Tree(parse_text(layout))
     index = {variable: at for at, (variable, _) in enumerate(tree.nodes())}
     stack = [("0" if jamr else "1", tree.node)]
     while stack:

@@ -4,8 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from penman.models.amr import model
-
 from amtool.graph import Graph
 
 GRAPHBANK = "amr"
@@ -16,6 +14,10 @@ _MODES = ("imperative", "expressive", "interrogative")
 
 def is_inverse(role: str) -> bool:
     """`ARG0-of` is, and `consist-of` is a role of its own."""
+    if not role.endswith("-of"):
+        return False
+    from penman.models.amr import model
+
     return bool(model.is_role_inverted(f":{role}"))
 
 

@@ -20,20 +20,22 @@ OWN_KEYS = frozenset({ID, TEXT, FRAMEWORK, ANCHORS, TOPS, PROPERTIES, EMPTY})
 
 _JSON = "json"
 _TO_END_OF_LINE = frozenset({TEXT, "tok", PROPERTIES, _JSON})  # these may hold `::`
-_KEY = re.compile(r"(?:^|\s)::([^\s:]\S*)")
+_KEY = re.compile(r"(?<!\S)::([^\s:]\S*)")
+_LINE_BREAKS = re.compile(r"[\x00\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
 
 
 def parse(lines: Iterable[str]) -> dict[str, Any]:
     """Read the fields of comment lines. `penman` would cut a sentence short at a `::`."""
     fields: dict[str, Any] = {}
     for line in lines:
-        rest = line.lstrip().lstrip("#").lstrip()
-        while key := _KEY.match(rest):
-            following = None if key[1] in _TO_END_OF_LINE else _KEY.search(rest, key.end())
-            end = following.start() if following else len(rest)
+        text = line.lstrip().lstrip("#").lstrip()
+        key = _KEY.match(text)
+        while key:
+            following = None if key[1] in _TO_END_OF_LINE else _KEY.search(text, key.end())
             if key[1] in fields and key[1] in (ID, TEXT):
                 raise AmtoolError(f"there are two ::{key[1]} comments for one graph")
-            fields[key[1]], rest = rest[key.end() : end].strip(), rest[end:]
+            fields[key[1]] = text[key.end() : following.start() if following else None].strip()
+            key = following
     if _JSON in fields:
         fields.update(json_values.load(fields.pop(_JSON)))
     return fields
@@ -42,12 +44,12 @@ def parse(lines: Iterable[str]) -> dict[str, Any]:
 def format(fields: Mapping[str, Any]) -> list[str]:
     lines, exact = [], {}
     for key, value in fields.items():
-        line = None
+        written = None
         if isinstance(value, str) and key != _JSON and re.fullmatch(r"[\w.-]+", key):
-            flat = re.sub(r"[\x00\n\v\f\r\x1c-\x1e\x85\u2028\u2029]", " ", value)
-            if key in _TO_END_OF_LINE or not _KEY.search(flat):
-                line = f"# ::{key} {flat}".rstrip()
-                lines.append(line)
-        if line is None or parse([line]) != {key: value}:
+            flat = _LINE_BREAKS.sub(" ", value).strip()
+            if key in _TO_END_OF_LINE or "::" not in flat or not _KEY.search(flat):
+                written = flat
+                lines.append(f"# ::{key} {flat}".rstrip())
+        if written is None or written != value:
             exact[key] = value
     return [*lines, f"# ::{_JSON} {json_values.dump(exact)}"] if exact else lines

@@ -1,30 +1,23 @@
 """Read a graph from PENMAN, with anchors in our comments or in the original parser's `:lnk`."""
 
-import logging
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
 from typing import Any
 
-import penman
-
 from amtool.errors import AmtoolError
-from amtool.files import Line
 from amtool.formats import eds_graphs, json_values
 from amtool.formats.escapes import QUOTED, unquote
-from amtool.formats.format import CONSTANT, CUT_SHORT, GRAPH_EXTRAS, Record
-from amtool.formats.penman import alignments, amr, comments
+from amtool.formats.format import GRAPH_EXTRAS
+from amtool.formats.penman import alignments, amr, comments, syntax
 from amtool.formats.penman.alignments import MARKER
+from amtool.formats.records import Record
 from amtool.graph import Edge, Graph, Node, Sentence, Span, Token
+from amtool.reserved import CARG
 
 FRAGMENT = "fragment"  # the role that joins a further component to the top
 _ANCHORS = re.compile(rf"(?:{eds_graphs.ANCHOR})*")
-_QUOTES_PAIR_UP = re.compile(rf'(?:[^"]|{QUOTED})*+')
 _PREDICATE = re.compile(r"^_|_q$")
 _LOOKS_LIKE_A_VARIABLE = re.compile(r"[a-z_][0-9]+")
-
-# What `penman` warns of is an error here.
-logging.getLogger("penman").addHandler(logging.NullHandler())
 
 Branches = dict[str, list[tuple[str, Any]]]
 
@@ -43,15 +36,15 @@ def decode(record: Record) -> Sentence | None:
                 "it has comments but no graph", remedy="add the graph, or remove them"
             )
         return None
-    branches = _branches(_parse(record, body))
+    tree, layout = syntax.parse(record, body)
+    branches = _branches(tree)
     graph = Graph() if comments.EMPTY in own and len(branches) < 2 else _graph(branches, own)
     graphbank = own.get(comments.FRAMEWORK, "").lower() or likely_graphbank(graph)
     words = json_values.optional(fields.get(alignments.TOKENS), str, "::tok")
     tokens = None
     if graphbank == amr.GRAPHBANK:
         tokens = tuple(map(Token, words.split())) if words else None
-        layout = "\n".join(line.text for line in body)
-        if alignments.COMMENT in fields or "~" in re.sub(QUOTED, "", layout):
+        if alignments.COMMENT in fields or ("~" in layout and "~" in re.sub(QUOTED, "", layout)):
             fields[GRAPH_EXTRAS] = {alignments.LAYOUT: layout}
     text = own.get(comments.TEXT, words)
     return Sentence(record.id, text, tokens, graph, graphbank=graphbank, metadata=fields)
@@ -59,42 +52,13 @@ def decode(record: Record) -> Sentence | None:
 
 def graph_in(layout: str) -> Graph:
     """The graph of a text that has been read before."""
-    return _graph(_branches(penman.parse(layout)), {})
+    return _graph(_branches(syntax.parse_text(layout)), {})
 
 
-def _parse(record: Record, body: Sequence[Line]) -> penman.Tree:
-    _check_brackets(record, body)
-    try:
-        # `penman` would end a line at any of Unicode's separators, even inside a string.
-        return next(penman.iterparse([line.text.lstrip() for line in body]))
-    except penman.DecodeError as error:
-        line = body[min((error.lineno or 1), len(body)) - 1]
-        raise record.error(f"malformed graph: {error.message}".lower(), line) from error
-    except RecursionError as error:
-        raise AmtoolError("the graph is nested too deeply", remedy="give it as mrp") from error
-
-
-def _check_brackets(record: Record, body: Sequence[Line]) -> None:
-    """`penman` stops without a word at whatever comes before or after a graph."""
-    if not body[0].text.lstrip().startswith("("):
-        raise record.error("expected a graph that starts with (", body[0])
-    depth = 0
-    for line in body:
-        if not _QUOTES_PAIR_UP.fullmatch(line.text):
-            raise record.error("a string has no closing quote", line)
-        text = re.sub(QUOTED, "", line.text).strip()
-        steps = ((character == "(") - (character == ")") for character in text)
-        *earlier, depth = accumulate(steps, initial=depth)
-        if 0 in earlier[1:] or (depth == 0 and line is not body[-1]):
-            raise record.error("there is text after the graph's last bracket", line)
-    if depth:
-        raise record.error("a bracket is not closed", body[-1], f"close it, or {CUT_SHORT}")
-
-
-def _branches(tree: penman.Tree) -> Branches:
+def _branches(tree: syntax.Tree) -> Branches:
     """Each variable's roles and targets, with no nesting and no alignment markers."""
     found: Branches = {}
-    stack = [tree.node]
+    stack = [tree]
     while stack:
         variable, branches = stack.pop()
         if variable is None and not found:
@@ -131,8 +95,8 @@ def _graph(branches: Branches, own: dict[str, str]) -> Graph:
         for role, target in roles:
             if role == "lnk":
                 anchors += _anchors(unquote(target))
-            elif role.lower() == CONSTANT:
-                properties.append((CONSTANT, unquote(target)))
+            elif role.lower() == CARG:
+                properties.append((CARG, unquote(target)))
             elif target not in index:
                 if _LOOKS_LIKE_A_VARIABLE.fullmatch(target):
                     raise AmtoolError(f"no node has the variable {target}")
@@ -159,10 +123,12 @@ def _anchors(text: str) -> tuple[Span, ...]:
     return eds_graphs.parse_anchors(text)
 
 
-def likely_graphbank(graph: Graph) -> str:
+def likely_graphbank(graph: Graph) -> str | None:
     """Only EDS has anchors, a `:carg`, and predicates like `_cat_n_1` and `udef_q`."""
+    if not graph.nodes:
+        return None
     is_eds = any(
-        node.anchors or CONSTANT in dict(node.properties) or _PREDICATE.search(node.label or "")
+        node.anchors or CARG in dict(node.properties) or _PREDICATE.search(node.label or "")
         for node in graph.nodes
     )
     return eds_graphs.GRAPHBANK if is_eds else amr.GRAPHBANK

@@ -6,19 +6,20 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import Any
 
-import penman
-
 from amtool.formats import eds_graphs, json_values
 from amtool.formats.escapes import quote
-from amtool.formats.format import CONSTANT, GRAPH_EXTRAS
+from amtool.formats.format import GRAPH_EXTRAS
 from amtool.formats.penman import alignments, amr, comments
 from amtool.formats.penman.decoding import FRAGMENT, graph_in, likely_graphbank
+from amtool.formats.penman.syntax import library
 from amtool.graph import Graph, Node, Sentence
+from amtool.reserved import CARG
 
-MAX_DEPTH = 200  # `penman` reads and writes by recursion
-_RESERVED_ROLES = frozenset({FRAGMENT, CONSTANT, "lnk", "instance"})
+_DEPTH = 200  # `penman` and `smatch` read by recursion
+_RESERVED_ROLES = frozenset({FRAGMENT, CARG, "lnk", "instance"})
 _BARE = re.compile(r"[\w+'.-]+")
 _ROLE = re.compile(r"[\w+*'.-]+")
+_NOT_INVERTED = frozenset({"consist", "prep-on-behalf", "prep-out"})  # with -of, roles of their own
 _PLACEHOLDER = "(empty / empty)"  # `smatch` cannot read `()`
 
 Branches = list[tuple[str, Any]]
@@ -32,7 +33,7 @@ def encode(sentence: Sentence) -> str:
 
 def _eds(sentence: Sentence) -> tuple[dict[str, Any], str]:
     graph = eds_graphs.graph_of(sentence, "penman")
-    for _, _, label in graph.edges:
+    for label in dict.fromkeys(edge.label for edge in graph.edges):
         if label.lower() in _RESERVED_ROLES or label.endswith("-of"):
             raise eds_graphs.unfit("penman", f"the edge label {label!r}")
     names = eds_graphs.variables(graph)
@@ -76,7 +77,7 @@ def _describe(graph: Graph, names: Sequence[str]) -> dict[str, str]:
     properties = {
         name: others
         for name, node in named
-        if (others := [pair for pair in node.properties if pair[0] != CONSTANT])
+        if (others := [pair for pair in node.properties if pair[0] != CARG])
     }
     if properties:
         fields[comments.PROPERTIES] = json_values.dump(properties)
@@ -103,7 +104,7 @@ def _lay_out(graph: Graph, names: Sequence[str], *, is_amr: bool) -> str:
         own.extend(incoming)
     top, *fragments = (node for node, edge in parents.items() if edge is None)
     branches[top].extend((f":{FRAGMENT}", (names[node], branches[node])) for node in fragments)
-    return str(penman.format(penman.Tree((names[top], branches[top])), indent=4))
+    return str(library().format((names[top], branches[top]), indent=4))
 
 
 def _attributes(node: Node, is_amr: bool) -> Branches:
@@ -112,7 +113,7 @@ def _attributes(node: Node, is_amr: bool) -> Branches:
     constants = [
         (f":{key}", value if is_amr and amr.is_symbol(node.label, key, value) else _string(value))
         for key, value in node.properties
-        if is_amr or key == CONSTANT
+        if is_amr or key == CARG
     ]
     return [("/", node.label if _BARE.fullmatch(node.label) else _string(node.label)), *constants]
 
@@ -122,18 +123,22 @@ def _spanning_forest(graph: Graph, *, forwards_first: bool) -> dict[int, int | N
     around: list[list[tuple[int, int, int]]] = [[] for _ in graph.nodes]
     for index, (source, target, label) in enumerate(graph.edges):
         around[source].append((0, target, index))
-        around[target].append((forwards_first * (1 + (label == "mod")), source, index))
+        if label not in _NOT_INVERTED:
+            around[target].append((forwards_first * (1 + (label == "mod")), source, index))
     parents: dict[int, int | None] = {}
     arrivals = count()
     for root in (*graph.tops, *range(len(graph.nodes))):
+        if root in parents:
+            continue
         # An entry is the reluctance to invert its edge, a depth, a tie-break, a node and its edge.
         agenda: list[tuple[int, int, int, int, int | None]] = [(0, 0, 0, root, None)]
         while agenda:
             _, depth, _, node, edge = heappop(agenda)
-            if node not in parents and depth <= MAX_DEPTH:
+            if node not in parents and depth <= _DEPTH:
                 parents[node] = edge
                 for reluctance, other, index in around[node]:
-                    heappush(agenda, (reluctance, depth + 1, next(arrivals), other, index))
+                    if other not in parents:
+                        heappush(agenda, (reluctance, depth + 1, next(arrivals), other, index))
     return parents
 
 

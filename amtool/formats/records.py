@@ -1,0 +1,89 @@
+"""From lines to records, each of which holds one sentence, in bounded memory.
+
+A format's `split` passes on the lines that matter, and puts END after the last of each record. It
+holds no lines itself, so a record that never ends is noticed here, as soon as it is too long.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from amtool.errors import AmtoolError, Location
+from amtool.files import CUT, Line, overlong
+from amtool.limits import MAX_CHARACTERS, MAX_LINES
+
+END = None
+Split = Iterator[Line | None]
+_HEAD = 20  # lines that are kept of too long a record, for its id
+
+
+@dataclass(slots=True)
+class Record:
+    """The lines of one sentence. A decoder notes the `id` early, so that errors can name it.
+
+    A record past a limit has a `fault`, and only its first lines.
+    """
+
+    path: str
+    lines: Sequence[Line]
+    id: str | None = None
+    fault: AmtoolError | None = None
+
+    @property
+    def location(self) -> Location:
+        return Location(self.path, self.lines[0].number)
+
+    def error(self, problem: str, line: Line, remedy: str | None = None) -> AmtoolError:
+        return AmtoolError(problem, Location(self.path, line.number), remedy)
+
+
+def single_lines(lines: Iterable[Line]) -> Split:
+    """Each line that is not blank is a record."""
+    for line in lines:
+        if line.text:
+            yield line
+            yield END
+
+
+def paragraphs(lines: Iterable[Line]) -> Split:
+    """Blank lines separate the records."""
+    return (line if line.text else END for line in lines)
+
+
+def records(path: str, split: Split) -> Iterator[Record]:
+    run: list[Line] = []
+    size = 0
+    for line in split:
+        if line is not END:
+            run.append(line)
+            size += len(line.text)
+            if size <= MAX_CHARACTERS and len(run) <= MAX_LINES and line.text[-1] != CUT:
+                continue
+            yield Record(path, run[:_HEAD], fault=_too_long(path, run))
+            any(rest is END for rest in split)  # drop what is left of it
+        elif run:
+            yield Record(path, run)
+        run, size = [], 0
+    if run:
+        yield Record(path, run)
+
+
+def first_few(records: Iterable[Record]) -> Iterator[Record]:
+    """As many of the first records as may be held in memory to look ahead."""
+    size = count = 0
+    for record in records:
+        yield record
+        size += sum(len(line.text) for line in record.lines)
+        count += len(record.lines)
+        if record.fault or size > MAX_CHARACTERS or count > MAX_LINES:
+            return
+
+
+def _too_long(path: str, run: Sequence[Line]) -> AmtoolError:
+    if run[-1].text.endswith(CUT):
+        return overlong(Location(path, run[-1].number))
+    limit = f"{MAX_LINES:,} lines" if len(run) > MAX_LINES else f"{MAX_CHARACTERS:,} characters"
+    return AmtoolError(
+        f"it has more than {limit}, which is the limit",
+        Location(path, run[0].number),
+        "check that the sentences are set apart as the format asks",
+    )
