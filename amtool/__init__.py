@@ -1,8 +1,54 @@
 """amtool parses English into semantic graphs by AM dependency parsing.
 
-What this module exports is the whole public API; every other module is private.
+    parser = amtool.load()
+    graph = parser.parse("The shy cat wants to eat.").graph
+
+What this module exports is the whole public API; every other module is private. The names are
+imported on first use, so that the command line starts quickly.
 """
+
+import importlib
+import typing
+
+if typing.TYPE_CHECKING:
+    from amtool.api.corpora import Decomposition, decompose, evaluate, read, write
+    from amtool.api.graphs import Edge, Graph, Node
+    from amtool.api.parsing import Parser, load
+    from amtool.api.sentences import Sentence, Token, TreeNode
+    from amtool.errors import AmtoolError
 
 __version__ = "0.1.0"
 
-__all__ = ["__version__"]
+__all__ = [
+    "AmtoolError",
+    "Decomposition",
+    "Edge",
+    "Graph",
+    "Node",
+    "Parser",
+    "Sentence",
+    "Token",
+    "TreeNode",
+    "__version__",
+    "decompose",
+    "evaluate",
+    "load",
+    "read",
+    "write",
+]
+
+_MODULES = ("errors", "api.graphs", "api.sentences", "api.corpora", "api.parsing")
+
+if not typing.TYPE_CHECKING:  # or a type checker would accept any name
+
+    def __getattr__(name):
+        if name in __all__:
+            for module in _MODULES:
+                if found := getattr(importlib.import_module(f"amtool.{module}"), name, None):
+                    globals()[name] = found
+                    return found
+        raise AttributeError(f"module 'amtool' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

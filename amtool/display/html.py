@@ -3,24 +3,17 @@
 from base64 import b64encode
 from typing import TextIO
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from amtool import __version__
 from amtool.diagnosis.report import Diagnosis
 from amtool.display.examples import panels
 from amtool.display.findings import Findings
+from amtool.display.pages import page_templates
 from amtool.display.plots import plots
 from amtool.display.tables import column_groups, legible
 
 
 def write_html(diagnosis: Diagnosis, stream: TextIO) -> None:
-    templates = Environment(
-        loader=PackageLoader("amtool.display"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = page_templates()
     templates.filters |= {"data_url": _data_url, "legible": legible, "groups": column_groups}
     findings = Findings(diagnosis)
     page = templates.get_template("report.html").render(

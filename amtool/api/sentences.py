@@ -1,0 +1,122 @@
+"""A sentence as users see it: its text, tokens, AM tree and graph."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from amtool import graph as inner
+from amtool.algebra import NO_HEAD, Entry, format_graph
+from amtool.api.graphs import Graph
+from amtool.errors import AmtoolError
+from amtool.pipeline import postprocess
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Token:
+    """A word. `start` and `end` slice the sentence's text. None marks what is not known."""
+
+    form: str
+    start: int
+    end: int
+    lemma: str | None
+    pos: str | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TreeNode:
+    """What an AM tree says of one token, spelled as in amconll. `head` indexes the tree.
+
+    A token that adds nothing to the graph has no supertag, and so no type.
+    """
+
+    head: int | None
+    label: str
+    supertag: str | None
+    type: str | None
+    lexical_label: str | None
+
+
+class Sentence:
+    """A sentence that was parsed, read or decomposed. A notebook draws its tree and its graph."""
+
+    def __init__(self, sentence: inner.Sentence, /) -> None:
+        """Sentences come from `Parser`, `read` and `decompose`; this constructor is private."""
+        self._sentence = sentence
+
+    @property
+    def id(self) -> str | None:
+        return self._sentence.id
+
+    @property
+    def graphbank(self) -> str | None:
+        return self._sentence.graphbank
+
+    @cached_property
+    def text(self) -> str | None:
+        """Where there were only tokens, this is those with spaces between."""
+        return self._sentence.anchored().text
+
+    @cached_property
+    def tokens(self) -> tuple[Token, ...]:
+        """There are none in a corpus that was never tokenised."""
+        return tuple(
+            Token(form=t.form, start=t.span.start, end=t.span.end, lemma=t.lemma, pos=t.pos)
+            for t in self._sentence.anchored().tokens or ()
+            if t.span
+        )
+
+    @cached_property
+    def tree(self) -> tuple[TreeNode, ...]:
+        """An item for each token, and one more for an artificial root. A raw corpus has none."""
+        return tuple(map(_tree_node, self._sentence.tree or ()))
+
+    @cached_property
+    def graph(self) -> Graph:
+        """It is an error to ask for the graph of plain text that was only read."""
+        sentence = with_graph(self._sentence)
+        if sentence.graph is None:
+            raise AmtoolError("the sentence has no graph", sentence.location, "parse it first")
+        return Graph(sentence)
+
+    def to_svg(self) -> str:
+        """A picture of the tree, if there is one, and of the graph. It needs no other file."""
+        from amtool.display.pictures import picture
+        from amtool.display.svg import to_svg
+
+        return to_svg([picture(with_graph(self._sentence))])
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+    def __repr__(self) -> str:
+        return f"<Sentence id={self.id!r} text={self.text!r}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sentence) and self._sentence == other._sentence
+
+    def __hash__(self) -> int:
+        return hash((self.id, self._sentence.text))
+
+
+def with_graph(sentence: inner.Sentence) -> inner.Sentence:
+    """A tree is evaluated only when its graph is wanted."""
+    needed = sentence.graph is None and sentence.tree is not None
+    return postprocess(sentence) if needed else sentence
+
+
+def unwrapped(sentences: Iterable[Sentence]) -> Iterator[inner.Sentence]:
+    for sentence in sentences:
+        if not isinstance(sentence, Sentence):
+            kind = type(sentence).__name__
+            raise TypeError(f"expected sentences from a parser or from amtool.read, not {kind}")
+        yield sentence._sentence
+
+
+def _tree_node(entry: Entry) -> TreeNode:
+    return TreeNode(
+        head=None if entry.head == NO_HEAD else entry.head,
+        label=entry.label,
+        supertag=entry.supertag and format_graph(entry.supertag),
+        type=entry.supertag and str(entry.supertag.type),
+        lexical_label=entry.lexical_label,
+    )

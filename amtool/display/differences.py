@@ -1,0 +1,137 @@
+"""What one analysis of a sentence has and another lacks.
+
+Nodes are paired as the graphbank's main metric pairs them: by their words, or else by Smatch.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+
+from amtool.algebra import IGNORE, NO_HEAD
+from amtool.bilexical import FRAME
+from amtool.decomposition.templates import expand
+from amtool.decomposition.trees import token_at
+from amtool.dependencies import RELATION, TREEBANKS
+from amtool.graph import Edge, Graph, Node, Sentence
+from amtool.graphbanks import GRAPHBANKS
+from amtool.graphbanks.sdp import Bilexical
+from amtool.scoring.places import places
+from amtool.scoring.smatch import best_mapping
+from amtool.scoring.triples import CARG
+
+
+@dataclass(frozen=True)
+class Marks:
+    """The indices of what differs. A property is given by its node, name and value."""
+
+    nodes: set[int] = field(default_factory=set)
+    properties: set[tuple[int, str, str]] = field(default_factory=set)
+    edges: set[int] = field(default_factory=set)
+    tops: set[int] = field(default_factory=set)
+    supertags: set[int] = field(default_factory=set)
+    attachments: set[int] = field(default_factory=set)
+
+    @property
+    def in_graph(self) -> bool:
+        return bool(self.nodes or self.properties or self.edges or self.tops)
+
+
+def nodes_are_words(sentence: Sentence) -> bool:
+    name = sentence.graphbank or ""
+    return name in TREEBANKS or isinstance(GRAPHBANKS.get(name), Bilexical)
+
+
+def constants(node: Node, sentence: Sentence) -> list[tuple[str, str]]:
+    """The properties that are part of a graph's meaning, as opposed to tags such as TENSE."""
+    kept = {FRAME} if nodes_are_words(sentence) else CARG if sentence.graphbank == "eds" else None
+    return [pair for pair in node.properties if kept is None or pair[0].lower() in kept]
+
+
+def lexical_label(sentence: Sentence, position: int) -> str | None:
+    template = (sentence.tree or ())[position].lexical_label
+    return template and expand(template, token_at(sentence.tokens or (), position))
+
+
+def differences(gold: Sentence, system: Sentence) -> tuple[Marks, Marks]:
+    """The marks of the gold sentence, and those of the system's."""
+    marks = Marks(), Marks()
+    nodes, tokens = _paired_nodes(gold, system), _paired_tokens(gold, system)
+    _mark_graph(gold, system, nodes, marks[0])
+    _mark_graph(system, gold, {b: a for a, b in nodes.items()}, marks[1])
+    if gold.tree and system.tree:
+        _mark_tree(gold, system, tokens, marks[0])
+        _mark_tree(system, gold, {b: a for a, b in tokens.items()}, marks[1])
+    return marks
+
+
+def _paired_nodes(gold: Sentence, system: Sentence) -> dict[int, int]:
+    if not (gold.graph and gold.graph.nodes and system.graph and system.graph.nodes):
+        return {}
+    if not nodes_are_words(gold):
+        counted = CARG if gold.graphbank == "eds" else None
+        return best_mapping(gold.graph, system.graph, properties=counted)
+    if gold.graphbank in TREEBANKS:  # node i is token i
+        return _paired_tokens(gold, system)
+    expected, found = places(gold, system)
+    index = {place: node for node, place in enumerate(found)}
+    return {node: index[place] for node, place in enumerate(expected) if place in index}
+
+
+def _paired_tokens(gold: Sentence, system: Sentence) -> dict[int, int]:
+    """The position after the last token, an artificial root's, is paired too."""
+    forms = ([*(token.form for token in each.tokens or ()), None] for each in (gold, system))
+    blocks = SequenceMatcher(None, *forms, autojunk=False).get_matching_blocks()
+    return {a + step: b + step for a, b, size in blocks for step in range(size)}
+
+
+def _mark_graph(own: Sentence, other: Sentence, paired: Mapping[int, int], marks: Marks) -> None:
+    ours, theirs = own.graph or Graph(), other.graph or Graph()
+    by_words = nodes_are_words(own)
+    for index, node in enumerate(ours.nodes):
+        match = theirs.nodes[paired[index]] if index in paired else None
+        if match is None or not (by_words or _folded(node.label) == _folded(match.label)):
+            marks.nodes.add(index)
+        found = {_folded(*pair) for pair in constants(match, other)} if match else set()
+        lacking = (pair for pair in constants(node, own) if _folded(*pair) not in found)
+        marks.properties.update((index, *pair) for pair in lacking)
+        if index in ours.tops and not (
+            match and paired[index] in theirs.tops and _relation(node) == _relation(match)
+        ):
+            marks.tops.add(index)
+    edges = {_comparable(edge, by_words) for edge in theirs.edges}
+    for index, (source, target, label) in enumerate(ours.edges):
+        moved = Edge(paired.get(source, -1), paired.get(target, -1), label)
+        if _comparable(moved, by_words) not in edges:
+            marks.edges.add(index)
+
+
+def _mark_tree(own: Sentence, other: Sentence, paired: Mapping[int, int], marks: Marks) -> None:
+    theirs = other.tree or ()
+    for position, entry in enumerate(own.tree or ()):
+        if (at := paired.get(position, len(theirs))) >= len(theirs):
+            marks.supertags.add(position)
+            marks.attachments.add(position)
+            continue
+        match = theirs[at]
+        head = NO_HEAD if entry.head == NO_HEAD else paired.get(entry.head)
+        if entry.label != match.label or (entry.label != IGNORE and head != match.head):
+            marks.attachments.add(position)
+        labels = _folded(lexical_label(own, position)), _folded(lexical_label(other, at))
+        if entry.supertag != match.supertag or (entry.supertag and labels[0] != labels[1]):
+            marks.supertags.add(position)
+
+
+def _comparable(edge: Edge, by_words: bool) -> Edge:
+    """Smatch folds case, and takes `mod` for the inverse of `domain`."""
+    if by_words:
+        return edge
+    source, target, label = edge._replace(label=edge.label.lower())
+    return Edge(target, source, "domain") if label == "mod" else Edge(source, target, label)
+
+
+def _relation(node: Node) -> str | None:
+    return dict(node.properties).get(RELATION)
+
+
+def _folded(*texts: str | None) -> tuple[str, ...]:
+    return tuple((text or "").lower() for text in texts)

@@ -1,0 +1,112 @@
+"""The pictures of some sentences of a corpus, each made when it is asked for.
+
+A sentence gets the layer that it lacks: a graph is decomposed, and a tree is evaluated.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+
+from amtool import scoring
+from amtool.dependencies import TREEBANKS
+from amtool.display.differences import differences
+from amtool.display.figures import Picture
+from amtool.display.pictures import comparison, picture
+from amtool.display.tables import percent
+from amtool.graph import Graph, Sentence
+from amtool.graphbanks import GRAPHBANKS
+from amtool.pipeline import Pipeline, graphbank_of, of_graphbank, postprocess
+from amtool.scoring.metrics import METRICS
+from amtool.scoring.pairing import is_blank
+
+Decomposer = Callable[[Sentence], tuple[Sentence, list[str]]]
+
+
+def of_parses(chosen: Iterable[int], parsed: Iterable[Sentence]) -> Iterator[Picture]:
+    for at, sentence in zip(chosen, parsed, strict=False):
+        yield picture(postprocess(sentence), _title(sentence, at))
+
+
+def of_corpus(corpus: Sequence[Sentence], chosen: Iterable[int]) -> Iterator[Picture]:
+    """Where a tree gives its graph back, the graph is drawn as the tree builds it, in colour."""
+    decomposed = _decomposer(corpus)
+    for at in chosen:
+        sentence, notes = decomposed(_with_graph(corpus[at]))
+        if sentence.tree and not notes:
+            sentence = postprocess(sentence)
+        yield picture(sentence, _title(sentence, at), notes)
+
+
+def of_comparison(
+    corpus: Sequence[Sentence],
+    chosen: Iterable[int],
+    answers: Iterable[Sentence],
+    *,
+    only_different: bool,
+) -> Iterator[Picture]:
+    """Trees are drawn only if the system has them: decomposing its graph might give another."""
+    decomposed = _decomposer(corpus)
+    for at, answer in zip(chosen, answers, strict=True):
+        gold, system = _with_graph(corpus[at]), _with_graph(answer)
+        gold = replace(gold, graphbank=gold.graphbank or system.graphbank)
+        notes = _score(gold, system)
+        if is_blank(system):
+            notes.append("The system has no such sentence.")
+        system = replace(system, graph=system.graph or Graph(), graphbank=gold.graphbank)
+        if only_different and not any(marks.in_graph for marks in differences(gold, system)):
+            continue
+        if system.tree:
+            gold, remarks = decomposed(gold)
+            notes += remarks
+        else:
+            gold = replace(gold, tree=None)
+        yield comparison(gold, system, differences(gold, system), _title(gold, at), notes)
+
+
+def _with_graph(sentence: Sentence) -> Sentence:
+    needed = sentence.graph is None and sentence.tree is not None
+    return postprocess(sentence) if needed else sentence
+
+
+def _decomposer(corpus: Sequence[Sentence]) -> Decomposer:
+    """What gives a sentence the tree that `amtool decompose` would, or says why not."""
+
+    @cache
+    def pipeline() -> Pipeline:
+        plain = Pipeline(graphbank_of(corpus[0]).name)
+        sentences = list(of_graphbank(plain.graphbank.name, corpus))
+        return plain.fit(filter(_has_words, sentences)) if plain.graphbank.learns else plain
+
+    def decomposed(sentence: Sentence) -> tuple[Sentence, list[str]]:
+        if sentence.tree is not None or sentence.graphbank in TREEBANKS:
+            return sentence, []
+        if sentence.graph is None:
+            return sentence, ["It has no graph."]
+        if sentence.graphbank not in GRAPHBANKS:
+            return sentence, ["No AM tree: the graphbank is not known; name it with -g."]
+        if not _has_words(sentence):
+            return sentence, ["No AM tree: the graph has no text; give it with --text FILE."]
+        found, status, reason = pipeline().decompose(sentence)
+        if status == "failed":
+            return replace(found, tree=None), [f"No AM tree: {reason}."]
+        return found, [f"The AM tree is approximate: {reason}."] * (status == "approximate")
+
+    return decomposed
+
+
+def _has_words(sentence: Sentence) -> bool:
+    return sentence.text is not None or sentence.tokens is not None
+
+
+def _score(gold: Sentence, system: Sentence) -> list[str]:
+    if gold.graphbank not in METRICS:
+        return []
+    main = METRICS[gold.graphbank][0]
+    counts = main.count([(gold, system)], scoring.Options())[0]
+    name = main.title + " F" * (not main.accuracy)
+    return [f"{name}: {percent(counts.recall if main.accuracy else counts.f1).text}"]
+
+
+def _title(sentence: Sentence, position: int) -> str:
+    number = str(position + 1)
+    return f"sentence {number}" + f", id {sentence.id}" * (sentence.id not in (None, number))

@@ -1,0 +1,177 @@
+"""Lay a directed graph out in layers, after Sugiyama.
+
+Nodes take the even layers, so that edges point down and are short. An edge is a chain of stops,
+one in each layer that it passes, and the middle stop holds its label. A stop takes up room as a
+node does, which is why no label can cover a node or another label.
+"""
+
+import random
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import combinations, pairwise
+from statistics import fmean
+from typing import NamedTuple
+
+import networkx as nx
+import numpy as np
+from scipy.optimize import isotonic_regression, linprog
+from scipy.sparse import coo_array
+
+_GAP = 10.0  # between neighbours in a layer
+_EFFORT = 2400  # the items times the attempts at ordering them
+_SWEEPS = 40
+
+
+class Layout(NamedTuple):
+    """The items are the nodes, and then the stops. A chain lists an edge's items, top down."""
+
+    layers: tuple[int, ...]
+    centres: tuple[float, ...]
+    chains: tuple[tuple[int, ...], ...]
+    labels: tuple[int, ...]  # the stop that holds each edge's label
+
+
+@lru_cache(maxsize=1 << 10)  # supertags repeat
+def lay_out(widths: tuple[float, ...], edges: tuple[tuple[int, int, float], ...]) -> Layout:
+    """Place nodes of these widths. An edge is two different nodes and the width of its label."""
+    downward = _acyclic(len(widths), [edge[:2] for edge in edges])
+    layers, sizes = [2 * rank for rank in _ranks(len(widths), downward)], list(widths)
+    chains, labels = [], []
+    for (upper, lower), (_, _, width) in zip(downward, edges, strict=True):
+        passed = range(layers[upper] + 1, layers[lower])
+        stops = range(len(layers), len(layers) + len(passed))
+        chains.append((upper, *stops, lower))
+        labels.append(stops[len(stops) // 4 * 2])  # in an odd layer, where there are no nodes
+        layers += passed
+        sizes += [width if stop == labels[-1] else 0.0 for stop in stops]
+    above: list[list[int]] = [[] for _ in layers]
+    below: list[list[int]] = [[] for _ in layers]
+    for chain in chains:
+        for upper, lower in pairwise(chain):
+            above[lower].append(upper)
+            below[upper].append(lower)
+    rows = _ordered(layers, chains, above, below)
+    around = [up + down for up, down in zip(above, below, strict=True)]
+    centres = _centres(rows, sizes, around, len(widths))
+    return Layout(tuple(layers), tuple(centres), tuple(chains), tuple(labels))
+
+
+def _acyclic(size: int, edges: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The edges, with those that close a cycle turned round."""
+    graph = nx.DiGraph()
+    graph.add_nodes_from(range(size))
+    graph.add_edges_from(edges)
+    finished = {node: time for time, node in enumerate(nx.dfs_postorder_nodes(graph))}
+    return [(a, b) if finished[a] > finished[b] else (b, a) for a, b in edges]
+
+
+def _ranks(size: int, edges: Sequence[tuple[int, int]]) -> list[int]:
+    """Make the edges as short as can be. Such a linear program has a whole-numbered optimum."""
+    if not edges:
+        return [0] * size
+    rows = np.repeat(np.arange(len(edges)), 2)
+    rises = coo_array((np.tile([1, -1], len(edges)), (rows, np.ravel(edges))), (len(edges), size))
+    costs = 0.1 / size - rises.sum(axis=0)  # of equally good layouts, the one that is highest up
+    best = linprog(costs, rises, [-1] * len(edges), method="highs-ds")
+    return [round(rank) for rank in best.x]
+
+
+def _ordered(
+    layers: Sequence[int],
+    chains: Sequence[Sequence[int]],
+    above: Sequence[Sequence[int]],
+    below: Sequence[Sequence[int]],
+) -> list[list[int]]:
+    """Each layer from left to right, with few crossings. The first try is in the nodes' order."""
+    nodes = len(layers) - sum(len(chain) - 2 for chain in chains)
+    rows: list[list[int]] = [[] for _ in range(max(layers, default=-1) + 1)]
+    for item, layer in enumerate(layers):
+        rows[layer].append(item)
+    best, fewest, shuffler = rows, float("inf"), random.Random(0)
+    start = list(range(nodes))
+    for _ in range(max(1, min(20, _EFFORT // (len(layers) or 1)))):
+        place = [float(at) for at in start]
+        place += [(start[c[0]] + start[c[-1]]) / 2 for c in chains for _ in c[1:-1]]
+        for row in rows:
+            _sort(row, place, {item: place[item] for item in row})
+        for sweep in range(8):
+            if (count := _crossings(rows, below, place)) < fewest:
+                best, fewest = [list(row) for row in rows], count
+            if not fewest:
+                return best
+            fixed, order = (above, rows) if sweep % 2 else (below, rows[::-1])
+            for row in order:
+                keys = {i: fmean([place[j] for j in fixed[i]]) for i in row if fixed[i]}
+                _sort(row, place, keys)
+            _swap_neighbours(rows, above, below, place)
+        shuffler.shuffle(start)
+    return best
+
+
+def _sort(row: list[int], place: list[float], keys: dict[int, float]) -> None:
+    """An item with no key keeps its place."""
+    moved = iter(sorted(keys, key=keys.__getitem__))
+    row[:] = [next(moved) if item in keys else item for item in row]
+    for at, item in enumerate(row):
+        place[item] = at
+
+
+def _swap_neighbours(
+    rows: Sequence[list[int]],
+    above: Sequence[Sequence[int]],
+    below: Sequence[Sequence[int]],
+    place: list[float],
+) -> None:
+    for row in (*rows, *rows[::-1]):
+        for at in range(len(row) - 1):
+            left, right = row[at : at + 2]
+            gain = sum(
+                (place[a] > place[b]) - (place[a] < place[b])
+                for side in (above, below)
+                for a in side[left]
+                for b in side[right]
+            )
+            if gain > 0:
+                row[at : at + 2], place[left], place[right] = (right, left), at + 1, at
+
+
+def _crossings(
+    rows: Sequence[Sequence[int]], below: Sequence[Sequence[int]], place: Sequence[float]
+) -> int:
+    ends = ([at for item in row for at in sorted(place[i] for i in below[item])] for row in rows)
+    return sum(a > b for row in ends for a, b in combinations(row, 2))
+
+
+def _centres(
+    rows: Sequence[Sequence[int]],
+    sizes: Sequence[float],
+    around: Sequence[Sequence[int]],
+    nodes: int,
+) -> list[float]:
+    """Pull each item towards those that it is joined to, as far as its neighbours leave room.
+
+    That is isotonic regression. Later sweeps favour the short pulls, which straightens edges.
+    """
+    centres, offsets = [0.0] * len(sizes), []
+    for row in rows:
+        steps = [(sizes[a] + sizes[b]) / 2 + _GAP for a, b in pairwise(row)]
+        offsets.append(np.cumsum([0.0, *steps]))
+        for item, offset in zip(row, offsets[-1], strict=True):
+            centres[item] = offset - offsets[-1][-1] / 2
+    for sweep in range(_SWEEPS):
+        for row, offset in list(zip(rows, offsets, strict=True))[:: 1 if sweep % 2 else -1]:
+            targets, weights = [], []
+            for item in row:
+                total, pulled = 1e-6, 1e-6 * centres[item]
+                for other in around[item]:
+                    weight = 4.0 if min(item, other) >= nodes else 1.0
+                    if sweep >= _SWEEPS // 2:
+                        weight /= max(30.0, abs(centres[other] - centres[item]))
+                    total, pulled = total + weight, pulled + weight * centres[other]
+                targets.append(pulled / total)
+                weights.append(total)
+            placed = isotonic_regression(targets - offset, weights=weights).x + offset
+            for item, centre in zip(row, placed.tolist(), strict=True):
+                centres[item] = centre
+    left = min((centre - size / 2 for centre, size in zip(centres, sizes, strict=True)), default=0)
+    return [centre - left for centre in centres]

@@ -1,0 +1,164 @@
+"""From a sentence, or a gold one and a system's, to what its picture shows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from amtool.algebra import IGNORE, NO_HEAD, Constant, format_graph
+from amtool.bilexical import places_of
+from amtool.decomposition.trees import token_at
+from amtool.dependencies import RELATION, TREEBANKS
+from amtool.display.differences import Marks, constants, lexical_label, nodes_are_words
+from amtool.display.figures import (
+    Arrow,
+    Box,
+    Diagram,
+    Label,
+    Panel,
+    Picture,
+    Side,
+    Strip,
+    Supertag,
+    Word,
+)
+from amtool.display.tables import legible
+from amtool.graph import Graph, Sentence
+from amtool.graphbanks.sdp import SEPARATOR
+from amtool.ties import builders, node_spans
+
+TOP = "top"
+_LONGEST_QUOTE = 4  # words
+
+
+def picture(sentence: Sentence, title: str | None = None, notes: Sequence[str] = ()) -> Picture:
+    """The sentence's AM tree and its graph, or whichever of the two it has."""
+    return _picture(sentence, title, notes, _panels(sentence.anchored(), None, Marks()))
+
+
+def graph_picture(sentence: Sentence) -> Picture:
+    panels = picture(sentence).panels[-1:]
+    return _picture(sentence, "", (), [panel._replace(name="") for panel in panels])
+
+
+def comparison(
+    gold: Sentence,
+    system: Sentence,
+    marks: tuple[Marks, Marks],
+    title: str,
+    notes: Sequence[str] = (),
+) -> Picture:
+    """The two trees, one after the other, and then the two graphs."""
+    panels = [*_panels(gold.anchored(), "gold", marks[0])]
+    panels += _panels(system.anchored(), "system", marks[1])
+    return _picture(gold, title, notes, sorted(panels, key=lambda panel: panel.name != "AM tree"))
+
+
+def _picture(
+    sentence: Sentence,
+    title: str | None,
+    notes: Sequence[str],
+    panels: Iterator[Panel] | Sequence[Panel],
+) -> Picture:
+    title = sentence.id or "" if title is None else title
+    text = legible(sentence.anchored().text or "")
+    return Picture(legible(title), text, tuple(map(legible, notes)), tuple(panels))
+
+
+def _panels(sentence: Sentence, side: Side | None, marks: Marks) -> Iterator[Panel]:
+    """A comparison has no colours, so that its marks stand out."""
+    is_treebank = sentence.graphbank in TREEBANKS
+    tree = () if is_treebank else sentence.tree or ()
+    tagged = (at for at, entry in enumerate(tree[: len(sentence.tokens or ())]) if entry.supertag)
+    colours = {} if side else {position: colour for colour, position in enumerate(tagged)}
+    if tree:
+        yield Panel("AM tree", _am_tree(sentence, colours, marks), side)
+    if sentence.graph is not None:
+        body = _over_words(sentence, colours, marks) or _diagram(sentence, colours, marks)
+        bank = legible((sentence.graphbank or "").upper())
+        yield Panel("dependency tree" if is_treebank else f"{bank} graph".strip(), body, side)
+
+
+def _am_tree(sentence: Sentence, colours: dict[int, int], marks: Marks) -> Strip:
+    words, arrows = [], []
+    for position, entry in enumerate(sentence.tree or ()):
+        token, colour = token_at(sentence.tokens or (), position), colours.get(position)
+        supertag, differs = None, position in marks.supertags
+        if entry.supertag:
+            label = lexical_label(sentence, position) or "?"
+            if nodes_are_words(sentence) and SEPARATOR in label:  # the word, and then its frame
+                label = f"{token.form} {label.split(SEPARATOR)[1]}".removesuffix(" _")
+            supertag = _supertag(entry.supertag, label, colour, differs)
+        form = Label(legible(token.form), differs and not supertag)
+        words.append(Word(form, None, supertag, colour, idle=entry.label == IGNORE))
+        if entry.label != IGNORE:
+            head = None if entry.head == NO_HEAD else entry.head
+            arrows.append(
+                Arrow(head, position, legible(entry.label), position in marks.attachments)
+            )
+    return Strip(tuple(words), tuple(arrows), is_tree=True)
+
+
+def _supertag(constant: Constant, lexical: str, colour: int | None, differs: bool) -> Supertag:
+    labels = [lexical if n == constant.lexical else x for n, x in enumerate(constant.labels)]
+    boxes = []
+    for node, label in enumerate(labels):
+        sources = ", ".join(source for source, slot in constant.slots if slot == node)
+        if label is None:
+            boxes.append(Box((Label(legible(sources)),), "slot"))
+        else:
+            lines = (legible(label), *[f"<{legible(sources)}>"] * bool(sources))
+            marked = tuple(Label(line, differs) for line in lines)
+            boxes.append(Box(marked, "node" if node else "top", colour))
+    arrows = tuple(Arrow(a, b, legible(label)) for a, b, label in constant.edges)
+    notation = format_graph(replace(constant, labels=tuple(labels), lexical=None))
+    notation, type_ = notation.replace("  :", " :"), str(constant.type).replace("()", "") or "()"
+    return Supertag(Diagram(tuple(boxes), arrows), legible(notation), legible(type_), differs)
+
+
+def _over_words(sentence: Sentence, colours: dict[int, int], marks: Marks) -> Strip | None:
+    """A bilexical graph or a dependency tree, if each of its nodes has a token to itself."""
+    graph, tokens = sentence.graph or Graph(), sentence.tokens or ()
+    is_tree = sentence.graphbank in TREEBANKS
+    if not tokens or not nodes_are_words(sentence):
+        return None
+    places = list(range(len(graph.nodes))) if is_tree else places_of(graph.nodes, tokens)
+    if places is None or len(places) > len(tokens):
+        return None
+    words = [Word(Label(legible(token.form)), idle=True) for token in tokens]
+    for index, (node, place) in enumerate(zip(graph.nodes, places, strict=True)):
+        frames = constants(node, sentence)
+        note = Label(legible(tokens[place].pos or "")) if is_tree else None
+        if frames:
+            note = Label(legible(frames[0][1]), (index, *frames[0]) in marks.properties)
+        form = words[place].form._replace(differs=index in marks.nodes)
+        words[place] = Word(form, note if note and note.text else None, None, colours.get(place))
+    arrows = [
+        Arrow(places[source], places[target], legible(label), index in marks.edges)
+        for index, (source, target, label) in enumerate(graph.edges)
+    ]
+    for top in graph.tops:
+        label = dict(graph.nodes[top].properties).get(RELATION, TOP)
+        arrows.append(Arrow(None, places[top], legible(label), top in marks.tops))
+    return Strip(tuple(words), tuple(arrows), is_tree)
+
+
+def _diagram(sentence: Sentence, colours: dict[int, int], marks: Marks) -> Diagram:
+    graph, text = sentence.graph or Graph(), sentence.text or ""
+    boxes = []
+    ties = zip(graph.nodes, builders(sentence), node_spans(sentence), strict=True)
+    for index, (node, tokens, spans) in enumerate(ties):
+        words = " ".join(text[start:end] for start, end in spans).split()
+        if len(words) > _LONGEST_QUOTE:
+            words = [words[0], "…", words[-1]]
+        quote = legible(" ".join(words))
+        lines = [Label(legible(node.label or "") or quote or "?", index in marks.nodes)]
+        for role, value in constants(node, sentence):
+            line = f'"{value}"' if role.lower() == "carg" else f":{role} {value}"
+            lines.append(Label(legible(line), (index, role, value) in marks.properties))
+        lines += [Label(f"({TOP})", True)] * (index in marks.tops)
+        colour = colours.get(tokens[-1]) if tokens else None
+        boxes.append(Box(tuple(lines), "top" if index in graph.tops else "node", colour, quote))
+    arrows = (
+        Arrow(source, target, legible(label), index in marks.edges)
+        for index, (source, target, label) in enumerate(graph.edges)
+    )
+    return Diagram(tuple(boxes), tuple(arrows))

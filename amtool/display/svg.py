@@ -1,0 +1,102 @@
+"""Pictures as one SVG image, or as one HTML page. Neither needs another file or runs a script."""
+
+from collections.abc import Sequence
+from textwrap import wrap
+
+from markupsafe import Markup
+
+from amtool.display import shapes
+from amtool.display.diagrams import draw_diagram
+from amtool.display.figures import Diagram, Panel, Picture
+from amtool.display.pages import page_templates
+from amtool.display.shapes import Drawing, element
+from amtool.display.strips import draw_strip
+
+_MARGIN = 22
+_APART = 40  # between panels
+_WIDEST_PAIR = 1100  # panels that together are no wider than this stand side by side
+_LEAST_LINE = 60  # characters
+
+
+def to_svg(pictures: Sequence[Picture]) -> str:
+    """The image brings its own background, which is dark where the reader's theme is."""
+    whole = _stacked(list(map(_picture, pictures)), _APART)
+    style = page_templates().get_template("picture.css").render()
+    described = " ".join(picture.text for picture in pictures)
+    return str(_image(whole, described, element("style", Markup("\n" + style)), _MARGIN))
+
+
+def to_html(pictures: Sequence[Picture], title: str) -> str:
+    def image(panel: Panel) -> Markup:
+        return _image(_body(panel), panel.title, Markup(), 4)
+
+    page = page_templates().get_template("pictures.html")
+    return page.render(pictures=pictures, title=title, image=image)
+
+
+def _image(drawing: Drawing, description: str, style: Markup, margin: int) -> Markup:
+    width, height = round(drawing.width + 2 * margin), round(drawing.height + 2 * margin)
+    paper = element("rect", "", "paper", width=width, height=height, rx=8)
+    return element(
+        "svg",
+        shapes.joined([style, paper, drawing.at(margin, margin)]),
+        "amtool",
+        xmlns="http://www.w3.org/2000/svg",
+        width=width,
+        height=height,
+        viewBox=f"0 0 {width} {height}",
+        role="img",
+        **{"aria-label": description},
+    )
+
+
+def _picture(picture: Picture) -> Drawing:
+    """A tree stands beside its graph, and gold beside system, where there is room."""
+    rows = [_row([_panel(panel) for panel in panels]) for panels in picture.rows]
+    characters = max([_LEAST_LINE, *(int(row.width / 9.5) for row in rows)])
+    heading = [_line(line, 15, "sentence") for line in wrap(picture.text, characters)]
+    for note in filter(None, (picture.title, *picture.notes)):
+        heading += [_line(line, 12, "remark") for line in wrap(note, characters)]
+    return _stacked([_stacked(heading, 3), *rows] if heading else rows, 20)
+
+
+def _panel(panel: Panel) -> Drawing:
+    title = [_line(panel.title, 12, "title")] * bool(panel.title)
+    return _on_side(panel, _stacked([*title, _body(panel)], 10))
+
+
+def _body(panel: Panel) -> Drawing:
+    body = panel.body
+    drawing = draw_diagram(body) if isinstance(body, Diagram) else draw_strip(body)
+    return _on_side(panel, drawing) if drawing.width else _line("(empty)", 12, "remark")
+
+
+def _on_side(panel: Panel, drawing: Drawing) -> Drawing:
+    return drawing._replace(svg=element("g", drawing.svg, panel.side)) if panel.side else drawing
+
+
+def _line(text: str, size: int, classes: str) -> Drawing:
+    height = 1.3 * size
+    return Drawing(
+        shapes.prose_width(text, size), height, shapes.text(text, 0, height / 2, size, classes)
+    )
+
+
+def _row(drawings: Sequence[Drawing]) -> Drawing:
+    width = sum(drawing.width + _APART for drawing in drawings) - _APART
+    if width > _WIDEST_PAIR:
+        return _stacked(drawings, 24)
+    parts, x = [], 0.0
+    for drawing in drawings:
+        parts.append(drawing.at(x, 0))
+        x += drawing.width + _APART
+    return Drawing(width, max(drawing.height for drawing in drawings), shapes.joined(parts))
+
+
+def _stacked(drawings: Sequence[Drawing], gap: float) -> Drawing:
+    parts, y = [], 0.0
+    for drawing in drawings:
+        parts.append(drawing.at(0, y))
+        y += drawing.height + gap
+    width = max((drawing.width for drawing in drawings), default=0)
+    return Drawing(width, max(0, y - gap), shapes.joined(parts))
