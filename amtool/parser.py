@@ -5,11 +5,14 @@ little work goes to padding; the trees come back in input order, and memory stay
 """
 
 import shlex
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from functools import partial
 from pathlib import Path
+from typing import Any
 
+from amtool import collector
 from amtool.errors import AmtoolError
 from amtool.graph import Sentence, Token
 from amtool.graphbanks import GRAPHBANKS
@@ -18,12 +21,15 @@ from amtool.model import Model, load
 from amtool.network.attachment import Attacher
 from amtool.network.devices import find_device
 from amtool.network.prediction import Prediction, Predictor
+from amtool.parallel import batches
 from amtool.settings import BATCH_SIZE
+from amtool.stopwatch import stage
 
 BUNDLED_TASK = "eds"
 WINDOW = 16  # batches that are read ahead
 BATCH_TOKENS = 4000  # with padding: long sentences get smaller batches
 MAX_TOKENS = 2000  # in a sentence, since time and memory grow with the square of its length
+MAX_TEXT = 25 * MAX_TOKENS  # characters; a longer text is refused before it is tokenised
 
 
 @dataclass
@@ -33,6 +39,13 @@ class Tally:
     sentences: int = 0
     tokens: int = 0
     dropped: int = 0
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(
+            self.sentences + other.sentences,
+            self.tokens + other.tokens,
+            self.dropped + other.dropped,
+        )
 
     def __str__(self) -> str:
         return (
@@ -44,26 +57,38 @@ class Tally:
 class Parser:
     """One task of a model. With no `task`, that is the model's only one."""
 
-    def __init__(self, model: Model, task: str | None = None) -> None:
+    def __init__(
+        self, model: Model, task: str | None = None, *, precision: str = "float32"
+    ) -> None:
         index = _task_index(model, task)
-        self.task = model.tasks[index]
+        self.model, self.task, self.precision = model, model.tasks[index], precision
         self.tally = Tally()
         network, inputs, outputs = model.network, model.inputs, self.task.vocabulary
         self._predict = (
-            Predictor(network, index, inputs, outputs, model.settings.parsing)
+            Predictor(network, index, inputs, outputs, model.settings.parsing, precision=precision)
             if outputs.has_supertags
-            else Attacher(network, index, inputs, outputs.labels)
+            else Attacher(network, index, inputs, outputs.labels, precision=precision)
         )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Only the model travels. A copy builds its own tables and caches, and counts anew."""
+        return partial(Parser, precision=self.precision), (self.model, self.task.name)
 
     @staticmethod
     def load(
-        model: str | Path | None = None, *, task: str | None = None, device: str = "auto"
+        model: str | Path | None = None,
+        *,
+        task: str | None = None,
+        device: str = "auto",
+        precision: str = "float32",
     ) -> "Parser":
         """Load a folder or a Hub id. With no name, that is the bundled model."""
         place = find_device(device)
-        loaded = load(find_model(model))
-        loaded.network.to(place)
-        return Parser(loaded, _bundled_task(loaded, task) if model is None else task)
+        with collector.paused():
+            loaded = load(find_model(model))
+            loaded.network.to(place)
+            task = _bundled_task(loaded, task) if model is None else task
+            return Parser(loaded, task, precision=precision)
 
     def parse_text(self, text: str) -> Sentence:
         """Parse the text of one sentence."""
@@ -78,30 +103,66 @@ class Parser:
         return next(self.parse([Sentence(tokens=tuple(map(Token, words)))]))
 
     def parse(
-        self, sentences: Iterable[Sentence], *, batch_size: int = BATCH_SIZE
+        self,
+        sentences: Iterable[Sentence],
+        *,
+        batch_size: int = BATCH_SIZE,
+        on_invalid: Callable[[AmtoolError], None] | None = None,
     ) -> Iterator[Sentence]:
-        """Give each sentence its tokens and a tree. Any graph or tree that it had is ignored."""
-        stream = (check_length(self.task.pipeline.tokenize(sentence)) for sentence in sentences)
-        while window := list(islice(stream, WINDOW * batch_size)):
-            words = [sentence.tokens or () for sentence in window]
-            predictions: dict[int, Prediction] = {}
-            for batch in batches_by_length([len(tokens) for tokens in words], batch_size):
-                predictions.update(
-                    zip(batch, self._predict([words[i] for i in batch]), strict=True)
-                )
-            for index, sentence in enumerate(window):
-                tree, dropped = predictions.get(index, Prediction((), 0))
-                self.tally.sentences += 1
-                self.tally.tokens += len(words[index])
-                self.tally.dropped += dropped
-                yield self.task.pipeline.graphbank.complete(replace(sentence, tree=tree))
+        """Give each sentence its tokens and a tree. Any graph or tree that it had is ignored.
+
+        One that is too long or has no text raises AmtoolError, unless `on_invalid` takes the
+        error: then it comes back with no tokens.
+        """
+        for window in batches(sentences, WINDOW * batch_size):
+            with collector.paused():
+                parsed = self._parse_window(window, batch_size, on_invalid)
+            while parsed:  # each is let go at once, so that the collector never has to visit it
+                yield parsed.popleft()
+
+    def _parse_window(
+        self,
+        window: Sequence[Sentence],
+        batch_size: int,
+        on_invalid: Callable[[AmtoolError], None] | None,
+    ) -> deque[Sentence]:
+        with stage("tokenise"):
+            window = [self._tokenize(sentence, on_invalid) for sentence in window]
+        words = [sentence.tokens or () for sentence in window]
+        predictions = [Prediction((), 0)] * len(window)
+        for batch in batches_by_length([len(tokens) for tokens in words], batch_size):
+            for index, found in zip(batch, self._predict([words[i] for i in batch]), strict=True):
+                predictions[index] = found
+        self.tally += Tally(len(window), sum(map(len, words)), sum(p.dropped for p in predictions))
+        complete = self.task.pipeline.graphbank.complete
+        with stage("evaluate"):
+            return deque(
+                complete(replace(sentence, tree=prediction.tree))
+                for sentence, prediction in zip(window, predictions, strict=True)
+            )
+
+    def _tokenize(
+        self, sentence: Sentence, on_invalid: Callable[[AmtoolError], None] | None
+    ) -> Sentence:
+        try:
+            return check_length(self.task.pipeline.tokenize(check_length(sentence)))
+        except AmtoolError as error:
+            if on_invalid is None:
+                raise
+            blank = self.task.pipeline.tokenize(sentence.blank())  # raises a fault of the set-up
+            on_invalid(error)
+            return blank
 
 
 def check_length(sentence: Sentence) -> Sentence:
-    """Return a tokenised sentence, or refuse it if it is too long to parse."""
-    if (length := len(sentence.tokens or ())) > MAX_TOKENS:
+    """Return a sentence, or refuse it if its tokens, or else its text, are too long to parse."""
+    if sentence.tokens is None:
+        length, limit, unit = len(sentence.text or ""), MAX_TEXT, "characters"
+    else:
+        length, limit, unit = len(sentence.tokens), MAX_TOKENS, "tokens"
+    if length > limit:
         raise AmtoolError(
-            f"this sentence has {length:,} tokens, and the limit is {MAX_TOKENS:,}",
+            f"this sentence has {length:,} {unit}, and the limit is {limit:,}",
             sentence.location,
             "put each sentence on a line of its own, or parse with --split-sentences",
         )

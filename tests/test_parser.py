@@ -1,3 +1,5 @@
+import gc
+import pickle
 import random
 from dataclasses import replace
 from itertools import count
@@ -107,3 +109,28 @@ def test_a_sentence_with_no_words_keeps_its_place(parser):
 def test_a_task_that_the_model_lacks_is_refused(tiny_model):
     with pytest.raises(AmtoolError, match="no task 'amr'; give -g one of: eds"):
         Parser.load(tiny_model, task="amr")
+
+
+def test_a_pickled_parser_gives_the_same_trees(parser, word_salad):
+    expected = list(parser.parse(word_salad))
+    assert list(pickle.loads(pickle.dumps(parser)).parse(word_salad)) == expected
+
+
+def test_the_precision_reaches_the_network_and_survives_pickling(tiny_model, monkeypatch):
+    asked = []
+
+    def for_parsing(network, precision):
+        asked.append(precision)
+        return network
+
+    monkeypatch.setattr("amtool.network.prediction.for_parsing", for_parsing)
+    pickle.loads(pickle.dumps(Parser.load(tiny_model, precision="int8")))
+    assert asked == ["int8", "int8"]
+
+
+def test_parsing_leaves_the_cycle_collector_as_it_was(parser):
+    parsed = parser.parse([Sentence(text="Owls sing."), Sentence(text="Tom sleeps.")])
+    next(parsed)
+    with pytest.raises(AmtoolError, match="no text"):
+        next(parser.parse([Sentence()]))
+    assert gc.isenabled()

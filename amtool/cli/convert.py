@@ -5,7 +5,7 @@ from dataclasses import replace
 import click
 
 from amtool import formats
-from amtool.cli import options
+from amtool.cli import options, streams
 from amtool.graph import Sentence
 from amtool.labels import LabelMap, Relabelling
 
@@ -54,7 +54,11 @@ def command(
     target = formats.output_format(output, output_format)
     if target is None:
         raise click.UsageError(f"name the output's format with --to: {', '.join(formats.WRITABLE)}")
-    sentences = formats.read(
+    if graphbank:
+        from amtool.graphbanks import get_graphbank
+
+        get_graphbank(graphbank)
+    sentences = streams.read(
         corpus, format=input_format, encoding=encoding, graphbank=graphbank, text=text, skip=skip
     )
     if derive:

@@ -2,14 +2,12 @@
 
 import json
 from collections.abc import Callable, Iterator
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from amtool import formats
-from amtool.cli import options
+from amtool.cli import options, streams
 from amtool.errors import AmtoolError, Location
 from amtool.files import open_output, read_lines
 from amtool.graph import Sentence
@@ -85,10 +83,9 @@ def open_corpus(
     from amtool.pipeline import Pipeline, graphbank_of, of_graphbank
 
     table = read_rules(rules) if rules else None
-    sentences = formats.read(
-        corpus, format=input_format, encoding=encoding, graphbank=graphbank, text=text, skip=skip
+    first, sentences = streams.read_in_place(
+        corpus, skip, format=input_format, encoding=encoding, graphbank=graphbank, text=text
     )
-    first = next(sentences)
     if first.graph is None and first.tree is None:
         remedy = "give a corpus of graphs, or use `amtool parse` for plain text"
         raise AmtoolError("the file holds no graphs", first.location, remedy)
@@ -104,7 +101,7 @@ def open_corpus(
     pipeline = Pipeline(
         name, spacy=spacy, rules=table, random_rules=random_rules, lexicons=lexicons
     )
-    sentences = of_graphbank(name, chain([first], sentences))
+    sentences = of_graphbank(name, sentences)
     if not pipeline.graphbank.learns:
         if aligner:
             raise click.UsageError(f"{name} needs no aligner; leave out --aligner")
@@ -112,7 +109,9 @@ def open_corpus(
     if aligner and Path(aligner).exists():
         return _with_aligner(pipeline, aligner, lexicons), sentences
     whole = list(sentences)
-    pipeline = pipeline.fit(options.progress(whole, "Learning to align"))
+    # A sentence with no text is refused or skipped when its turn comes.
+    worded = (s for s in whole if not skip or s.text is not None or s.tokens is not None)
+    pipeline = pipeline.fit(options.progress(worded, "Learning to align"))
     if aligner:
         with open_output(aligner) as stream:
             print(json.dumps(pipeline.to_dict()), file=stream)

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from amtool import formats
-from amtool.cli import options
+from amtool.cli import options, streams
 from amtool.cli.corpus import corpus_options, open_corpus
 from amtool.files import open_output
 
@@ -44,7 +44,8 @@ def command(output: str, report_file: str | None, jobs: int, **source: Any) -> N
     report = Report()
     # The report is opened first, so that a path that cannot be written is known before the work.
     with open_output(report_file) if report_file else nullcontext() as stream:
-        outcomes = options.progress(pipeline.decompose_all(sentences, jobs), "Decomposing")
+        outcomes = streams.each(pipeline.decompose, sentences, source["skip"], jobs=jobs)
+        outcomes = options.progress(outcomes, "Decomposing")
         formats.write(map(report.add, outcomes), output, format="amconll")
         if stream:
             print(json.dumps(report.to_dict(), indent=2, ensure_ascii=False), file=stream)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import click
 
-from amtool import formats
-from amtool.cli import options
+from amtool import collector, formats
+from amtool.cli import options, streams
 from amtool.graph import Sentence
 from amtool.settings import BATCH_SIZE
 
@@ -43,6 +43,14 @@ from amtool.settings import BATCH_SIZE
     help="Sentences in a batch. The output is the same.",
 )
 @click.option("--device", default="auto", show_default=True, help="cpu, cuda, cuda:N or mps.")
+@click.option(
+    "--precision",
+    type=click.Choice(["float32", "bfloat16", "int8"], case_sensitive=False),
+    default="float32",
+    show_default=True,
+    help="Fewer bits are faster on hardware that has them, and change a few parses.",
+)
+@options.jobs
 def command(
     source: str,
     model: str | None,
@@ -56,6 +64,8 @@ def command(
     split_sentences: bool,
     batch_size: int,
     device: str,
+    precision: str,
+    jobs: int,
 ) -> None:
     """Parse INPUT: plain text with a sentence a line, or the sentences of any corpus.
 
@@ -65,21 +75,26 @@ def command(
     Examples:
       echo "The shy cat wants to eat." | amtool parse --to penman
       amtool parse test.mrp.gz -m models/eds -o parsed.mrp
+      amtool parse corpus.txt -g dm --jobs 8 --skip-invalid -o corpus.sdp.gz
     """
     target = options.parses_format(output, output_format) or "amconll"
 
-    from amtool.parser import Parser
-    from amtool.pipeline import postprocess
+    with collector.loading():
+        from amtool.cli.parsing import parse_windows
+        from amtool.parser import WINDOW, Parser
 
-    parser = Parser.load(model, task=task, device=device)
-    sentences = formats.read(
-        source, format=input_format, default="text", encoding=encoding, text=text, skip=skip
+        parser = Parser.load(model, task=task, device=device, precision=precision)
+        parser.task.pipeline.tokenize(Sentence(text="Ready?"))  # loads spaCy, before any waiting
+    _, sentences = streams.read_in_place(
+        source, skip, format=input_format, default="text", encoding=encoding, text=text
     )
     if split_sentences:
         sentences = _split(sentences)
-    parsed = parser.parse(sentences, batch_size=batch_size)
-    if target in formats.GRAPH_FORMATS:
-        parsed = map(postprocess, parsed)
+    windows = streams.windows(source, sentences, WINDOW * batch_size)
+    graphs = target in formats.GRAPH_FORMATS
+    parsed = parse_windows(
+        parser, windows, batch_size=batch_size, graphs=graphs, skip=skip, jobs=jobs
+    )
     formats.write(options.progress(parsed, "Parsing"), output, format=target)
     click.echo(parser.tally, err=True)
 

@@ -1,11 +1,12 @@
 """`amtool postprocess`: from AM trees to graphs."""
 
-from itertools import chain
+from dataclasses import replace
 
 import click
 
 from amtool import formats
-from amtool.cli import options
+from amtool.cli import options, streams
+from amtool.graph import Sentence
 
 
 @click.command("postprocess")
@@ -30,14 +31,17 @@ def command(
     \b
     Examples:
       amtool postprocess dev.amconll -o dev.mrp
-      amtool parse text.txt -m models/eds | amtool postprocess - --to penman
+      amtool parse text.txt | amtool postprocess - --to penman
     """
     from amtool.pipeline import graphbank_of, postprocess
 
-    sentences = formats.read(
-        trees, format="amconll", encoding=encoding, graphbank=graphbank, skip=skip
+    first, sentences = streams.read_in_place(
+        trees, skip, format="amconll", encoding=encoding, graphbank=graphbank
     )
-    first = next(sentences)
     target = options.parses_format(output, output_format) or graphbank_of(first).format
-    graphs = map(postprocess, chain([first], sentences))
+    graphs = streams.each(postprocess, sentences, skip, blank=_no_tree)
     formats.write(options.progress(graphs, "Evaluating"), output, format=target)
+
+
+def _no_tree(sentence: Sentence) -> Sentence:
+    return replace(sentence, tree=None)

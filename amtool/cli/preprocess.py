@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from amtool import formats
-from amtool.cli import options
+from amtool.cli import options, streams
 from amtool.cli.corpus import corpus_options, open_corpus
 
 
@@ -23,9 +23,7 @@ def command(output: str, jobs: int, **source: Any) -> None:
     Example:
       amtool preprocess dev.mrp.gz -o dev.jsonl
     """
-    from amtool.parallel import parallel_map
-
     options.check_suffix(output, "jsonl")
     pipeline, sentences = open_corpus(**source)
-    aligned = parallel_map(pipeline.preprocess, sentences, jobs)
+    aligned = streams.each(pipeline.preprocess, sentences, source["skip"], jobs=jobs)
     formats.write(options.progress(aligned, "Aligning"), output, format="jsonl")

@@ -149,7 +149,9 @@ def test_malformed_sentences_are_skipped_and_listed(model, command):
     command += f" -m {model} -g tut" * (command == "parse")
     assert "broken.tut:2: sentence bad: no line" in run(f"{command} broken.tut", status=1).stderr
     result = run(f"{command} broken.tut --skip-invalid")
-    assert result.stdout == run(f"{command} two.tut").stdout
+    others = run(f"{command} two.tut").stdout
+    assert result.stdout.endswith(others)
+    assert ("bad" in result.stdout.removesuffix(others)) == (not command.startswith("convert"))
     assert result.stderr.startswith("broken.tut:2: skipped: sentence bad: no line has the id 7\n")
     assert result.stderr.endswith("skipped 1 malformed sentence\n")
 

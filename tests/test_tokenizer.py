@@ -1,0 +1,58 @@
+import re
+
+import pytest
+import spacy
+from hypothesis import given
+from hypothesis import strategies as st
+
+from amtool import tokenizer
+from amtool.tokenizer import tokenize
+
+NOTHING = re.compile("(?!)")
+WORDS = ["owl", "Owl", "US", "U.S", "a", "etc", "Mr", "cannot", "gonna", "wed", "can't", "5km", "é"]
+
+
+@pytest.fixture(scope="module")
+def nlp():
+    return spacy.blank("en")
+
+
+def spans(text):
+    return [(token.form, *token.span) for token in tokenize(text, NOTHING)]
+
+
+def spacys_spans(nlp, text):
+    return [(t.text, t.idx, t.idx + len(t)) for t in nlp(text) if not t.is_space]
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["", "", "(", '"', "$"]),
+            st.sampled_from(WORDS),
+            st.sampled_from(["", ",", ".", "'s", ".,", "...", "-"]),
+            st.sampled_from([" ", " ", "  ", "\t", "\u00a0", "\n ", ""]),
+        ).map("".join)
+    ).map("".join)
+)
+def test_the_tokens_are_those_that_spacy_finds_in_the_whole_text(nlp, text):
+    assert spans(text) == spacys_spans(nlp, text)
+
+
+def test_every_exception_of_spacys_is_kept_before_a_comma_or_a_full_stop(nlp):
+    words = [word for word in nlp.tokenizer.rules if re.fullmatch(r"[A-Za-z]+\.?", word)]
+    assert len(words) > 100
+    text = " ".join(word.rstrip(".") + mark for word in words for mark in ("", ",", "."))
+    assert spans(text) == spacys_spans(nlp, text)
+
+
+def test_a_very_long_word_is_cut_and_loses_nothing():
+    assert [form for form, _, _ in spans("x" * 2500)] == ["x" * 1000, "x" * 1000, "x" * 500]
+
+
+def test_spacy_does_not_keep_every_word_that_it_has_seen(monkeypatch):
+    limit = len(tokenizer._blank().vocab) + 300
+    monkeypatch.setattr(tokenizer, "_MAX_LEXEMES", limit)
+    text = " ".join(f"owl{number}" for number in range(400))
+    assert [form for form, _, _ in spans(text)] == text.split()
+    assert len(tokenizer._blank().vocab) <= limit + 1
