@@ -11,14 +11,14 @@ import click
 from amtool import formats
 from amtool.errors import AmtoolError
 from amtool.graphbanks.derivation import derive_dm
+from amtool.releases.layout import SPLITS
 from amtool.training import data
 
-SPLITS = ("train", "dev", "test", "test-ood")
 DERIVED = "dm-derived"
 
 
 def corpora(source: Path) -> Iterator[Path]:
-    for folder in sorted([*source.glob("*/"), *source.glob("corpora/*/")]):
+    for folder in (*sorted(source.glob("*/")), *sorted(source.glob("corpora/*/"))):
         if any(data.split_files(folder, split) for split in SPLITS):
             yield folder
 

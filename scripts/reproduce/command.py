@@ -1,6 +1,5 @@
 """The command line: say what will run, run what is not done, and keep the table up to date."""
 
-import gc
 from pathlib import Path
 from typing import Any
 
@@ -64,6 +63,8 @@ def main(device: str, jobs: int, cache: Path | None, dry_run: bool, **given: Any
         click.echo("\n".join(plan.describe()), err=not dry_run)
         if dry_run:
             return
+        if not plan.runs:
+            raise AmtoolError("no row can run", remedy="give what they lack, or PRESETS=fast")
         plan.output.mkdir(parents=True, exist_ok=True)
         failures = _run(plan, device, jobs, plan.output / "cache" if plan.smoke else cache)
         click.echo(table.write(plan, failures), nl=False)
@@ -94,7 +95,7 @@ def _plan(
         presets or paper.SYSTEMS,
         overrides if data else smoke.SETTINGS | overrides,
         Resource.named(vectors) or own_vectors,
-        Resource.named(encoder) or own_encoder,
+        Resource.named(encoder, on_hub=True) or own_encoder,
     )
     for key, value in (("vectors", vectors), ("encoder", encoder)):
         if value and not any(getattr(system.settings.network, key) for system in systems):
@@ -129,5 +130,4 @@ def _run(plan: Plan, device: str, jobs: int, cache: Path | None) -> dict[str, st
                 failures[str(run)] = " ".join(why.split())
                 hint = f"its work so far is in {run.folder}, and deleting that starts it anew"
                 click.echo(f"failed: {failures[str(run)]} ({hint})", err=True)
-        gc.collect()  # Lightning's objects form cycles, which hold the last run's data
     return failures

@@ -15,6 +15,7 @@ from amtool.errors import AmtoolError, Location
 from amtool.graph import Sentence
 from amtool.graphbanks import GRAPHBANKS
 from amtool.pipeline import Pipeline, of_graphbank
+from amtool.releases.layout import SPLITS
 from amtool.training import data
 from scripts import lay_out_data
 from scripts.lay_out_data import DERIVED
@@ -101,7 +102,7 @@ def _flaw(folder: Path) -> str | None:
         return f"there is no graphbank called {bank}"
     if bank in TREEBANKS and folder.name not in ("ud", *paper.TREEBANKS):
         return "it is not one of the paper's treebanks"
-    for split in lay_out_data.SPLITS:
+    for split in SPLITS:
         count = len(data.split_files(folder, split))
         if count > 1 or (not count and split not in TESTS):
             return f"it has {'several' if count else 'no'} {split} file{'s' * bool(count)}"
@@ -109,8 +110,8 @@ def _flaw(folder: Path) -> str | None:
 
 
 def _corpus(folder: Path) -> Corpus:
-    files = {s: file for s in lay_out_data.SPLITS for file in data.split_files(folder, s)}
-    # The pattern takes in the text that lies beside native EDS.
+    files = {s: file for s in SPLITS for file in data.split_files(folder, s)}
+    # Native EDS has its text in a file beside it.
     contents = {s: [content_digest(f) for f in sorted(folder.glob(f"{s}.txt"))] for s in files}
     return Corpus(folder.name, files, digest(contents, [*map(content_digest, files.values())]))
 

@@ -1,5 +1,6 @@
 """One run: train or resume, parse, and score. Its scores are written last, and mark it as done."""
 
+import gc
 import shutil
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -32,6 +33,7 @@ class Runner:
     cache: Path | None
 
     def __call__(self, run: Run) -> None:
+        gc.collect()  # Lightning's objects form cycles, which hold the last run's data
         self._train(run)
         scores = {corpus.name: self._score(run, corpus) for corpus in run.scored}
         write_json(scores, run.scores_file)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,12 +23,16 @@ class Resource(NamedTuple):
     identity: str
 
     @staticmethod
-    def named(name: str | None) -> "Resource | None":
+    def named(name: str | None, *, on_hub: bool = False) -> "Resource | None":
+        """A name that cannot be `on_hub` is checked now, and not hours later."""
         if not name:
             return None
         path = Path(name).expanduser()  # make passes a ~ on as it is
         if path.exists():
             return Resource(str(path.resolve()), path.resolve().name, identity(str(path)))
+        if not on_hub and not (name.isidentifier() and find_spec(name)):
+            problem = f"{name} is neither a path nor an installed spaCy pipeline"
+            raise AmtoolError(problem, remedy="check the path, or install the pipeline")
         return Resource(name, name, identity(name))
 
 

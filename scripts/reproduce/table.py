@@ -91,9 +91,9 @@ def _notes(plan: Plan, own: Sequence[Column]) -> Iterator[str]:
         yield f"Our multi-task models learn {tasks}, and are chosen on {plan.joint_select} dev."
     yield "Multi-task scores on amr-2015 come from training on amr-2017, which is larger."
     if plan.spacy:
-        yield f"Tags that a corpus lacks come from {plan.spacy.label}, in place of the paper's."
+        yield f"Tags that a corpus lacks come from {plan.spacy.label}, in place of CoreNLP."
     else:
-        yield "There is no tagger in place of the paper's; `SPACY=en_core_web_sm` adds one."
+        yield "No tagger takes the place of the paper's CoreNLP; `SPACY=en_core_web_sm` adds one."
     if plan.overrides:
         changes = ", ".join(f"{key} = {value}" for key, value in plan.overrides.items())
         yield f"These settings differ from the presets': {changes}."

@@ -1,0 +1,10 @@
+"""From corpus releases, as their publishers lay them out, to the data layout.
+
+A new layout is one module that defines a `Layout`, and one entry in `finding.LAYOUTS`.
+"""
+
+from amtool.releases.finding import find
+from amtool.releases.layout import Reading, Release
+from amtool.releases.writing import Written, check_targets, write
+
+__all__ = ["Reading", "Release", "Written", "check_targets", "find", "write"]
