@@ -1,5 +1,6 @@
 import gzip
 import os
+import resource
 from pathlib import Path
 
 import pytest
@@ -93,3 +94,30 @@ def test_an_unwritable_output_says_why(tmp_path, name, text, message):
 def test_a_full_disk_is_reported():
     with pytest.raises(AmtoolError, match="cannot write it: no space left"):
         write("/dev/full", "text")
+
+
+@pytest.mark.parametrize("name", ["a", "a.gz"])
+def test_a_disk_that_fills_up_leaves_the_old_file_whole(tmp_path, name):
+    (tmp_path / name).write_text("old")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        with pytest.raises(AmtoolError, match=f"{name}: cannot write it: file too large"):
+            write(tmp_path / name, " ".join(map(str, range(20_000))))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_file_may_be_rewritten_while_it_is_read(tmp_path):
+    (tmp_path / "a").write_text("line\n" * 10_000)
+    with files.open_output(tmp_path / "a") as stream:
+        stream.writelines(line.text.upper() + "\n" for line in files.read_lines(tmp_path / "a"))
+    assert (tmp_path / "a").read_text() == "LINE\n" * 10_000
+
+
+@pytest.mark.parametrize("path", ["/dev/stdout", "/dev/fd/1"])
+def test_a_descriptor_is_written_even_if_it_leads_to_a_file(capfd, path):
+    os.write(1, b"before ")
+    write(path, "after")
+    assert capfd.readouterr().out == "before after"

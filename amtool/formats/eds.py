@@ -31,6 +31,7 @@ _PAIRS = rf"(?:{_WORD}\s+{_WORD}(?:\s*+,\s*+{_WORD}\s+{_WORD})*+)?+"
 _STATUS = r"\((?:cyclic|fragmented|\s)*+\)"
 _ID = re.compile(r"\s*+#([^\s{][^{]*)")
 _OPENING = re.compile(rf"\s*+\{{\s*+(?:(?P<top>{_WORD})?:(?=[\s(|}}]))?\s*+(?:{_STATUS})?\s*+")
+_FIRST_LINE = re.compile(rf"(#[^\s{{]++\s*+)?\{{(\w*:)?\s*+({_STATUS})?\s*+($|\|?\w++:\S.*\[)")
 _NODE = re.compile(
     rf"""\|?\s*+(?P<name>{_WORD}):
     (?P<label>{QUOTED}|\S{{1,{_MAX_PREDICATE}}}?)
@@ -48,7 +49,7 @@ def recognises(opening: Sequence[str]) -> bool:
     line = opening[-1].strip()
     if line in ("{", "{}"):  # without an id, this is likelier to be JSON
         return len(opening) > 1 and bool(_ID.match(opening[-2]))
-    return bool(re.match(rf"(#\S+\s*+)?\{{(\w*:)?\s*+({_STATUS})?\s*+($|\|?\w+:\S+.*\[)", line))
+    return bool(_FIRST_LINE.match(line))
 
 
 def split(lines: Iterable[Line]) -> Split:

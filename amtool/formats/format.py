@@ -43,6 +43,11 @@ class Format:
     header: Callable[[Sentence], str] | None = None
 
 
+def graphbank_named(name: str | None) -> str | None:
+    """The graphbank that a file names, in whatever case and spacing."""
+    return (name or "").strip().lower() or None
+
+
 def is_placeholder(sentence: Sentence) -> bool:
     """Whether a sentence only keeps a place: it has no word and no node, and awaits no parser."""
     graph, tree = sentence.graph, sentence.tree

@@ -28,11 +28,10 @@ def load(text: str) -> Object:
     try:
         value = json.loads(text)
     except json.JSONDecodeError as error:
-        cut = text.startswith("{") and not text.endswith("}")
-        raise AmtoolError(
-            f"malformed JSON at column {error.colno}: {error.msg.lower().removesuffix(' at')}",
-            remedy="the file may be cut short; each line must hold a whole object" if cut else None,
-        ) from error
+        problem = f"malformed JSON at column {error.colno}: {error.msg.lower().removesuffix(' at')}"
+        is_part = text.startswith(("{", "[")) and not text.endswith("}")
+        remedy = "give one whole object a line, in no list, or check whether the file is cut short"
+        raise AmtoolError(problem, remedy=remedy if is_part else None) from error
     except RecursionError as error:
         raise past_limit(MAX_DEPTH, NESTING) from error
     except ValueError as error:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 
 from amtool.errors import AmtoolError
-from amtool.formats.format import Format, check_version
+from amtool.formats.format import Format, check_version, graphbank_named
 from amtool.formats.json_values import (
     Object,
     dump,
@@ -43,7 +43,7 @@ def decode(record: Record) -> Sentence:
         tokens=None if fields.get("tokens") is None else tokens,
         graph=None if graph is None else _graph(graph),
         aligned=None if aligned is None else _aligned(aligned, len(tokens)),
-        graphbank=_string(fields, "graphbank"),
+        graphbank=graphbank_named(_string(fields, "graphbank")),
         metadata=optional(fields.get("metadata"), dict, '"metadata"') or {},
     )
 

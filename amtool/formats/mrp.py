@@ -10,7 +10,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from amtool.errors import AmtoolError
-from amtool.formats.format import GRAPH_EXTRAS, Format
+from amtool.formats.format import GRAPH_EXTRAS, Format, graphbank_named
 from amtool.formats.json_values import (
     Object,
     dump,
@@ -45,8 +45,7 @@ def decode(record: Record) -> Sentence:
     record.id = str(id) if type(id) is int else optional(id, str, '"id"')
     if "amtool" in fields or not fields.keys() & {"framework", "input", "nodes"}:
         raise AmtoolError("the object is not an MRP graph")
-    framework = optional(fields.get("framework"), str, '"framework"')
-    graphbank = framework.lower() if framework else None
+    graphbank = graphbank_named(optional(fields.get("framework"), str, '"framework"'))
     usual = _usual(graphbank)
     metadata = {
         key: value

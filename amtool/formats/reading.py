@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
-from itertools import chain, tee
+from itertools import chain
 from pathlib import Path
 
 from amtool import files
@@ -12,7 +12,7 @@ from amtool.files import Line
 from amtool.formats import registry
 from amtool.formats.companion import Companion
 from amtool.formats.format import Format
-from amtool.formats.records import Record, first_few, records
+from amtool.formats.records import Record, look_ahead, records
 from amtool.graph import Sentence
 from amtool.limits import MAX_CHARACTERS, MAX_EDGES, MAX_LINES, MAX_NODES, check_limit
 
@@ -38,6 +38,7 @@ def read(
     name = files.input_name(path)
     graphbank = graphbank and graphbank.partition("-")[0]  # a corpus, such as amr-bio, names one
     named_graphbank = registry.graphbank_in_name(path)
+    goes_on = bool(skip or on_invalid)
     companion = None if text is None else Companion(text, encoding)
     with closing(files.read_lines(path, encoding, cut=True)) as lines:
         opening = _opening(lines, past_comments=format != "text")
@@ -45,17 +46,17 @@ def read(
         if not filled:
             raise AmtoolError("the file is empty", Location(name, 1), "give a file with sentences")
         where = Location(name, filled[-1].number)
-        if filled[-1].text.endswith(files.CUT) and not (skip or on_invalid):
+        if filled[-1].text.endswith(files.CUT) and not goes_on:
             raise files.overlong(where)  # whatever its format may be
         chosen = registry.input_format(path, [line.text for line in filled], where, format, default)
         found = records(name, chosen.split(chain(opening, lines)))
+        seen: list[Record] = []
         if chosen.find_graphbank and not graphbank:
-            found, ahead = tee(found)
-            graphbank = chosen.find_graphbank(first_few(ahead), named_graphbank)
-            del ahead  # or it would keep the whole file in memory
+            ahead = look_ahead(found, seen, goes_on=goes_on)
+            graphbank = chosen.find_graphbank(ahead, named_graphbank)
         count = skipped = 0
         bank = None
-        for record in found:
+        for record in chain(seen, found):
             try:
                 sentence = _decode(chosen, record, companion, count)
             except AmtoolError as error:

@@ -67,14 +67,19 @@ def records(path: str, split: Split) -> Iterator[Record]:
         yield Record(path, run)
 
 
-def first_few(records: Iterable[Record]) -> Iterator[Record]:
-    """As many of the first records as may be held in memory to look ahead."""
+def look_ahead(records: Iterator[Record], seen: list[Record], *, goes_on: bool) -> Iterator[Record]:
+    """The first records, as many as may be kept in `seen` to be read again.
+
+    To pass one that is too long takes time, which is wasted unless reading `goes_on` after it.
+    """
     size = count = 0
     for record in records:
-        yield record
+        seen.append(record)
+        if not record.fault:
+            yield record
         size += sum(len(line.text) for line in record.lines)
         count += len(record.lines)
-        if record.fault or size > MAX_CHARACTERS or count > MAX_LINES:
+        if (record.fault and not goes_on) or size > MAX_CHARACTERS or count > MAX_LINES:
             return
 
 

@@ -57,9 +57,10 @@ def find_graphbank(records: Iterable[Record], named: str | None) -> str:
     labels: list[str] = []
     for record in records:
         with suppress(AmtoolError):  # it is reported when its turn comes
-            if (graph := decode(record).graph) is None:  # input for the parser has no labels
+            graph = decode(record).graph
+            if graph is None and not labels:  # input for the parser has none
                 break
-            labels += (edge.label for edge in graph.edges)
+            labels += (edge.label for edge in (graph or Graph()).edges)
         if len(labels) >= ENOUGH_EDGES:
             break
     return graphbank_of_labels(labels, named)

@@ -21,7 +21,7 @@ from amtool.formats.format import CUT_SHORT, Format
 from amtool.formats.records import END, Record, Split
 from amtool.graph import Sentence, Token
 
-_HEADER = re.compile(r"\s*\*+\s*Frase\s+(\S+?)\s*\*+", re.IGNORECASE)
+_HEADER = re.compile(r"\s*+\*++\s*+Frase\s++(\S{1,200}?)\s*+\*++", re.IGNORECASE)
 _ROW = re.compile(
     r"""\s*(?P<id>[0-9]+(?:\.[0-9]+)?) \s+
     (?: (?:t\s*)? \[(?P<antecedent>[^\s\]]*)\] \s* | (?P<form>\S+) \s+ )

@@ -106,3 +106,18 @@ def test_real_treebanks_come_back_byte_for_byte(data, dump, name):
     path = data / "corpora" / name
     content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
     assert dump(formats.read(path), formats.output_format(path, None)).encode() == content
+
+
+@pytest.mark.parametrize("name", ["two.conll", "two.conllu"])
+@pytest.mark.parametrize("saved_as", ["{}", "corpus.txt"])
+def test_spaces_may_stand_for_the_tabs(samples, load, name, saved_as):
+    text = (samples / name).read_text("utf-8").replace("\t", "  ")
+    found = load(saved_as.format(name), text)
+    assert [(s.tokens, s.graph) for s in found] == [
+        (s.tokens, s.graph) for s in formats.read(samples / name)
+    ]
+
+
+def test_a_sentence_of_ten_words_is_not_taken_for_a_row(load):
+    line = "1 in every five people aged 65 lives at home"
+    assert [sentence.text for sentence in load("a.txt", line)] == [line]

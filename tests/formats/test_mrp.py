@@ -72,3 +72,14 @@ def test_the_shared_task_samples_are_written_again_as_they_are(data, dump, name)
 
     path = data / "samples" / f"{name}.mrp"
     assert objects(dump(formats.read(path), "mrp")) == objects(path.read_text("utf-8"))
+
+
+def test_a_line_that_is_cut_short_is_named_by_its_id(load):
+    with pytest.raises(AmtoolError, match=r"a.mrp:1: sentence s7: malformed JSON"):
+        load("a.mrp", '{"id": "s7", "nodes": [{"id": 0')
+
+
+def test_half_a_character_is_refused_where_it_is_read(load):
+    assert load("a.mrp", r'{"input": "\ud83d\udc08"}')[0].text == "🐈"
+    with pytest.raises(AmtoolError, match=r"a.mrp:1: .*half of a character"):
+        load("a.mrp", r'{"input": "\ud83d"}')

@@ -99,3 +99,38 @@ def test_smatch_finds_every_node_of_the_real_graphs(data, dump):
     blocks = dump(corpus, "penman").split("\n\n")[:-1]
     sizes = [len(parsed_by_smatch(block).nodes) for block in blocks]
     assert sizes == [len(sentence.graph.nodes) for sentence in corpus]
+
+
+@pytest.mark.parametrize("value", ["1/2", "16:30", "-1.5/3", "http://example.org/a:b"])
+def test_a_value_that_lacks_its_quotes_is_read_and_gets_them(load, dump, value):
+    (sentence,) = load("a.amr", f'(a / and/or~e.0 :op1 ":quant 1/2" :quant {value}~e.1)')
+    assert sentence.graph.nodes[0][:3] == ("and/or", (), (("op1", ":quant 1/2"), ("quant", value)))
+    assert penman.decode(dump([sentence], "penman")).attributes()[1].target == f'"{value}"'
+
+
+def test_a_no_break_space_separates_except_in_a_string(load):
+    (sentence,) = load("a.amr", '(a\xa0/ b\xa0:ARG0\xa0(c / d :op1 "1\xa02"))')
+    nodes = (Node("b", name="a"), Node("d", (), (("op1", "1\xa02"),), "c"))
+    assert sentence.graph == Graph(nodes, (Edge(0, 1, "ARG0"),), (0,))
+
+
+def test_a_string_is_read_as_the_penman_library_writes_it(load):
+    (sentence,) = load("a.amr", f'(a / b :op1 {constant.quote("é🐈")} :op2 "\\ud83d")')
+    assert sentence.graph.nodes[0].properties == (("op1", "é🐈"), ("op2", "\\ud83d"))
+
+
+def test_a_line_separator_in_an_aligned_graph_is_no_line_break(load, dump):
+    text = '(a / b~e.0 :op1 "x\u2028y")\n\n'
+    assert dump(load("a.amr", text), "penman").endswith(text)
+
+
+@pytest.mark.parametrize("between", ["", "# ::id 2\n"])
+def test_an_open_graph_spoils_only_itself_even_with_no_blank_lines(load, between):
+    text = f"(a / b :ARG0 (c / d)\n{between}(e / f :ARG0\n(g / h))\n(i / j)\n"
+    sentences = load("a.amr", text, on_invalid=lambda error: None)
+    assert [s.graph and len(s.graph.nodes) for s in sentences] == [None, 2, 1]
+
+
+def test_a_string_after_the_graph_is_refused(load):
+    with pytest.raises(AmtoolError, match="text after the graph's last bracket"):
+        load("a.amr", '(a / b) "c"')

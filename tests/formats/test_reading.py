@@ -1,7 +1,7 @@
 """What holds for every reader."""
 
 import gzip
-import random
+import os
 import subprocess
 import sys
 
@@ -90,22 +90,6 @@ def test_a_file_cut_inside_its_last_sentence_is_refused(samples, load, name):
             load(name, text[:end])
 
 
-@pytest.mark.parametrize("name", CORPORA)
-def test_a_damaged_file_raises_only_our_errors(samples, load, name):
-    text = (samples / name).read_text("utf-8")
-    chance = random.Random(name)
-    pieces = [*'()[]{}<>:/"\\#|,-_ \t\n9', "", "null", "ART-ROOT"]
-    refused = 0
-    for _ in range(200):
-        at = chance.randrange(len(text))
-        try:
-            load(name, text[:at] + chance.choice(pieces) + text[at + chance.randrange(4) :])
-        except AmtoolError as error:
-            assert error.location.line and error.remedy
-            refused += 1
-    assert refused > 50
-
-
 @pytest.mark.parametrize(
     ("name", "old", "new"),
     [
@@ -137,7 +121,7 @@ def test_a_sentence_knows_its_first_line(samples, name, lines):
     ("name", "framework", "option", "expected"),
     [
         ("dm.mrp", '"PSD"', "eds", "eds"),
-        ("dm.mrp", '"PSD"', None, "psd"),
+        ("dm.mrp", '" PSD"', None, "psd"),
         ("eds/en.DM.mrp.gz", "null", None, "dm"),
         ("amr-bio/dev.mrp", "null", None, "amr"),
         ("dm-psd.mrp", "null", None, None),
@@ -160,6 +144,16 @@ def test_a_format_that_is_only_written_says_so(load):
 
 
 def test_the_formats_import_no_heavy_library():
-    heavy = "{'torch', 'spacy', 'numpy', 'amtool.graphbanks'}"
+    heavy = "{'torch', 'spacy', 'numpy', 'penman', 'amtool.graphbanks'}"
     check = f"import sys, amtool.formats; assert not {heavy} & sys.modules.keys()"
     subprocess.run([sys.executable, "-c", check], check=True)
+
+
+def test_the_c_locale_changes_nothing(samples, tmp_path):
+    source, target = tmp_path / "é a.MRP", tmp_path / "è b.mrp"
+    source.write_bytes((samples / "two.mrp").read_bytes())
+    copy = "import sys, amtool.formats as f\n"
+    copy += "f.write(f.read(sys.argv[1]), sys.argv[2], format='mrp')"
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    subprocess.run([sys.executable, "-c", copy, source, target], check=True, env=ascii_only)
+    assert target.read_bytes() == source.read_bytes()

@@ -1,7 +1,8 @@
 import pytest
 
 from amtool.errors import AmtoolError
-from amtool.labels import read_label_map
+from amtool.graph import Edge, Graph, Node, Sentence
+from amtool.labels import Relabelling, read_label_map
 
 
 @pytest.mark.parametrize(
@@ -41,3 +42,10 @@ def test_a_bad_map_is_refused(tmp_path, content, message):
         (tmp_path / "map").write_text(content)
     with pytest.raises(AmtoolError, match=f"map:{message}"):
         read_label_map(str(tmp_path / "map"))
+
+
+def test_edges_that_get_the_same_label_become_one():
+    edges = (Edge(0, 1, "nmod:poss"), Edge(1, 0, "nmod"), Edge(0, 1, "nmod:of"))
+    sentence = Sentence(graph=Graph((Node("a"), Node("b")), edges))
+    coarse = Relabelling(maps=(read_label_map("ud-universal"),)).sentence(sentence)
+    assert coarse.graph.edges == (Edge(0, 1, "nmod"), Edge(1, 0, "nmod"))

@@ -14,7 +14,7 @@ from amtool.files import Line
 from amtool.formats import json_values
 from amtool.formats.amconll.rows import Row, decode_row, encode_row
 from amtool.formats.escapes import escape, unescape
-from amtool.formats.format import CUT_SHORT, Format, check_version, without_graph
+from amtool.formats.format import CUT_SHORT, Format, check_version, graphbank_named, without_graph
 from amtool.formats.records import Record, paragraphs
 from amtool.graph import Sentence
 
@@ -50,7 +50,7 @@ def decode(record: Record) -> Sentence | None:
     if ours:
         check_version(headers.pop("amtool"), VERSION)
     stated = headers.pop("tokens", None) if ours else None
-    graphbank = headers.pop("framework", "").lower() or None
+    graphbank = graphbank_named(headers.pop("framework", None))
     rows = _decode_rows(record, lines[start:], stated, ours, graphbank in TREEBANKS)
     others = json_values.load(headers.pop("json")) if ours and "json" in headers else {}
     return Sentence(

@@ -19,8 +19,10 @@ from amtool.formats.records import Record, paragraphs
 from amtool.graph import Sentence
 
 _ROW = re.compile(r"\s*(1|1-\d+|0\.1)(\t[^\t]+){5}\t(\d+|_)(\t[^\t]+){3}")
-# Without tabs, only a blank cell tells a row from a sentence that starts with a number.
-_SPACED_ROW = re.compile(r"(?=.* _( |$)) *(1|1-\d+|0\.1)( +\S+){5} +(\d+|_)( +\S+){3}")
+# Without tabs, a blank cell or a second head tells a row from a sentence that starts with 1.
+_SPACED_ROW = re.compile(
+    r"(?=.* (_( |$)|\d+ +\S+$)) *+(1|1-\d+|0\.1)( ++\S++){5} ++(\d+|_)( ++\S++){3}"
+)
 
 
 def recognises(opening: Sequence[str]) -> bool:

@@ -54,7 +54,7 @@ def decode(record: Record) -> Sentence | None:
         MULTIWORDS: [str(row) for row, size in table.surface if size > 1],
         TAGS: [row.tags for row in table.words],
     }
-    text = text or _text(table)
+    text = _with_edges(text, _text(table))
     tokens = (
         Token(row.form, span, value(row.lemma), value(row.xpos) or value(row.upos))
         for row, span in zip(table.words, _spans(table, text), strict=True)
@@ -111,6 +111,13 @@ def _row(record: Record, line: Line) -> Row:
 def _text(table: _Table) -> str:
     spaced = (row.form + " " * (NO_SPACE not in row.misc.split("|")) for row, _ in table.surface)
     return "".join(spaced).rstrip(" ")
+
+
+def _with_edges(comment: str | None, spelled: str) -> str:
+    """A comment cannot start or end in white space, as a word may with a no-break space."""
+    if not comment:
+        return spelled
+    return spelled.removesuffix(spelled.lstrip()) + comment + spelled[len(spelled.rstrip()) :]
 
 
 def _spans(table: _Table, text: str) -> Sequence[Span | None]:
