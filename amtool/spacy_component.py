@@ -16,7 +16,6 @@ from typing import TYPE_CHECKING, Any
 from spacy.language import Language
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Span, Token
-from spacy.util import minibatch
 
 if TYPE_CHECKING:
     from amtool import Graph, Node, Parser, Sentence
@@ -41,7 +40,9 @@ class Component:
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """The sentences of `batch_size` documents are parsed together."""
-        for batch in minibatch(docs, batch_size):
+        from amtool.parallel import batches
+
+        for batch in batches(docs, batch_size):
             spans = [span for doc in batch for span in _sentences(doc)]
             parsed = self._loaded().parse_many(span.text for span in spans)
             for span, sentence in zip(spans, parsed, strict=True):
@@ -50,12 +51,12 @@ class Component:
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """Save a copy of the model, unless it is the bundled one."""
-        target = Path(path, _SAVED_MODEL)
-        source = None if self._model is None else self._loaded()._folder
-        if source is None or source.resolve() != target.resolve():
-            shutil.rmtree(target, ignore_errors=True)
-            if source is not None:
-                shutil.copytree(source, target)
+        from amtool.model import save
+
+        if self._model is None:
+            shutil.rmtree(Path(path, _SAVED_MODEL), ignore_errors=True)  # of an earlier pipeline
+        else:
+            save(self._loaded()._parser.model, Path(path, _SAVED_MODEL))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Component":
         if (saved := Path(path, _SAVED_MODEL)).is_dir():
@@ -96,7 +97,7 @@ def _sentences(doc: Doc) -> Iterable[Span]:
     return (doc if doc.has_annotation("SENT_START") else Sentencizer()(doc)).sents
 
 
-def _key(name: str, span: Span) -> tuple[str, str, int, int]:
+def _key(name: str, span: Span) -> Any:
     """spaCy moves the offsets of such a key when it joins documents or cuts one out."""
     return "._.", f"{name}_graph", span.start_char, span.end_char
 

@@ -5,10 +5,16 @@ from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
 from amtool.graph import Graph, Sentence, Span
-from amtool.graphbanks import AMR
+from amtool.graphbanks.amr import AMR
 from amtool.graphbanks.amr.names import NAME
 from amtool.graphbanks.amr.restoration import name_tokens
 from amtool.pipeline import graphbank_of, postprocess
+
+
+def with_graph(sentence: Sentence) -> Sentence:
+    """The sentence with the graph of its tree, if it has a tree and no graph yet."""
+    needed = sentence.graph is None and sentence.tree is not None
+    return postprocess(sentence) if needed else sentence
 
 
 def overlapping(anchors: Iterable[Span], tokens: Sequence[Span]) -> tuple[int, ...]:

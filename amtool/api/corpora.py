@@ -10,11 +10,12 @@ from typing import Any, Literal
 
 from amtool import formats, scoring
 from amtool import graph as inner
-from amtool.api.sentences import Sentence, unwrapped, with_graph
+from amtool.api.sentences import Sentence, unwrapped
 from amtool.errors import AmtoolError, Location
 from amtool.formats.sdp_labels import GENERIC
 from amtool.pipeline import Pipeline, graphbank_of, of_graphbank
 from amtool.scoring.pairing import check_texts, pair
+from amtool.ties import with_graph
 
 File = str | os.PathLike[str]
 

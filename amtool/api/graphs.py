@@ -85,9 +85,10 @@ class Graph:
     def to_penman(self) -> "penman.Graph":
         """The graph as the `penman` library holds it, with `id` and `snt` as its metadata."""
         import penman
+        from penman.models.amr import model as amr_model
 
         sentence = self._sentence
-        model = amr.model if sentence.graphbank == amr.GRAPHBANK else None
+        model = amr_model if sentence.graphbank == amr.GRAPHBANK else None
         converted = penman.decode(str(self), model=model)
         fields: Mapping[str, str | None] = {"id": sentence.id, "snt": sentence.text}
         converted.metadata = {key: " ".join(text.split()) for key, text in fields.items() if text}

@@ -1,46 +1,25 @@
 """Loading a model, and parsing with it."""
 
-import hashlib
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from amtool import graph as inner
 from amtool.api.sentences import Sentence
-from amtool.errors import AmtoolError, Location
-from amtool.locating import HUB, find_model
+from amtool.errors import AmtoolError
 from amtool.settings import BATCH_SIZE
 
-
-class _Recipe(NamedTuple):
-    """How to load a parser, in any process. `model` is None, an absolute path or `hf:ID`."""
-
-    model: str | None
-    graphbank: str | None
-    device: str
-    precision: str
+if TYPE_CHECKING:
+    from amtool.parser import Parser as InnerParser
 
 
 class Parser:
-    """A model, set to one graphbank. `amtool.load` makes it.
+    """A model, set to one graphbank. `amtool.load` makes it. It pickles, with its weights."""
 
-    Its pickle is small: it says where the model is, and does not hold the weights.
-    """
-
-    def __init__(self, recipe: _Recipe, folder: Path, /) -> None:
+    def __init__(self, parser: "InnerParser", /) -> None:
         """Parsers come from `load`; this constructor is private."""
-        from amtool import model, parser
-
-        self._recipe, self._folder = recipe, folder.absolute()
-        self._parser = parser.Parser.load(
-            None if recipe.model is None else folder,
-            task=recipe.graphbank,
-            device=recipe.device,
-            precision=recipe.precision,
-        )
-        self._digest = hashlib.sha256((folder / model.CONFIG).read_bytes()).hexdigest()
+        self._parser = parser
 
     @property
     def graphbank(self) -> str:
@@ -73,10 +52,7 @@ class Parser:
         return map(Sentence, self._parser.parse(map(_input, sentences), batch_size=batch_size))
 
     def __repr__(self) -> str:
-        return f"<Parser graphbank={self.graphbank!r} model={self._recipe.model!r}>"
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return _unpickle, (self._digest, *self._recipe)
+        return f"<Parser graphbank={self.graphbank!r}>"
 
 
 def load(
@@ -89,24 +65,13 @@ def load(
     """Load the bundled model, a model folder, or one from the Hugging Face Hub (`owner/name`).
 
     `graphbank` chooses among the tasks of a model that has several. `device` is auto, cpu, cuda,
-    cuda:N or mps. `precision` is float32 or bfloat16.
+    cuda:N or mps. `precision` is float32, bfloat16 or int8.
     """
+    from amtool.parser import Parser as InnerParser  # late, because it imports torch
+
     name = model if model is None or isinstance(model, str) else Path(model)
-    folder = find_model(name)
-    if name is not None:
-        name = str(folder.resolve()) if folder == Path(name) else HUB + str(name).removeprefix(HUB)
-    return Parser(_Recipe(name, graphbank and graphbank.lower(), device, precision), folder)
-
-
-@lru_cache(maxsize=4)  # a pool of workers is sent the parser again with each job
-def _unpickle(
-    digest: str, model: str | None, graphbank: str | None, device: str, precision: str
-) -> Parser:
-    parser = load(model, graphbank=graphbank, device=device, precision=precision)
-    if parser._digest != digest:
-        problem = "the model has changed since its parser was pickled"
-        raise AmtoolError(problem, Location(str(parser._folder)), "load it anew with amtool.load")
-    return parser
+    task = graphbank and graphbank.lower()
+    return Parser(InnerParser.load(name, task=task, device=device, precision=precision))
 
 
 def _input(item: str | Sequence[str] | Sentence) -> inner.Sentence:

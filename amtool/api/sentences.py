@@ -8,7 +8,7 @@ from amtool import graph as inner
 from amtool.algebra import NO_HEAD, Entry, format_graph
 from amtool.api.graphs import Graph
 from amtool.errors import AmtoolError
-from amtool.pipeline import postprocess
+from amtool.ties import with_graph
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -98,12 +98,6 @@ class Sentence:
         return hash((self.id, self._sentence.text))
 
 
-def with_graph(sentence: inner.Sentence) -> inner.Sentence:
-    """A tree is evaluated only when its graph is wanted."""
-    needed = sentence.graph is None and sentence.tree is not None
-    return postprocess(sentence) if needed else sentence
-
-
 def unwrapped(sentences: Iterable[Sentence]) -> Iterator[inner.Sentence]:
     for sentence in sentences:
         if not isinstance(sentence, Sentence):
@@ -116,7 +110,7 @@ def _tree_node(entry: Entry) -> TreeNode:
     return TreeNode(
         head=None if entry.head == NO_HEAD else entry.head,
         label=entry.label,
-        supertag=entry.supertag and format_graph(entry.supertag),
-        type=entry.supertag and str(entry.supertag.type),
+        supertag=format_graph(entry.supertag) if entry.supertag else None,
+        type=str(entry.supertag.type) if entry.supertag else None,
         lexical_label=entry.lexical_label,
     )

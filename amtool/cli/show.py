@@ -147,7 +147,7 @@ def command(
     _write(shown, output, target, name)
     if not shown:
         click.echo("the system's graphs are all the same as the gold ones", err=True)
-    elif len(shown) == limit < len(corpus):
+    elif len(shown) == limit and len(corpus) > FIRST:
         hint = "choose others with -n or --id, or all with -n 1-"
         click.echo(f"showed {limit} of {len(corpus):,} sentences; {hint}", err=True)
 

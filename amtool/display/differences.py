@@ -4,7 +4,7 @@ Nodes are paired as the graphbank's main metric pairs them: by their words, or e
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 
 from amtool.algebra import IGNORE, NO_HEAD
@@ -22,7 +22,10 @@ from amtool.scoring.triples import CARG
 
 @dataclass(frozen=True)
 class Marks:
-    """The indices of what differs. A property is given by its node, name and value."""
+    """The indices of what differs. A property is given by its node, name and value.
+
+    `order` gives a system's node the index of its gold one, so that like graphs are drawn alike.
+    """
 
     nodes: set[int] = field(default_factory=set)
     properties: set[tuple[int, str, str]] = field(default_factory=set)
@@ -30,6 +33,7 @@ class Marks:
     tops: set[int] = field(default_factory=set)
     supertags: set[int] = field(default_factory=set)
     attachments: set[int] = field(default_factory=set)
+    order: dict[int, int] = field(default_factory=dict)
 
     @property
     def in_graph(self) -> bool:
@@ -57,7 +61,8 @@ def differences(gold: Sentence, system: Sentence) -> tuple[Marks, Marks]:
     marks = Marks(), Marks()
     nodes, tokens = _paired_nodes(gold, system), _paired_tokens(gold, system)
     _mark_graph(gold, system, nodes, marks[0])
-    _mark_graph(system, gold, {b: a for a, b in nodes.items()}, marks[1])
+    marks[1].order.update((b, a) for a, b in nodes.items())
+    _mark_graph(system, gold, marks[1].order, marks[1])
     if gold.tree and system.tree:
         _mark_tree(gold, system, tokens, marks[0])
         _mark_tree(system, gold, {b: a for a, b in tokens.items()}, marks[1])
@@ -72,15 +77,16 @@ def _paired_nodes(gold: Sentence, system: Sentence) -> dict[int, int]:
         return best_mapping(gold.graph, system.graph, properties=counted)
     if gold.graphbank in TREEBANKS:  # node i is token i
         return _paired_tokens(gold, system)
-    expected, found = places(gold, system)
+    # Tokens that were made for the picture may differ between the two, so only the text counts.
+    expected, found = places(*(replace(each.anchored(), tokens=None) for each in (gold, system)))
     index = {place: node for node, place in enumerate(found)}
     return {node: index[place] for node, place in enumerate(expected) if place in index}
 
 
 def _paired_tokens(gold: Sentence, system: Sentence) -> dict[int, int]:
     """The position after the last token, an artificial root's, is paired too."""
-    forms = ([*(token.form for token in each.tokens or ()), None] for each in (gold, system))
-    blocks = SequenceMatcher(None, *forms, autojunk=False).get_matching_blocks()
+    ours, theirs = ([*(token.form for token in each.tokens or ()), None] for each in (gold, system))
+    blocks = SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
     return {a + step: b + step for a, b, size in blocks for step in range(size)}
 
 

@@ -25,10 +25,10 @@ class Arrow(NamedTuple):
 
 
 class Box(NamedTuple):
-    """A node: its label and then its constants. A slot is a supertag's open source."""
+    """A node: its label and then its constants. A supertag has a root, and slots for sources."""
 
     lines: tuple[Label, ...]
-    kind: Literal["node", "top", "slot"] = "node"
+    kind: Literal["node", "top", "root", "slot"] = "node"
     colour: int | None = None
     words: str = ""
 

@@ -9,7 +9,7 @@ from functools import cache
 
 from amtool import scoring
 from amtool.dependencies import TREEBANKS
-from amtool.display.differences import differences
+from amtool.display.differences import differences, nodes_are_words
 from amtool.display.figures import Picture
 from amtool.display.pictures import comparison, picture
 from amtool.display.tables import percent
@@ -18,6 +18,7 @@ from amtool.graphbanks import GRAPHBANKS
 from amtool.pipeline import Pipeline, graphbank_of, of_graphbank, postprocess
 from amtool.scoring.metrics import METRICS
 from amtool.scoring.pairing import is_blank
+from amtool.ties import with_graph
 
 Decomposer = Callable[[Sentence], tuple[Sentence, list[str]]]
 
@@ -31,7 +32,7 @@ def of_corpus(corpus: Sequence[Sentence], chosen: Iterable[int]) -> Iterator[Pic
     """Where a tree gives its graph back, the graph is drawn as the tree builds it, in colour."""
     decomposed = _decomposer(corpus)
     for at in chosen:
-        sentence, notes = decomposed(_with_graph(corpus[at]))
+        sentence, notes = decomposed(with_graph(corpus[at]))
         if sentence.tree and not notes:
             sentence = postprocess(sentence)
         yield picture(sentence, _title(sentence, at), notes)
@@ -47,7 +48,7 @@ def of_comparison(
     """Trees are drawn only if the system has them: decomposing its graph might give another."""
     decomposed = _decomposer(corpus)
     for at, answer in zip(chosen, answers, strict=True):
-        gold, system = _with_graph(corpus[at]), _with_graph(answer)
+        gold, system = with_graph(corpus[at]), with_graph(answer)
         gold = replace(gold, graphbank=gold.graphbank or system.graphbank)
         notes = _score(gold, system)
         if is_blank(system):
@@ -60,12 +61,16 @@ def of_comparison(
             notes += remarks
         else:
             gold = replace(gold, tree=None)
+        gold, system = _with_tokens(gold), _with_tokens(system)
         yield comparison(gold, system, differences(gold, system), _title(gold, at), notes)
 
 
-def _with_graph(sentence: Sentence) -> Sentence:
-    needed = sentence.graph is None and sentence.tree is not None
-    return postprocess(sentence) if needed else sentence
+def _with_tokens(sentence: Sentence) -> Sentence:
+    """A bilexical graph is drawn over its words, and MRP does not list them."""
+    if sentence.tokens is not None or sentence.text is None or not nodes_are_words(sentence):
+        return sentence
+    tokens = graphbank_of(sentence).tokenize(sentence.text, sentence.graph)
+    return replace(sentence, tokens=tuple(tokens))
 
 
 def _decomposer(corpus: Sequence[Sentence]) -> Decomposer:
@@ -99,9 +104,9 @@ def _has_words(sentence: Sentence) -> bool:
 
 
 def _score(gold: Sentence, system: Sentence) -> list[str]:
-    if gold.graphbank not in METRICS:
+    if not (metrics := METRICS.get(gold.graphbank or "")):
         return []
-    main = METRICS[gold.graphbank][0]
+    main = metrics[0]
     counts = main.count([(gold, system)], scoring.Options())[0]
     name = main.title + " F" * (not main.accuracy)
     return [f"{name}: {percent(counts.recall if main.accuracy else counts.f1).text}"]

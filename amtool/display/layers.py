@@ -50,7 +50,10 @@ def lay_out(widths: tuple[float, ...], edges: tuple[tuple[int, int, float], ...]
         for upper, lower in pairwise(chain):
             above[lower].append(upper)
             below[upper].append(lower)
-    rows = _ordered(layers, chains, above, below)
+    rows = _ordered(layers, above, below)
+    pairs = (pair for row in rows[::2] for pair in combinations(row, 2) if max(pair) < len(widths))
+    if sum(1 if a > b else -1 for a, b in pairs) > 0:  # its mirror image is nearer the words' order
+        rows = [row[::-1] for row in rows]
     around = [up + down for up, down in zip(above, below, strict=True)]
     centres = _centres(rows, sizes, around, len(widths))
     return Layout(tuple(layers), tuple(centres), tuple(chains), tuple(labels))
@@ -77,35 +80,43 @@ def _ranks(size: int, edges: Sequence[tuple[int, int]]) -> list[int]:
 
 
 def _ordered(
-    layers: Sequence[int],
-    chains: Sequence[Sequence[int]],
-    above: Sequence[Sequence[int]],
-    below: Sequence[Sequence[int]],
+    layers: Sequence[int], above: Sequence[Sequence[int]], below: Sequence[Sequence[int]]
 ) -> list[list[int]]:
-    """Each layer from left to right, with few crossings. The first try is in the nodes' order."""
-    nodes = len(layers) - sum(len(chain) - 2 for chain in chains)
+    """Each layer from left to right, with few crossings: the best of several starts."""
     rows: list[list[int]] = [[] for _ in range(max(layers, default=-1) + 1)]
     for item, layer in enumerate(layers):
         rows[layer].append(item)
+    around = [[*up, *down] for up, down in zip(above, below, strict=True)]
     best, fewest, shuffler = rows, float("inf"), random.Random(0)
-    start = list(range(nodes))
-    for _ in range(max(1, min(20, _EFFORT // (len(layers) or 1)))):
-        place = [float(at) for at in start]
-        place += [(start[c[0]] + start[c[-1]]) / 2 for c in chains for _ in c[1:-1]]
+    starts, place = list(range(len(layers))), [0.0] * len(layers)
+    for _ in range(max(1, min(30, _EFFORT // (len(layers) or 1)))):
+        walk = _depth_first(starts, around)
         for row in rows:
-            _sort(row, place, {item: place[item] for item in row})
-        for sweep in range(8):
-            if (count := _crossings(rows, below, place)) < fewest:
-                best, fewest = [list(row) for row in rows], count
-            if not fewest:
-                return best
+            _sort(row, place, {item: walk[item] for item in row})
+        for sweep in range(6):
             fixed, order = (above, rows) if sweep % 2 else (below, rows[::-1])
             for row in order:
                 keys = {i: fmean([place[j] for j in fixed[i]]) for i in row if fixed[i]}
                 _sort(row, place, keys)
             _swap_neighbours(rows, above, below, place)
-        shuffler.shuffle(start)
+            if (count := _crossings(rows, below, place)) < fewest:
+                best, fewest = [list(row) for row in rows], count
+            if not fewest:
+                return best
+        for items in (starts, *around):
+            shuffler.shuffle(items)
     return best
+
+
+def _depth_first(starts: Sequence[int], around: Sequence[Sequence[int]]) -> dict[int, int]:
+    """Number the items by a walk, which keeps each branch of the graph together."""
+    numbers: dict[int, int] = {}
+    stack = list(reversed(starts))
+    while stack:
+        if (item := stack.pop()) not in numbers:
+            numbers[item] = len(numbers)
+            stack += reversed(around[item])
+    return numbers
 
 
 def _sort(row: list[int], place: list[float], keys: dict[int, float]) -> None:
@@ -125,13 +136,13 @@ def _swap_neighbours(
     for row in (*rows, *rows[::-1]):
         for at in range(len(row) - 1):
             left, right = row[at : at + 2]
-            gain = sum(
+            gains = [
                 (place[a] > place[b]) - (place[a] < place[b])
                 for side in (above, below)
                 for a in side[left]
                 for b in side[right]
-            )
-            if gain > 0:
+            ]
+            if sum(gains) >= 0 and any(gains):  # a tie moves a crossing to where it may be undone
                 row[at : at + 2], place[left], place[right] = (right, left), at + 1, at
 
 
@@ -166,7 +177,7 @@ def _centres(
                 for other in around[item]:
                     weight = 4.0 if min(item, other) >= nodes else 1.0
                     if sweep >= _SWEEPS // 2:
-                        weight /= max(30.0, abs(centres[other] - centres[item]))
+                        weight /= max(_SWEEPS + 5 - sweep, abs(centres[other] - centres[item]))
                     total, pulled = total + weight, pulled + weight * centres[other]
                 targets.append(pulled / total)
                 weights.append(total)

@@ -77,7 +77,7 @@ def _table(tree: Strip, width: int) -> Iterator[Row]:
         drawn = "".join(_LINES[cell] for cell in cells)
         yield [Label(f"{drawn}{tip} "), *padded, long._replace(text=first)]
         uprights = "".join("│" if cell & _DOWN else " " for cell in cells)
-        yield from ([Label(uprights.ljust(before + 2)), long._replace(text=more)] for more in rest)
+        yield from ([Label(uprights.ljust(before)), long._replace(text=more)] for more in rest)
 
 
 def _arcs(tree: Strip) -> list[list[int]]:
@@ -90,7 +90,8 @@ def _arcs(tree: Strip) -> list[list[int]]:
     for word in order:
         order += families.get(word, [])[1:]
     levels, taken = {}, [0] * len(tree.words)
-    for head in sorted(families, key={word: -at for at, word in enumerate(order)}.get):  # type: ignore[arg-type]
+    rank = {word: at for at, word in enumerate(order)}
+    for head in sorted(families, key=lambda word: -rank.get(word, len(rank))):  # deepest first
         first, last = min(families[head]), max(families[head]) + 1
         levels[head] = max(taken[first:last]) + 1
         taken[first:last] = [levels[head]] * (last - first)

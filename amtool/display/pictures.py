@@ -107,7 +107,7 @@ def _supertag(constant: Constant, lexical: str, colour: int | None, differs: boo
         else:
             lines = (legible(label), *[f"<{legible(sources)}>"] * bool(sources))
             marked = tuple(Label(line, differs) for line in lines)
-            boxes.append(Box(marked, "node" if node else "top", colour))
+            boxes.append(Box(marked, "node" if node else "root", colour))
     arrows = tuple(Arrow(a, b, legible(label)) for a, b, label in constant.edges)
     notation = format_graph(replace(constant, labels=tuple(labels), lexical=None))
     notation, type_ = notation.replace("  :", " :"), str(constant.type).replace("()", "") or "()"
@@ -157,8 +157,10 @@ def _diagram(sentence: Sentence, colours: dict[int, int], marks: Marks) -> Diagr
         lines += [Label(f"({TOP})", True)] * (index in marks.tops)
         colour = colours.get(tokens[-1]) if tokens else None
         boxes.append(Box(tuple(lines), "top" if index in graph.tops else "node", colour, quote))
+    order = sorted(range(len(boxes)), key=lambda node: marks.order.get(node, node))
+    place = {node: position for position, node in enumerate(order)}
     arrows = (
-        Arrow(source, target, legible(label), index in marks.edges)
+        Arrow(place[source], place[target], legible(label), index in marks.edges)
         for index, (source, target, label) in enumerate(graph.edges)
     )
-    return Diagram(tuple(boxes), tuple(arrows))
+    return Diagram(tuple(boxes[node] for node in order), tuple(sorted(arrows)))

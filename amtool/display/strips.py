@@ -34,7 +34,7 @@ def draw_strip(strip: Strip) -> Drawing:
     centres = _centres(widths, arrows, ports)
     floor = _LEVEL * max(levels) + shapes.EDGE_HEIGHT / 2 + 4 if levels else 0
     ends = [
-        [centres[word] + ports[index, word] for word in arrow[:2] if word is not None]  # type: ignore[index]
+        [centres[word] + ports[index, word] for word in arrow[:2] if word is not None]
         for index, arrow in enumerate(arrows)
     ]
     parts = list(_arcs(arrows, levels, ends, floor))

@@ -20,6 +20,8 @@ _LEAST_LINE = 60  # characters
 
 def to_svg(pictures: Sequence[Picture]) -> str:
     """The image brings its own background, which is dark where the reader's theme is."""
+    if len(pictures) == 1:  # a title only tells several apart
+        pictures = [pictures[0]._replace(title="")]
     whole = _stacked(list(map(_picture, pictures)), _APART)
     style = page_templates().get_template("picture.css").render()
     described = " ".join(picture.text for picture in pictures)

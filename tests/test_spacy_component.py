@@ -1,0 +1,98 @@
+import pickle
+import shutil
+import subprocess
+import sys
+
+import pytest
+import spacy
+from spacy.tokens import Doc, DocBin
+
+from amtool.locating import BUNDLED
+
+TEXT = "The cat is asleep. The dog is hungry."
+
+
+@pytest.fixture(scope="module")
+def nlp():
+    pipeline = spacy.blank("en")
+    pipeline.add_pipe("amtool", config={"device": "cpu"})
+    return pipeline
+
+
+def ties(doc, name="amtool"):
+    """For each sentence, the first word of each node."""
+    return [
+        {node.label: span[node.tokens[0]].text for node in span._.get(f"{name}_graph").nodes}
+        for span in doc.sents
+    ]
+
+
+def test_sentences_are_found_and_nodes_are_tied_to_their_tokens(nlp):
+    doc = nlp(TEXT)
+    first, second = ties(doc)
+    assert (first["_cat_n_1"], second["_dog_n_1"]) == ("cat", "dog")
+    assert "_dog_n_1" in [node.label for node in doc[6]._.amtool_nodes]
+    assert doc[1:3]._.amtool_graph is None
+
+
+def test_given_boundaries_and_tokens_are_kept(nlp):
+    words = ["The black", "cat", "sleeps", "The", "dog", "barks"]
+    doc = nlp(Doc(nlp.vocab, words, sent_starts=[True, False, False, True, False, False]))
+    first, second = ties(doc)
+    assert (first["_the_q"], first["_black_a_1"], second["_the_q"]) == (words[0], words[0], "The")
+
+
+def test_white_space_has_no_nodes_and_empty_documents_keep_their_place(nlp):
+    texts = ["", " \n ", "\n The   big\tcat sleeps.\n\n", "Cats"]
+    docs = list(nlp.pipe(texts, batch_size=3))
+    assert [doc.text for doc in docs] == texts
+    assert [ties(doc) for doc in docs[:2]] == [[], [{}]]
+    assert ties(docs[2])[0]["_cat_n_1"] == "cat"
+    assert not any(token._.amtool_nodes for token in docs[2] if token.is_space)
+    assert docs[3][0]._.amtool_nodes
+
+
+def test_a_document_that_was_not_parsed_has_nothing(nlp):
+    doc = nlp.make_doc(TEXT)
+    assert (doc[:]._.amtool_graph, doc[0]._.amtool_nodes) == (None, ())
+
+
+def test_graphs_survive_serialising_joining_and_retokenising(nlp):
+    doc = nlp(TEXT)
+    expected = ties(doc)
+    stored = DocBin(docs=[doc], store_user_data=True).to_bytes()
+    assert ties(next(DocBin().from_bytes(stored).get_docs(nlp.vocab))) == expected
+    assert ties(Doc(nlp.vocab).from_bytes(doc.to_bytes())) == expected
+    assert ties(pickle.loads(pickle.dumps(doc))) == expected
+    assert ties(Doc.from_docs([doc, nlp(TEXT)])) == expected * 2
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:2])
+    assert ties(doc)[0]["_cat_n_1"] == "The cat"
+
+
+def test_a_saved_pipeline_brings_its_model_and_is_named_for_its_component(nlp, tmp_path):
+    shutil.copytree(BUNDLED, tmp_path / "model")
+    own = spacy.blank("en")
+    config = {"model": str(tmp_path / "model"), "graphbank": "eds", "device": "cpu"}
+    own.add_pipe("amtool", name="own", config=config)
+    own.to_disk(tmp_path / "own")
+    shutil.rmtree(tmp_path / "model")
+    assert ties(spacy.load(tmp_path / "own")(TEXT), "own") == ties(nlp(TEXT))
+    nlp.to_disk(tmp_path / "plain")
+    assert not list(tmp_path.glob("plain/**/*.safetensors"))
+    assert ties(spacy.load(tmp_path / "plain")(TEXT)) == ties(nlp(TEXT))
+
+
+def test_a_fresh_process_finds_the_component_and_forks_after_using_threads():
+    script = f"""
+import sys, spacy, torch
+nlp = spacy.blank("en")
+assert sorted(m for m in sys.modules if m[:6] == "amtool") == ["amtool", "amtool.spacy_component"]
+torch.set_num_threads(2)
+nlp.add_pipe("amtool", config={{"device": "cpu"}})
+graphs = lambda doc: [span._.amtool_graph for span in doc.sents]
+expected = graphs(nlp({TEXT!r}))
+assert all(expected)
+assert list(map(graphs, nlp.pipe([{TEXT!r}] * 4, n_process=2, batch_size=1))) == [expected] * 4
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=300)
