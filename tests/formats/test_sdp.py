@@ -155,6 +155,12 @@ def test_a_node_overrides_the_lemma_and_tag_of_its_token(dump):
     assert dump([oh(anchors=[Span(0, 2)])], "sdp") == expected
 
 
+@pytest.mark.parametrize("label", ["", "_"])
+def test_an_edge_with_no_label_is_kept(load, dump, label):
+    (sentence,) = load("a.sdp", dump([oh(edges=(Edge(0, 1, label),))], "sdp"))
+    assert sentence.graph.edges == (Edge(0, 1, ""),)
+
+
 @pytest.mark.parametrize(
     ("ids", "numbers"),
     [
