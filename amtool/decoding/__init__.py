@@ -1,8 +1,22 @@
-"""From scores to a well-typed AM dependency tree: first its heads, then its types and labels."""
+"""From scores to well-typed AM dependency trees: first their heads, then their types and labels.
 
-from amtool.decoding.fixed_tree import Typing, best_typing
-from amtool.decoding.heads import best_forest, best_heads
-from amtool.decoding.reattachment import moves
+A batch is decoded at once. Its sentences' tokens are the rows of flat arrays, and NumPy settles
+all the sentences whose first choices fit together. Only the others are searched one by one.
+"""
+
+from amtool.decoding.batch import Forest, LabelScorer, Typings, best_typings
+from amtool.decoding.choices import Supertags
+from amtool.decoding.heads import best_forest, best_heads, best_trees
 from amtool.decoding.table import TypeTable
 
-__all__ = ["TypeTable", "Typing", "best_forest", "best_heads", "best_typing", "moves"]
+__all__ = [
+    "Forest",
+    "LabelScorer",
+    "Supertags",
+    "TypeTable",
+    "Typings",
+    "best_forest",
+    "best_heads",
+    "best_trees",
+    "best_typings",
+]

@@ -1,166 +1,238 @@
-"""The cheapest well-typed analysis of a fixed tree, given each token's candidate types.
+"""The well-typed analysis of a fixed tree that has the least regret.
 
-Tokens are finished bottom-up, and each keeps its cheapest item per term type. The order of a
-head's operations does not matter, so for each candidate every child is first counted as a
-modifier or as ignored, whichever is cheaper, and then offers to fill a source instead.
+Subtrees are built bottom-up, and each finds its best item: its best analysis, whatever term type
+that has. Mostly the token's first type simply fits the best items of its children. Where it does
+not, the token tries its types in order, and asks each child what it would cost to meet that type's
+demands. The child searches likewise, and remembers its answer.
 
-In "cats want to sleep", *sleep* has the candidates (s) and (), no children, and so one item
-for each. *want* as (o(s)) gets an offer for `o` from the first of them, and one for `s` from
-*cats*. That gives items for (o(s)), (s) and (), but none for filling `s` alone.
+In "cats want to sleep", let *sleep* like () best, while *want*, as (o(s)), demands (s) of it. If
+*sleep* can be (s) for a regret of 1, then no type of *want* that has more regret is looked at, and
+*cats* is never asked to be anything else.
 
-With k candidates of bounded width this costs O(n·k²) look-ups.
+Every question has a limit, beyond which the answer is of no use. Limits start low and grow
+geometrically, so a question is searched only a few times. With k types of bounded width per
+token, the worst case is O(n·k²) look-ups, as for a full chart.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
-from typing import NamedTuple
 
-from amtool.decoding.filling import Filling, Offer, assign, scan, subsets
-from amtool.decoding.table import BOTTOM, Goal, TypeTable
+from amtool.decoding.choices import Choices
+from amtool.decoding.filling import Option, fillings
+from amtool.decoding.table import BOTTOM, Demand, Operations, TypeTable
 
-# A type with more sources than this has too many sets of them to scan.
-WIDE = 5
-
-Candidate = tuple[float, int]  # a cost and a lexical type
-Candidates = Sequence[Sequence[Candidate]]  # by token
-
-
-@dataclass(frozen=True)
-class Problem:
-    """A tree and its costs. `order` lists the tokens under the root, heads before children."""
-
-    table: TypeTable
-    heads: Sequence[int]
-    children: Sequence[Sequence[int]]
-    order: Sequence[int]
-    bottom_costs: Sequence[float]
-    label_costs: Sequence[Sequence[float]]
-    open_penalty: float
+# These bear on the speed, not on the result: the regret that a first search allows for, and from
+# where on a search has no bound.
+_FIRST_ROOM, _MOST_ROOM = 4.0, 200.0
+_MAX_DEPTH = 50
 
 
-class Analysis(NamedTuple):
-    """A type and a label for every token. The cost is that of the tokens under the root."""
+@dataclass(slots=True)
+class Item:
+    """An analysis of a subtree, less its label. With no `children`, all have their first choice."""
 
-    cost: float
-    types: list[int]
-    labels: list[int]
-
-
-# An item is (cost, lexical type, offers taken), and an attachment is (cost, label, term type).
-_Item = tuple[float, int, tuple[Offer, ...]]
-_Attachment = tuple[float, int, int]
+    regret: float
+    lexical: int
+    term: int
+    children: "Sequence[Attachment] | None"
 
 
-def cheapest(problem: Problem, candidates: Candidates) -> Analysis:
-    chart = _Chart(problem, candidates)
-    for token in reversed(problem.order):
-        chart.finish(token)
-    return chart.read_off()
+Attachment = tuple["Subtree", int, Item | None]  # a child, its label, and no item if it is ignored
 
 
-class _Chart:
-    def __init__(self, problem: Problem, candidates: Candidates) -> None:
-        self.problem = problem
-        self.table = problem.table
-        self.candidates = candidates
-        self.items: dict[int, dict[int, _Item]] = {}
-        self.ignoring = list(problem.bottom_costs)  # of a whole subtree, once it is finished
-        self.modifying: dict[int, list[_Attachment]] = {}
+class _TooDeepError(Exception):
+    """Holds a question that must be answered first, lest Python's stack overflow."""
 
-    def finish(self, token: int) -> None:
-        """Find a token's items, given those of its children."""
-        table, children = self.table, self.problem.children[token]
-        items = self.items[token] = {}
-        for cost, lexical in self.candidates[token]:
-            offers = []
-            for child in children:
-                otherwise = self._without_a_slot(child, lexical)[0]
-                cost += otherwise
-                if of_child := self._offers(child, lexical, otherwise):
-                    offers.append(of_child)
-            narrow = len(offers) <= 1 or len(table.sources[lexical]) <= WIDE
-            fillings = scan(offers).items() if narrow else self._assigned(token, lexical, offers)
-            for filled, (extra, taken) in fillings:
-                term = table.remainder(lexical, filled)
-                if term is not None and (term not in items or cost + extra < items[term][0]):
-                    items[term] = cost + extra, lexical, taken
+
+class Subtree:
+    """A token and all under it. It depends on nothing above it, so trees can share it.
+
+    `ignoring` is the regret of ignoring it all, and `joining` at most that of any item. `least` is
+    the lesser of the two. `best` is None if no item beats `ignoring` and the given limit. Any other
+    label than the one it likes, IGNORE included, costs at least `firmness` more than `least`.
+    """
+
+    __slots__ = (
+        *(
+            "_answers",
+            "_unavoidable",
+            "_wanted",
+            "_yielding",
+            "firmness",
+            "best",
+            "children",
+            "choices",
+        ),
+        *("ignoring", "joining", "least", "table", "token"),
+    )
+
+    def __init__(
+        self,
+        table: TypeTable,
+        token: int,
+        choices: Choices,
+        children: list["Subtree"],
+        limit: float,
+    ) -> None:
+        self.table, self.token, self.choices, self.children = table, token, choices, children
+        self._answers: dict[Demand, Item | float] = {}  # an item, or a limit that had none
+        plain = choices.lead > 0
+        ignoring, regret = (choices.lead, 0.0) if plain else (0.0, -choices.lead)
+        operations, filled, fits = table.operations(choices.type), 0, True
+        yielding = inf
         for child in children:
-            self.ignoring[token] += self.ignoring[child]
-        label_costs = self.problem.label_costs[token]
-        self.modifying[token] = sorted(
-            [
-                (item[0] + label_costs[label], label, term)
-                for term, item in items.items()
-                for label in table.modifications(term)
-            ]
-        )
-
-    def _without_a_slot(self, child: int, head: int) -> _Attachment:
-        """The cheapest way for a child to modify the lexical type `head`, or to be ignored."""
-        for attachment in self.modifying[child]:
-            cost, label, term = attachment
-            if cost > self.ignoring[child]:
-                break
-            if self.table.can_modify(term, label, head):
-                return attachment
-        return self.ignoring[child], self.table.ignore_label, BOTTOM
-
-    def _offers(self, child: int, head: int, otherwise: float) -> list[Offer]:
-        items, label_costs = self.items[child], self.problem.label_costs[child]
-        return [
-            Offer(items[slot.request][0] + label_costs[label] - otherwise, child, slot)
-            for label, slot in self.table.slots(head).items()
-            if slot.request in items and label_costs[label] < inf
-        ]
-
-    def _assigned(
-        self, token: int, lexical: int, offers: list[list[Offer]]
-    ) -> Iterator[tuple[int, Filling]]:
-        """For a wide type, only the fillings that the token's head has a use for.
-
-        An assignment cannot make one source wait for another. So the requested sources, of
-        which even wide types have few, are settled beforehand in every way.
-        """
-        table, problem = self.table, self.problem
-        if token == problem.order[0]:
-            goals = {Goal(0, (1 << len(table.sources[lexical])) - 1)}
-            penalty = problem.open_penalty
+            ignoring += child.ignoring
+            regret += child.least
+            if child.firmness < yielding:
+                yielding = child.firmness
+            if child.joining >= child.ignoring:
+                plain = plain and not child.ignoring
+                continue
+            item, operation = child.best, operations.get(child.choices.label)
+            bit = table.bits[child.choices.label]
+            if item and operation and not filled & bit and operation[1].accepts(item.term):
+                plain = plain and item.children is None
+            else:
+                fits = False
+            filled |= bit
+        # The sources that the children want to fill, and the least cost of changing that.
+        self._wanted, self._yielding = filled, yielding
+        self.ignoring = ignoring
+        self.joining = self._unavoidable = regret
+        self.best: Item | None = None
+        if fits and (term := table.remainder(choices.type, filled)) is not None:
+            attached = None if plain else [child._as_it_likes() for child in children]
+            self.best = Item(regret, choices.type, term, attached)
         else:
-            above = self.candidates[problem.heads[token]]
-            goals = {goal for _, head in above for goal in table.goals(lexical, head)}
-            penalty = 0.0
-        requested = table.requested(lexical)
-        for goal in goals:
-            for chosen in subsets(goal.optional & requested, at_most=len(offers)):
-                required = goal.required | chosen
-                required |= table.requesters(lexical, required)
-                optional = goal.optional & ~requested & ~required
-                if filling := assign(offers, required, optional, penalty):
-                    yield sum(offer.slot.bit for offer in filling[1]), filling
+            limit = min(limit, ignoring)
+            self.best = self._ask(table.anything, limit)
+            self.joining = self.best.regret if self.best else max(regret, limit)
+        if self.joining < ignoring:
+            self.least, gap = self.joining, ignoring - self.joining
+            self.firmness = gap if gap < choices.label_margin else choices.label_margin
+        else:
+            self.least, self.firmness = ignoring, self.joining - ignoring
 
-    def read_off(self) -> Analysis:
-        """Choose the root's item, and follow it down. A root with no item ignores everything."""
-        table, problem = self.table, self.problem
-        root, size = problem.order[0], len(problem.heads)
-        types, labels = [BOTTOM] * size, [table.ignore_label] * size
-        totals = {
-            term: item[0] + problem.open_penalty * len(table.terms[term].sources)
-            for term, item in self.items[root].items()
-        }
-        if not totals:
-            return Analysis(inf, types, labels)
-        top = min(totals, key=totals.__getitem__)
-        attached = [(root, table.root_label, top)]
-        for token, label, term in attached:
-            _, lexical, taken = self.items[token][term]
-            types[token], labels[token] = lexical, label
-            slots = {offer.child: offer.slot for offer in taken}
-            for child in problem.children[token]:
-                if slot := slots.get(child):
-                    attached.append((child, slot.label, slot.request))
-                else:
-                    _, how, modifier = self._without_a_slot(child, lexical)
-                    if how != table.ignore_label:
-                        attached.append((child, how, modifier))
-        return Analysis(totals[top], types, labels)
+    def as_root(self, open_penalty: float, limit: float) -> Item | None:
+        """The best item below `limit`, with a penalty for each source that stays open."""
+        if not self.best or self.best.regret >= limit:
+            return None
+        if not self.table.terms[self.best.term].sources:
+            return self.best
+        self._answers.pop(self.table.anything, None)
+        return self._ask(self.table.anything, limit, open_penalty)
+
+    def departures(self, item: Item | None) -> dict[int, tuple[int, int]]:
+        """The type and label of each token that an item of the root denies its first choice."""
+        found, ignored = {}, self.table.ignore_label
+        attachments: list[Attachment] = [(self, self.choices.label, item)]
+        for subtree, label, item in attachments:
+            choices = subtree.choices
+            if item:
+                if choices.lead <= 0 or item.lexical != choices.type or label != choices.label:
+                    found[subtree.token] = item.lexical, label
+                attachments += item.children or ()
+            elif subtree.ignoring:
+                if choices.lead > 0:
+                    found[subtree.token] = BOTTOM, ignored
+                attachments += [(child, ignored, None) for child in subtree.children]
+        return found
+
+    def _as_it_likes(self) -> Attachment:
+        if self.joining < self.ignoring:
+            return self, self.choices.label, self.best
+        return self, self.table.ignore_label, None
+
+    def _ask(self, demand: Demand, limit: float, penalty: float = 0.0) -> Item | None:
+        """As `_meet`, for a tree of any depth."""
+        questions = [(self, demand, limit)]
+        while True:
+            try:
+                item = Subtree._meet(*questions[-1], 0, penalty if len(questions) == 1 else 0.0)
+            except _TooDeepError as error:
+                questions.append(error.args)
+            else:
+                questions.pop()
+                if not questions:
+                    return item
+
+    def _meet(self, demand: Demand, limit: float, depth: int, penalty: float = 0.0) -> Item | None:
+        """The best item that meets a demand, if it has less regret than `limit`."""
+        answer = self._answers.get(demand, self.joining)
+        while not isinstance(answer, Item):
+            if answer >= limit:
+                return None
+            if depth == _MAX_DEPTH:
+                raise _TooDeepError(self, demand, limit)
+            tried = answer - self.joining
+            reach = answer + _FIRST_ROOM + tried if tried < _MOST_ROOM else inf
+            if reach > limit:
+                reach = limit if limit > answer + tried / 4 else answer + tried / 4
+            answer = self._answers[demand] = self._search(demand, reach, depth, penalty) or reach
+        return answer if answer.regret < limit else None
+
+    def _search(self, demand: Demand, limit: float, depth: int, penalty: float) -> Item | None:
+        """Try the types in order. Each item that is found lowers the limit for the next."""
+        table, best, wanted = self.table, None, self._wanted
+        for regret, lexical in self.choices.types(limit - self._unavoidable, table):
+            regret += self._unavoidable
+            if regret >= limit:
+                break
+            if (goal := demand.goal(lexical)) is None:
+                continue
+            required, allowed = goal
+            if regret + self._yielding >= limit and (required & ~wanted or wanted & ~allowed):
+                continue
+            operations, options, room = table.operations(lexical), [], limit - regret
+            for child in self.children:
+                least, of_child = child._options(operations, allowed, room, depth + 1)
+                if not of_child:
+                    break
+                options.append(of_child)
+                room -= least
+            else:
+                for filled, (extra, taken) in fillings(options, table, lexical, goal, penalty):
+                    if required & ~filled or (total := regret + extra) >= limit:
+                        continue
+                    term = table.remainder(lexical, filled)
+                    if term is not None and demand.accepts(term):
+                        if penalty:
+                            total += penalty * len(table.terms[term].sources)
+                        if total < limit:
+                            limit, best = total, Item(total, lexical, term, taken)
+        return best
+
+    def _options(
+        self, operations: Operations, allowed: int, room: float, depth: int
+    ) -> tuple[float, list[Option[Attachment]]]:
+        """The ways to attach for less than `room` above `least`, and the cost of the cheapest."""
+        best, least, joining = self.best, self.least, self.joining
+        options: list[Option[Attachment]] = []
+        aside, cheapest = None, inf  # the best way to fill no source
+        limit = slotless = least + room
+        if self.ignoring < limit:
+            aside, slotless = (self, self.table.ignore_label, None), self.ignoring
+        for regret, label in self.choices.labels(limit - joining) if joining < limit else ():
+            if regret + joining >= limit:
+                break
+            if (operation := operations.get(label)) is None:
+                continue
+            bit, demand = operation
+            if bit & ~allowed or (not bit and regret + joining >= slotless):
+                continue
+            item = best
+            if not (item and demand.accepts(item.term)):
+                item = self._meet(demand, (limit if bit else slotless) - regret, depth)
+                if item is None:
+                    continue
+            regret += item.regret
+            if not bit:
+                aside, slotless = (self, label, item), regret
+                continue
+            options.append((regret - least, bit, (self, label, item)))
+            if regret < cheapest:
+                cheapest = regret
+        if aside:
+            options.append((slotless - least, 0, aside))
+        return (cheapest if cheapest < slotless else slotless) - least, options

@@ -1,51 +1,70 @@
 """Which children fill which sources of one head.
 
-Each child makes offers: what it would cost to fill a source, over and above what the child
-costs as a modifier or ignored. A filling takes at most one offer per child and per source.
-Both children here would rather fill source 0b01, and the second can better afford not to:
+Each child has options, of which it takes one: to fill some source, or none. A source is filled at
+most once. Both children here would rather fill 0b01, and the second can better afford not to:
 
->>> s, o = Slot(0b01, label=0, request=0), Slot(0b10, label=1, request=0)
->>> offers = [[Offer(-9, 0, s), Offer(-2, 0, o)], [Offer(-8, 1, s), Offer(-7, 1, o)]]
->>> scan(offers)[0b11][0], assign(offers, 0b11, 0, 0.0)[0]
-(-16.0, -16.0)
+>>> options = [[(0, 0b01, "a"), (7, 0b10, "b")], [(0, 0b01, "c"), (1, 0b10, "d"), (5, 0, "e")]]
+>>> scan(options)[0b11], assign(options, 0b11, 0, 0.0)
+((1.0, ('a', 'd')), (3, (1.0, ('a', 'd'))))
 
 For c children and m sources, `scan` finds the best filling of every set of sources in
-O(c·m·2^m), and `assign` the best that meets one goal in O((c + m)·m²).
+O(c·m·2^m), and `assign` the best that meets one goal in O((c + m)³).
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import inf
-from typing import NamedTuple
+from typing import TypeVar
 
 import numpy as np
 
-from amtool.decoding.table import Slot
+from amtool.decoding.table import Goal, TypeTable
+
+# A goal with more sources than this has too many sets of them to scan.
+WIDE = 7
+
+T = TypeVar("T")
+Option = tuple[float, int, T]  # a cost, a source's bit or 0, and what is taken
+Filling = tuple[float, tuple[T, ...]]
 
 
-class Offer(NamedTuple):
-    cost: float
-    child: int
-    slot: Slot
+def fillings(
+    options: Sequence[Sequence[Option[T]]],
+    table: TypeTable,
+    lexical: int,
+    goal: Goal,
+    open_penalty: float,
+) -> Iterable[tuple[int, Filling[T]]]:
+    """Fillings with their sets of sources, among them the best that meets the goal.
+
+    An assignment cannot make one source wait for another. So the requested sources, of which
+    even wide types have few, are settled beforehand in every way.
+    """
+    if len(options) <= 1 or goal.allowed.bit_count() <= WIDE:
+        return scan(options).items()
+    requested, found = table.requested(lexical), []
+    for chosen in _subsets(goal.allowed & ~goal.required & requested, at_most=len(options)):
+        required = goal.required | chosen
+        required |= table.requesters(lexical, required)
+        found.append(assign(options, required, goal.allowed & ~requested & ~required, open_penalty))
+    return filter(None, found)
 
 
-Filling = tuple[float, tuple[Offer, ...]]
-
-
-def scan(offers: Sequence[Sequence[Offer]]) -> dict[int, Filling]:
+def scan(options: Sequence[Sequence[Option[T]]]) -> dict[int, Filling[T]]:
     """Pass over the children once, with the set of filled sources as the only state."""
-    best: dict[int, Filling] = {0: (0.0, ())}
-    for of_child in offers:
-        for filled, (cost, taken) in list(best.items()):
-            for offer in of_child:
-                after, total = filled | offer.slot.bit, cost + offer.cost
-                if after != filled and (after not in best or total < best[after][0]):
-                    best[after] = total, (*taken, offer)
+    best: dict[int, Filling[T]] = {0: (0.0, ())}
+    for of_child in options:
+        before, best = best, {}
+        for filled, (cost, taken) in before.items():
+            for extra, bit, option in of_child:
+                after, total = filled | bit, cost + extra
+                if not filled & bit and (after not in best or total < best[after][0]):
+                    best[after] = total, (*taken, option)
     return best
 
 
 def assign(
-    offers: Sequence[Sequence[Offer]], required: int, optional: int, open_penalty: float
-) -> Filling | None:
+    options: Sequence[Sequence[Option[T]]], required: int, optional: int, open_penalty: float
+) -> tuple[int, Filling[T]] | None:
     """Fill all the `required` sources, and those of the `optional` ones where it pays.
 
     The penalty for an optional source left open guides the choice, but is not in its cost.
@@ -53,29 +72,29 @@ def assign(
     # SciPy is slow to import, and most sentences never come here.
     from scipy.optimize import linear_sum_assignment
 
-    if required.bit_count() > len(offers):
-        return None
-    rows = {bit: row for row, bit in enumerate(_bits(required | optional))}
+    columns = {bit: column for column, bit in enumerate(_bits(required | optional))}
+    children, sources = len(options), len(columns)
     cells = {
-        (rows[offer.slot.bit], column): offer
-        for column, of_child in enumerate(offers)
-        for offer in of_child
-        if offer.slot.bit in rows
+        (row, columns.get(option[1], sources + row)): option
+        for row, of_child in enumerate(options)
+        for option in of_child
+        if option[1] in columns or not option[1]
     }
-    costs = np.full((len(rows), len(offers) + len(rows)), inf)
-    for cell, offer in cells.items():
-        costs[cell] = offer.cost
-    for bit in _bits(optional):
-        costs[rows[bit], len(offers) :] = open_penalty
+    # Each child has a column for filling nothing. Spare rows take the columns that no child does.
+    costs = np.full((children + sources, sources + children), inf)
+    for cell, option in cells.items():
+        costs[cell] = option[0]
+    costs[children:, sources:] = 0.0
+    costs[children:, [columns[bit] for bit in _bits(optional)]] = open_penalty
     try:
         chosen = zip(*linear_sum_assignment(costs), strict=True)
-    except ValueError:  # the required sources cannot all be filled
+    except ValueError:  # a required source or a child is left over
         return None
-    taken = tuple(cells[cell] for cell in chosen if cell in cells)
-    return sum((offer.cost for offer in taken), 0.0), taken
+    extras, bits, taken = zip(*(cells[cell] for cell in chosen if cell in cells), strict=True)
+    return sum(bits), (sum(extras, 0.0), taken)
 
 
-def subsets(mask: int, *, at_most: int) -> list[int]:
+def _subsets(mask: int, *, at_most: int) -> list[int]:
     found = [0]
     for bit in _bits(mask):
         found += [subset | bit for subset in found if subset.bit_count() < at_most]

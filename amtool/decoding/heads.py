@@ -19,11 +19,47 @@ from numpy.typing import NDArray
 from amtool.algebra import NO_HEAD
 
 Scores = NDArray[np.floating[Any]]
+Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 
 
-def best_heads(
-    arcs: Scores, empty: NDArray[np.bool_], *, root: int | None = None
-) -> NDArray[np.intp]:
+def best_trees(
+    arcs: Scores,
+    lengths: Indices,
+    roots: Indices | None = None,
+    empty: Flags | None = None,
+) -> Indices:
+    """As `best_heads`, for the N rows of a batch, with `arcs` (N, 1 + T) and -inf as padding.
+
+    Where the best heads already make a tree, that is the best. Only the others are searched.
+    """
+    rows, starts = np.arange(len(arcs)), lengths.cumsum() - lengths
+    sentence = np.repeat(np.arange(len(lengths)), lengths)
+    empty = np.ones(len(arcs), dtype=bool) if empty is None else empty
+    allowed = arcs.copy()
+    allowed[~empty, 0] = -np.inf
+    heads = allowed.argmax(axis=1) - 1
+    faulty = ~np.isfinite(allowed[rows, heads + 1])
+    if roots is not None:
+        heads[starts + roots], faulty[starts + roots] = NO_HEAD, False
+    headless = heads == NO_HEAD
+    top = np.where(headless, rows, starts[sentence] + heads)
+    for _ in range(arcs.shape[1].bit_length()):  # each step goes twice as far up
+        top = top[top]
+    if roots is None:
+        faulty |= ~headless[top] | (top != top[starts][sentence])
+    else:
+        faulty |= ~headless & (top != (starts + roots)[sentence])
+    for at in set(sentence[faulty].tolist()):
+        own, root = (
+            slice(starts[at], starts[at] + lengths[at]),
+            None if roots is None else roots[at],
+        )
+        heads[own] = best_heads(arcs[own, : lengths[at] + 1], empty[own], root=root)
+    return heads
+
+
+def best_heads(arcs: Scores, empty: Flags, *, root: int | None = None) -> Indices:
     """Return each token's head, or NO_HEAD.
 
     `arcs` is (n, n + 1): a row for each dependent, column 0 for no head and column h + 1 for
@@ -40,7 +76,7 @@ def best_heads(
     return np.array(heads, dtype=np.intp)
 
 
-def best_forest(arcs: Scores) -> NDArray[np.intp]:
+def best_forest(arcs: Scores) -> Indices:
     """As `best_heads`, where any token may be headless."""
     return np.array(_arborescence(_finite(arcs)), dtype=np.intp)
 
@@ -60,7 +96,7 @@ def _plain_tree(scores: Scores) -> list[int]:
     return heads if heads.count(NO_HEAD) == 1 else _arborescence(scores, one_top=True)
 
 
-def _rooted_tree(scores: Scores, empty: NDArray[np.bool_], root: int) -> list[int]:
+def _rooted_tree(scores: Scores, empty: Flags, root: int) -> list[int]:
     scores[~empty, 0] = scores[root] = -np.inf
     scores[root, 0] = 0.0
     while True:
@@ -82,7 +118,7 @@ def _arborescence(scores: Scores, *, one_top: bool = False) -> list[int]:
     rows = list(scores)
     members = [[token] for token in range(size)]
     outermost = [*range(size), NO_HEAD]
-    entrances: list[NDArray[np.intp]] = []  # for each cycle and column, the node that gives way
+    entrances: list[Indices] = []  # for each cycle and column, the node that gives way
 
     def contract(cycle: list[int]) -> int:
         gains = np.array([rows[node] - rows[node][heads[node] + 1] for node in cycle])

@@ -1,7 +1,7 @@
 """The type algebra as look-ups over integers.
 
-A lexical type is its index among a model's types, a label its index among the labels, and a
-set of a lexical type's sources is a bit mask over their sorted names. The types of finished
+A lexical type is its index among a model's distinct types, a label its index among the labels,
+and a set of sources is a bit mask, in which each name has its bit. The types of finished
 subtrees, term types, are numbered as they turn up. Each question goes to the algebra once.
 
 >>> from amtool.algebra import parse_type
@@ -10,115 +10,137 @@ subtrees, term types, are numbered as they turn up. Each question goes to the al
 (s())
 """
 
-from collections.abc import Collection, Sequence
-from functools import cache
+from collections.abc import Callable, Collection, Sequence
+from functools import cache, partial
 from threading import Lock
 from typing import NamedTuple
+
+import numpy as np
 
 from amtool.algebra import APP, EMPTY, IGNORE, MOD, ROOT, Type, split_label
 
 BOTTOM = 0
 
 
-class Slot(NamedTuple):
-    """A source of a lexical type: its bit, its APP label, and the term type that it requests."""
-
-    bit: int
-    label: int
-    request: int
-
-
 class Goal(NamedTuple):
-    """The sources that a token must fill, and those that it may, for its head to take it."""
+    """The sources that a token must fill, and all those that it may."""
 
     required: int
-    optional: int
+    allowed: int
+
+
+class Demand:
+    """What a head asks of a child: the term types that it takes, and how a lexical type gets there.
+
+    A lexical type with no goal cannot. One that meets its goal may still be turned down.
+    """
+
+    def __init__(self, accepts: Callable[[int], bool], goal: Callable[[int], Goal | None]) -> None:
+        self.accepts, self.goal = cache(accepts), cache(goal)
+
+
+Operations = dict[int, tuple[int, Demand]]  # by label: the source that it fills or 0, and a demand
 
 
 class TypeTable:
-    """Built once per model. `types` starts with None for ⊥; `labels` holds ROOT and IGNORE."""
+    """Built once per model. `labels` holds ROOT and IGNORE.
 
-    def __init__(self, types: Sequence[Type | None], labels: Sequence[str]) -> None:
-        self.types = tuple(types)
-        self.labels = tuple(labels)
+    `supertags` gives each supertag's type: None for ⊥ comes first, and equal ones are neighbours.
+    """
+
+    def __init__(self, supertags: Sequence[Type | None], labels: Sequence[str]) -> None:
+        self.supertags, self.labels = tuple(supertags), tuple(labels)
+        new = [not at or type != supertags[at - 1] for at, type in enumerate(supertags)]
+        self.starts = np.flatnonzero(new)  # where each type's supertags begin
+        self.bounds: list[int] = [*self.starts.tolist(), len(supertags)]
+        self.type_of = np.cumsum(new) - 1
+        self.types = [supertags[start] for start in self.starts]
         self.root_label = self.labels.index(ROOT)
         self.ignore_label = self.labels.index(IGNORE)
         self.terms: list[Type] = []
-        self.sources = [sorted(type.sources) if type else [] for type in types]
 
-        self._lexical = [type or EMPTY for type in types]
+        self._lexical = [type or EMPTY for type in self.types]
+        names = sorted({source for type in self._lexical for source in type.sources})
+        self._bits = {name: 1 << place for place, name in enumerate(names)}
+        self.sources = [self._mask(type.sources) for type in self._lexical]
         operations = list(enumerate(map(split_label, labels)))
-        self._app = {source: label for label, (kind, source) in operations if kind == APP}
-        self._mod = {source: label for label, (kind, source) in operations if kind == MOD}
+        self.applications = {source: label for label, (kind, source) in operations if kind == APP}
+        self.modifications = {source: label for label, (kind, source) in operations if kind == MOD}
+        self.bits = [self._bits.get(s, 0) if kind == APP else 0 for _, (kind, s) in operations]
         self._numbers: dict[Type, int] = {}
         self._numbering = Lock()
 
-        self.slots = cache(self._slots)
+        self.anything = Demand(lambda term: True, self._free_goal)
+        self.operations = cache(self._operations)
         self.remainder = cache(self._remainder)
         self.requested = cache(self._requested)
         self.requesters = cache(self._requesters)
-        self.modifications = cache(self._modifications)
-        self.can_modify = cache(self._can_modify)
-        self.goals = cache(self._goals)
+        self._argument = cache(self._argument_demand)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return TypeTable, (self.types, self.labels)
+        return TypeTable, (self.supertags, self.labels)
 
-    def _slots(self, lexical: int) -> dict[int, Slot]:
-        """The sources that some label can fill, by that label."""
-        return {
-            label: Slot(1 << place, label, self._number(self._lexical[lexical].request(source)))
-            for place, source in enumerate(self.sources[lexical])
-            if (label := self._app.get(source)) is not None
+    def _operations(self, head: int) -> Operations:
+        """The ways in which a child can attach to this lexical type."""
+        if head == BOTTOM:
+            return {}
+        type = self._lexical[head]
+        arguments = {
+            label: (self._bits[source], self._argument(self._number(type.request(source))))
+            for source in sorted(type.sources)
+            if (label := self.applications.get(source)) is not None
+        }
+        return arguments | {
+            label: (0, self._modifier_demand(source, type))
+            for source, label in self.modifications.items()
         }
 
     def _remainder(self, lexical: int, filled: int) -> int | None:
         """The term type once `filled` is filled, or None if that is not an apply set."""
-        type, names = self._lexical[lexical], self._names(lexical, filled)
+        type, names = self._lexical[lexical], self._names(filled)
         return self._number(type.without(names)) if type.can_fill(names) else None
 
     def _requested(self, lexical: int) -> int:
         """The sources that are not origins."""
         type = self._lexical[lexical]
-        return self._mask(lexical, type.sources - type.origins)
+        return self._mask(type.sources - type.origins)
 
     def _requesters(self, lexical: int, sources: int) -> int:
         """The sources that must be filled before `sources` can be."""
-        names = self._names(lexical, sources)
-        return self._mask(lexical, {a for a, _, b in self._lexical[lexical].edges if b in names})
+        names = self._names(sources)
+        return self._mask({a for a, _, b in self._lexical[lexical].edges if b in names})
 
-    def _modifications(self, term: int) -> tuple[int, ...]:
-        """The MOD labels by which a term type attaches to a head that has its other sources."""
-        type = self.terms[term]
-        return tuple(label for source, label in self._mod.items() if type.can_modify(source, type))
+    def _argument_demand(self, request: int) -> Demand:
+        return Demand(request.__eq__, partial(self._argument_goal, request))
 
-    def _can_modify(self, term: int, label: int, head: int) -> bool:
-        operation, source = split_label(self.labels[label])
-        return operation == MOD and self.terms[term].can_modify(source, self._lexical[head])
+    def _modifier_demand(self, source: str, head: Type) -> Demand:
+        return Demand(
+            lambda term: self.terms[term].can_modify(source, head),
+            partial(self._modifier_goal, source, head),
+        )
 
-    def _goals(self, lexical: int, head: int) -> tuple[Goal, ...]:
-        """The ways in which one lexical type can become an argument or modifier of another."""
-        type, above = self._lexical[lexical], self._lexical[head]
-        goals = []
-        for slot in self.slots(head).values():
-            filled = self._mask(lexical, type.sources - self.terms[slot.request].sources)
-            if self.remainder(lexical, filled) == slot.request:
-                goals.append(Goal(filled, 0))
-        shared = (type.sources & above.sources) - {a for a, _, _ in type.edges - above.edges}
-        for source in self.sources[lexical]:
-            if source in self._mod and not type.renaming(source):
-                own = self._mask(lexical, {source})
-                required = self._mask(lexical, type.sources - shared) | self.requesters(
-                    lexical, own
-                )
-                goals.append(Goal(required & ~own, self._mask(lexical, shared) & ~required & ~own))
-        return tuple(goals)
+    def _free_goal(self, lexical: int) -> Goal:
+        return Goal(0, self.sources[lexical])
 
-    def _names(self, lexical: int, mask: int) -> set[str]:
-        return {name for place, name in enumerate(self.sources[lexical]) if mask >> place & 1}
+    def _argument_goal(self, request: int, lexical: int) -> Goal | None:
+        filled = self._mask(self._lexical[lexical].sources - self.terms[request].sources)
+        return Goal(filled, filled) if self.remainder(lexical, filled) == request else None
 
-    def _mask(self, lexical: int, names: Collection[str]) -> int:
-        return sum(1 << place for place, name in enumerate(self.sources[lexical]) if name in names)
+    def _modifier_goal(self, source: str, head: Type, lexical: int) -> Goal | None:
+        """A modifier may leave open, beside `source`, only what it shares with its head."""
+        type = self._lexical[lexical]
+        if source not in type.sources or type.renaming(source):
+            return None
+        shared = (type.sources & head.sources) - {a for a, _, _ in type.edges - head.edges}
+        own = self._mask({source})
+        required = self._mask(type.sources - shared) | self.requesters(lexical, own)
+        return Goal(required & ~own, self.sources[lexical] & ~own)
+
+    def _names(self, mask: int) -> set[str]:
+        return {name for name, bit in self._bits.items() if mask & bit}
+
+    def _mask(self, names: Collection[str]) -> int:
+        return sum(self._bits[name] for name in names)
 
     def _number(self, term: Type) -> int:
         with self._numbering:  # threads may share a parser

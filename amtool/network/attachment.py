@@ -7,17 +7,15 @@ import numpy as np
 import torch
 
 from amtool.algebra import Entry
-from amtool.decoding import best_heads
-from amtool.graph import Token
+from amtool.decoding import best_trees
 from amtool.network.inputs import InputVocabulary
 from amtool.network.model import Network
-from amtool.network.precision import arithmetic, for_parsing
-from amtool.network.prediction import Prediction, log_chances
+from amtool.network.prediction import Batch, Prediction, TaskRunner
 from amtool.stopwatch import stage
 
 
-class Attacher:
-    """One task of a network that has no supertags."""
+class Attacher(TaskRunner):
+    """A task that has no supertags."""
 
     def __init__(
         self,
@@ -28,33 +26,19 @@ class Attacher:
         *,
         precision: str = "float32",
     ) -> None:
-        self.network, self.precision = for_parsing(network, precision), precision
-        self.task, self.inputs, self.labels = task, inputs, labels
+        super().__init__(network, task, inputs, precision)
+        self.labels = labels
 
     @torch.inference_mode()
-    def __call__(self, sentences: Sequence[Sequence[Token]]) -> list[Prediction]:
+    def __call__(self, sentences: Batch) -> list[Prediction]:
         """Parse one batch of sentences, none of them empty."""
-        device, scorers = self.network.device, self.network.scorers(self.task)
-        with stage("features"):
-            words = [self.inputs.encode(tokens, artificial_root=False) for tokens in sentences]
-            inputs = self.inputs.batch(words).to(device)
-        with stage("network"), arithmetic(device, self.precision):
-            states = self.network(inputs, self.task)
-            arcs = log_chances(scorers.score_arcs(states))
+        lengths, states, arcs = self._read(sentences, artificial_root=False)
         with stage("tree"):
-            ends = np.cumsum([len(tokens) for tokens in sentences])
-            heads = np.concatenate(
-                [
-                    best_heads(own[:, : len(own) + 1], np.zeros(len(own), dtype=bool))
-                    for own in np.split(arcs, ends[:-1])
-                ]
-            )
-        with stage("network"), arithmetic(device, self.precision):
-            scores = scorers.score_labels(states, torch.from_numpy(heads).long().to(device))
-            labels = scores.argmax(dim=1).tolist()
+            heads = best_trees(arcs, lengths)
         with stage("labels"):
+            labels = self._score_labels(states, np.arange(len(heads)), heads).argmax(axis=1)
             entries = (
                 Entry(None, None, head, self.labels[label])
-                for head, label in zip(heads.tolist(), labels, strict=True)
+                for head, label in zip(heads.tolist(), labels.tolist(), strict=True)
             )
             return [Prediction(tuple(islice(entries, len(tokens))), 0) for tokens in sentences]

@@ -1,7 +1,10 @@
 """What the network reads of a sentence: its words, lemmas, tags and spellings, as numbers."""
 
+from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +21,7 @@ Indices = NDArray[np.int64]
 UNKNOWN, ARTIFICIAL_ROOT, WORD_EDGE, PADDING = range(RESERVED := 4)
 PREFIX, SUFFIX = 6, 8  # the characters that are read of a long word
 SPELLING = PREFIX + SUFFIX + 2
+CACHED_WORDS = 1 << 15
 
 FEATURES: dict[str, Callable[[Token], str | None]] = {
     "word": lambda token: token.form.lower(),
@@ -48,7 +52,7 @@ class Words(NamedTuple):
     @property
     def text(self) -> tuple[str, ...]:
         """To a pretrained encoder, the artificial root is a full stop."""
-        return tuple("." if form is None else form for form in self.forms)
+        return tuple(["." if form is None else form for form in self.forms])
 
 
 class Inputs(NamedTuple):
@@ -78,6 +82,12 @@ class InputVocabulary:
             name: {value: index for index, value in enumerate(values, RESERVED)}
             for name, values in counts.items()
         }
+        # Rows are kept as bytes, which are far quicker to join than arrays.
+        self._feature_row = lru_cache(CACHED_WORDS)(self._look_up)
+        self._spelling_row = lru_cache(CACHED_WORDS)(self._spell)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return InputVocabulary, (self.counts, self.vector_size)
 
     @staticmethod
     def of(
@@ -120,28 +130,41 @@ class InputVocabulary:
         return RESERVED + len(self.counts[name])
 
     def encode(self, tokens: Sequence[Token], *, artificial_root: bool) -> Words:
-        features = np.full((len(tokens) + artificial_root, len(self.features)), ARTIFICIAL_ROOT)
-        for column, name in enumerate(self.features):
-            index, read = self._indices[name], FEATURES[name]
-            features[: len(tokens), column] = [index.get(read(t) or "", UNKNOWN) for t in tokens]
-        return Words(features, (*(token.form for token in tokens), *[None] * artificial_root))
+        rows = [self._feature_row(t.form, t.lemma, t.pos, t.entity) for t in tokens]
+        forms: list[str | None] = [token.form for token in tokens]
+        if artificial_root:
+            rows.append(_row([ARTIFICIAL_ROOT] * len(self.features)))
+            forms.append(None)
+        return Words(_table(rows, len(self.features)), tuple(forms))
 
     def batch(self, sentences: Sequence[Words]) -> Inputs:
-        distinct: dict[str | None, int] = {}
-        forms = [distinct.setdefault(f, len(distinct)) for words in sentences for f in words.forms]
+        forms = list(chain.from_iterable(words.forms for words in sentences))
+        distinct = {form: row for row, form in enumerate(dict.fromkeys(forms))}
         return Inputs(
             lengths=torch.tensor([len(words.forms) for words in sentences]),
             features=torch.from_numpy(np.concatenate([words.features for words in sentences])),
-            forms=torch.from_numpy(np.array(forms)),
-            spellings=torch.from_numpy(np.array([self._spell(form) for form in distinct])),
+            forms=torch.from_numpy(np.fromiter(map(distinct.get, forms), np.int64, len(forms))),
+            spellings=torch.from_numpy(_table(list(map(self._spelling_row, distinct)), SPELLING)),
             sentences=[words.text for words in sentences],
         )
 
-    def _spell(self, form: str | None) -> list[int]:
+    def _look_up(self, form: str, lemma: str | None, pos: str | None, entity: str | None) -> bytes:
+        token, indices = Token(form, None, lemma, pos, entity), self._indices
+        return _row([indices[f].get(FEATURES[f](token) or "", UNKNOWN) for f in self.features])
+
+    def _spell(self, form: str | None) -> bytes:
         """The width is fixed, so that a word's vector does not depend on the rest of its batch."""
         if form is None:
-            return [ARTIFICIAL_ROOT] * SPELLING
+            return _row([ARTIFICIAL_ROOT] * SPELLING)
         index = self._indices["character"]
         read = form[:PREFIX] + form[PREFIX:][-SUFFIX:]
         spelling = [WORD_EDGE, *[index.get(character, UNKNOWN) for character in read], WORD_EDGE]
-        return spelling + [PADDING] * (SPELLING - len(spelling))
+        return _row(spelling + [PADDING] * (SPELLING - len(spelling)))
+
+
+def _row(indices: list[int]) -> bytes:
+    return array("q", indices).tobytes()
+
+
+def _table(rows: list[bytes], width: int) -> Indices:
+    return np.ndarray((len(rows), width), np.int64, bytearray().join(rows))

@@ -65,10 +65,11 @@ class Scorers(nn.Module):
         scores: Tensor = self.arcs(states.arcs, states.layout, *extra)
         return scores
 
-    def score_labels(self, states: States, heads: Tensor) -> Tensor:
-        """Return (N, labels), given each row's head position (N,), or NO_HEAD."""
+    def score_labels(self, states: States, heads: Tensor, rows: Tensor | None = None) -> Tensor:
+        """Return (R, labels), given the head position (R,), or NO_HEAD, of all rows or of some."""
+        own = slice(None) if rows is None else rows
         extra = () if states.no_head is None else (states.no_head,)
-        scores: Tensor = self.labels(states.arcs, states.layout, heads, *extra)
+        scores: Tensor = self.labels(states.arcs, states.layout, own, heads, *extra)
         return scores
 
 

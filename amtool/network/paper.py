@@ -89,11 +89,13 @@ class PaperLabelScorer(nn.Module):
         self.dependent = nn.Linear(inputs, size, bias=False)
         self.output = nn.Linear(size, labels)
 
-    def forward(self, states: Tensor, layout: Layout, heads: Tensor, no_head: Tensor) -> Tensor:
-        """Return (N, labels), given each row's head position (N,), or -1."""
-        above = states[layout.rows[layout.sentence, heads.clamp(min=0)]]
+    def forward(
+        self, states: Tensor, layout: Layout, rows: Tensor | slice, heads: Tensor, no_head: Tensor
+    ) -> Tensor:
+        """Return (R, labels), given some rows' head positions (R,), or -1."""
+        above = states[layout.rows[layout.sentence[rows], heads.clamp(min=0)]]
         above = torch.where(heads[:, None] < 0, no_head, above)
-        scores: Tensor = self.output((self.head(above) + self.dependent(states)).tanh())
+        scores: Tensor = self.output((self.head(above) + self.dependent(states[rows])).tanh())
         return scores.float()
 
 

@@ -4,8 +4,10 @@ Each choice is made for the whole batch, given those before it: heads; then edge
 supertags, together, with other heads where those clash; then lexical labels and spans.
 """
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -13,19 +15,22 @@ import torch
 from torch import Tensor
 
 from amtool.algebra import Entry, Tree
-from amtool.decomposition.templates import expand
+from amtool.decoding import Typings
+from amtool.decoding.heads import Indices, Scores
 from amtool.decomposition.trees import token_at
 from amtool.graph import Token
-from amtool.network.inputs import Indices, InputVocabulary
+from amtool.network.inputs import InputVocabulary
+from amtool.network.lexicon import Lexicon
 from amtool.network.model import Network, States, Taggers
-from amtool.network.outputs import OutputVocabulary, has_lexical_node
+from amtool.network.outputs import OutputVocabulary
 from amtool.network.precision import arithmetic, for_parsing
-from amtool.network.spans import NodeBatch, Nodes, SpanScorer, best_spans
-from amtool.network.structure import Grammar, Scores, Search
+from amtool.network.spans import NodeTable, SpanScorer, best_spans
+from amtool.network.structure import Grammar
 from amtool.settings import ParsingSettings
+from amtool.stopwatch import stage
 
-COPY = "$FORM$"  # the lexical label of a word that no known template fits
-RIVALS = 8  # the best templates, among which those that give one label pool their chances
+Batch = Sequence[Sequence[Token]]
+Spans = tuple[tuple[int, int, int], ...]
 
 
 class Prediction(NamedTuple):
@@ -35,8 +40,37 @@ class Prediction(NamedTuple):
     dropped: int
 
 
-class Predictor:
-    """One task of a network, with the tables that decoding needs."""
+class TaskRunner:
+    """One task of a network, in one precision: what every kind of tree needs of it."""
+
+    def __init__(self, network: Network, task: int, inputs: InputVocabulary, precision: str):
+        self.network, self.precision = for_parsing(network, precision), precision
+        self.task, self.inputs, self.scorers = task, inputs, self.network.scorers(task)
+
+    @contextmanager
+    def _forward(self) -> Iterator[None]:
+        with stage("network"), arithmetic(self.network.device, self.precision):
+            yield
+
+    def _read(self, sentences: Batch, *, artificial_root: bool) -> tuple[Indices, States, Scores]:
+        """The sentences' lengths, their states, and the logits of their arcs."""
+        with stage("features"):
+            words = [self.inputs.encode(s, artificial_root=artificial_root) for s in sentences]
+            inputs = self.inputs.batch(words)
+        with self._forward():
+            states = self.network(inputs.to(self.network.device), self.task)
+            return inputs.lengths.numpy(), states, self.scorers.score_arcs(states).cpu().numpy()
+
+    def _score_labels(self, states: States, rows: Indices, heads: Indices) -> Scores:
+        with self._forward():
+            device = states.arcs.device
+            some = None if len(rows) == len(states.arcs) else torch.as_tensor(rows, device=device)
+            logits = self.scorers.score_labels(states, torch.as_tensor(heads, device=device), some)
+            return logits.log_softmax(dim=1).cpu().numpy()
+
+
+class Predictor(TaskRunner):
+    """A task that has supertags, with the tables that decoding needs."""
 
     def __init__(
         self,
@@ -48,124 +82,69 @@ class Predictor:
         *,
         precision: str = "float32",
     ) -> None:
-        network, self.precision = for_parsing(network, precision), precision
-        self.network, self.task, self.scorers = network, task, network.scorers(task)
-        self.inputs, self.outputs, self.settings = inputs, outputs, settings
-        self.artificial_root = outputs.artificial_root
-        self.grammar = Grammar(outputs, settings.supertag_types)
+        super().__init__(network, task, inputs, precision)
+        self.artificial_root, self.labels = outputs.artificial_root, outputs.labels
+        self.grammar = Grammar(outputs, settings)
+        self.lexicon = Lexicon(outputs, settings.seen_bonus)
+        self.nodes = NodeTable(outputs)
+        self.constants = [constant for constant, _ in outputs.supertags]
+        self.lexical = np.array([bool(c and c.lexical is not None) for c in self.constants])
 
     @torch.inference_mode()
-    def __call__(self, sentences: Sequence[Sequence[Token]]) -> list[Prediction]:
+    def __call__(self, sentences: Batch) -> list[Prediction]:
         """Parse one batch of sentences, none of them empty."""
-        with arithmetic(self.network.device, self.precision):
-            return self._parse(sentences)
-
-    def _parse(self, sentences: Sequence[Sequence[Token]]) -> list[Prediction]:
-        words = [self.inputs.encode(s, artificial_root=self.artificial_root) for s in sentences]
-        states = self.network(self.inputs.batch(words).to(self.network.device), self.task)
-        ends = states.layout.lengths.cumsum(0).tolist()
-        rows = [slice(end - len(w.forms), end) for w, end in zip(words, ends, strict=True)]
-
-        arcs = log_chances(self.scorers.score_arcs(states))
         taggers = self.scorers.taggers
         assert taggers, "a task with no supertags has an Attacher"
-        supertags = log_chances(taggers.supertags(states.tags))
-        searches = [
-            Search(self.grammar, arcs[own, : own.stop - own.start + 1], supertags[own])
-            for own in rows
-        ]
-        self._search(searches, rows, states)
-        entries: list[Entry] = []
-        chosen: list[int] = []
-        dropped = []
-        for tree, indices, lost in (search.result() for search in searches):
-            entries += tree
-            chosen += indices
-            dropped.append(lost)
+        lengths, states, arcs = self._read(sentences, artificial_root=self.artificial_root)
+        with self._forward():
+            supertags = taggers.supertags(states.tags).cpu().numpy()
+        typings = self.grammar.decode(lengths, arcs, supertags, partial(self._score_labels, states))
+        del supertags  # the largest array, whose memory the next scorers can use
+        with stage("labels"):
+            columns = zip(
+                map(self.constants.__getitem__, typings.supertags.tolist()),
+                self._templates(sentences, taggers, states, typings),
+                typings.heads.tolist(),
+                map(self.labels.__getitem__, typings.labels.tolist()),
+                self._spans(lengths, taggers.spans, states, typings),
+                strict=True,
+            )
+            entries = map(Entry._make, columns)
+            return [
+                Prediction(tuple(islice(entries, length)), dropped)
+                for length, dropped in zip(lengths.tolist(), typings.dropped.tolist(), strict=True)
+            ]
 
-        tags = self._tensor(np.array(chosen))
-        tokens = [token_at(s, at) for s in sentences for at in range(len(s) + self.artificial_root)]
-        self._add_lexical_labels(entries, tokens, taggers, states.tags, tags)
-        if taggers.spans:
-            self._add_spans(entries, rows, taggers.spans, states, tags)
-        return [Prediction(tuple(entries[own]), n) for own, n in zip(rows, dropped, strict=True)]
+    def _templates(
+        self, sentences: Batch, taggers: Taggers, states: States, typings: Typings
+    ) -> list[str | None]:
+        rows = np.flatnonzero(self.lexical[typings.supertags])
+        with self._forward():
+            own = states.tags.index_select(0, self._tensor(rows))
+            logits = taggers.lexical(own, self._tensor(typings.supertags[rows])).cpu()
+        root = [token_at((), 0)] * self.artificial_root
+        tokens = list(chain.from_iterable(chain(sentence, root) for sentence in sentences))
+        templates = np.full(len(tokens), None)
+        templates[rows] = self.lexicon.choose(logits, [tokens[row] for row in rows.tolist()])
+        return list(templates)
 
-    def _search(self, searches: Sequence[Search], rows: Sequence[slice], states: States) -> None:
-        """Score the labels of each sentence's tree, and then of the trees that it tries next."""
-        for _ in range(1 + self.settings.reattachments):
-            heads = self._tensor(np.concatenate([search.heads for search in searches]))
-            labels = log_chances(self.scorers.score_labels(states, heads))
-            for search, own in zip(searches, rows, strict=True):
-                if not search.done:
-                    search.offer(labels[own])
-            if all(search.done for search in searches):
-                break
-
-    def _add_lexical_labels(
-        self,
-        entries: list[Entry],
-        tokens: Sequence[Token],
-        taggers: Taggers,
-        states: Tensor,
-        tags: Tensor,
-    ) -> None:
-        rows = [row for row, entry in enumerate(entries) if has_lexical_node(entry)]
-        scores = log_chances(taggers.lexical(states[rows], tags[rows]))
-        for row, own in zip(rows, scores, strict=True):
-            own[list(self.outputs.templates_seen(tokens[row]))] += self.settings.seen_bonus
-            template = best_template(self.outputs.templates, own, tokens[row])
-            entries[row] = entries[row]._replace(lexical_label=template)
-
-    def _add_spans(
-        self,
-        entries: list[Entry],
-        rows: Sequence[slice],
-        pointers: SpanScorer,
-        states: States,
-        tags: Tensor,
-    ) -> None:
-        trees = [tuple(entries[own]) for own in rows]
-        nodes = [Nodes.of(tree, len(tree) - self.artificial_root, self.outputs) for tree in trees]
-        batch = NodeBatch.of(nodes, states.layout.width).to(tags.device)
-        spans = iter(best_spans(pointers(states.arcs, states.layout, tags, batch)).tolist())
-        for own, tree in zip(rows, trees, strict=True):
-            for token, entry in enumerate(tree[: len(tree) - self.artificial_root]):
-                own_nodes = entry.supertag.own_nodes if entry.supertag else ()
-                if wide := tuple(
-                    (node, first, last + 1)
-                    for node, (first, last) in zip(own_nodes, spans, strict=False)
-                    if not first == last == token
-                ):
-                    entries[own.start + token] = entry._replace(spans=wide)
+    def _spans(
+        self, lengths: Indices, pointers: SpanScorer | None, states: States, typings: Typings
+    ) -> list[Spans]:
+        """For each row, those of its nodes that cover more than its token."""
+        spans: list[Spans] = [()] * len(typings.heads)
+        if pointers is None:
+            return spans
+        with stage("features"):
+            rows, numbers, nodes = self.nodes.of(lengths, typings.supertags, typings.heads)
+        with self._forward():
+            supertags, there = self._tensor(typings.supertags), nodes.to(self.network.device)
+            scores = pointers(states.arcs, states.layout, supertags, there).cpu()
+        first, last = best_spans(scores).numpy().T
+        wide = (first != last) | (first != nodes.tokens.numpy())
+        for row, node, start, end in np.stack([rows, numbers, first, last + 1], 1)[wide].tolist():
+            spans[row] += ((node, start, end),)
+        return spans
 
     def _tensor(self, indices: Indices) -> Tensor:
-        return torch.from_numpy(indices).long().to(self.network.device)
-
-
-def best_template(templates: Sequence[str], scores: Scores, token: Token) -> str:
-    """The best template for the likeliest label that the token can have.
-
-    Here the token has no part of speech to copy, and two templates agree on *cat*:
-
-    >>> scores = np.log([0.4, 0.25, 0.2, 0.15])
-    >>> best_template(["$POS$", "dog", "$LOWER$", "cat"], scores, Token("Cat"))
-    '$LOWER$'
-    """
-    chances = np.exp(scores[: len(templates)] - scores.max())
-    if templates and 2 * chances.max() > chances.sum():
-        favourite = templates[int(chances.argmax())]
-        if expand(favourite, token):
-            return favourite
-    rivals: dict[str, list[int]] = defaultdict(list)
-    for rank, index in enumerate(np.argsort(-scores[: len(templates)], kind="stable"), 1):
-        if label := expand(templates[index], token):
-            rivals[label].append(index)
-        if rivals and rank >= RIVALS:
-            break
-    if not rivals:
-        return COPY
-    return templates[max(rivals.values(), key=lambda same: chances[same].sum())[0]]
-
-
-def log_chances(logits: Tensor) -> Scores:
-    return logits.log_softmax(dim=1).cpu().numpy()
+        return torch.as_tensor(indices, device=self.network.device)

@@ -62,14 +62,15 @@ class LabelScorer(nn.Module):
         self.distance = embedding(DISTANCES, size)
         self.output = nn.Linear(size, labels)
 
-    def forward(self, states: Tensor, layout: Layout, heads: Tensor) -> Tensor:
-        """Return (N, labels), given each row's head position (N,). One with none is its own."""
-        heads = torch.where(heads < 0, layout.position, heads)
-        hidden = (
-            self.dependent(states)
-            + self.head(states).index_select(0, layout.rows[layout.sentence, heads])
-            + self.distance(distance_class(heads - layout.position))
-        )
+    def forward(
+        self, states: Tensor, layout: Layout, rows: Tensor | slice, heads: Tensor
+    ) -> Tensor:
+        """Return (R, labels), given some rows' head positions (R,). One with none is its own."""
+        position = layout.position[rows]
+        heads = torch.where(heads < 0, position, heads)
+        above = states.index_select(0, layout.rows[layout.sentence[rows], heads])
+        distance = self.distance(distance_class(heads - position))
+        hidden = self.dependent(states[rows]) + self.head(above) + distance
         scores: Tensor = self.output(relu(hidden))
         return scores.float()
 

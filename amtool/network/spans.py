@@ -15,6 +15,8 @@ from torch import Tensor, nn
 from torch.nn.functional import relu
 
 from amtool.algebra import IGNORE, NO_HEAD, Tree
+from amtool.decoding.heads import Flags
+from amtool.decoding.table import BOTTOM
 from amtool.network.embeddings import embedding
 from amtool.network.inputs import Indices
 from amtool.network.layout import Layout
@@ -43,7 +45,10 @@ class Nodes(NamedTuple):
             for kind in node_kinds(entry.supertag)
         ]
         tokens, kinds = np.array(found, dtype=np.int64).reshape(-1, 2).T
-        return Nodes(tokens, kinds, landmarks(tree, length)[tokens])
+        heads = np.array([NO_HEAD if entry.label == IGNORE else entry.head for entry in tree])
+        skipped = np.array([entry.label == IGNORE for entry in tree])
+        marks = landmarks(np.array([len(tree)]), len(tree) > length, heads, skipped)
+        return Nodes(tokens, kinds, marks[tokens, :, :length])
 
 
 class NodeBatch(NamedTuple):
@@ -52,12 +57,12 @@ class NodeBatch(NamedTuple):
     counts: Tensor  # (B,)
     tokens: Tensor  # (M,): a position in the node's sentence
     kinds: Tensor  # (M,)
-    landmarks: Tensor  # (M, 2, T)
+    landmarks: Tensor  # (M, 2, T), in bytes
 
     @staticmethod
     def of(sentences: Sequence[Nodes], width: int) -> "NodeBatch":
         counts = [len(nodes.tokens) for nodes in sentences]
-        marks = np.full((sum(counts), 2, width), OUTSIDE, dtype=np.int64)
+        marks = np.full((sum(counts), 2, width), OUTSIDE, dtype=np.uint8)
         for nodes, end in zip(sentences, np.cumsum(counts), strict=True):
             marks[end - len(nodes.tokens) : end, :, : nodes.landmarks.shape[2]] = nodes.landmarks
         return NodeBatch(
@@ -71,38 +76,76 @@ class NodeBatch(NamedTuple):
         return NodeBatch(*(tensor.to(device) for tensor in self))
 
 
-def landmarks(tree: Tree, length: int) -> NDArray[np.uint8]:
-    """What each token (last axis) is to each token (first), as a start and an end: (n, 2, n).
+class NodeTable:
+    """The own nodes of every supertag that a word can have, to list those of predicted trees."""
+
+    def __init__(self, vocabulary: OutputVocabulary) -> None:
+        self.artificial_root = vocabulary.artificial_root
+        nodes = [
+            (supertag, number, vocabulary.kind_index.get(kind, UNKNOWN_KIND))
+            for supertag, (constant, at_root) in enumerate(vocabulary.supertags)
+            if constant and vocabulary.kinds and not at_root
+            for number, kind in zip(constant.own_nodes, node_kinds(constant), strict=True)
+        ]
+        owners, self.numbers, self.kinds = np.array(nodes, dtype=np.int64).reshape(-1, 3).T
+        self.counts = np.bincount(owners, minlength=len(vocabulary.supertags))
+        self.ends = self.counts.cumsum()
+
+    def of(
+        self, lengths: Indices, supertags: Indices, heads: Indices
+    ) -> tuple[Indices, Indices, NodeBatch]:
+        """Each node's row, its number in its supertag, and what the scorer reads of them all."""
+        counts, starts = self.counts[supertags], lengths.cumsum() - lengths
+        rows = np.repeat(np.arange(len(counts)), counts)
+        nodes = np.arange(len(rows)) + (self.ends[supertags] - counts.cumsum())[rows]
+        marks = landmarks(lengths, self.artificial_root, heads, supertags == BOTTOM)
+        tokens = rows - np.repeat(starts, lengths)[rows]
+        arrays = np.add.reduceat(counts, starts), tokens, self.kinds[nodes], marks[rows]
+        return rows, self.numbers[nodes], NodeBatch(*map(torch.from_numpy, arrays))
+
+
+def landmarks(
+    lengths: Indices, artificial_root: bool, heads: Indices, skipped: Flags
+) -> NDArray[np.uint8]:
+    """What each token of its sentence is to each row, as a start and as an end: (N, 2, T).
 
     A phrase may begin or end with words that the tree skips, such as *to* or a bracket. Those
     take the marks of the nearest token that takes part, looking into the phrase.
     """
-    size = len(tree)
-    heads = np.array([NO_HEAD if entry.label == IGNORE else entry.head for entry in tree])
-    skipped = np.array([entry.label == IGNORE for entry in tree[:length]])
-    below = np.eye(size, dtype=bool)  # [a, b]: b is in the subtree of a
-    tokens, ancestors = np.arange(size), heads
-    while (rising := ancestors != NO_HEAD).any():
-        tokens, ancestors = tokens[rising], ancestors[rising]
-        below[ancestors, tokens] = True
-        ancestors = heads[ancestors]
-    below = below[:, :length]
-    attached = np.flatnonzero(heads[:length] != NO_HEAD)
-    columns = np.arange(length)
-    following = np.minimum.accumulate(np.where(skipped, length - 1, columns)[::-1])[::-1]
-    preceding = np.maximum.accumulate(np.where(skipped, 0, columns))
-    sides = [(below.argmax(1), following), (length - 1 - below[:, ::-1].argmax(1), preceding)]
+    columns, words = np.arange(lengths.max()), lengths[:, None] - artificial_root
+    cells = columns < lengths[:, None]
+    sentence, position = cells.nonzero()
+    rows, is_word = np.arange(len(heads)), position < words[sentence, 0]
+    above = np.where(heads == NO_HEAD, NO_HEAD, rows - position + heads)
+    attached = np.flatnonzero(above != NO_HEAD)
+    parents = above[attached]
 
-    result = np.empty((length, 2, length), dtype=np.uint8)
-    for side, (edge, nearest) in enumerate(sides):
-        marks = below * np.uint8(INSIDE)
-        marks[heads[attached], edge[attached]] |= CHILD
-        marks[attached] |= (marks[heads[attached]] & CHILD) * np.uint8(SIBLING // CHILD)
-        marks[columns, edge[:length]] |= OWN
-        marks[attached, edge[heads[attached]]] |= HEAD
-        marks[:length] |= (heads[:length, None] == columns) * np.uint8(IS_HEAD)
-        result[:, side] = marks[:length, nearest] | skipped * np.uint8(SKIPPED)
-    return result
+    inside = np.zeros((len(rows), len(columns)), dtype=bool)  # the words of each row's subtree
+    tokens, ancestors = position[is_word], rows[is_word]
+    while len(tokens):
+        inside[ancestors, tokens] = True
+        ancestors = above[ancestors]
+        rising = ancestors != NO_HEAD
+        tokens, ancestors = tokens[rising], ancestors[rising]
+    common = inside * np.uint8(INSIDE)
+    common[attached, heads[attached]] |= IS_HEAD
+    edges = inside.argmax(axis=1), columns[-1] - inside[:, ::-1].argmax(axis=1)
+
+    gaps = np.ones_like(cells)
+    gaps[cells] = skipped | ~is_word
+    following = np.minimum.accumulate(np.where(gaps, words - 1, columns)[:, ::-1], axis=1)[:, ::-1]
+    preceding = np.maximum.accumulate(np.where(gaps, 0, columns), axis=1)
+
+    result = np.empty((len(rows), 2, len(columns)), dtype=np.uint8)
+    for side, (edge, nearest) in enumerate(zip(edges, (following, preceding), strict=True)):
+        marks = common.copy()
+        marks[parents, edge[attached]] |= CHILD
+        marks[attached] |= (marks[parents] & CHILD) * np.uint8(SIBLING // CHILD)
+        marks[rows, edge] |= OWN
+        marks[attached, edge[parents]] |= HEAD
+        result[:, side] = marks.take(nearest[sentence] + len(columns) * rows[:, None])
+    outside = (columns >= words)[sentence, None]
+    return np.where(outside, np.uint8(OUTSIDE), result | (gaps * np.uint8(SKIPPED))[sentence, None])
 
 
 class SpanScorer(nn.Module):
@@ -134,7 +177,7 @@ class SpanScorer(nn.Module):
         scores: Tensor = (
             matches.float() * self.key_size**-0.5
             + by_distance.gather(2, distances)
-            + by_landmark.gather(2, nodes.landmarks % OUTSIDE)
+            + by_landmark.gather(2, (nodes.landmarks & (OUTSIDE - 1)).long())
         )
         return scores.masked_fill(nodes.landmarks == OUTSIDE, -torch.inf)
 

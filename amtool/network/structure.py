@@ -1,102 +1,86 @@
-"""One sentence's heads, edge labels and supertags, from the network's scores."""
-
-from collections.abc import Iterator
-from typing import NamedTuple
+"""A batch's heads, edge labels and supertags, from the network's scores."""
 
 import numpy as np
-from numpy.typing import NDArray
+import torch
 
-from amtool.algebra import IGNORE, IGNORED, MOD, NO_HEAD, Entry, split_label
-from amtool.decoding import TypeTable, Typing, best_heads, best_typing, moves
-from amtool.network.inputs import Indices
+from amtool.decoding import (
+    Forest,
+    LabelScorer,
+    Supertags,
+    TypeTable,
+    Typings,
+    best_trees,
+    best_typings,
+)
+from amtool.decoding.heads import Indices, Scores
 from amtool.network.outputs import OutputVocabulary
-
-Scores = NDArray[np.float32]
-
-MIN_SLACK = 1.0  # a typing that gives up less than this is not worth another tree
+from amtool.settings import ParsingSettings
+from amtool.stopwatch import stage
 
 
 class Grammar:
     """The tables that decoding needs for one task."""
 
-    def __init__(self, outputs: OutputVocabulary, supertag_types: int) -> None:
-        self.outputs, self.supertag_types = outputs, supertag_types
-        self.artificial_root = outputs.artificial_root
-        self.at_root = np.array([supertag.at_root for supertag in outputs.supertags])
-        self.modifies = np.array([split_label(label)[0] == MOD for label in outputs.labels])
+    def __init__(self, outputs: OutputVocabulary, settings: ParsingSettings) -> None:
+        self.settings, self.artificial_root = settings, outputs.artificial_root
+        at_root = np.array([supertag.at_root for supertag in outputs.supertags])
+        self.of_roots, self.mask_of_roots = np.flatnonzero(at_root), np.where(at_root, 0, -np.inf)
         types = [constant.type if constant else None for constant, _ in outputs.supertags]
-        starts = [at for at, type_ in enumerate(types) if not at or type_ != types[at - 1]]
-        self.bounds = np.array([*starts, len(types)])  # where each type's supertags begin
-        self.table = TypeTable([types[start] for start in starts], outputs.labels)
+        self.table = TypeTable(types, outputs.labels)
+        self.modifications = list(self.table.modifications.values())
+
+    def decode(
+        self, lengths: Indices, arcs: Scores, logits: Scores, score_labels: LabelScorer
+    ) -> Typings:
+        """`arcs` is (N, 1 + T), and the supertags' `logits` (N, supertags). Both are changed."""
+        with stage("tree"):
+            if self.artificial_root:
+                roots = lengths - 1
+                self._keep_roots_apart(logits, lengths.cumsum() - 1)
+            else:
+                roots = _likeliest_roots(lengths, arcs, _chance_of_first(logits))
+            with stage("types"):
+                supertags = Supertags.of(logits)
+            forest = Forest(lengths, roots, best_trees(arcs, lengths, roots, supertags.empty), arcs)
+        root_of_row = np.repeat(roots, lengths)
+
+        def possible_labels(rows: Indices, heads: Indices) -> Scores:
+            """A modifier of an artificial root would be neither a top nor joined to one."""
+            scores = score_labels(rows, heads)
+            scores[
+                np.flatnonzero(heads == root_of_row[rows])[:, None], self.modifications
+            ] = -np.inf
+            return scores
+
+        with stage("types"):
+            return best_typings(
+                self.table,
+                forest,
+                supertags,
+                possible_labels if self.artificial_root else score_labels,
+                k=self.settings.supertag_types,
+                reattachments=self.settings.reattachments,
+                artificial_root=self.artificial_root,
+            )
+
+    def _keep_roots_apart(self, logits: Scores, roots: Indices) -> None:
+        """Words and artificial roots have supertags of their own."""
+        of_roots = logits[roots] + self.mask_of_roots
+        logits[:, self.of_roots] = -np.inf
+        logits[roots] = of_roots
 
 
-class _Analysis(NamedTuple):
-    heads: Indices
-    typing: Typing
-    score: float
+def _likeliest_roots(lengths: Indices, arcs: Scores, bottom: Scores) -> Indices:
+    """A word has no head if it is the root or ⊥. And ⊥ is no head, so `arcs` is lowered."""
+    real = np.arange(arcs.shape[1] - 1) < lengths[:, None]
+    rootedness, substance = np.full((2, *real.shape), -np.inf, dtype=arcs.dtype)
+    rootedness[real] = _chance_of_first(arcs) - bottom
+    substance[real] = np.log(np.maximum(1 - bottom, 1e-6))
+    arcs[:, 1:] += np.repeat(substance, lengths, axis=0)
+    roots: Indices = rootedness.argmax(axis=1)
+    return roots
 
 
-class Search:
-    """The best typed tree so far. `heads` is the tree whose label scores `offer` wants next."""
-
-    def __init__(self, grammar: Grammar, arcs: Scores, supertags: Scores) -> None:
-        """`arcs` is (n, n + 1) and `supertags` (n, supertags). Both are changed."""
-        self.grammar, self.arcs, self.supertags = grammar, arcs, supertags
-        words = self.root = len(supertags) - grammar.artificial_root
-        supertags[:words, grammar.at_root] = -np.inf
-        supertags[words:, ~grammar.at_root] = -np.inf
-        empty = supertags.argmax(axis=1) == 0
-        if not grammar.artificial_root:
-            # A word has no head if it is the root or if it is ⊥, and ⊥ is no word's head.
-            bottom = np.exp(supertags[:, 0])
-            self.root = int((np.exp(arcs[:, 0]) - bottom).argmax())
-            arcs[:, 1:] += np.log(np.maximum(1 - bottom, 1e-6))
-            supertags[self.root, 0] = -np.inf
-        self.types = np.maximum.reduceat(supertags, grammar.bounds[:-1], axis=1)
-        self.heads: Indices = best_heads(arcs, empty, root=self.root)
-        self.done = False
-        self._best: _Analysis | None = None
-        self._moves: Iterator[tuple[int, int]] = iter(())
-
-    def offer(self, labels: Scores) -> None:
-        """Type `heads`, keep the result if it is the best yet, and choose the next tree to try."""
-        grammar, heads = self.grammar, self.heads
-        if grammar.artificial_root:  # its modifier would be neither a top nor joined to one
-            labels[np.ix_(heads == self.root, grammar.modifies)] = -np.inf
-        typing = best_typing(
-            grammar.table,
-            heads,
-            self.root,
-            self.types,
-            labels,
-            grammar.supertag_types,
-            artificial_root=grammar.artificial_root,
-        )
-        tokens, kept = np.arange(len(heads)), np.array(typing.heads)
-        got = self.types[tokens, typing.types] + self.arcs[tokens, kept + 1]
-        got += np.where(kept == NO_HEAD, 0, labels[tokens, typing.labels])
-        if self._best is None or got.sum() > self._best.score:
-            self._best = _Analysis(heads, typing, got.sum())
-            wanted = self.types.max(axis=1) + self.arcs[tokens, heads + 1]
-            shortfall = wanted + np.where(heads == NO_HEAD, 0, labels.max(axis=1)) - got
-            slack = shortfall.sum() if shortfall.sum() > MIN_SLACK else -np.inf
-            self._moves = moves(self.arcs, heads, shortfall > 0.01, slack=slack, root=self.root)
-        if move := next(self._moves, None):
-            self.heads = self._best.heads.copy()
-            self.heads[move[0]] = move[1]
-        self.done = move is None
-
-    def result(self) -> tuple[list[Entry], list[int], int]:
-        """The entries, the index of each one's supertag, and how many tokens were dropped."""
-        assert self._best, "the search has been offered no label scores"
-        typing, outputs = self._best.typing, self.grammar.outputs
-        entries, chosen = [], []
-        for scores, type_, head, label in zip(
-            self.supertags, typing.types, typing.heads, typing.labels, strict=True
-        ):
-            start, end = self.grammar.bounds[type_ : type_ + 2]
-            index = int(start + scores[start:end].argmax())
-            constant, name = outputs.supertags[index].constant, outputs.labels[label]
-            entries.append(IGNORED if name == IGNORE else Entry(constant, None, int(head), name))
-            chosen.append(index)
-        return entries, chosen, typing.dropped
+def _chance_of_first(logits: Scores) -> Scores:
+    chances: Scores = torch.from_numpy(logits).softmax(dim=1)[:, 0].numpy()
+    return chances

@@ -1,12 +1,23 @@
 import pickle
 from functools import cache
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 import pytest
 
 from amtool.algebra import EMPTY, NO_HEAD, Constant, Entry, parse_type, split_label, term_type
-from amtool.decoding import TypeTable, best_heads, best_typing, chart
+from amtool.decoding import (
+    Forest,
+    Supertags,
+    TypeTable,
+    batch,
+    best_heads,
+    best_trees,
+    best_typings,
+    chart,
+    filling,
+)
 
 TYPES = [
     *("()", "(s)", "(m)", "(s, o)", "(m, s)", "(o(s))", "(s, o2(s_UNIFY_o))", "(m, o(s))"),
@@ -20,6 +31,22 @@ def table_of(types, labels):
 
 
 TABLE = table_of(TYPES, LABELS)
+
+
+class Typing(NamedTuple):
+    types: list[int]
+    labels: list[int]
+    heads: list[int]
+    dropped: int
+
+
+def best_typing(table, heads, root, type_scores, label_scores, **options):
+    """Decode a batch of one sentence."""
+    forest = Forest(np.array([len(heads)]), np.array([root]), np.array(heads), None)
+    *columns, dropped = best_typings(
+        table, forest, Supertags.of(type_scores.copy()), lambda *_: label_scores.copy(), **options
+    )
+    return Typing(*(column.tolist() for column in columns), dropped.item())
 
 
 @cache
@@ -107,9 +134,9 @@ def random_case(rng, size, allowed):
     return [*heads, NO_HEAD], type_scores, label_scores
 
 
-@pytest.mark.parametrize("wide", [chart.WIDE, 0], ids=["scan", "assignment"])
+@pytest.mark.parametrize("wide", [filling.WIDE, 0], ids=["scan", "assignment"])
 def test_the_typing_is_the_best_of_all_well_typed_ones(wide, monkeypatch):
-    monkeypatch.setattr(chart, "WIDE", wide)
+    monkeypatch.setattr(filling, "WIDE", wide)
     rng, compared = np.random.default_rng(0), 0
     for _ in range(150):
         size, penalty = int(rng.integers(2, 6)), rng.choice([0.0, 1.0, 20.0])
@@ -129,7 +156,7 @@ def test_assignment_and_scan_agree_on_larger_trees(monkeypatch):
         heads[:8] = rng.integers(8, 12, size=8).tolist()
         totals = []
         for wide in (9, 0):
-            monkeypatch.setattr(chart, "WIDE", wide)
+            monkeypatch.setattr(filling, "WIDE", wide)
             typing = best_typing(TABLE, heads, 11, *scores, k=len(TYPES), open_penalty=1.0)
             totals.append(score_of(typing, *scores, 1.0))
         assert totals[0] == pytest.approx(totals[1])
@@ -275,9 +302,79 @@ def test_a_chain_may_be_deeper_than_the_recursion_limit():
     assert typing.types == [2] * 1500 + [1, 7]
 
 
-def test_a_pickled_table_decodes_alike_and_the_scores_are_left_unchanged():
+def test_a_demand_may_reach_down_a_chain_deeper_than_the_recursion_limit():
+    """Each link would rather leave its subject open, which the top does not allow."""
+    table = table_of(
+        ["()", "(s)", "(o(s))", "(o)", "(top)"], ["APP_o", "APP_top", "IGNORE", "ROOT"]
+    )
+    first = (1, {"(s)": 0, "()": -1}, {"APP_o": 0})
+    links = [(token + 1, {"(o(s))": 0, "(o)": -0.001}, {"APP_o": 0}) for token in range(1, 1200)]
+    typing, _, term = decode(table, [first, *links, (1201, {"(o)": 0}, {"APP_top": 0}), ROOT])
+    assert (typing.types, term) == ([1] + [4] * 1200 + [5], EMPTY)
+
+
+def test_a_pickled_table_decodes_alike():
     heads, *scores = random_case(np.random.default_rng(4), 10, allowed=8)
-    before = [matrix.copy() for matrix in scores]
     typing = best_typing(TABLE, heads, 9, *scores)
     assert best_typing(pickle.loads(pickle.dumps(TABLE)), heads, 9, *scores) == typing
-    assert all(np.array_equal(*pair) for pair in zip(scores, before, strict=True))
+
+
+def random_sentence(rng):
+    """Arcs, types, and labels for every head. The first choices of many happen to fit."""
+    size = int(rng.integers(2, 9))
+    arcs = np.full((size, 9), -np.inf)
+    arcs[:, : size + 1] = -rng.exponential(2, (size, size + 1))
+    np.fill_diagonal(arcs[:, 1:], -np.inf)
+    types = -rng.exponential(4, (size, len(TABLE.types))) - 1
+    labels = -rng.exponential(4, (size, 9, len(LABELS))) - 1
+    types[:, 0] -= 6
+    for token in range(size):
+        type, label = ("(m)", "MOD_m") if token < size - 1 else ("()", "ROOT")
+        types[token, 1 + TYPES.index(type)] = labels[token, :, LABELS.index(label)] = (
+            0 if rng.random() < 0.85 else -3
+        )
+    return arcs, types, labels
+
+
+def decode_together(sentences, **options):
+    arcs, types, labels = map(np.concatenate, zip(*sentences, strict=True))
+    lengths, supertags = np.array([len(s[0]) for s in sentences]), Supertags.of(types)
+    heads = best_trees(arcs, lengths, lengths - 1, supertags.empty)
+    forest = Forest(lengths, lengths - 1, heads, arcs)
+    found = best_typings(TABLE, forest, supertags, lambda r, h: labels[r, h + 1], **options)
+    parts = [map(np.ndarray.tolist, np.split(c, lengths.cumsum()[:-1])) for c in found[:3]]
+    return list(map(Typing, *parts, found.dropped.tolist()))
+
+
+SENTENCES = [random_sentence(np.random.default_rng(seed)) for seed in range(150)]
+
+
+@pytest.mark.parametrize("reattachments", [0, 3])
+def test_a_batch_with_its_shortcuts_decodes_as_each_sentence_does_without(
+    reattachments, monkeypatch
+):
+    clashing, searched = batch._Batch.clashing, []
+    monkeypatch.setattr(
+        batch._Batch, "clashing", lambda *a, **k: searched.extend(clashing(*a, **k)) or searched
+    )
+    together = decode_together(SENTENCES, reattachments=reattachments)
+    assert 30 < len(searched) < 120
+    monkeypatch.setattr(batch._Batch, "clashing", lambda *a, **k: [0])
+    monkeypatch.setattr(chart, "_FIRST_ROOM", np.inf)
+    alone = [decode_together([sentence], reattachments=reattachments)[0] for sentence in SENTENCES]
+    assert together == alone
+
+
+def test_a_reattached_tree_scores_higher_and_is_typed_as_if_from_scratch():
+    def total(typing, arcs, types, labels):
+        tokens, columns = np.arange(len(arcs)), np.array(typing.heads) + 1
+        return arcs[tokens, columns].sum() + score_of(typing, types, labels[tokens, columns], 3.0)
+
+    options = {"k": len(TABLE.types), "artificial_root": False}
+    fixed, free = (decode_together(SENTENCES, reattachments=n, **options) for n in (0, 5))
+    moved = [case for case in zip(fixed, free, SENTENCES, strict=True) if case[0] != case[1]]
+    assert len(moved) > 10
+    for before, after, (arcs, types, labels) in moved:
+        assert total(after, arcs, types, labels) > total(before, arcs, types, labels)
+        own = labels[np.arange(len(arcs)), np.array(after.heads) + 1]
+        assert best_typing(TABLE, after.heads, len(arcs) - 1, types, own, **options) == after

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from amtool.algebra import NO_HEAD
-from amtool.decoding import best_heads
+from amtool.decoding import best_heads, best_trees
 
 
 def is_forest(heads):
@@ -107,6 +107,22 @@ def test_scores_that_say_nothing_still_give_a_tree_and_are_left_unchanged(value,
     found = tuple(best_heads(arcs, np.zeros(4, dtype=bool), root=root))
     assert found in FORESTS[4] and len(headless(found)) == 1
     np.testing.assert_array_equal(arcs, np.full((4, 5), value))
+
+
+@pytest.mark.parametrize("rooted", [False, True])
+def test_a_batch_gets_the_heads_that_each_sentence_gets_alone(rooted):
+    rng = np.random.default_rng(0)
+    lengths = rng.integers(1, 9, size=300)
+    arcs, empty = np.full((lengths.sum(), 9), -np.inf), rng.random(lengths.sum()) < 0.3
+    roots, expected = rng.integers(lengths), []
+    for size, end, root in zip(lengths, lengths.cumsum(), roots, strict=True):
+        own, order = arcs[end - size : end, : size + 1], rng.permutation(size)
+        own[:] = rng.normal(size=own.shape)
+        own[order, [0, *order[:-1] + 1]] += rng.choice([0, 4])  # a chain, which may be a tree
+        own[rng.random(own.shape) < rng.choice([0, 0.5])] = rng.choice([-np.inf, np.nan])
+        expected += [*best_heads(own, empty[end - size : end], root=root if rooted else None)]
+    found = best_trees(arcs, lengths, roots, empty) if rooted else best_trees(arcs, lengths)
+    assert found.tolist() == expected
 
 
 def test_no_tokens_have_no_heads():
