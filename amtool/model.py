@@ -7,27 +7,28 @@
     weights.safetensors
     encoder/                    a fine-tuned encoder's architecture and tokeniser
 
-Every file is plain data and has a fixed name, so loading runs no code and stays in the folder.
+Every file is plain data, so loading runs no code. `folders` keeps it inside the folder, and `trust`
+decides on the two things that a model only names: a spaCy pipeline and a frozen encoder.
 """
 
 import json
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import safetensors
 import safetensors.torch
+from torch import Tensor
 
-from amtool import __version__
+from amtool import __version__, folders, trust
 from amtool.errors import AmtoolError, Location
 from amtool.network.inputs import InputVocabulary
 from amtool.network.model import Network
 from amtool.network.outputs import OutputVocabulary
 from amtool.network.pretrained import Transformer
+from amtool.network.unfilled import Unfilled
 from amtool.pipeline import Pipeline
 from amtool.settings import NetworkSettings, Settings, checked
 
@@ -38,6 +39,7 @@ ENCODER = "encoder"
 LIBRARIES = ("torch", "pytorch-lightning", "transformers", "spacy", "numpy")
 
 _RESTORE = "copy the model folder again, or train it anew"
+_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError)
 
 
 @dataclass(frozen=True)
@@ -81,32 +83,23 @@ class Model:
 def is_model(folder: Path) -> bool:
     """Whether amtool wrote this folder. Other libraries have a config.json too."""
     try:
-        return "format_version" in json.loads((folder / CONFIG).read_bytes())
-    except (OSError, ValueError, TypeError):
+        return "format_version" in _json(folder, CONFIG)
+    except (*_DAMAGE, OSError, AmtoolError):
         return False
 
 
-def save(model: Model, folder: Path) -> None:
-    """Write every file in full before any takes the place of an old one, the config last."""
-    files = dict(_files(model))
-    drafts = {name: folder / f".{name.replace('/', '-')}.new" for name in files}
+def save(model: Model, folder: Path, *, float16: bool = False) -> None:
+    """Write the model in place of any other. Whenever this stops, one of the two loads.
+
+    With `float16` the weights take half the room. They are loaded as float32 all the same.
+    """
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        try:
-            for name, content in files.items():
-                with drafts[name].open("wb") as file:
-                    file.write(content)
-                    file.flush()
-                    os.fsync(file.fileno())
-            for name, draft in drafts.items():
-                (folder / name).parent.mkdir(exist_ok=True)
-                draft.replace(folder / name)
-            for old in (*folder.glob("task-*.json"), *folder.glob(f"{ENCODER}/*")):
-                if old.relative_to(folder).as_posix() not in files:  # of a model that we replace
-                    old.unlink()
-        finally:
-            for draft in drafts.values():
-                draft.unlink(missing_ok=True)
+        files = dict(_files(model, float16))
+        folders.replace_files(folder, files.items())
+        kept = {name.partition("/")[0] for name in files}
+        for old in (*folder.glob("task-*.json"), folder / ENCODER):
+            if old.name not in kept:
+                folders.remove(old)
     except OSError as error:
         problem = f"cannot write the model: {error.strerror}"
         raise AmtoolError(problem, Location(str(folder)), "make room, or give another -o") from None
@@ -115,55 +108,65 @@ def save(model: Model, folder: Path) -> None:
 def load(folder: Path) -> Model:
     """Read a model folder. The network is on the CPU."""
     _check_present(folder)
-    with _reading(folder / CONFIG) as path:
-        config = _json(path)
+    with _reading(folder / CONFIG):
+        config = _json(folder, CONFIG)
         _check_version(config["format_version"], folder)
         settings = Settings.of(checked(config["settings"]))
         preset, epoch = config["preset"], config["epoch"]
         listed = [(str(task["name"]), task["dev_score"]) for task in config["tasks"]]
         if not listed:
             raise ValueError("no tasks")
-    with _reading(folder / INPUTS) as path:
-        inputs = InputVocabulary(**_json(path))
-    tasks = []
-    for number, (name, dev_score) in enumerate(listed, 1):
-        with _reading(folder / PIPELINE.format(number)) as path:
-            pipeline = Pipeline.from_dict(_json(path))
-        with _reading(folder / OUTPUTS.format(number)) as path:
-            tasks.append(Task(name, pipeline, OutputVocabulary.from_dict(_json(path)), dev_score))
-    with _reading(folder / WEIGHTS) as path:
-        weights = safetensors.torch.load(path.read_bytes())
-    transformer = _transformer(folder, settings.network)
+    with _reading(folder / INPUTS):
+        inputs = InputVocabulary(**_json(folder, INPUTS))
+    tasks = [_task(folder, number, *task) for number, task in enumerate(listed, 1)]
+    with _reading(folder / WEIGHTS):
+        saved = safetensors.torch.load(folders.read_file(folder, WEIGHTS))
+        weights = {k: v.float() if v.is_floating_point() else v for k, v in saved.items()}
+    transformer = _transformer(folder, settings.network, weights)
     try:
-        model = Model.untrained(preset, settings, inputs, tasks, transformer)
-        model.network.eval().load_state_dict(weights)
-    except (RuntimeError, LookupError, TypeError):
+        with Unfilled(weights, "meta"):
+            model = Model.untrained(preset, settings, inputs, tasks, transformer)
+        model.network.eval().load_state_dict(weights, assign=True)
+    except _DAMAGE:
         problem = "the model's weights do not fit its settings and vocabularies"
         raise AmtoolError(problem, Location(str(folder)), _RESTORE) from None
     return replace(model, epoch=epoch)
 
 
-def _transformer(folder: Path, settings: NetworkSettings) -> Transformer | None:
+def _task(folder: Path, number: int, name: str, dev_score: float | None) -> Task:
+    with _reading(folder / PIPELINE.format(number)) as path:
+        pipeline = Pipeline.from_dict(_json(folder, path.name))
+        if pipeline.spacy is not None:
+            trust.check_spacy(pipeline.spacy)
+    with _reading(folder / OUTPUTS.format(number)) as path:
+        return Task(name, pipeline, OutputVocabulary.from_dict(_json(folder, path.name)), dev_score)
+
+
+def _transformer(
+    folder: Path, settings: NetworkSettings, weights: Mapping[str, Tensor]
+) -> Transformer | None:
     """A frozen encoder is only named. A tuned one is in the folder."""
     if not settings.encoder:
         return None
     if not settings.tuned_layers:
+        with _reading(folder / CONFIG):
+            trust.check_encoder(settings.encoder)
         return Transformer.load(settings)
-    with _reading(folder / ENCODER / CONFIG) as path:
-        _json(path)  # with no such file, the folder's name would be looked up on the hub
-    return Transformer.load(settings, saved=folder / ENCODER)
+    with _reading(folder / ENCODER):
+        return Transformer.from_files(folders.read_subfolder(folder, ENCODER), settings, weights)
 
 
-def _files(model: Model) -> Iterator[tuple[str, bytes]]:
+def _files(model: Model, float16: bool) -> Iterator[tuple[str, bytes]]:
+    from importlib.metadata import version
+
     yield INPUTS, _encoded(model.inputs.to_dict())
     for number, task in enumerate(model.tasks, 1):
         yield OUTPUTS.format(number), _encoded(task.vocabulary.to_dict())
         yield PIPELINE.format(number), _encoded(task.pipeline.to_dict())
     if (mix := model.network.embeddings.mix) and mix.tuned:
-        yield from ((f"{ENCODER}/{name}", content) for name, content in mix.tuned.files())
-    # Copies, since safetensors refuses weights that share their memory.
-    weights = {k: v.cpu().contiguous().clone() for k, v in model.network.state_dict().items()}
-    yield WEIGHTS, safetensors.torch.save(weights)
+        yield from ((f"{ENCODER}/{name}", content) for name, content in mix.tuned.files().items())
+    weights = model.network.state_dict()
+    yield WEIGHTS, safetensors.torch.save({k: _stored(v, float16) for k, v in weights.items()})
     config = {
         "format_version": FORMAT_VERSION,
         "preset": model.preset,
@@ -184,16 +187,24 @@ def _files(model: Model) -> Iterator[tuple[str, bytes]]:
     yield CONFIG, _encoded(config, indent=2)
 
 
+def _stored(weight: Tensor, float16: bool) -> Tensor:
+    """A copy, since safetensors refuses shared memory. What float16 cannot hold stays float32."""
+    copy = weight.cpu().contiguous().clone()
+    if float16 and copy.is_floating_point() and (half := copy.half()).isfinite().all():
+        return half
+    return copy
+
+
 def _encoded(data: object, indent: int | None = None) -> bytes:
     return (json.dumps(data, indent=indent) + "\n").encode()
 
 
-def _json(path: Path) -> Any:
-    return json.loads(path.read_bytes())
+def _json(folder: Path, name: str) -> Any:
+    return json.loads(folders.read_file(folder, name))
 
 
 def _check_present(folder: Path) -> None:
-    if (folder / CONFIG).exists():
+    if folders.has(folder, CONFIG):
         return
     remedy = "give -m the folder that amtool train wrote"
     if not folder.exists():
@@ -226,7 +237,7 @@ def _reading(path: Path) -> Iterator[Path]:
         raise AmtoolError("this file of the model is missing", location, _RESTORE) from None
     except OSError as error:
         raise AmtoolError(f"cannot read the model: {error.strerror}", location) from None
-    except (ValueError, LookupError, TypeError, AttributeError, safetensors.SafetensorError):
+    except (*_DAMAGE, safetensors.SafetensorError):
         problem = "this file of the model is cut short, damaged or not amtool's"
         raise AmtoolError(problem, location, _RESTORE) from None
     except AmtoolError as error:

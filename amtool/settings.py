@@ -2,6 +2,9 @@
 
 Settings come in three tables, and no two tables share a key, so `dropout` is short for
 `network.dropout`.
+
+The settings of format version 1 have no defaults. Any other needs one, here, with the value under
+which a model behaves as if there were no such setting: it is what older model folders get.
 """
 
 import math
@@ -110,9 +113,9 @@ class Settings:
 
     @staticmethod
     def of(values: Mapping[str, Any]) -> "Settings":
-        """Build the settings from a value for every key, as `checked` returns them."""
+        """Build the settings from what `checked` returns. Only one with a default may lack."""
         tables = {
-            name: table(**{key: values[key] for key in get_type_hints(table)})
+            name: table(**{key: values[key] for key in get_type_hints(table) if key in values})
             for name, table in _TABLES.items()
         }
         return Settings(**tables)

@@ -82,7 +82,7 @@ def test_the_folder_above_a_model_points_to_it(folder):
 
 def test_a_full_disk_leaves_the_old_model_whole(folder, monkeypatch):
     def fail(descriptor):
-        if (folder / ".config.json.new").exists():
+        if (folder / ".draft/config.json").exists():
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     before, model = contents(folder), load(folder)

@@ -159,19 +159,19 @@ class _Learner:
 
         from amtool.parser import Parser
         from amtool.training import run
+        from amtool.training.checkpoints import is_finished
 
-        corpus = data.Corpus(self.pipeline.graphbank.name, self.pipeline, train, dev)
-        run.train(
-            [corpus],
-            scratch / "model",
-            preset=self.preset,
-            settings=self.settings,
-            device=self.device,
-            resume=True,
-            force=True,
-            console=Console(stderr=True),
-        )
-        parser = Parser.load(scratch / "model", device=self.device)
+        if not is_finished(folder := scratch / "model"):
+            run.train(
+                [data.Corpus(self.pipeline.graphbank.name, self.pipeline, train, dev)],
+                folder,
+                preset=self.preset,
+                settings=self.settings,
+                device=self.device,
+                resume=True,
+                console=Console(stderr=True),
+            )
+        parser = Parser.load(folder, device=self.device)
         return [postprocess(sentence) for sentence in parser.parse(test)]
 
 

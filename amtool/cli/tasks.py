@@ -18,6 +18,7 @@ from amtool.labels import LabelMap, Relabelling
 from amtool.pipeline import Pipeline, graphbank_of, of_graphbank
 from amtool.training import data as layout
 from amtool.training.data import Corpus
+from amtool.trust import full_name
 
 if TYPE_CHECKING:
     from amtool.model import Model
@@ -51,7 +52,7 @@ class TaskOptions:
         return [self._corpus(name) for name in dict.fromkeys(self.names or [""])]
 
     def continuing(self, corpus: Corpus, old: "Model") -> Corpus:
-        """A task keeps the rules and the tagger of an old model, unless it is given others."""
+        """A task keeps an old model's rules, tagger and word lists, unless it is given others."""
         donor = old.task_like(corpus.name, corpus.pipeline.graphbank.name)
         own_rules = (
             self._values("--rules", self.rules, corpus.name) or self.random_rules is not None
@@ -61,9 +62,10 @@ class TaskOptions:
         before = old.tasks[donor].pipeline
         bank = (corpus.pipeline if own_rules else before).graphbank
         rules = None if bank.name in TREEBANKS else bank.rules
-        return replace(
-            corpus, pipeline=self._pipeline(bank.name, rules, self.spacy or before.spacy)
-        )
+        pipeline = self._pipeline(bank.name, rules, self.spacy or before.spacy)
+        if self.lexicons is None:
+            pipeline.graphbank = replace(before.graphbank, rules=pipeline.graphbank.rules)
+        return replace(corpus, pipeline=pipeline)
 
     def _corpus(self, name: str) -> Corpus:
         tables = [read_rules(path) for path in self._values("--rules", self.rules, name)]
@@ -105,6 +107,7 @@ class TaskOptions:
             lexicons = None
         if bank in TREEBANKS and any(other.name not in TREEBANKS for other in banks):
             seed = None
+        spacy = spacy and full_name(spacy)
         return Pipeline(bank, spacy=spacy, rules=rules, random_rules=seed, lexicons=lexicons)
 
     def _values(self, option: str, given: Sequence[str], name: str) -> list[str]:

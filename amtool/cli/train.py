@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from amtool import collector
 from amtool.cli import options, training_options
 from amtool.cli.corpus import lexicons_option, random_rules_option
 from amtool.cli.training_options import COUNT, PATH
@@ -74,7 +75,7 @@ SHORTHANDS = ("epochs", "seed", "encoder", "vectors", "precision", "accumulate")
 )
 @random_rules_option
 @lexicons_option
-@click.option("--init", metavar="MODEL", type=PATH, help="Continue from this trained model.")
+@click.option("--init", metavar="MODEL", help="Continue from this model: a folder or a Hub id.")
 @click.option(
     "--cache",
     metavar="DIR",
@@ -99,7 +100,7 @@ def command(
     preset: str | None,
     config: Path | None,
     overrides: dict[str, Any],
-    init: Path | None,
+    init: str | None,
     **given: Any,
 ) -> None:
     """Train a parser, and write the epoch with the best dev score to a model folder.
@@ -127,12 +128,14 @@ def command(
         raise click.UsageError("paper-glove needs --vectors FILE; the paper's is glove.6B.200d.txt")
     corpora = tasks.corpora()
 
-    from rich.console import Console
+    with collector.loading():
+        from rich.console import Console
 
-    from amtool.model import load
-    from amtool.training.run import train
+        from amtool.locating import find_model
+        from amtool.model import load
+        from amtool.training.run import train
 
-    old = load(init) if init else None
+    old = load(find_model(init)) if init else None
     if old:
         settings = presets.settings_for(old.settings, config, overrides)
         corpora = [tasks.continuing(corpus, old) for corpus in corpora]

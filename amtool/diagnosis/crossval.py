@@ -5,7 +5,6 @@ Each finished fold leaves its parses in `folds`, so that a run that was stopped 
 """
 
 import hashlib
-import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,6 +13,7 @@ from amtool import formats
 from amtool.diagnosis.crossval_folds import Fold
 from amtool.errors import AmtoolError, Location
 from amtool.files import open_output
+from amtool.folders import remove
 from amtool.graph import Sentence
 
 Corpus = Sequence[Sentence]
@@ -37,11 +37,12 @@ class Run:
     def claim(self, *, force: bool) -> None:
         """Check that what the folder holds is of this very run. With `force`, start again."""
         mark, digest = self._work / "digest", self._digest()
+        remove(discarded := self.folder / ".discarded")
         if mark.is_file():
             if force:
-                shutil.rmtree(self._work)
                 for old in (*self.folder.glob("gold.*"), *self.folder.glob("parsed.*")):
                     old.unlink()
+                remove(self._work.replace(discarded))  # in one step, so that no half is left
             elif mark.read_bytes() != digest.encode():
                 problem = "this holds a run with other sentences, labels, folds or settings"
                 remedy = "repeat that command, or give another -o, or --force to start again"
@@ -65,7 +66,7 @@ class Run:
                 scratch.mkdir(exist_ok=True)
                 found = learn(train, dev, [_unannotated(each) for each in test], scratch)
                 formats.write((replace(each, tree=None) for each in found), path, format="jsonl")
-                shutil.rmtree(scratch)
+            remove(scratch)
             parsed.update(zip(fold.test, _read_fold(path, len(fold.test)), strict=True))
         in_order = [parsed[at] for at in range(len(self.gold))]
         suffix = formats.FORMATS[format].suffixes[0]

@@ -4,7 +4,7 @@ Its layers are averaged in bands of neighbours, and a word gets one vector for e
 network learns how to mix those. No code from a hub or a folder is ever run.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,10 +16,13 @@ from torch import Tensor, nn
 
 from amtool.errors import AmtoolError
 from amtool.network.pieces import Splitter, Windows
+from amtool.network.saved_encoder import write_plain_copy
+from amtool.network.unfilled import Unfilled
 from amtool.settings import NetworkSettings
 
 DEFAULT_WINDOW = 512
 _POSITION_OFFSET = 2  # RoBERTa and its kin number their positions from 2
+_OPTIONS: dict[str, Any] = {"trust_remote_code": False, "dtype": torch.float32}
 
 
 class Transformer(nn.Module):
@@ -35,29 +38,35 @@ class Transformer(nn.Module):
         positions = getattr(config, "max_position_embeddings", DEFAULT_WINDOW) - _POSITION_OFFSET
         self.split = Splitter(tokenizer, min(tokenizer.model_max_length, positions))
         self.tune(settings.tuned_layers)
+        self._files: Mapping[str, bytes] = {}
 
     @staticmethod
-    def load(settings: NetworkSettings, *, saved: Path | None = None) -> "Transformer":
-        """The encoder that the settings name. One that is `saved` in a folder has no weights."""
-        from transformers import AutoConfig, AutoModel, AutoTokenizer
+    def load(settings: NetworkSettings) -> "Transformer":
+        """The encoder that the settings name."""
+        remedy = "give a text encoder's name on the Hugging Face Hub, or its folder"
+        with _loading(f"the encoder {settings.encoder}", remedy):
+            from transformers import AutoModel
 
-        name = str(saved or settings.encoder)
-        try:
-            with _quiet_transformers():
-                config = AutoConfig.from_pretrained(name, trust_remote_code=False)
-                tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-                options: dict[str, Any] = {"trust_remote_code": False, "dtype": torch.float32}
-                if saved:
-                    model = AutoModel.from_config(config, **options)
-                else:
-                    model = AutoModel.from_pretrained(name, **options)
-            if len(tokenizer) <= len(tokenizer.all_special_ids):
-                raise ValueError("it has no tokeniser")
+            config, tokenizer = _config_and_tokenizer(settings.encoder)
+            model = AutoModel.from_pretrained(settings.encoder, config=config, **_OPTIONS)
             return Transformer(model.eval(), tokenizer, settings)
-        except Exception as error:  # the hub, the tokenisers and the weights each have their own
-            reason = str(error).strip().partition("\n")[0].rstrip(".")[:200]
-            remedy = "give a text encoder's name on the Hugging Face Hub, or its folder"
-            raise AmtoolError(f"cannot load the encoder {name}: {reason}", remedy=remedy) from error
+
+    @staticmethod
+    def from_files(
+        files: Mapping[str, bytes], settings: NetworkSettings, weights: Mapping[str, Tensor]
+    ) -> "Transformer":
+        """A tuned encoder, still empty, that is no larger than the model's `weights` allow."""
+        remedy = "copy the model folder again"
+        with _loading("the model's encoder", remedy), TemporaryDirectory() as folder:
+            from transformers import AutoModel
+
+            write_plain_copy(files, Path(folder))
+            config, tokenizer = _config_and_tokenizer(folder)
+            with Unfilled(weights, "cpu"):
+                model = AutoModel.from_config(config, **_OPTIONS)
+            transformer = Transformer(model.eval(), tokenizer, settings)
+        transformer._files = files
+        return transformer
 
     def tune(self, top: int) -> "Transformer":
         """Train only the top layers. With more of them than the model has, train all of it."""
@@ -68,13 +77,15 @@ class Transformer(nn.Module):
             layer.requires_grad_(True)
         return self
 
-    def files(self) -> Iterator[tuple[str, bytes]]:
-        """What `load` needs in a `saved` folder: the architecture and the tokeniser."""
+    def files(self) -> Mapping[str, bytes]:
+        """What `from_files` needs: the architecture and the tokeniser."""
+        if self._files:
+            return self._files
         with TemporaryDirectory() as folder:
             self.config.save_pretrained(folder)
             self.split.tokenizer.save_pretrained(folder)
-            for file in sorted(filter(Path.is_file, Path(folder).iterdir())):
-                yield file.name, file.read_bytes()
+            found = sorted(filter(Path.is_file, Path(folder).iterdir()))
+            return {file.name: file.read_bytes() for file in found}
 
     def forward(self, sentences: Sequence[Sequence[str]]) -> Tensor:
         """Return (N, bands, size) for the N words."""
@@ -94,6 +105,26 @@ class Transformer(nn.Module):
             return sums / counts[:, None]
         ends = counts.cumsum(0)
         return states[cells[ends - 1 if self.pooling == "last" else ends - counts]]
+
+
+def _config_and_tokenizer(name: str) -> tuple[Any, Any]:
+    from transformers import AutoConfig, AutoTokenizer
+
+    config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+    tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise ValueError("it has no tokeniser")
+    return config, tokenizer
+
+
+@contextmanager
+def _loading(what: str, remedy: str) -> Iterator[None]:
+    try:
+        with _quiet_transformers():
+            yield
+    except Exception as error:  # the hub, the tokenisers and the weights each have their own
+        reason = str(error).strip().partition("\n")[0].rstrip(".")[:200]
+        raise AmtoolError(f"cannot load {what}: {reason}", remedy=remedy) from error
 
 
 @contextmanager

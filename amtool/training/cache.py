@@ -6,7 +6,6 @@ is a hash of the encoder's weights and vocabulary, and of how its layers and pie
 
 import hashlib
 import json
-import os
 import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
@@ -27,10 +26,6 @@ from amtool.training.progress import say
 
 BATCH_SIZE = 32
 _HALF = np.finfo(np.float16)
-
-
-def default_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "amtool")
 
 
 class FeatureCache:

@@ -1,18 +1,23 @@
 """The checkpoint that lies beside a model folder until its training ends.
 
 It records the run's settings and a digest of its data, so that only the same run resumes it.
+A model with no checkpoint beside it is a finished one.
 """
 
+import io
 import pickle
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
 import torch
 from pytorch_lightning import Callback, LightningModule, Trainer
+from pytorch_lightning.plugins import CheckpointIO
 
 from amtool.errors import AmtoolError, Location
+from amtool.folders import replace_file
 from amtool.model import is_model
 from amtool.settings import Settings, flattened
 
@@ -20,22 +25,47 @@ _RUN = "amtool"
 _ANEW = "give --force without --resume to start again"
 
 
+def is_finished(folder: Path) -> bool:
+    return is_model(folder) and not _beside(folder).exists()
+
+
+def _beside(folder: Path) -> Path:
+    named = folder if folder.name not in ("", "..") else folder.resolve()
+    return named.with_name(f"{named.name}.ckpt")
+
+
+class PlainFiles(CheckpointIO):
+    """Lightning's own writes by way of the temporary folder, and ignores a PermissionError."""
+
+    def save_checkpoint(
+        self, checkpoint: dict[str, Any], path: str | Path, storage_options: Any = None
+    ) -> None:
+        torch.save(checkpoint, content := io.BytesIO())
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        replace_file(Path(path), content.getvalue())
+
+    def load_checkpoint(self, path: str | Path, *_: Any, **__: Any) -> dict[str, Any]:
+        checkpoint: dict[str, Any] = torch.load(path, "cpu", weights_only=True)
+        return checkpoint
+
+    def remove_checkpoint(self, path: str | Path) -> None:
+        Path(path).unlink(missing_ok=True)
+
+
 class Checkpoint(Callback):
     """Of several processes, all read the checkpoint, and the one that `leads` writes it."""
 
     def __init__(self, folder: Path, settings: Settings, *, leads: bool) -> None:
-        self.folder, self.leads = folder, leads
-        named = folder if folder.name not in ("", "..") else folder.resolve()
-        self.path = named.with_name(f"{named.name}.ckpt")
-        self._draft = named.with_name(f".{named.name}.ckpt.new")
+        self.folder, self.leads, self.path = folder, leads, _beside(folder)
         self._run: dict[str, Any] = {"settings": flattened(settings), "data": None}
         self._resumed: Mapping[str, Any] | None = None
+        self._has_weights = False
 
     def claim(self, *, resume: bool, force: bool) -> None:
         """Check, before any work is done, that this run may write its model there and can."""
         location = Location(str(self.folder))
         if resume and self.path.exists():
-            self._resumed = self._read()
+            self._read()
         elif not force and self.leads:
             if self.path.exists():
                 problem = "an unfinished run is writing here, or was interrupted"
@@ -59,26 +89,27 @@ class Checkpoint(Callback):
         """Take the digest of the run's data, and return the file to resume from, if any."""
         self._run["data"] = data
         if self._resumed is None:
-            self.remove()
+            if is_model(self.folder):
+                self.begin()
+            else:
+                self.remove()
             return None
         if self._resumed["data"] != data:
             problem = (
                 "this checkpoint was trained on other data, or with another --select or --weight"
             )
             raise AmtoolError(problem, Location(str(self.path)), f"give that data, or {_ANEW}")
-        return self.path
+        return self.path if self._has_weights else None
+
+    def begin(self) -> None:
+        """Write a checkpoint of no epochs, which says that the folder's model is not the last."""
+        if self.leads:
+            with self._writing():
+                PlainFiles().save_checkpoint({_RUN: self._run}, self.path)
 
     def save(self, trainer: Trainer) -> None:
-        try:
-            trainer.save_checkpoint(self._draft, weights_only=False)
-            if trainer.is_global_zero:
-                self._draft.replace(self.path)
-        except OSError as error:
-            self._draft.unlink(missing_ok=True)
-            problem = f"cannot write the checkpoint: {error.strerror}"
-            raise AmtoolError(
-                problem, Location(str(self.path)), "make room, and --resume"
-            ) from None
+        with self._writing():
+            trainer.save_checkpoint(self.path, weights_only=False)
 
     def remove(self) -> None:
         if self.leads:
@@ -89,14 +120,24 @@ class Checkpoint(Callback):
     ) -> None:
         checkpoint[_RUN] = self._run
 
-    def _read(self) -> Mapping[str, Any]:
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            problem = f"cannot write the checkpoint: {error.strerror}"
+            remedy = "make room, and --resume"
+            raise AmtoolError(problem, Location(str(self.path)), remedy) from None
+
+    def _read(self) -> None:
         location = Location(str(self.path))
         try:
-            run: Mapping[str, Any] = torch.load(self.path, "cpu", weights_only=True)[_RUN]
+            checkpoint = PlainFiles().load_checkpoint(self.path)
+            run = checkpoint[_RUN]
         except (OSError, EOFError, RuntimeError, LookupError, ValueError, pickle.PickleError):
             raise AmtoolError("this checkpoint is damaged", location, _ANEW) from None
         for key, value in self._run["settings"].items():
             if (old := run["settings"].get(key)) != value:
                 problem = f"this checkpoint was trained with {key} = {old}, not {value}"
                 raise AmtoolError(problem, location, f"repeat its settings, or {_ANEW}")
-        return run
+        self._resumed, self._has_weights = run, "state_dict" in checkpoint

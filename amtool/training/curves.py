@@ -1,10 +1,12 @@
 """The record of a run, in its model folder: `metrics.csv`, and a plot of it."""
 
 import csv
+import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from amtool.files import open_output
+from amtool.errors import AmtoolError, Location
+from amtool.folders import replace_file
 
 METRICS, PLOT = "metrics.csv", "learning-curves.svg"
 DEV = "dev_"  # starts the column of each task's dev score
@@ -13,10 +15,10 @@ History = Sequence[Mapping[str, float]]  # for each epoch: its number, its loss,
 
 
 def write_metrics(history: History, folder: Path) -> None:
-    with open_output(folder / METRICS) as stream:
-        writer = csv.DictWriter(stream, list(history[0]), lineterminator="\n")
-        writer.writeheader()
-        writer.writerows({key: round(value, 6) for key, value in row.items()} for row in history)
+    writer = csv.DictWriter(stream := io.StringIO(), list(history[0]), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows({key: round(value, 6) for key, value in row.items()} for row in history)
+    _write(folder / METRICS, stream)
 
 
 def write_plot(history: History, best_epoch: int, folder: Path) -> None:
@@ -36,5 +38,14 @@ def write_plot(history: History, best_epoch: int, folder: Path) -> None:
     for axes, title in ((loss, "training loss per token"), (dev, "dev score")):
         axes.set(title=title, xlabel="epoch")
         axes.locator_params(axis="x", integer=True, min_n_ticks=1)
-    with open_output(folder / PLOT) as stream, rc_context({"svg.hashsalt": "amtool"}):
-        figure.savefig(stream, format="svg", metadata={"Date": None})
+    with rc_context({"svg.hashsalt": "amtool"}):
+        figure.savefig(stream := io.StringIO(), format="svg", metadata={"Date": None})
+    _write(folder / PLOT, stream)
+
+
+def _write(path: Path, stream: io.StringIO) -> None:
+    try:
+        replace_file(path, stream.getvalue().encode(errors="backslashreplace"))
+    except OSError as error:
+        problem = f"cannot write it: {error.strerror}"
+        raise AmtoolError(problem, Location(str(path)), "make room, and --resume") from None

@@ -15,6 +15,7 @@ from pytorch_lightning import Callback, Trainer
 
 from amtool.errors import AmtoolError
 from amtool.network.devices import find_device, has_bfloat16
+from amtool.training.checkpoints import PlainFiles
 from amtool.training.module import Learner
 from amtool.training.tuning import tuned_cpu
 
@@ -63,7 +64,8 @@ def fit(
             # A batch uses the scorers of only one task.
             strategy="auto" if alone else "ddp_find_unused_parameters_true",
             use_distributed_sampler=False,
-            plugins=[LightningEnvironment()] if alone else None,  # even inside a cluster's job
+            # One process is alone even inside a cluster's job.
+            plugins=[PlainFiles(), LightningEnvironment()] if alone else [PlainFiles()],
             precision="bf16-mixed" if hardware.bfloat16 else "32-true",
             accumulate_grad_batches=learner.settings.accumulate,
             max_epochs=learner.settings.epochs,

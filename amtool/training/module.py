@@ -11,7 +11,6 @@ from torch import Tensor
 from torch.nn.utils import clip_grad_norm_
 from torch.utils.data import DataLoader
 
-from amtool.errors import AmtoolError
 from amtool.network.losses import loss
 from amtool.network.model import Network
 from amtool.settings import TrainingSettings
@@ -37,11 +36,6 @@ class Learner(LightningModule):
         """The divisor is the same for all batches, so that every token weighs the same."""
         states = self.network(batch.inputs, batch.task)
         total = loss(self.network.scorers(batch.task), states, batch.targets, self.settings)
-        if not total.isfinite():
-            raise AmtoolError(
-                f"training diverged in epoch {self.current_epoch + 1}",
-                remedy="its best model so far is kept; try a lower --set learning_rate",
-            )
         processes = 0 if batch.stand_in else self.trainer.world_size  # gradients are averaged
         return total * (processes * len(self.batches) / self.batches.positions)
 

@@ -2,14 +2,19 @@
 
 from collections.abc import Mapping
 from datetime import timedelta
+from math import isfinite
 from time import monotonic
 from typing import Any
 
 import rich.progress
+import torch
 from pytorch_lightning import Callback, LightningModule, Trainer
 from rich.console import Console
 
+from amtool.errors import AmtoolError
 from amtool.training.batching import Batch, Batches
+
+REFRESH = 0.5  # seconds
 
 
 class Progress(Callback):
@@ -24,13 +29,14 @@ class Progress(Callback):
             rich.progress.TextColumn("{task.fields[figures]}"),
             console=console,
             transient=True,
-            refresh_per_second=2,
+            refresh_per_second=1 / REFRESH,
             redirect_stdout=False,
         )
         self.task = self.bar.add_task("", total=self.steps, figures="")
+        self.unread: list[torch.Tensor] = []  # the latest losses, still on their device
 
     def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
-        self.started = monotonic()
+        self.started = self.refreshed = monotonic()
         self.step = self.first_step = trainer.current_epoch * self.steps
         if self.console.is_terminal:
             self.bar.start()
@@ -43,12 +49,24 @@ class Progress(Callback):
     def on_train_batch_end(
         self, trainer: Trainer, pl_module: LightningModule, outputs: Any, batch: Batch, index: int
     ) -> None:
-        # Lightning reports a loss that it has divided. One process's share stands for all.
-        self.loss += float(outputs["loss"]) * trainer.accumulate_grad_batches * self.tokens_per_step
+        """To read a loss is to wait for the device, so that is done only now and then."""
+        self.unread.append(outputs["loss"])
         self.tokens += len(batch.inputs.forms) * trainer.world_size
-        self.speed = self.tokens / max(monotonic() - self.epoch_started, 1e-6)
         self.step += 1
-        self.bar.update(self.task, advance=1, figures=f"{self._figures()}  {self._time_left()}")
+        if index + 1 < self.steps and monotonic() - self.refreshed < REFRESH:
+            return
+        # Lightning reports a loss that it has divided. One process's share stands for all.
+        for loss in torch.stack(self.unread).tolist():
+            self.loss += loss * trainer.accumulate_grad_batches * self.tokens_per_step
+        if not isfinite(self.loss):
+            raise AmtoolError(
+                f"training diverged in epoch {trainer.current_epoch + 1}",
+                remedy="its best model so far is kept; try a lower --set learning_rate",
+            )
+        self.unread, self.refreshed = [], monotonic()
+        self.speed = self.tokens / max(self.refreshed - self.epoch_started, 1e-6)
+        figures = f"{self._figures()}  {self._time_left()}"
+        self.bar.update(self.task, completed=index + 1, figures=figures)
 
     @property
     def mean_loss(self) -> float:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rich.console import Console
 
+from amtool import collector, trust
 from amtool.errors import AmtoolError
 from amtool.graph import Sentence
 from amtool.model import Model
@@ -13,7 +14,7 @@ from amtool.network.pretrained import Transformer
 from amtool.network.targets import Target
 from amtool.settings import Settings
 from amtool.training.batching import Batches, Example, Source
-from amtool.training.cache import FeatureCache, default_folder
+from amtool.training.cache import FeatureCache
 from amtool.training.checkpoints import Checkpoint
 from amtool.training.data import Corpus
 from amtool.training.loop import Hardware, fit
@@ -58,18 +59,23 @@ def train(
         transformer = Transformer.load(settings.network) if wanted else None
         limit = settings.training.dev_sentences
         tasks = prepare(corpora, dev_limit=limit, jobs=jobs, console=console)
-        if init:
-            model = continued_model(tasks, settings, init)
-        else:
-            model = new_model(tasks, preset, settings, transformer)
-        batches = _batches(tasks, model)
+        with collector.paused():
+            if init:
+                model = continued_model(tasks, settings, init)
+            else:
+                model = new_model(tasks, preset, settings, transformer)
+            batches = _batches(tasks, model)
         resumed = checkpoint.start(f"{digest(tasks)} {select}")
         dev = {task.name: task.dev for task in tasks}
         del tasks
+    if hardware.leads:
+        _trust(model, console)
 
     with ExitStack() as stack:
         if (mix := model.network.embeddings.mix) and not mix.tuned:
-            features = FeatureCache(mix.transformer.to(hardware.device), cache or default_folder())
+            features = FeatureCache(
+                mix.transformer.to(hardware.device), cache or trust.cache_folder()
+            )
             mix.cache = stack.enter_context(closing(features))
             features.fill(_texts(model, batches, list(dev.values())), console)
             mix.transformer.cpu()
@@ -85,6 +91,17 @@ def train(
     best = selection.best
     say(console, f"wrote {folder}: epoch {best.epoch}, dev score {100 * best.score:.2f}")
     return best
+
+
+def _trust(model: Model, console: Console) -> None:
+    """The user has chosen what the model names outside its folder, so it may load that later."""
+    network = model.settings.network
+    frozen = None if network.tuned_layers else network.encoder
+    try:
+        for name in filter(None, [frozen, *(task.pipeline.spacy for task in model.tasks)]):
+            trust.trust(name)
+    except OSError as error:
+        say(console, f"warning: cannot add {name} to {trust.list_path()}: {error.strerror}")
 
 
 def _batches(tasks: Sequence[Prepared], model: Model) -> Batches:

@@ -8,14 +8,16 @@ from typing import Any
 
 from pytorch_lightning import Callback, LightningModule, Trainer
 
+from amtool.errors import AmtoolError, Location
 from amtool.graph import Sentence
-from amtool.model import Model, save
+from amtool.model import Model, is_model, save
 from amtool.parser import Parser
 from amtool.pipeline import postprocess
 from amtool.scoring import main_score
 from amtool.training.checkpoints import Checkpoint
 from amtool.training.curves import DEV, write_metrics, write_plot
 from amtool.training.progress import Progress
+from amtool.training.tasks import without_tagger
 
 
 @dataclass
@@ -38,7 +40,7 @@ class Selection(Callback):
     """`select` names the task whose score picks the epoch. With none, that is the mean of all."""
 
     model: Model
-    dev: Mapping[str, Sequence[Sentence]]  # with tokens and gold graphs
+    dev: Mapping[str, Sequence[Sentence]]  # with tagged tokens and gold graphs
     select: str | None
     folder: Path
     checkpoint: Checkpoint
@@ -49,6 +51,10 @@ class Selection(Callback):
     def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
         """A resumed run may have been killed between its checkpoint and its model."""
         if trainer.current_epoch and trainer.is_global_zero:
+            if self.best.epoch != trainer.current_epoch and not is_model(self.folder):
+                problem = f"the model of this run's best epoch, {self.best.epoch}, is gone"
+                remedy = "put it back, or give --force without --resume to start again"
+                raise AmtoolError(problem, Location(str(self.folder)), remedy)
             self.keep(trainer.current_epoch)
 
     def on_train_epoch_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
@@ -62,6 +68,8 @@ class Selection(Callback):
             trainer.should_stop = True
         elif epoch != trainer.max_epochs:
             self.checkpoint.save(trainer)  # first, since a model with none counts as finished
+        elif epoch == 1:
+            self.checkpoint.begin()
         if trainer.is_global_zero:
             self.keep(epoch)
         self.progress.epoch_done(epoch, scores, best=self.best.epoch == epoch)
@@ -81,9 +89,10 @@ class Selection(Callback):
 
     def dev_scores(self) -> dict[str, float]:
         self.model.network.eval()
+        tasks = [replace(task, pipeline=without_tagger(task.pipeline)) for task in self.model.tasks]
         scores = {}
         for name, gold in self.dev.items():
-            parser = Parser(self.model, name)
+            parser = Parser(replace(self.model, tasks=tasks), name)
             parsed = [postprocess(sentence) for sentence in parser.parse(gold)]
             scores[name] = main_score(gold, parsed, parser.task.pipeline.graphbank.name)
         return scores

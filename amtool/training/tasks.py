@@ -1,13 +1,16 @@
 """A run's tasks: their sentences as given, and as trees to learn and graphs to score against."""
 
 import hashlib
+import json
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 
 from rich.console import Console
 
+from amtool import collector
 from amtool.algebra import IGNORED, format_graph
 from amtool.errors import AmtoolError
 from amtool.graph import Sentence
@@ -50,6 +53,13 @@ def prepare(
     return prepared
 
 
+def without_tagger(pipeline: Pipeline) -> Pipeline:
+    """For tokens that the pipeline has tagged already, and would only tag the same again."""
+    plain = copy(pipeline)
+    plain.spacy = None
+    return plain
+
+
 def _overlaps(sentence: Sentence, held_out: Collection[str]) -> bool:
     words = _words(sentence) if held_out else []
     return len(words) >= MIN_OVERLAP and "".join(words) in held_out
@@ -70,11 +80,8 @@ def digest(tasks: Sequence[Prepared]) -> str:
     found = hashlib.sha256()
     for task in tasks:
         found.update(ascii((task.name, task.weight)).encode())
-        for tokens, tree in task.trees:
-            entries = [(e.supertag and format_graph(e.supertag), *e[1:]) for e in tree]
-            found.update(ascii((tokens, entries)).encode())
-        for sentence in task.dev:
-            found.update(ascii(sentence.tokens).encode())
+        for part in (*task.trees, *(sentence.tokens for sentence in task.dev)):
+            found.update(json.dumps(part, default=format_graph, check_circular=False).encode())
     return found.hexdigest()
 
 
@@ -101,14 +108,17 @@ def _decomposed(
     corpus: Corpus, held_out: Collection[str], jobs: int
 ) -> tuple[Pipeline, list[Annotated], str]:
     """The pipeline that has learned from the sentences, the trees to train on, and a summary."""
-    given = list(corpus.train)
+    with collector.paused():
+        given = list(corpus.train)
     sentences = [sentence for sentence in given if not _overlaps(sentence, held_out)]
     notes = Counter({"left out for being in a dev or test set": len(given) - len(sentences)})
     pipeline = corpus.pipeline.fit(sentences)
-    trees = []
-    for sentence, status, _ in pipeline.decompose_all(sentences, jobs):
-        # Trees from a file may lack the tags that the parser will be given.
-        tokens = pipeline.tokenize(sentence).tokens
+    trees, plain = [], without_tagger(pipeline)
+    outcomes = pipeline.decompose_all(sentences, jobs)
+    for (sentence, status, _), source in zip(outcomes, sentences, strict=True):
+        # Decomposing tags a raw sentence. Others may lack the tags that the parser will be given.
+        raw = source.tree is None and source.aligned is None
+        tokens = (plain if raw else pipeline).tokenize(sentence).tokens
         if not tokens or not sentence.tree or all(entry == IGNORED for entry in sentence.tree):
             notes["left out for having no tree"] += 1
         elif len(tokens) > MAX_TOKENS:

@@ -142,4 +142,13 @@ def test_new_rules_keep_the_tagger_of_the_old_model(train, fixtures, tmp_path):
     train(*task, "--spacy", "tagger", "-o", "old")
     train(*task, "--init", "old", "--random-rules", 0, "-o", "new")
     pipeline = load(tmp_path / "new").tasks[0].pipeline
-    assert (pipeline.spacy, pipeline.graphbank.rules.table["random_seed"]) == ("tagger", 0)
+    assert pipeline.spacy == str(tmp_path.resolve() / "tagger")
+    assert pipeline.graphbank.rules.table["random_seed"] == 0
+
+
+def test_init_keeps_the_word_lists_of_the_old_model(train, fixtures, tmp_path):
+    (tmp_path / "frames.txt").write_text("hoot-07  ARG0: owl\n")
+    task = ["-g", "amr", "--train", fixtures / "amr/dev.amr", "--dev", fixtures / "amr/dev.amr"]
+    train(*task, "--lexicons", ".", "-o", "old")
+    train(*task, "--init", "old", "-o", "new")
+    assert load(tmp_path / "new").tasks[0].pipeline.graphbank.lexicons.frames == {"hoot": "hoot-07"}
