@@ -92,7 +92,7 @@ def seeds_of(parser: str) -> Sequence[str]:
         types = [pair.partition("\t")[2] for pair in found]
         return sorted({*types, *_TYPES} if parser == "type" else {*found, *_SUPERTAGS})
     format = formats.FORMATS[parser]
-    texts = []
+    texts: list[str] = []
     for path in sorted([*ROOT.glob("fixtures/*/*"), *ROOT.glob("tests/formats/samples/*")]):
         if path.suffix in format.suffixes:
             lines = path.read_text("utf-8").splitlines(keepends=True)

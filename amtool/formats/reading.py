@@ -13,7 +13,7 @@ from amtool.formats import registry
 from amtool.formats.companion import Companion
 from amtool.formats.format import Format
 from amtool.formats.records import Record, look_ahead, records
-from amtool.graph import Sentence
+from amtool.graph import Graph, Sentence
 from amtool.limits import MAX_CHARACTERS, MAX_EDGES, MAX_LINES, MAX_NODES, check_limit
 
 
@@ -121,9 +121,9 @@ def _decode(
 
 
 def _check_size(sentence: Sentence) -> None:
-    for graph in filter(None, (sentence.graph, sentence.aligned)):
-        check_limit(len(graph.nodes), MAX_NODES, "nodes")
-        check_limit(len(graph.edges), MAX_EDGES, "edges")
+    graph, aligned = sentence.graph or Graph(), sentence.aligned or Graph()
+    check_limit(max(len(graph.nodes), len(aligned.nodes)), MAX_NODES, "nodes")
+    check_limit(max(len(graph.edges), len(aligned.edges)), MAX_EDGES, "edges")
 
 
 def _check_spans(sentence: Sentence) -> None:
