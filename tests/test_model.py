@@ -6,9 +6,11 @@ import os
 import shutil
 
 import pytest
+import torch
 
 from amtool.errors import AmtoolError
 from amtool.model import load, save
+from amtool.parser import Parser
 
 FILES = [
     "config.json",
@@ -37,6 +39,30 @@ def edit_config(folder, change):
 def test_a_model_is_the_same_after_loading_and_saving(tiny_model, tmp_path):
     save(load(tiny_model), tmp_path / "again")
     assert contents(tmp_path / "again") == {name: contents(tiny_model)[name] for name in FILES}
+
+
+def test_float16_weights_take_half_the_room_and_load_as_float32(tiny_model, tmp_path):
+    model = load(tiny_model)
+    save(model, tmp_path, float16=True)
+    sizes = [(each / "weights.safetensors").stat().st_size for each in (tmp_path, tiny_model)]
+    assert sizes[0] < 0.52 * sizes[1]
+    rounded = {name: value.half().float() for name, value in model.network.state_dict().items()}
+    torch.testing.assert_close(load(tmp_path).network.state_dict(), rounded, rtol=0, atol=0)
+    trees = [Parser.load(each).parse_text("The cat sleeps.") for each in (tmp_path, tiny_model)]
+    assert trees[0] == trees[1]
+
+
+def test_a_weight_too_large_for_float16_is_kept_as_it_is(tiny_model, tmp_path):
+    model = load(tiny_model)
+    next(model.network.parameters()).data.fill_(1e6)
+    save(model, tmp_path, float16=True)
+    assert next(load(tmp_path).network.parameters()).eq(1e6).all()
+
+
+def test_loading_draws_no_random_numbers(tiny_model):
+    before = torch.get_rng_state()
+    load(tiny_model)
+    assert torch.get_rng_state().equal(before)
 
 
 def test_the_config_says_how_the_model_was_made(tiny_model):

@@ -1,7 +1,10 @@
+from dataclasses import MISSING, dataclass, fields
+
 import pytest
 
+from amtool import settings as module
 from amtool.errors import AmtoolError
-from amtool.settings import Settings, checked, flattened
+from amtool.settings import ParsingSettings, Settings, checked, flattened
 from amtool.training.presets import settings_for
 
 
@@ -28,6 +31,22 @@ def test_a_key_may_be_bare_dotted_or_in_its_table():
 def test_a_bad_setting_is_explained(values, message):
     with pytest.raises(AmtoolError, match=message):
         checked(values)
+
+
+def test_only_the_settings_of_format_version_1_have_no_default():
+    """A new setting needs a default, or the folders of earlier releases would not load."""
+    required = [[f for f in fields(t.type) if f.default is MISSING] for t in fields(Settings)]
+    assert list(map(len, required)) == [31, 20, 3]
+
+
+def test_an_older_model_gets_the_default_of_a_newer_setting(monkeypatch):
+    @dataclass(frozen=True)
+    class Newer(ParsingSettings):
+        beam: int = 4
+
+    old = flattened(settings_for("fast"))
+    monkeypatch.setitem(module._TABLES, "parsing", Newer)
+    assert Settings.of(old).parsing.beam == 4
 
 
 def test_settings_survive_flattening():

@@ -11,6 +11,7 @@ from amtool.diagnosis.crossval_scores import score
 from amtool.diagnosis.crossval_tables import tables
 from amtool.errors import AmtoolError
 from amtool.graph import Sentence, Token
+from tests.crashes import contents, crash_states
 
 
 def test_each_sentence_is_tested_once_and_never_by_a_model_that_saw_it():
@@ -68,6 +69,19 @@ def test_a_stopped_run_goes_on_and_writes_the_corpus_in_order(run, fixtures):
     parsed = list(formats.read(run.folder / "parsed.conllu"))
     assert [s.tokens for s in parsed] == [s.tokens for s in run.gold]
     assert {label for s in parsed for _, label in attachments(s.graph)} == {"root"}
+
+
+def test_wherever_a_forced_run_is_killed_it_goes_on_to_the_same_files(run, tmp_path):
+    finish(replace(run, folds=run.folds[::-1]))
+    old_digest = (run.folder / "folds/digest").read_bytes()
+    with crash_states(run.folder, tmp_path / "states") as states:
+        finish(run, force=True)
+    assert len(states) > 10
+    for state in states:
+        untouched = contents(state).get("folds/digest") == old_digest
+        finish(replace(run, folder=state), force=untouched)
+        visible = {name: data for name, data in contents(state).items() if ".part" not in name}
+        assert visible == contents(run.folder)
 
 
 def test_the_folds_of_another_run_are_not_reused(run):

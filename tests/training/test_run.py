@@ -4,18 +4,20 @@ import csv
 import io
 import json
 import os
+import shutil
 import signal
 from dataclasses import replace
 
 import pytest
 from rich.console import Console
 
-from amtool import formats
+from amtool import formats, tokenizer
 from amtool.errors import AmtoolError
 from amtool.model import load
 from amtool.parser import Parser
 from amtool.pipeline import Pipeline, postprocess
 from amtool.training import selection
+from amtool.training.checkpoints import Checkpoint
 from amtool.training.data import Corpus
 from amtool.training.module import Learner
 from amtool.training.presets import settings_for
@@ -90,6 +92,25 @@ def test_a_resumed_run_writes_the_best_model_if_it_was_killed_before_it_could(
     (tmp_path / "model/config.json").unlink()
     assert run(resume=True).epoch == load(tmp_path / "model").epoch == 1
     assert weights(tmp_path / "model") == first
+
+
+def test_a_run_whose_best_model_is_gone_does_not_resume(run, tmp_path, monkeypatch):
+    script(monkeypatch, 0.9, 0.2, 0.1)
+    monkeypatch.setattr(Checkpoint, "remove", lambda _: None)
+    run()
+    shutil.rmtree(tmp_path / "model")
+    with pytest.raises(AmtoolError, match="best epoch, 1, is gone"):
+        run(resume=True)
+
+
+def test_a_tagger_sees_each_sentence_once_in_a_whole_run(run, tiny_config, tmp_path, monkeypatch):
+    tagged = []
+    monkeypatch.setattr(tokenizer, "_load", lambda name: name)
+    monkeypatch.setattr(tokenizer, "_tag_with", lambda _, tokens: tagged.append(tokens) or tokens)
+    corpus = Corpus("eds", Pipeline("eds", spacy="tagger"), run.corpus[:4], run.corpus[4:6])
+    settings = settings_for("fast", tiny_config, {"epochs": 2, "min_batches": 1})
+    train([corpus], tmp_path / "model", preset="fast", settings=settings, device="cpu")
+    assert len(tagged) == 6
 
 
 def test_a_terminated_run_does_not_report_success(interrupt, tmp_path):
