@@ -23,6 +23,7 @@ from amtool.parser import Parser
 
 ROOT = Path(__file__).resolve().parents[1]
 EPOCHS_PER_KILL = 3
+OLD_SIZE = 8
 DRAFTS = (".*.new", ".draft", ".next")
 
 
@@ -66,16 +67,23 @@ def kill(process: subprocess.Popen[str], number: int, folder: Path, how: signal.
     dice = random.Random(number)
     wait_for(process, "training", "resuming")
     if number > 1:  # the first kill falls before there is an epoch to resume from
+        began = time.monotonic()
         wait_for(process, "epoch")
-    time.sleep(dice.uniform(0, 0.3))
-    if number % 2 == 0:
-        wanted, deadline = dice.choice([".ckpt.new", ".draft"]), time.monotonic() + 0.5
-        while time.monotonic() < deadline and not any(d.endswith(wanted) for d in drafts(folder)):
-            pass
+        epoch = time.monotonic() - began
+        if number % 2:
+            time.sleep(dice.uniform(0, epoch))
+        else:
+            # Only a best epoch saves the model, so after a while any file will do.
+            wanted, deadline = dice.choice(["new", ".draft", ".next"]), time.monotonic() + epoch
+            while process.poll() is None and not any(
+                name.endswith(wanted) or time.monotonic() > deadline for name in drafts(folder)
+            ):
+                time.sleep(0.0002)
     process.send_signal(how)
     lines = [line for line in process.communicate()[1].splitlines() if not line.startswith("epoch")]
-    if how == signal.SIGINT and (lines[-1:], process.returncode) != (["amtool: interrupted"], 130):
-        raise click.ClickException(f"Ctrl-C gave status {process.returncode} and {lines}")
+    expected = (130, ["amtool: interrupted"]) if how == signal.SIGINT else (-how, [])
+    if (process.returncode, lines) != expected:
+        raise click.ClickException(f"{how.name} gave status {process.returncode} and {lines}")
 
 
 def contents(folder: Path) -> dict[Path, bytes | None]:
@@ -99,17 +107,18 @@ def main(command: str, kills: int, name: str) -> None:
         finish([*run, "-o", whole / "run"])
         run += ["-o", broken / "run"]
         if training:
-            finish([*run, "--epochs", 1, "--set", "lstm_size=8", "--set", "max_words=9"])
+            finish([*run, "--epochs", 1, "--set", f"lstm_size={OLD_SIZE}"])
         for number in range(1, kills + 1):
             flags = ["--force" if number == 1 else "--resume"] if training else []
             kill(start([*run, *flags], number), number, broken, signal.Signals[f"SIG{name}"])
-            epochs_kept = []
+            kept = []
             for folder in [broken / "run"] if training else broken.rglob("model/config.json"):
                 parser = Parser.load(folder if training else folder.parent, device="cpu")
                 parser.parse_text("The cat sleeps.")
-                epochs_kept.append(parser.model.epoch)
+                old = parser.model.settings.network.lstm_size == OLD_SIZE
+                kept.append("the old model" if old else f"epoch {parser.model.epoch}")
             left = ", ".join(sorted(drafts(broken))) or "none"
-            click.echo(f"kill {number:2}: parses with epoch {epochs_kept}; drafts left: {left}")
+            click.echo(f"kill {number:2}: {', '.join(kept) or 'no model yet'}; drafts left: {left}")
         finish([*run, *["--resume"] * training])
         wanted, found = contents(whole), contents(broken)
         if differing := [at for at in {*wanted, *found} if wanted.get(at, 0) != found.get(at, 0)]:
