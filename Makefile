@@ -37,3 +37,6 @@ reproduce: $(INSTALLED)  ## Run the paper's Table 1 on the corpora in DATA=DIR, 
 		$(if $(PRESETS),--presets '$(PRESETS)') $(if $(SEEDS),--seeds '$(SEEDS)') \
 		$(if $(VECTORS),--vectors '$(VECTORS)') $(if $(ENCODER),--encoder '$(ENCODER)') \
 		$(if $(SPACY),--spacy '$(SPACY)') $(ARGS)
+
+model: $(INSTALLED)  ## Rebuild the bundled model from the corpora in DATA=DIR
+	$(BIN)/python -m scripts.bundle $(if $(DATA),--data '$(DATA)') $(ARGS)

@@ -1,0 +1,56 @@
+"""Train the bundled model, put it in the package, and print the table for its card.
+
+It resumes where it was stopped, from what it finds in --work.
+"""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+
+from amtool import model
+from amtool.errors import AmtoolError
+from amtool.locating import BUNDLED
+from scripts.bundle.corpora import lay_out
+from scripts.bundle.scores import table
+
+PATH = click.Path(path_type=Path)
+SETTINGS = Path(__file__).with_name("settings.toml")
+OTHERS = "extra/redwoods-other.mrp.gz"
+
+
+@click.command(help=__doc__, context_settings={"ignore_unknown_options": True})
+@click.option(
+    "--data", type=PATH, default="data", help=f"Holds eds/ or corpora/eds/, and {OTHERS}."
+)
+@click.option("--work", type=PATH, default="runs/bundle", show_default=True)
+@click.option("-o", "--output", type=PATH, default=BUNDLED, help="[default: in the package]")
+@click.argument("train_options", nargs=-1, type=click.UNPROCESSED)
+def main(data: Path, work: Path, output: Path, train_options: tuple[str, ...]) -> None:
+    if not (data / OTHERS).is_file():
+        raise click.ClickException(
+            f"found no {data / OTHERS}; make it from a clone of the English Resource Grammar: "
+            f"amtool import CLONE --data {data}"
+        )
+    corpora, trained = work / "data", work / "model"
+    try:
+        lay_out(data / "corpora" if (data / "corpora").is_dir() else data, data / OTHERS, corpora)
+        if not model.is_model(trained) or trained.with_suffix(".ckpt").exists():
+            _train(corpora, trained, train_options)
+        model.save(model.load(trained), output, float16=True)
+        for line in table(output, corpora):
+            click.echo(line)
+    except AmtoolError as error:
+        raise click.ClickException(str(error)) from None
+
+
+def _train(corpora: Path, folder: Path, options: tuple[str, ...]) -> None:
+    command: list[str | Path] = [sys.executable, "-m", "amtool", "train", "-g", "eds"]
+    command += ["-g", "dm-derived", "--data", corpora, "--config", SETTINGS]
+    if status := subprocess.call([*command, "-o", folder, "--resume", *options]):
+        sys.exit(status)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,57 @@
+"""The bundled model's corpora: the Wall Street Journal and the other Redwoods treebanks."""
+
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from random import Random
+
+from amtool import formats
+from amtool.graph import Sentence
+from amtool.graphbanks.derivation import derive_dm
+from amtool.training import data
+from scripts.bundle.texts import plain, restyled
+
+TRAINED = (
+    *("vm6", "vm13", "vm31", "ecoc", "ecos", "ecpa", "scm", "tg", "ps", "hike", "trec", "fracas"),
+    *("rtc000", "rtc001", "wlb03", "ws201", "ws202", "ws203", "ws204", "ws205"),
+)
+# Texts repeat within a profile, so whole ones are held out.
+HELD_OUT = {
+    "vm32": "Dialogue",
+    "ecpr": "E-mail",
+    "sh-spec": "Fiction",
+    "rondane": "Tourism",
+    "ws206": "Wikipedia",
+    "wnb03": "Blogs",
+}
+
+
+def profile(sentence: Sentence) -> str:
+    return (sentence.id or "").rpartition("-")[0]
+
+
+def lay_out(corpora: Path, others: Path, target: Path) -> None:
+    """Write the tasks eds and dm-derived. The held-out profiles are their test-ood."""
+
+    def journal(split: str) -> Iterator[Sentence]:
+        return data.read(data.find(corpora, "eds", split), "eds")
+
+    def redwoods(profiles: Collection[str]) -> Iterator[Sentence]:
+        chosen = (s for s in data.read([others], "eds") if profile(s) in profiles)
+        return filter(None, map(plain, chosen))
+
+    random = Random(1)
+    splits: dict[str, Iterable[Sentence]] = {
+        "train": (restyled(s, random) for s in chain(journal("train"), redwoods(TRAINED))),
+        "dev": journal("dev"),
+        "test": journal("test"),
+        "test-ood": redwoods(HELD_OUT),
+    }
+    for split, sentences in splits.items():
+        eds, dm = target / "eds" / f"{split}.mrp", target / "dm-derived" / f"{split}.sdp"
+        for path in (eds, dm):
+            path.parent.mkdir(parents=True, exist_ok=True)
+        if not eds.exists():
+            formats.write(sentences, eds, format="mrp")
+        if not dm.exists():
+            formats.write(map(derive_dm, formats.read(eds)), dm, format="sdp")
