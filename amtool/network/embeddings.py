@@ -39,7 +39,8 @@ class Spelling(nn.Module):
         """(W, characters) to (W, size)."""
         windows = self.characters(spellings.unfold(1, CHARACTER_WINDOW, 1)).flatten(2)
         responses: Tensor = self.filters(windows)
-        return responses.max(dim=1).values
+        # Finding where the maximum lies is slow, and only the gradient is the quicker for it.
+        return responses.max(dim=1).values if responses.requires_grad else responses.amax(dim=1)
 
 
 class Feature(nn.Module):
@@ -112,7 +113,8 @@ class Embeddings(nn.Module):
         if self.mix:
             parts.append(self.mix(inputs.sentences).float())
         kinds = zip(self.norms, torch.cat(parts, dim=1).split(self.widths, dim=1), strict=True)
-        vectors = torch.cat([norm(kind) for norm, kind in kinds], dim=1)
+        normal = [norm(kind) for norm, kind in kinds]
+        vectors = torch.cat(normal, dim=1) if len(normal) > 1 else normal[0]
         if self.paper:
             return dropout(vectors, self.dropout, self.training)
         return layout.dropout(vectors, self.dropout, self.training)

@@ -15,14 +15,14 @@ from amtool.settings import NetworkSettings
 class Direction(nn.Module):
     def __init__(self, inputs: int, size: int) -> None:
         super().__init__()
-        self.lstm = nn.LSTM(inputs, size, batch_first=True)
+        self.lstm = nn.LSTM(inputs, size)
         with torch.no_grad():
             for gate in self.lstm.get_parameter("weight_hh_l0").chunk(4):
                 nn.init.orthogonal_(gate)
 
     def forward(self, vectors: Tensor, layout: Layout) -> Tensor:
         """(N, inputs) to (N, size), read in the order of `layout`."""
-        return layout.unpad(self.lstm(layout.pad(vectors))[0])
+        return layout.from_steps(self.lstm(layout.steps(vectors))[0])
 
 
 class Layer(nn.Module):

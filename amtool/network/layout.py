@@ -48,6 +48,15 @@ class Layout(NamedTuple):
         """(B, T, ...) to (N, ...)."""
         return padded.flatten(0, 1).index_select(0, self.sentence * self.width + self.position)
 
+    def steps(self, flat: Tensor) -> Tensor:
+        """(N, size) to (T, B, size): the order in which an LSTM reads without a copy of its own."""
+        return flat.index_select(0, self.rows.T.flatten()).view(self.width, len(self.lengths), -1)
+
+    def from_steps(self, steps: Tensor) -> Tensor:
+        """(T, B, size) to (N, size)."""
+        cells = self.position * len(self.lengths) + self.sentence
+        return steps.flatten(0, 1).index_select(0, cells)
+
     def only_possible_heads(self, scores: Tensor) -> Tensor:
         """Rule out the padding and the row's own position, in arc scores (N, 1 + T)."""
         possible = self.mask[self.sentence].scatter(1, self.position[:, None], False)

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
-from math import exp
+from math import exp, log
 
 import numpy as np
-from torch import Tensor
 
+from amtool.decoding.choices import Favourites
 from amtool.decoding.heads import Scores
 from amtool.decomposition.templates import expand
 from amtool.graph import Token
@@ -29,18 +29,17 @@ class Lexicon:
     def __reduce__(self) -> tuple[object, ...]:
         return Lexicon, (self.outputs, self.seen_bonus)
 
-    def choose(self, logits: Tensor, tokens: Sequence[Token]) -> list[str]:
-        """`logits` is (L, templates), on the CPU, and is changed."""
-        templates, scores = self.outputs.templates, logits.numpy()
+    def choose(self, scores: Scores, tokens: Sequence[Token]) -> list[str]:
+        """`scores` holds the logits (L, templates), and is changed."""
+        templates = self.outputs.templates
         if not templates:
             return [COPY] * len(tokens)
         seen = [self._seen(token.form, token.lemma) for token in tokens]
         rows = np.arange(len(tokens))
         columns = np.fromiter(chain.from_iterable(seen), dtype=np.intp)
         scores[np.repeat(rows, list(map(len, seen))), columns] += self.seen_bonus
-        best = scores.argmax(axis=1)
-        # No rivals can outweigh a template that has more than half of the chances.
-        sure = (logits.softmax(dim=1).numpy()[rows, best] > 0.5).tolist()
+        best, _, margin = Favourites.of(scores)
+        sure = (margin > log(RIVALS - 1)).tolist()  # all its rivals together cannot outweigh it
         return [
             templates[index]
             if sure[row] and expand(templates[index], token)
@@ -60,13 +59,14 @@ def best_template(templates: Sequence[str], scores: Scores, token: Token) -> str
     '$LOWER$'
     """
     rivals: dict[str, list[int]] = defaultdict(list)
-    for rank, index in enumerate(np.argsort(-scores), 1):
+    order = scores.argsort()[::-1]
+    for rank, index in enumerate(map(int, order), 1):
         if label := expand(templates[index], token):
             rivals[label].append(index)
         if rivals and rank >= RIVALS:
             break
     if not rivals:
         return COPY
-    most = float(scores.max())
-    best = max(rivals.values(), key=lambda same: sum(exp(scores.item(at) - most) for at in same))
+    most = scores.item(order[0])
+    best = max(rivals.values(), key=lambda same: sum([exp(scores.item(at) - most) for at in same]))
     return templates[best[0]]

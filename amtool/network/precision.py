@@ -14,7 +14,8 @@ from amtool.network.devices import has_bfloat16, has_int8
 from amtool.network.model import Network
 
 _LARGEST = 127
-_FEWEST_INPUTS = 192  # with fewer, rounding and scaling cost more than the product saves
+# In smaller layers, rounding and scaling cost more than the product saves.
+_FEWEST_INPUTS, _FEWEST_UNITS = 256, 192
 
 
 def for_parsing(network: Network, precision: str) -> Network:
@@ -37,11 +38,16 @@ def arithmetic(device: torch.device, precision: str) -> torch.autocast:
 
 
 def _in_bytes(network: Network) -> Network:
-    copy = deepcopy(network, {id(weight): weight for weight in network.parameters()})
-    for parent in list(copy.modules()):
+    """A pretrained encoder is left alone: its activations have outliers that bytes cannot hold."""
+    shared = [*network.parameters(), network.embeddings]
+    copy = deepcopy(network, {id(part): part for part in shared})
+    embeddings = set(copy.embeddings.modules())
+    for parent in [module for module in copy.modules() if module not in embeddings]:
         for name, layer in parent.named_children():
             if isinstance(layer, nn.Linear) and layer.in_features >= _FEWEST_INPUTS:
                 setattr(parent, name, Int8Linear(layer.weight, layer.bias))
+            elif isinstance(layer, nn.LSTM) and layer.hidden_size >= _FEWEST_UNITS:
+                setattr(parent, name, Int8Lstm(layer))
     return copy
 
 
@@ -63,3 +69,30 @@ class Int8Linear(nn.Module):
         product = torch._int_mm(rounded, self.bytes).float().mul_(unit)
         torch.addcmul(self.bias, product, self.unit, out=product)
         return product.view(*vectors.shape[:-1], len(self.bias))
+
+
+class Int8Lstm(nn.Module):
+    """One layer, forwards. As tanh(x) = 2·sigmoid(2x) - 1, one sigmoid serves all four gates."""
+
+    def __init__(self, lstm: nn.LSTM) -> None:
+        super().__init__()
+        self.size = lstm.hidden_size
+        doubled = torch.tensor([1.0, 1.0, 2.0, 1.0]).repeat_interleave(self.size)
+        input, recurrent, *biases = (weight.detach() for weight in lstm.parameters())
+        self.input = Int8Linear(input * doubled[:, None], torch.add(*biases) * doubled)
+        # A hidden state lies between -1 and 1, so one unit fits them all.
+        self.recurrent = Int8Linear(recurrent * doubled[:, None] / _LARGEST, None)
+
+    def forward(self, steps: Tensor) -> tuple[Tensor, None]:
+        """(T, B, inputs) to (T, B, size), in a pair as torch's LSTM gives it."""
+        states = steps.new_empty(*steps.shape[:2], self.size)
+        hidden, cell = steps.new_zeros(2, steps.shape[1], self.size)
+        for gates, state in zip(self.input(steps), states, strict=True):
+            rounded = (hidden * _LARGEST).round_().to(torch.int8)
+            gates.addcmul_(
+                torch._int_mm(rounded, self.recurrent.bytes).float(), self.recurrent.unit
+            )
+            write, forget, news, show = gates.sigmoid_().chunk(4, dim=1)
+            cell.mul_(forget).addcmul_(write, news, value=2).sub_(write)
+            hidden = torch.mul(show, cell.tanh(), out=state)
+        return states, None

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import torch
@@ -17,7 +17,7 @@ from torch import Tensor
 from amtool.algebra import Entry, Tree
 from amtool.decoding import Typings
 from amtool.decoding.heads import Indices, Scores
-from amtool.decomposition.trees import token_at
+from amtool.decomposition.trees import ARTIFICIAL_ROOT
 from amtool.graph import Token
 from amtool.network.inputs import InputVocabulary
 from amtool.network.lexicon import Lexicon
@@ -121,12 +121,12 @@ class Predictor(TaskRunner):
         rows = np.flatnonzero(self.lexical[typings.supertags])
         with self._forward():
             own = states.tags.index_select(0, self._tensor(rows))
-            logits = taggers.lexical(own, self._tensor(typings.supertags[rows])).cpu()
-        root = [token_at((), 0)] * self.artificial_root
+            logits = taggers.lexical(own, self._tensor(typings.supertags[rows])).cpu().numpy()
+        root = [ARTIFICIAL_ROOT] * self.artificial_root
         tokens = list(chain.from_iterable(chain(sentence, root) for sentence in sentences))
         templates = np.full(len(tokens), None)
         templates[rows] = self.lexicon.choose(logits, [tokens[row] for row in rows.tolist()])
-        return list(templates)
+        return cast(list[str | None], templates.tolist())
 
     def _spans(
         self, lengths: Indices, pointers: SpanScorer | None, states: States, typings: Typings
@@ -142,8 +142,9 @@ class Predictor(TaskRunner):
             scores = pointers(states.arcs, states.layout, supertags, there).cpu()
         first, last = best_spans(scores).numpy().T
         wide = (first != last) | (first != nodes.tokens.numpy())
-        for row, node, start, end in np.stack([rows, numbers, first, last + 1], 1)[wide].tolist():
-            spans[row] += ((node, start, end),)
+        found = zip(*(column[wide].tolist() for column in (numbers, first, last + 1)), strict=True)
+        for row, span in zip(rows[wide].tolist(), found, strict=True):
+            spans[row] += (span,)
         return spans
 
     def _tensor(self, indices: Indices) -> Tensor:

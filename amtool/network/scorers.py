@@ -2,7 +2,7 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import relu
+from torch.nn.functional import relu_
 
 from amtool.network.embeddings import embedding
 from amtool.network.layout import Layout
@@ -44,8 +44,8 @@ class ArcScorer(nn.Module):
 
     def forward(self, states: Tensor, layout: Layout) -> Tensor:
         """(N, inputs) to (N, 1 + T). Column 0 is no head, and column h + 1 is position h."""
-        heads, dependents = relu(self.head(states)), relu(self.dependent(states))
-        queries = self.query(dependents) * self.scale
+        heads, dependents = relu_(self.head(states)), relu_(self.dependent(states))
+        queries = self.query(dependents).mul_(self.scale)
         scores = layout.unpad(layout.pad(queries) @ layout.pad(heads).mT).float()
         headless, by_distance = self.liking(dependents).float().split([1, DISTANCES], dim=1)
         scores = scores + by_distance.gather(1, distances_from(layout))
@@ -68,10 +68,14 @@ class LabelScorer(nn.Module):
         """Return (R, labels), given some rows' head positions (R,). One with none is its own."""
         position = layout.position[rows]
         heads = torch.where(heads < 0, position, heads)
-        above = states.index_select(0, layout.rows[layout.sentence[rows], heads])
+        head_rows = layout.rows[layout.sentence[rows], heads]
+        if isinstance(rows, slice):  # the projections are narrower to gather than the states
+            above = self.head(states).index_select(0, head_rows)
+        else:
+            above = self.head(states.index_select(0, head_rows))
         distance = self.distance(distance_class(heads - position))
-        hidden = self.dependent(states[rows]) + self.head(above) + distance
-        scores: Tensor = self.output(relu(hidden))
+        hidden = self.dependent(states[rows]) + above + distance
+        scores: Tensor = self.output(relu_(hidden))
         return scores.float()
 
 
@@ -83,7 +87,7 @@ class SupertagScorer(nn.Module):
 
     def forward(self, states: Tensor) -> Tensor:
         """(N, inputs) to (N, supertags)."""
-        scores: Tensor = self.output(relu(self.hidden(states)))
+        scores: Tensor = self.output(relu_(self.hidden(states)))
         return scores.float()
 
 
@@ -99,5 +103,5 @@ class LexicalScorer(nn.Module):
 
     def forward(self, states: Tensor, supertags: Tensor) -> Tensor:
         """(L, inputs) and (L,) to (L, templates), for the L rows that have a lexical node."""
-        scores: Tensor = self.output(relu(self.hidden(states) + self.supertag(supertags)))
+        scores: Tensor = self.output(relu_(self.hidden(states) + self.supertag(supertags)))
         return scores.float()

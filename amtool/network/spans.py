@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
-from torch.nn.functional import relu
+from torch.nn.functional import relu_
 
 from amtool.algebra import IGNORE, NO_HEAD, Tree
 from amtool.decoding.heads import Flags
@@ -167,11 +167,11 @@ class SpanScorer(nn.Module):
         grid = Layout.of(nodes.counts)
         rows = layout.rows[grid.sentence, nodes.tokens]
         owners = self.token(states) + self.supertag(supertags)
-        hidden = relu(owners.index_select(0, rows) + self.kind(nodes.kinds))
+        hidden = relu_(owners.index_select(0, rows) + self.kind(nodes.kinds))
         queries, by_distance, by_landmark = (
             self.queries(hidden).unflatten(1, (2, -1)).split([self.key_size, DISTANCES, OUTSIDE], 2)
         )
-        keys = layout.pad(relu(self.keys(states))).unflatten(2, (2, -1))
+        keys = layout.pad(relu_(self.keys(states))).unflatten(2, (2, -1))
         matches = grid.unpad(torch.einsum("bmsk,btsk->bmst", grid.pad(queries), keys))
         distances = distances_from(layout)[rows, None].expand(-1, 2, -1)
         scores: Tensor = (

@@ -1,5 +1,5 @@
+import numpy as np
 import pytest
-import torch
 
 from amtool.decomposition.templates import expand
 from amtool.graph import Token
@@ -10,7 +10,7 @@ from amtool.network.outputs import BOTTOM, OutputVocabulary
 def label(templates, word, step=3.0, seen=None):
     """The label that wins when each template's logit is `step` above the next."""
     lexicon = Lexicon(OutputVocabulary([BOTTOM], [], templates, [], seen or {}), seen_bonus=2.0)
-    logits = -step * torch.arange(max(len(templates), 1))[None]
+    logits = -step * np.arange(max(len(templates), 1))[None]
     return expand(*lexicon.choose(logits, [Token(word)]), Token(word))
 
 
