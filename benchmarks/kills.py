@@ -5,54 +5,67 @@
     python benchmarks/kills.py train --signal INT      Ctrl-C, which must print one line
 
 Each life of the run is killed a moment after it has begun to train. Every other kill then waits
-until a file is being saved, where few would fall by chance. Each life has its own PYTHONHASHSEED.
+until a file is being saved, where few would fall by chance.
 """
 
+import io
+import multiprocessing
 import os
 import random
 import signal
-import subprocess
 import sys
 import time
+from multiprocessing.connection import Connection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 
+from amtool import cli
 from amtool.parser import Parser
 
 ROOT = Path(__file__).resolve().parents[1]
-EPOCHS_PER_KILL = 3
+EPOCHS_PER_KILL = 2
 OLD_SIZE = 8
 DRAFTS = (".*.new", ".draft", ".next")
 
 
-def start(arguments: list[object], hash_seed: int) -> subprocess.Popen[str]:
-    return subprocess.Popen(
-        [sys.executable, "-m", "amtool", *map(str, arguments)],
-        env=os.environ | {"PYTHONHASHSEED": str(hash_seed)},
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # even in the background
-    )
+# Lives are forked from a process that has these, since importing takes longer than training.
+PROCESSES = multiprocessing.get_context("forkserver")
+PROCESSES.set_forkserver_preload(["__main__", "amtool.training.run", "spacy", "torch._dynamo"])
 
 
-def finish(arguments: list[object]) -> None:
-    process = start(arguments, hash_seed=0)
-    log = process.communicate()[1]
-    if process.returncode:
-        raise click.ClickException(log)
+class Life:
+    """One command in a process of its own, and the lines of its stderr."""
+
+    def __init__(self, arguments: list[object]) -> None:
+        reading, writing = PROCESSES.Pipe(duplex=False)
+        self.process = PROCESSES.Process(target=amtool, args=(list(map(str, arguments)), writing))
+        self.process.start()
+        writing.close()
+        self.lines = os.fdopen(os.dup(reading.fileno()))
+
+    def wait_for(self, *beginnings: str) -> None:
+        log = []
+        for line in self.lines:
+            if line.startswith(beginnings):
+                return
+            log.append(line)
+        raise click.ClickException("the run ended before its kill:\n" + "".join(log))
+
+    def ends_with(self, status: int) -> list[str]:
+        log = self.lines.read()
+        self.process.join()
+        if self.process.exitcode != status:
+            raise click.ClickException(f"status {self.process.exitcode}, not {status}:\n{log}")
+        return log.splitlines()
 
 
-def wait_for(process: subprocess.Popen[str], *beginnings: str) -> None:
-    assert process.stderr
-    log = []
-    for line in process.stderr:
-        if line.startswith(beginnings):
-            return
-        log.append(line)
-    raise click.ClickException("the run ended before its kill:\n" + "".join(log))
+def amtool(arguments: list[str], stderr: Connection) -> None:
+    os.dup2(stderr.fileno(), 2)
+    sys.stdout, sys.stderr = io.StringIO(), os.fdopen(2, "w", buffering=1)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # even in a background job
+    cli.main(arguments)
 
 
 def drafts(folder: Path) -> set[str]:
@@ -63,27 +76,28 @@ def drafts(folder: Path) -> set[str]:
         return set()
 
 
-def kill(process: subprocess.Popen[str], number: int, folder: Path, how: signal.Signals) -> None:
+def kill(life: Life, number: int, folder: Path, how: signal.Signals) -> None:
     dice = random.Random(number)
-    wait_for(process, "training", "resuming")
+    life.wait_for("training", "resuming")
     if number > 1:  # the first kill falls before there is an epoch to resume from
         began = time.monotonic()
-        wait_for(process, "epoch")
+        life.wait_for("epoch")
         epoch = time.monotonic() - began
         if number % 2:
             time.sleep(dice.uniform(0, epoch))
         else:
             # Only a best epoch saves the model, so after a while any file will do.
             wanted, deadline = dice.choice(["new", ".draft", ".next"]), time.monotonic() + epoch
-            while process.poll() is None and not any(
+            while life.process.is_alive() and not any(
                 name.endswith(wanted) or time.monotonic() > deadline for name in drafts(folder)
             ):
                 time.sleep(0.0002)
-    process.send_signal(how)
-    lines = [line for line in process.communicate()[1].splitlines() if not line.startswith("epoch")]
-    expected = (130, ["amtool: interrupted"]) if how == signal.SIGINT else (-how, [])
-    if (process.returncode, lines) != expected:
-        raise click.ClickException(f"{how.name} gave status {process.returncode} and {lines}")
+    assert life.process.pid
+    os.kill(life.process.pid, how)
+    status, expected = (130, ["amtool: interrupted"]) if how == signal.SIGINT else (-how, [])
+    said = [line for line in life.ends_with(status) if not line.startswith("epoch")]
+    if said != expected:
+        raise click.ClickException(f"after {how.name} it said {said}")
 
 
 def contents(folder: Path) -> dict[Path, bytes | None]:
@@ -97,20 +111,20 @@ def contents(folder: Path) -> dict[Path, bytes | None]:
 @click.option("--signal", "name", type=click.Choice(["KILL", "INT"]), default="KILL")
 def main(command: str, kills: int, name: str) -> None:
     training = command == "train"
-    epochs = EPOCHS_PER_KILL * kills // (1 if training else 2)
+    epochs = EPOCHS_PER_KILL * kills // (1 if training else 2) + 2
     data = ["-g", "eds", "--data", ROOT / "fixtures"]
     run = [command, *(data if training else [ROOT / "fixtures/eds/train.mrp", "--folds", 3])]
     run += ["--config", ROOT / "tests/training/tiny.toml", "--device", "cpu"]
-    run += ["--epochs", epochs, "--set", f"patience={epochs}", "--set", "min_batches=24"]
+    run += ["--epochs", epochs, "--set", f"patience={epochs}"]
     with TemporaryDirectory() as scratch:
         whole, broken = Path(scratch, "whole"), Path(scratch, "broken")
-        finish([*run, "-o", whole / "run"])
+        Life([*run, "-o", whole / "run"]).ends_with(0)
         run += ["-o", broken / "run"]
         if training:
-            finish([*run, "--epochs", 1, "--set", f"lstm_size={OLD_SIZE}"])
+            Life([*run, "--epochs", 1, "--set", f"lstm_size={OLD_SIZE}"]).ends_with(0)
         for number in range(1, kills + 1):
             flags = ["--force" if number == 1 else "--resume"] if training else []
-            kill(start([*run, *flags], number), number, broken, signal.Signals[f"SIG{name}"])
+            kill(Life([*run, *flags]), number, broken, signal.Signals[f"SIG{name}"])
             kept = []
             for folder in [broken / "run"] if training else broken.rglob("model/config.json"):
                 parser = Parser.load(folder if training else folder.parent, device="cpu")
@@ -119,7 +133,7 @@ def main(command: str, kills: int, name: str) -> None:
                 kept.append("the old model" if old else f"epoch {parser.model.epoch}")
             left = ", ".join(sorted(drafts(broken))) or "none"
             click.echo(f"kill {number:2}: {', '.join(kept) or 'no model yet'}; drafts left: {left}")
-        finish([*run, *["--resume"] * training])
+        Life([*run, *["--resume"] * training]).ends_with(0)
         wanted, found = contents(whole), contents(broken)
         if differing := [at for at in {*wanted, *found} if wanted.get(at, 0) != found.get(at, 0)]:
             raise click.ClickException(f"the runs differ in {sorted(map(str, differing))}")

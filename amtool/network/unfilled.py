@@ -1,10 +1,11 @@
-"""Building a network whose weights are about to be loaded: no random draws, and bounded memory.
+"""Building a network whose weights are about to be loaded: few random draws, and bounded memory.
 
 Sizes come from a model's settings, which may be damaged or hostile. The saved weights show how
 much is really needed, so building stops as soon as it asks for far more.
 """
 
 from collections.abc import Callable, Mapping
+from inspect import isfunction
 from typing import Any
 
 import torch
@@ -33,7 +34,9 @@ class Unfilled(TorchFunctionMode):
         self, func: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None
     ) -> Any:
         kwargs = kwargs or {}
-        if getattr(func, "__name__", "") in _RANDOM_FILLS:
+        # Those of nn.init, and not a tensor's methods, on which `trunc_normal_` loops until it is
+        # content. They are known by name, since transformers swaps them for its own.
+        if isfunction(func) and func.__name__ in _RANDOM_FILLS:
             return args[0] if args else kwargs["tensor"]
         if func in _FACTORIES or func is torch.arange:
             probe = func if func is torch.arange else torch.empty
