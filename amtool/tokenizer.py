@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
 _COMPOUND = re.compile(r"\b\w+(?:-\w+)+")
 # spaCy's time grows with the square of a chunk's length, so a very long one is cut.
-_CHUNK = re.compile(r"\S{1,1000}\s?|\s+")
+_LONGEST = 1000
+_CHUNK = re.compile(rf"\S{{1,{_LONGEST}}}\s?|\s+")
+_TOO_LONG = re.compile(rf"(?<!\S)\S{{{_LONGEST},}}")
 # Unless one of its exceptions applies, spaCy leaves such a word whole and sets off the mark.
 _PLAIN = re.compile(r"(([A-Za-z]+)(,|(?<=[a-z])\.|))(\s?)")
 _MAX_LEXEMES = 100_000
@@ -79,8 +81,9 @@ def split_sentences(text: str) -> list[str]:
     """The sentences of a paragraph, by its punctuation."""
     from spacy.pipeline import Sentencizer
 
-    document = Sentencizer()(_split(text))
-    return [sentence for span in document.sents if (sentence := span.text.strip())]
+    masked = _TOO_LONG.sub(lambda chunk: ("word " * len(chunk[0]))[: len(chunk[0])], text)
+    spans = Sentencizer()(_split(masked)).sents
+    return [part for span in spans if (part := text[span.start_char : span.end_char].strip())]
 
 
 def _tag_with(nlp: "Language", tokens: Sequence[Token]) -> Iterator[Token]:

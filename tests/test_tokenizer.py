@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from amtool import tokenizer
-from amtool.tokenizer import tokenize
+from amtool.tokenizer import split_sentences, tokenize
 
 NOTHING = re.compile("(?!)")
 WORDS = ["owl", "Owl", "US", "U.S", "a", "etc", "Mr", "cannot", "gonna", "wed", "can't", "5km", "é"]
@@ -48,6 +48,12 @@ def test_every_exception_of_spacys_is_kept_before_a_comma_or_a_full_stop(nlp):
 
 def test_a_very_long_word_is_cut_and_loses_nothing():
     assert [form for form, _, _ in spans("x" * 2500)] == ["x" * 1000, "x" * 1000, "x" * 500]
+
+
+@pytest.mark.parametrize("length", range(20_000, 20_005))
+def test_a_paragraph_with_a_very_long_word_is_split_and_loses_nothing(length):
+    sentences = ["Owls sing.", f"{'(' * length} is long.", "Tom sleeps."]
+    assert split_sentences(" ".join(sentences)) == sentences
 
 
 def test_spacy_does_not_keep_every_word_that_it_has_seen(monkeypatch):

@@ -99,7 +99,8 @@ def evaluate(tree: Tree) -> Value:
             else:
                 fused[one] = other
 
-    nodes, index = [], [-1] * count
+    nodes: list[tuple[int, int]] = []
+    index = [-1] * count
     for node, place in origin.items():
         if fused[node] == node:
             index[node] = len(nodes)
