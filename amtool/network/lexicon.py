@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
-from math import exp, log
+from math import log
 
 import numpy as np
+import torch
 
 from amtool.decoding.choices import Favourites
 from amtool.decoding.heads import Scores
@@ -39,34 +40,39 @@ class Lexicon:
         columns = np.fromiter(chain.from_iterable(seen), dtype=np.intp)
         scores[np.repeat(rows, list(map(len, seen))), columns] += self.seen_bonus
         best, _, margin = Favourites.of(scores)
-        sure = (margin > log(RIVALS - 1)).tolist()  # all its rivals together cannot outweigh it
-        return [
-            templates[index]
-            if sure[row] and expand(templates[index], token)
-            else best_template(templates, scores[row], token)
-            for row, (index, token) in enumerate(zip(best.tolist(), tokens, strict=True))
-        ]
+        chosen = [templates[index] for index in best.tolist()]
+        fits = np.array(list(map(bool, map(expand, chosen, tokens))), dtype=bool)
+        # Mostly the best fits, and all its rivals together cannot outweigh it.
+        unsure = np.flatnonzero(~(fits & (margin > log(RIVALS - 1))))
+        logits, indices = torch.from_numpy(scores[unsure]).topk(min(RIVALS, len(templates)))
+        rivals = zip(unsure.tolist(), indices.tolist(), logits.softmax(1).tolist(), strict=True)
+        for row, own, chances in rivals:
+            pooled = best_of([templates[index] for index in own], chances, tokens[row])
+            chosen[row] = pooled or self._first_that_fits(scores[row], tokens[row])
+        return chosen
+
+    def _first_that_fits(self, scores: Scores, token: Token) -> str:
+        ranked = map(self.outputs.templates.__getitem__, np.argsort(-scores, kind="stable"))
+        return next((template for template in ranked if expand(template, token)), COPY)
 
     def _templates_seen(self, form: str, lemma: str | None) -> tuple[int, ...]:
         return tuple(self.outputs.templates_seen(Token(form, lemma=lemma)))
 
 
-def best_template(templates: Sequence[str], scores: Scores, token: Token) -> str:
-    """Here the token has no part of speech to copy, and two templates agree on *cat*:
+def best_of(templates: Sequence[str], chances: Sequence[float], token: Token) -> str | None:
+    """The first template of the likeliest label, if any fits. The chances fall, and add up to 1.
 
-    >>> scores = np.log([0.4, 0.25, 0.2, 0.15])
-    >>> best_template(["$POS$", "dog", "$LOWER$", "cat"], scores, Token("Cat"))
+    Here the token has no part of speech to copy, and two templates agree on *cat*:
+
+    >>> best_of(["$POS$", "dog", "$LOWER$", "cat"], [0.4, 0.25, 0.2, 0.15], Token("Cat"))
     '$LOWER$'
     """
-    rivals: dict[str, list[int]] = defaultdict(list)
-    order = scores.argsort()[::-1]
-    for rank, index in enumerate(map(int, order), 1):
-        if label := expand(templates[index], token):
-            rivals[label].append(index)
-        if rivals and rank >= RIVALS:
-            break
-    if not rivals:
-        return COPY
-    most = scores.item(order[0])
-    best = max(rivals.values(), key=lambda same: sum([exp(scores.item(at) - most) for at in same]))
-    return templates[best[0]]
+    pooled: dict[str, float] = defaultdict(float)
+    first: dict[str, str] = {}
+    for template, chance in zip(templates, chances, strict=True):
+        if label := expand(template, token):
+            first.setdefault(label, template)
+            pooled[label] += chance
+            if pooled[label] > 0.5:
+                return first[label]
+    return first[max(pooled, key=pooled.__getitem__)] if pooled else None

@@ -53,7 +53,7 @@ def _in_bytes(network: Network) -> Network:
 
 def _rounded(rows: Tensor) -> tuple[Tensor, Tensor]:
     """Bytes, and each row's unit. A row has its own, so that the rest of a batch is no matter."""
-    unit = rows.abs().amax(dim=1, keepdim=True).clamp_(min=1e-12).div_(_LARGEST)
+    unit = rows.abs().amax(dim=-1, keepdim=True).clamp_(min=1e-12).div_(_LARGEST)
     return (rows / unit).round_().to(torch.int8), unit
 
 
@@ -65,10 +65,17 @@ class Int8Linear(nn.Module):
         self.bias = torch.zeros(len(weight)) if bias is None else bias.detach()
 
     def forward(self, vectors: Tensor) -> Tensor:
-        rounded, unit = _rounded(vectors.reshape(-1, vectors.shape[-1]))
-        product = torch._int_mm(rounded, self.bytes).float().mul_(unit)
-        torch.addcmul(self.bias, product, self.unit, out=product)
-        return product.view(*vectors.shape[:-1], len(self.bias))
+        return self.scaled(*self.product(vectors))
+
+    def product(self, vectors: Tensor) -> tuple[Tensor, Tensor]:
+        """The product in whole numbers, and the unit of each row."""
+        rounded, unit = _rounded(vectors)
+        product = torch._int_mm(rounded.reshape(-1, len(self.bytes)), self.bytes)
+        return product.view(*vectors.shape[:-1], len(self.bias)), unit
+
+    def scaled(self, product: Tensor, unit: Tensor) -> Tensor:
+        result = product.float().mul_(unit)
+        return torch.addcmul(self.bias, result, self.unit, out=result)
 
 
 class Int8Lstm(nn.Module):
@@ -87,7 +94,8 @@ class Int8Lstm(nn.Module):
         """(T, B, inputs) to (T, B, size), in a pair as torch's LSTM gives it."""
         states = steps.new_empty(*steps.shape[:2], self.size)
         hidden, cell = steps.new_zeros(2, steps.shape[1], self.size)
-        for gates, state in zip(self.input(steps), states, strict=True):
+        for product, unit, state in zip(*self.input.product(steps), states, strict=True):
+            gates = self.input.scaled(product, unit)  # a step at a time, which stays in the cache
             rounded = (hidden * _LARGEST).round_().to(torch.int8)
             gates.addcmul_(
                 torch._int_mm(rounded, self.recurrent.bytes).float(), self.recurrent.unit
