@@ -45,27 +45,23 @@ class _TooDeepError(Exception):
     """Holds a question that must be answered first, lest Python's stack overflow."""
 
 
+@dataclass(slots=True, init=False, repr=False, eq=False)
 class Subtree:
-    """A token and all under it. It depends on nothing above it, so trees can share it.
+    """A token and all under it. It depends on nothing above it, so trees can share it."""
 
-    `ignoring` is the regret of ignoring it all, and `joining` at most that of any item. `least` is
-    the lesser of the two. `best` is None if no item beats `ignoring` and the given limit. Any other
-    label than the one it likes, IGNORE included, costs at least `firmness` more than `least`.
-    """
-
-    __slots__ = (
-        *(
-            "_answers",
-            "_unavoidable",
-            "_wanted",
-            "_yielding",
-            "firmness",
-            "best",
-            "children",
-            "choices",
-        ),
-        *("ignoring", "joining", "least", "table", "token"),
-    )
+    table: TypeTable
+    token: int
+    choices: Choices
+    children: "list[Subtree]"
+    best: Item | None  # None if no item beats both `ignoring` and the limit that it was built with
+    ignoring: float  # the regret of ignoring it all
+    joining: float  # no item has less
+    least: float  # the lesser of those two
+    firmness: float  # any label but the one it likes, IGNORE included, adds at least this
+    _unavoidable: float  # the regret if the token had its first type, and each child its `least`
+    _wanted: int  # the sources that the children would like to fill
+    _yielding: float  # the least firmness of a child
+    _answers: dict[Demand, Item | float]  # an item, or a limit below which there is none
 
     def __init__(
         self,
@@ -75,9 +71,10 @@ class Subtree:
         children: list["Subtree"],
         limit: float,
     ) -> None:
+        """This runs for every token of a sentence that is searched, so it calls little."""
         self.table, self.token, self.choices, self.children = table, token, choices, children
-        self._answers: dict[Demand, Item | float] = {}  # an item, or a limit that had none
-        plain = choices.lead > 0
+        self._answers = {}
+        plain = choices.lead > 0  # whether every token has its first choice
         ignoring, regret = (choices.lead, 0.0) if plain else (0.0, -choices.lead)
         operations, filled, fits = table.operations(choices.type), 0, True
         yielding = inf
@@ -96,11 +93,9 @@ class Subtree:
             else:
                 fits = False
             filled |= bit
-        # The sources that the children want to fill, and the least cost of changing that.
         self._wanted, self._yielding = filled, yielding
         self.ignoring = ignoring
         self.joining = self._unavoidable = regret
-        self.best: Item | None = None
         if fits and (term := table.remainder(choices.type, filled)) is not None:
             attached = None if plain else [child._as_it_likes() for child in children]
             self.best = Item(regret, choices.type, term, attached)
@@ -209,8 +204,8 @@ class Subtree:
         """The ways to attach for less than `room` above `least`, and the cost of the cheapest."""
         best, least, joining = self.best, self.least, self.joining
         options: list[Option[Attachment]] = []
-        aside, cheapest = None, inf  # the best way to fill no source
-        limit = slotless = least + room
+        aside: Attachment | None = None  # the best way to fill no source, at `slotless`
+        limit = slotless = cheapest = least + room
         if self.ignoring < limit:
             aside, slotless = (self, self.table.ignore_label, None), self.ignoring
         for regret, label in self.choices.labels(limit - joining) if joining < limit else ():

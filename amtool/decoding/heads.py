@@ -38,7 +38,7 @@ def best_trees(
     empty = np.ones(len(arcs), dtype=bool) if empty is None else empty
     allowed = arcs.copy()
     allowed[~empty, 0] = -np.inf
-    heads = allowed.argmax(axis=1) - 1
+    heads: Indices = allowed.argmax(axis=1) - 1
     faulty = ~np.isfinite(allowed[rows, heads + 1])
     if roots is not None:
         heads[starts + roots], faulty[starts + roots] = NO_HEAD, False

@@ -54,7 +54,7 @@ class TypeTable:
         self.starts = np.flatnonzero(new)  # where each type's supertags begin
         self.bounds: list[int] = [*self.starts.tolist(), len(supertags)]
         self.type_of = np.cumsum(new) - 1
-        self.types = [supertags[start] for start in self.starts]
+        self.types = [supertags[start] for start in self.starts.tolist()]
         self.root_label = self.labels.index(ROOT)
         self.ignore_label = self.labels.index(IGNORE)
         self.terms: list[Type] = []
