@@ -49,7 +49,7 @@ def stages(model: str | None, precision: str, warm: str, timed: str) -> dict[str
 def slowest(model: str | None, task: str, warm: str, timed: str) -> dict[str, Any]:
     """The longest that the decoders take over a sentence, and a batch's mean forward pass.
 
-    A maximum would catch every pause of the machine, so the decoders are timed on the CPU's clock.
+    A maximum would catch every pause of the machine, so both are timed on the CPU's clock.
     """
     import_module("scipy.optimize")  # or the first sentence that needs it would pay for its import
     parser = _load(model, task)
@@ -60,7 +60,8 @@ def slowest(model: str | None, task: str, warm: str, timed: str) -> dict[str, An
             parser.parse_text(line)
         times.append(sum(seconds.get(name, 0) for name in DECODERS))
     batches = ceil(len(times) / BATCH_SIZE)
-    return {"slowest": max(times), "forward": _through(parser, timed)["network"] / batches}
+    forward = _through(parser, timed, thread_time)["network"]
+    return {"slowest": max(times), "forward": forward / batches}
 
 
 def scorers(model: str | None, gold: str, repeats: int, size: int) -> dict[str, Any]:
@@ -109,7 +110,9 @@ def _load(model: str | None, task: str, precision: str = "float32") -> "Parser":
     return Parser.load(model, task=task, device="cpu", precision=precision)
 
 
-def _through(parser: "Parser", path: str) -> dict[str, float]:
+def _through(
+    parser: "Parser", path: str, clock: Callable[[], float] = perf_counter
+) -> dict[str, float]:
     from amtool.pipeline import postprocess
 
     parsed = parser.parse(Sentence(str(n), line) for n, line in enumerate(_lines(path), 1))
@@ -123,7 +126,7 @@ def _through(parser: "Parser", path: str) -> dict[str, float]:
                     sentence = postprocess(sentence)
             yield sentence
 
-    with timing() as seconds, stage("write"):
+    with timing(clock) as seconds, stage("write"):
         formats.write(graphs(), os.devnull, format="mrp")
     return seconds
 
