@@ -58,8 +58,8 @@ def command(
         from amtool.graphbanks import get_graphbank
 
         get_graphbank(graphbank)
-    sentences = streams.read(
-        corpus, format=input_format, encoding=encoding, graphbank=graphbank, text=text, skip=skip
+    _, sentences = streams.read_in_place(
+        corpus, skip, format=input_format, encoding=encoding, graphbank=graphbank, text=text
     )
     if derive:
         from amtool.graphbanks.derivation import derive_dm
@@ -68,7 +68,7 @@ def command(
     elif target == "sdp":
         sentences = map(_with_tokens, sentences)
     sentences = Relabelling(components, label_maps).corpus(sentences)
-    formats.write(options.progress(sentences, "Converting"), output, format=target)
+    formats.write(options.progress(sentences, "Converting"), output, format=target, on_invalid=skip)
 
 
 def _with_tokens(sentence: Sentence) -> Sentence:

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from amtool import files
+from amtool import files, formats
 from amtool.cli import options, training_options
 from amtool.diagnosis.crossval import Corpus, Run
 from amtool.diagnosis.crossval_folds import make_folds
@@ -108,7 +108,9 @@ def command(
     if len({Path(path).resolve() for path in corpora}) < len(corpora):
         raise click.UsageError("a file is given twice, so its sentences would be in two folds")
     parts = [
-        list(data.read([Path(path)], graphbank, format=input_format, encoding=encoding, skip=skip))
+        _filled(
+            data.read([Path(path)], graphbank, format=input_format, encoding=encoding, skip=skip)
+        )
         for path in corpora
     ]
     bank = graphbank_of(parts[0][0])
@@ -135,6 +137,14 @@ def command(
         click.echo(found)
     else:
         _show(tables(list(outcomes.values())))
+
+
+def _filled(sentences: Iterable[Sentence]) -> list[Sentence]:
+    """What only holds the place of a skipped sentence belongs in no fold."""
+    given = list(sentences)
+    if kept := [sentence for sentence in given if not formats.is_placeholder(sentence)]:
+        return kept
+    raise AmtoolError("every sentence is empty", given[0].location, "give annotated corpora")
 
 
 def _gold(sentence: Sentence, bank: str) -> Sentence:

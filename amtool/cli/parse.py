@@ -95,7 +95,7 @@ def command(
     parsed = parse_windows(
         parser, windows, batch_size=batch_size, graphs=graphs, skip=skip, jobs=jobs
     )
-    formats.write(options.progress(parsed, "Parsing"), output, format=target)
+    formats.write(options.progress(parsed, "Parsing"), output, format=target, on_invalid=skip)
     click.echo(parser.tally, err=True)
 
 

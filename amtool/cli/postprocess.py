@@ -40,7 +40,7 @@ def command(
     )
     target = options.parses_format(output, output_format) or graphbank_of(first).format
     graphs = streams.each(postprocess, sentences, skip, blank=_no_tree)
-    formats.write(options.progress(graphs, "Evaluating"), output, format=target)
+    formats.write(options.progress(graphs, "Evaluating"), output, format=target, on_invalid=skip)
 
 
 def _no_tree(sentence: Sentence) -> Sentence:

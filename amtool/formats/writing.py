@@ -37,8 +37,7 @@ def write(
                     raise
                 on_invalid(error)
                 failed += 1
-                blank = replace(sentence, tokens=None, graph=Graph(), aligned=None, tree=None)
-                text = _encode(chosen, blank)
+                text = _encode(chosen, sentence.blank())
             stream.write(chosen.header(sentence) + text if chosen.header and count == 1 else text)
             if str(path) == files.STANDARD_STREAM:  # the next command need not wait
                 stream.flush()

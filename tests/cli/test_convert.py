@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from amtool import formats
 from amtool.cli import main
 
 
@@ -71,3 +72,17 @@ def test_bad_usage_exits_with_2(arguments, message):
     result = convert(arguments)
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+@pytest.mark.parametrize("flags", [["--to=mrp"], ["--to=penman"], ["--to=sdp", "--derive=dm"]])
+def test_a_skipped_sentence_keeps_its_place(fixtures, tmp_path, flags):
+    first, _, third, *_ = (fixtures / "eds/dev.mrp").read_text("utf-8").splitlines()
+    (tmp_path / "in.mrp").write_text(f"{first}\n{{cut short\n{third}\n", "utf-8")
+    arguments = ["convert", tmp_path / "in.mrp", "--skip-invalid", "-o", tmp_path / "out", *flags]
+    result = CliRunner().invoke(main, list(map(str, arguments)))
+    assert "in.mrp:2: skipped" in result.stderr
+    assert [formats.is_placeholder(s) for s in formats.read(tmp_path / "out")] == [
+        False,
+        True,
+        False,
+    ]
