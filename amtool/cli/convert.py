@@ -62,13 +62,19 @@ def command(
         corpus, skip, format=input_format, encoding=encoding, graphbank=graphbank, text=text
     )
     if derive:
-        from amtool.graphbanks.derivation import derive_dm
-
-        sentences = map(derive_dm, sentences)
+        sentences = streams.each(_derived, sentences, skip)
     elif target == "sdp":
         sentences = map(_with_tokens, sentences)
     sentences = Relabelling(components, label_maps).corpus(sentences)
     formats.write(options.progress(sentences, "Converting"), output, format=target, on_invalid=skip)
+
+
+def _derived(sentence: Sentence) -> Sentence:
+    from amtool.graphbanks.derivation import derive_dm
+
+    if formats.is_placeholder(sentence):
+        return replace(sentence, graphbank="dm")
+    return derive_dm(sentence)
 
 
 def _with_tokens(sentence: Sentence) -> Sentence:
