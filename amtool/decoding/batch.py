@@ -149,7 +149,8 @@ class _Batch:
 
     def typed(self, sentence: int, open_penalty: float) -> TypedTree:
         rows, forest = self.rows[sentence], self.forest
-        labels = Favourites(*(column[rows] for column in self.labels))
+        best, score, margin = self.labels
+        labels = Favourites(best[rows], score[rows], margin[rows])
         choices = self._choices(rows, self.label_scores[rows], labels, self.lead[rows])
         heads, root = forest.heads[rows].tolist(), forest.roots.item(sentence)
         return TypedTree.of(self.table, heads, root, choices, open_penalty)
