@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from amtool.locating import find_model
 from amtool.model import Model, load
 from amtool.network.attachment import Attacher
 from amtool.network.devices import find_device
+from amtool.network.lanes import Lanes
 from amtool.network.prediction import Prediction, Predictor
 from amtool.parallel import batches
 from amtool.settings import BATCH_SIZE
@@ -64,11 +66,14 @@ class Parser:
         self.model, self.task, self.precision = model, model.tasks[index], precision
         self.tally = Tally()
         network, inputs, outputs = model.network, model.inputs, self.task.vocabulary
-        self._predict = (
-            Predictor(network, index, inputs, outputs, model.settings.parsing, precision=precision)
+        predictor = (
+            partial(Predictor, network, index, inputs, outputs, model.settings.parsing)
             if outputs.has_supertags
-            else Attacher(network, index, inputs, outputs.labels, precision=precision)
+            else partial(Attacher, network, index, inputs, outputs.labels)
         )
+        # An encoder leaves Python little of the time, and its tokeniser serves one thread.
+        overlaps = network.device.type == "cpu" and not network.embeddings.mix
+        self.lanes = Lanes(partial(predictor, precision=precision), most=2 if overlaps else 1)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Only the model travels. A copy builds its own tables and caches, and counts anew."""
@@ -130,9 +135,10 @@ class Parser:
             window = [self._tokenize(sentence, on_invalid) for sentence in window]
         words = [sentence.tokens or () for sentence in window]
         predictions = [Prediction((), 0)] * len(window)
-        for batch in batches_by_length([len(tokens) for tokens in words], batch_size):
-            for index, found in zip(batch, self._predict([words[i] for i in batch]), strict=True):
-                predictions[index] = found
+        groups = list(batches_by_length([len(tokens) for tokens in words], batch_size))
+        found = self.lanes.map([[words[index] for index in group] for group in groups])
+        for index, prediction in zip(chain(*groups), chain(*found), strict=True):
+            predictions[index] = prediction
         self.tally += Tally(len(window), sum(map(len, words)), sum(p.dropped for p in predictions))
         complete = self.task.pipeline.graphbank.complete
         with stage("evaluate"):

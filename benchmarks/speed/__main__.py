@@ -36,7 +36,7 @@ COUNT = click.IntRange(min=1)
 )
 @click.option("--spacy", metavar="DIR", help=f"Where {PEER} is, if it is not installed.")
 @click.option("--only", type=click.Choice(list(GROUPS)), multiple=True, help="These rows only.")
-@click.option("--threads", type=COUNT, default=1, show_default=True, help="For every system.")
+@click.option("--threads", type=COUNT, default=2, show_default=True, help="For every system.")
 @click.option("--repeats", type=COUNT, default=3, show_default=True)
 def main(
     data: Path,

@@ -37,13 +37,24 @@ def peer(pipeline: str, warm: str, timed: str) -> dict[str, Any]:
     return {"seconds": seconds}
 
 
-def stages(model: str | None, precision: str, warm: str, timed: str) -> dict[str, Any]:
-    """The seconds of each stage from raw text to MRP."""
+def graphs(model: str | None, precision: str, warm: str, timed: str) -> dict[str, Any]:
+    """The seconds from raw text to graphs."""
+    from amtool.pipeline import postprocess
+
     parser = _load(model, "eds", precision)
+    for lines in map(_lines, (warm, timed)):
+        before, start = parser.tally.tokens, perf_counter()
+        for sentence in parser.parse(Sentence(text=line) for line in lines):
+            postprocess(sentence)
+        seconds = perf_counter() - start
+    return {"seconds": seconds, "tokens": parser.tally.tokens - before}
+
+
+def stages(model: str | None, warm: str, timed: str) -> dict[str, Any]:
+    """The seconds of each stage from raw text to MRP."""
+    parser = _load(model, "eds")
     _through(parser, warm)
-    before = parser.tally.tokens
-    seconds = _through(parser, timed)
-    return {"stages": seconds, "tokens": parser.tally.tokens - before}
+    return {"stages": _through(parser, timed)}
 
 
 def slowest(model: str | None, task: str, warm: str, timed: str) -> dict[str, Any]:
@@ -115,9 +126,10 @@ def _through(
 ) -> dict[str, float]:
     from amtool.pipeline import postprocess
 
+    parser.lanes.most = 1  # so that stages take turns, and the network has every thread
     parsed = parser.parse(Sentence(str(n), line) for n, line in enumerate(_lines(path), 1))
 
-    def graphs() -> Iterator[Sentence]:
+    def evaluated() -> Iterator[Sentence]:
         while True:
             with stage("other"):
                 if (sentence := next(parsed, None)) is None:
@@ -127,7 +139,7 @@ def _through(
             yield sentence
 
     with timing(clock) as seconds, stage("write"):
-        formats.write(graphs(), os.devnull, format="mrp")
+        formats.write(evaluated(), os.devnull, format="mrp")
     return seconds
 
 
@@ -142,7 +154,7 @@ def _lines(path: str) -> list[str]:
 
 
 PROBES: dict[str, Callable[..., dict[str, Any]]] = {
-    probe.__name__: probe for probe in (peer, stages, slowest, scorers)
+    probe.__name__: probe for probe in (peer, graphs, stages, slowest, scorers)
 }
 
 if __name__ == "__main__":

@@ -29,20 +29,21 @@ def throughput(bench: Bench) -> Results:
         peer = None
         yield Gap(versus, str(reason))
     runs: dict[str, list[dict[str, Any]]] = {name: [] for name in ("float32", *_precisions())}
-    theirs = []
+    theirs, staged = [], []
     for _ in range(bench.repeats):
         if peer:
             theirs.append(bench.probe("peer", pipeline=peer, **texts))
         for precision, own in runs.items():
-            own.append(bench.probe("stages", model=bench.model, precision=precision, **texts))
+            own.append(bench.probe("graphs", model=bench.model, precision=precision, **texts))
+        staged.append(bench.probe("stages", model=bench.model, **texts)["stages"])
     plain = runs["float32"]
     tokens = plain[0]["tokens"]
 
     def rates(own: Sequence[dict[str, Any]]) -> list[float]:
-        return [tokens / (sum(run["stages"].values()) - run["stages"]["write"]) for run in own]
+        return [tokens / run["seconds"] for run in own]
 
     def cost(*names: str) -> list[float]:
-        return [1e6 * sum(run["stages"][name] for name in names) / tokens for run in plain]
+        return [1e6 * sum(run[name] for name in names) / tokens for run in staged]
 
     if peer:
         baseline = [tokens / run["seconds"] for run in theirs]
@@ -59,9 +60,7 @@ def throughput(bench: Bench) -> Results:
     yield Row("Raw text to graphs, against the forward pass", "µs/token", whole, forward, Floor(2))
     decoders = cost(*DECODERS)
     yield Row("Both decoders, against the forward pass", "µs/token", decoders, forward, Floor(0.3))
-    for precision, own in runs.items():
-        times = [{name: 1e6 * s / tokens for name, s in run["stages"].items()} for run in own]
-        yield Profile(precision, times)
+    yield Profile("float32", [{name: 1e6 * s / tokens for name, s in r.items()} for r in staged])
 
 
 def _precisions() -> list[str]:
