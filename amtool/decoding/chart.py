@@ -162,6 +162,8 @@ class Subtree:
                 raise _TooDeepError(self, demand, limit)
             tried = answer - self.joining
             reach = answer + _FIRST_ROOM + tried if tried < _MOST_ROOM else inf
+            if reach == answer:  # so large a regret that rounding swallows the step
+                reach = inf
             if reach > limit:
                 reach = limit if limit > answer + tried / 4 else answer + tried / 4
             answer = self._answers[demand] = self._search(demand, reach, depth, penalty) or reach
