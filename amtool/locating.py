@@ -12,12 +12,12 @@ _DATA_FILES = ["*.json", "weights.safetensors", "encoder/*"]
 
 
 def find_model(name: str | Path | None) -> Path:
-    """The folder of a model. With no name, that is the bundled one.
+    """The folder of a model. With no name, or the name `bundled`, that is the bundled one.
 
     A string that is no folder here may be a Hub id: `owner/name`, or `owner/name@revision`.
     With `hf:` before it, it is always one.
     """
-    if name is None:
+    if name is None or (name == BUNDLED.name and not Path(name).exists()):
         return BUNDLED
     if isinstance(name, str):
         if name.startswith(HUB):

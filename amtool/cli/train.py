@@ -75,7 +75,7 @@ SHORTHANDS = ("epochs", "seed", "encoder", "vectors", "precision", "accumulate")
 )
 @random_rules_option
 @lexicons_option
-@click.option("--init", metavar="MODEL", help="Continue from this model: a folder or a Hub id.")
+@click.option("--init", metavar="MODEL", help="Continue from a folder, a Hub id or `bundled`.")
 @click.option(
     "--cache",
     metavar="DIR",
