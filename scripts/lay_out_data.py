@@ -8,11 +8,10 @@ from pathlib import Path
 
 import click
 
-from amtool import formats
+from amtool import data, formats
 from amtool.errors import AmtoolError
 from amtool.graphbanks.derivation import derive_dm
 from amtool.releases.layout import SPLITS
-from amtool.training import data
 
 DERIVED = "dm-derived"
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from amtool import files, formats
+from amtool import data, files, formats
 from amtool.cli import options, training_options
 from amtool.diagnosis.crossval import Corpus, Run
 from amtool.diagnosis.crossval_folds import make_folds
@@ -21,7 +21,7 @@ from amtool.graph import Sentence
 from amtool.labels import LabelMap, Relabelling
 from amtool.pipeline import Pipeline, graphbank_of, postprocess
 from amtool.settings import Settings
-from amtool.training import data, presets
+from amtool.training import presets
 
 
 def _sizes(ctx: click.Context, param: click.Parameter, given: str | None) -> list[int | None]:

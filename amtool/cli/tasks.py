@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 
 import click
 
+from amtool import data as layout
 from amtool.cli.options import Skip
+from amtool.data import Corpus
 from amtool.decomposition.rules import Rules, read_rules
 from amtool.dependencies import TREEBANKS
 from amtool.graph import Sentence
 from amtool.graphbanks import get_graphbank
 from amtool.labels import LabelMap, Relabelling
 from amtool.pipeline import Pipeline, graphbank_of, of_graphbank
-from amtool.training import data as layout
-from amtool.training.data import Corpus
 from amtool.trust import full_name
 
 if TYPE_CHECKING:

@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from amtool import formats
+from amtool.data import split_files
 from amtool.errors import AmtoolError, Location
 from amtool.graph import Sentence
 from amtool.releases.layout import SPLITS, Part, Reading, Release
-from amtool.training.data import split_files
 
 
 class Written(NamedTuple):

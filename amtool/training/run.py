@@ -7,6 +7,7 @@ from pathlib import Path
 from rich.console import Console
 
 from amtool import collector, trust
+from amtool.data import Corpus
 from amtool.errors import AmtoolError
 from amtool.graph import Sentence
 from amtool.model import Model
@@ -16,7 +17,6 @@ from amtool.settings import Settings
 from amtool.training.batching import Batches, Example, Source
 from amtool.training.cache import FeatureCache
 from amtool.training.checkpoints import Checkpoint
-from amtool.training.data import Corpus
 from amtool.training.loop import Hardware, fit
 from amtool.training.module import Learner, seed_torch
 from amtool.training.progress import Progress, say

@@ -12,12 +12,12 @@ from rich.console import Console
 
 from amtool import collector
 from amtool.algebra import IGNORED, format_graph
+from amtool.data import Corpus
 from amtool.errors import AmtoolError
 from amtool.graph import Sentence
 from amtool.network.outputs import Annotated
 from amtool.parser import MAX_TOKENS, check_length
 from amtool.pipeline import Pipeline, postprocess
-from amtool.training.data import Corpus
 from amtool.training.progress import say
 
 MIN_OVERLAP = 6  # words: shorter sentences, such as "Thank you.", recur by chance

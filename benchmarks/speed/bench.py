@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 
 import click
 
+from amtool import data as layout
 from amtool.errors import AmtoolError
 from amtool.graph import Sentence
-from amtool.training import data as layout
 
 ROOT = Path(__file__).parents[2]
 PEER = "en_core_web_sm"

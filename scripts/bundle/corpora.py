@@ -5,10 +5,9 @@ from itertools import chain
 from pathlib import Path
 from random import Random
 
-from amtool import formats
+from amtool import data, formats
 from amtool.graph import Sentence
 from amtool.graphbanks.derivation import derive_dm
-from amtool.training import data
 from scripts.bundle.texts import plain, restyled
 
 TRAINED = (

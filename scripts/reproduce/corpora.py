@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from amtool import formats
+from amtool import data, formats
 from amtool.cli.options import progress
 from amtool.decomposition.report import Report
 from amtool.dependencies import TREEBANKS
@@ -16,7 +16,6 @@ from amtool.graph import Sentence
 from amtool.graphbanks import GRAPHBANKS
 from amtool.pipeline import Pipeline, of_graphbank
 from amtool.releases.layout import SPLITS
-from amtool.training import data
 from scripts import lay_out_data
 from scripts.lay_out_data import DERIVED
 from scripts.reproduce import paper

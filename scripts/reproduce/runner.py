@@ -8,11 +8,10 @@ from pathlib import Path
 
 from rich.console import Console
 
-from amtool import formats, scoring
+from amtool import data, formats, scoring
 from amtool.model import is_model
 from amtool.parser import Parser
 from amtool.pipeline import postprocess
-from amtool.training import data
 from amtool.training.checkpoints import Checkpoint
 from amtool.training.run import train
 from scripts.reproduce import paper

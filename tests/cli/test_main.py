@@ -12,7 +12,7 @@ from amtool.cli import main
 from amtool.errors import AmtoolError
 
 PIPELINE = ["preprocess", "decompose", "train", "parse", "postprocess", "evaluate"]
-PIPELINE += ["diagnose", "crossval", "convert"]
+PIPELINE += ["diagnose", "crossval", "convert", "import", "show"]
 ECHO = [sys.executable, "-m", "amtool", "convert", "-", "--from", "text", "--to", "text"]
 
 

@@ -12,13 +12,13 @@ import pytest
 from rich.console import Console
 
 from amtool import formats, tokenizer
+from amtool.data import Corpus
 from amtool.errors import AmtoolError
 from amtool.model import load
 from amtool.parser import Parser
 from amtool.pipeline import Pipeline, postprocess
 from amtool.training import selection
 from amtool.training.checkpoints import Checkpoint
-from amtool.training.data import Corpus
 from amtool.training.module import Learner
 from amtool.training.presets import settings_for
 from amtool.training.run import train

@@ -1,8 +1,8 @@
 import pytest
 
+from amtool import data as corpora
 from amtool import formats
 from amtool.errors import AmtoolError
-from amtool.training import data as corpora
 
 
 def lay_out(root, *names):

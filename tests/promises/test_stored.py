@@ -1,0 +1,56 @@
+"""What a release stored opens, whole, in every later one.
+
+Each folder format-N holds files that were written in format version N, beside what they gave.
+Those files are never written again: a new version gets a new folder.
+"""
+
+from pathlib import Path
+
+import pytest
+
+from amtool import formats
+from amtool.model import FORMAT_VERSION
+from tests.promises.test_interface import run
+
+VERSIONS = sorted(Path(__file__).parent.glob("format-*"))
+BANKS = ("eds", "dm", "psd", "amr", "ud")
+
+
+def graphs(path):
+    return [(sentence.id, sentence.text, sentence.graph) for sentence in formats.read(path)]
+
+
+def test_every_version_has_its_files():
+    assert {v.name for v in VERSIONS} == {f"format-{n}" for n in range(1, FORMAT_VERSION + 1)}
+
+
+@pytest.fixture(params=VERSIONS, ids=lambda version: version.name)
+def stored(request):
+    return request.param
+
+
+@pytest.mark.parametrize(("model", "bank"), [*(("model", b) for b in BANKS), ("tuned", "eds")])
+def test_a_model_parses_as_it_did(stored, model, bank, tmp_path):
+    parsed, text = tmp_path / "parsed.mrp", stored / "sentences.txt"
+    run("parse", text, "-m", stored / model, "-g", bank, "--device=cpu", "-o", parsed)
+    assert graphs(parsed) == graphs(stored / f"expected/{model}-{bank}.mrp")
+
+
+@pytest.mark.parametrize("bank", BANKS)
+def test_trees_give_the_graphs_that_they_did(stored, bank, tmp_path):
+    run("postprocess", stored / f"trees/{bank}.amconll", "-o", tmp_path / "graphs.mrp")
+    assert graphs(tmp_path / "graphs.mrp") == graphs(stored / f"expected/{bank}.mrp")
+
+
+@pytest.mark.parametrize("bank", BANKS)
+def test_a_preprocessed_corpus_gives_the_graphs_that_it_did(stored, bank, tmp_path):
+    run("decompose", stored / f"preprocessed/{bank}.jsonl", "-o", tmp_path / "trees.amconll")
+    run("postprocess", tmp_path / "trees.amconll", "-o", tmp_path / "graphs.mrp")
+    assert graphs(tmp_path / "graphs.mrp") == graphs(stored / f"expected/{bank}.mrp")
+
+
+def test_training_continues_from_a_model_on_stored_trees(stored, tmp_path):
+    trees = stored / "trees/eds.amconll"
+    corpus = ["--train", trees, "--dev", trees, "--epochs=1", "--device=cpu"]
+    run("train", "--init", stored / "model", *corpus, "-o", tmp_path / "continued")
+    assert len(run("parse", trees, "-m", tmp_path / "continued", "--to=mrp").splitlines()) == 8
