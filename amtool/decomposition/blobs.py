@@ -8,9 +8,11 @@ the nominalisation is the root, and *leaving* owns the edge from *quickly*.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
+
+from networkx.utils import UnionFind
 
 from amtool.decomposition.reach import components, reachable
 from amtool.decomposition.rules import ARTIFICIAL_EDGE, Rules
@@ -118,15 +120,8 @@ def _divide(graph: AlignedGraph, rules: Rules, flipped: Collection[Edge]) -> Blo
         else:
             stranded.append(claim)
 
-    # An edge with no root at either end is dropped or, if it holds the graph together, bent.
-    linked = [edge[:2] for edges in inner.values() for edge in edges]
-    linked += [claim.edge[:2] for claim in kept]
-    for claim in stranded:
-        if not any({claim.near, claim.far} <= part for part in components(linked)):
-            far = roots[token[claim.far]]
-            ends = (claim.near, far) if claim.near == claim.edge.source else (far, claim.near)
-            kept.append(claim._replace(edge=Edge(*ends, claim.edge.label), far=far))
-            linked.append(claim.edge[:2])
+    if stranded:
+        kept += _bent(graph, stranded, roots)
 
     owned: dict[int, list[Claim]] = {owner: [] for owner in nodes}
     for claim in kept:
@@ -142,6 +137,19 @@ def _divide(graph: AlignedGraph, rules: Rules, flipped: Collection[Edge]) -> Blo
         strain=len(taken),
         lost=[claim.edge for claim in stranded],
     )
+
+
+def _bent(graph: AlignedGraph, stranded: list[Claim], roots: dict[int, int]) -> Iterator[Claim]:
+    """An edge with no root at either end is dropped or, if it holds the graph together, bent."""
+    joined = UnionFind()
+    for source, target, _ in set(graph.edges).difference(claim.edge for claim in stranded):
+        joined.union(source, target)
+    for claim in stranded:
+        if joined[claim.near] != joined[claim.far]:
+            joined.union(claim.near, claim.far)
+            far = roots[graph.nodes[claim.far].token]
+            ends = (claim.near, far) if claim.near == claim.edge.source else (far, claim.near)
+            yield claim._replace(edge=Edge(*ends, claim.edge.label), far=far)
 
 
 def _claimed_roots(

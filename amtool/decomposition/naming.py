@@ -89,7 +89,7 @@ def _name_slots(
     def merit(variant: Names) -> tuple[bool, bool, float]:
         subject = next((filler for filler, name in variant.items() if name == SUBJECT), None)
         weight = 1.0 if subject is None else weights[subject]
-        weight /= prod(_rank(name) or 1 for name in variant.values())
+        weight /= prod(float(_rank(name) or 1) for name in variant.values())  # may be infinite
         return subject in controlled, passes_subject and subject is None, weight
 
     return max(_variants(names), key=merit)
@@ -122,4 +122,5 @@ def _free(name: str, taken: Collection[str]) -> str:
     if name not in taken:
         return name
     stem = name.rstrip("0123456789")
-    return next(f"{stem}{n}" for n in count(2) if f"{stem}{n}" not in taken)
+    used = set(taken)
+    return next(f"{stem}{n}" for n in count(2) if f"{stem}{n}" not in used)

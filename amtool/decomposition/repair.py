@@ -12,14 +12,12 @@ from typing import NamedTuple
 import networkx as nx
 
 from amtool.decomposition.blobs import Blobs, divide
+from amtool.decomposition.budget import trials
 from amtool.decomposition.rules import ARTIFICIAL_EDGE, Rules
 from amtool.decomposition.shape import Shape, find_shape
 from amtool.graph import AlignedGraph, Edge
 
 MAX_SINGLE_CHANGES = 60
-# Each step's trials, times the square of the edges. Ordinary graphs stay below it, and a
-# large tangle keeps fewer of its re-entrancies rather than hold up its corpus.
-MAX_WORK = 2_000_000
 
 
 class Plan(NamedTuple):
@@ -32,7 +30,7 @@ def plan(graph: AlignedGraph, rules: Rules) -> Plan:
     if found := _try(graph, rules):
         return found
     suspects = _suspects(graph)
-    for edge in suspects[: min(MAX_SINGLE_CHANGES, _trials(graph))]:
+    for edge in suspects[: min(MAX_SINGLE_CHANGES, trials(len(graph.edges)))]:
         if (found := _try(graph, rules, flipped={edge})) and not found.blobs.lost:
             return found
     return _rebuild(graph, rules, suspects)
@@ -44,10 +42,6 @@ def shape_of(blobs: Blobs) -> Shape | None:
 
 def tokens_on_cycles(graph: AlignedGraph) -> set[int]:
     return {graph.nodes[end].token for edge in _suspects(graph) for end in edge[:2]}
-
-
-def _trials(graph: AlignedGraph) -> int:
-    return max(MAX_WORK // len(graph.edges) ** 2, 1)
 
 
 def _try(
@@ -94,7 +88,7 @@ def _rebuild(graph: AlignedGraph, rules: Rules, suspects: Sequence[Edge]) -> Pla
     best = _try(graph, rules, dropped=dropped)
     assert best is not None, "a spanning tree has a shape"
     for flip in (False, True, False):  # an edge may fit only once a later one is back
-        for edge in list(dropped)[: _trials(graph)]:
+        for edge in list(dropped)[: trials(len(graph.edges))]:
             flips = flipped | {edge} if flip else flipped
             found = _try(graph, rules, flipped=flips, dropped=dropped.keys() - {edge})
             if found and len(found.blobs.lost) <= len(best.blobs.lost):

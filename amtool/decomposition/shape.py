@@ -143,12 +143,16 @@ class _Attempt:
         touching = {token for token in piece if head in self.slots[token]}
         candidates = [token for token in piece - self.banned if head in self.reach[token]]
 
-        def preference(token: int) -> tuple[int, int, int]:
-            size = len(self.reach[token] & piece)
-            covered = len(self.reach[token] & touching)
-            return -covered, -size if token in touching else size, token
+        def merit(token: int) -> tuple[int, bool]:
+            return len(self.reach[token] & touching), token in touching
 
-        best = min(candidates, key=preference, default=None)
+        def preference(token: int) -> tuple[int, int]:
+            size = len(self.reach[token] & piece)
+            return -size if token in touching else size, token
+
+        # Sizes are dear in a long chain, so they only break ties.
+        most = max(map(merit, candidates), default=None)
+        best = min((t for t in candidates if merit(t) == most), key=preference, default=None)
         if best is not None and len(candidates) > 1:
             self.had_choice.add(best)
         return best

@@ -34,13 +34,9 @@ class Graphbank(ABC):
         """Adjust the tokens that a parser will see, whether they are ours or a corpus's."""
         return tokens
 
-    def preprocess(self, sentence: Sentence, graph: Graph) -> Sentence:
-        """Add the aligned graph to a tokenised sentence."""
-        return replace(sentence, aligned=self.align(graph, sentence.tokens or ()))
-
     @abstractmethod
-    def align(self, graph: Graph, tokens: Sequence[Token]) -> AlignedGraph:
-        """Rewrite a graph so that it decomposes, and give each node to a token."""
+    def preprocess(self, sentence: Sentence, graph: Graph) -> Sentence:
+        """Add to a tokenised sentence its graph, rewritten to decompose, each node on a token."""
 
     def decompose(self, graph: AlignedGraph, tokens: Sequence[Token]) -> Tree:
         """The tree that the parser is to learn for an aligned graph."""
@@ -52,7 +48,7 @@ class Graphbank(ABC):
 
     @abstractmethod
     def restore(self, graph: AlignedGraph | None, sentence: Sentence) -> Graph:
-        """The inverse of `align`, for the value of the sentence's tree. None is that of ⊥."""
+        """The inverse of `preprocess`, for the value of the sentence's tree. None is that of ⊥."""
 
     def is_same(self, gold: Graph, restored: Graph, tokens: Sequence[Token]) -> bool:
         """Whether a tree's graph has the gold one's labels, edges, constants and tops."""

@@ -6,7 +6,7 @@ relations of the real roots. The tree that it stands for has no entry for that r
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from amtool.algebra import IGNORED, NO_HEAD, Entry, Tree
@@ -38,8 +38,8 @@ class Treebank(Graphbank):
     def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:
         return [Token(token.form, token.span) for token in tokenize(text, _ENGLISH)]
 
-    def align(self, graph: Graph, tokens: Sequence[Token]) -> AlignedGraph:
-        return _aligned(attachments(graph), tokens)
+    def preprocess(self, sentence: Sentence, graph: Graph) -> Sentence:
+        return replace(sentence, aligned=_aligned(attachments(graph), sentence.tokens or ()))
 
     def decompose(self, graph: AlignedGraph, tokens: Sequence[Token]) -> Tree:
         return tuple(Entry(None, None, head, label) for head, label in _attachments(graph))

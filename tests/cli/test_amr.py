@@ -11,6 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from amtool.cli import main
+from amtool.limits import MAX_CHARACTERS
 
 
 def run(*arguments, stdin=None):
@@ -54,6 +55,13 @@ def test_an_aligner_is_saved_and_then_reused(fixtures, tmp_path):
     assert run("decompose", fixtures / "amr/dev.amr", "--aligner", aligner).exit_code == 0
     assert aligner.read_text() == saved
     assert run("decompose", fixtures / "amr/train.amr", "--aligner", aligner).stdout == trees
+
+
+def test_an_aligner_may_be_longer_than_a_line_of_a_corpus(fixtures, tmp_path):
+    aligner = tmp_path / "aligner.json"
+    trees = run("decompose", fixtures / "amr/dev.amr", "--aligner", aligner).stdout
+    aligner.write_text(" " * MAX_CHARACTERS + aligner.read_text())
+    assert run("decompose", fixtures / "amr/dev.amr", "--aligner", aligner).stdout == trees != ""
 
 
 @pytest.mark.parametrize("content", ["", "{}", "[1]", "text", '{"graphbank": "eds"}'])

@@ -7,13 +7,16 @@ have none, `mentions` and `reentrancies` deal with the nodes that several others
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
+from amtool.decomposition.budget import check_size
 from amtool.decomposition.trees import assemble
+from amtool.errors import AlgebraError
 from amtool.formats.amconll import is_original
 from amtool.formats.penman.alignments import given_alignments
 from amtool.graph import AlignedGraph, Graph, Sentence, Token
@@ -46,11 +49,6 @@ class Amr(Graphbank):
     def normalize(self, tokens: Sequence[Token]) -> Sequence[Token]:
         return with_values(tokens)
 
-    def align(self, graph: Graph, tokens: Sequence[Token]) -> AlignedGraph:
-        aligned = self.preprocess(Sentence(tokens=tuple(tokens)), graph).aligned
-        assert aligned
-        return aligned
-
     def preprocess(self, sentence: Sentence, graph: Graph) -> Sentence:
         draft, problem = self._problem(graph, sentence)
         aligned, tokens = align(draft, problem, sentence.tokens or (), self.aligner, self.rules)
@@ -82,7 +80,8 @@ class Amr(Graphbank):
             if graph := assemble(sentence.tree, tokens) if sentence.tree else sentence.aligned:
                 known.append((graph, tokens))
             elif sentence.graph and tokens:
-                raw.append((*self._problem(sentence.graph, sentence), tokens))
+                with suppress(AlgebraError):  # too large, as `preprocess` will say
+                    raw.append((*self._problem(sentence.graph, sentence), tokens))
         aligner = Aligner.fit([problem for _, problem, _ in raw])
         aligned = (align(*item, aligner, self.rules) for item in raw)
         return replace(self, aligner=aligner, memory=Memory.of(chain(known, aligned)))
@@ -108,6 +107,8 @@ class Amr(Graphbank):
 
     def _problem(self, graph: Graph, sentence: Sentence) -> tuple[Draft, Problem]:
         tokens = sentence.tokens or ()
+        constants = sum(len(node.properties) for node in graph.nodes)
+        check_size(len(graph.nodes) + constants, len(graph.edges), len(tokens))
         draft = draft_of(graph, tokens, given_alignments(sentence), self.rules)
         return draft, Problem.of(draft, tokens, self.lexicons)
 

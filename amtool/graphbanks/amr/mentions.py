@@ -8,6 +8,7 @@ pointer, since all their mentions are merged.
 
 import re
 from collections.abc import Iterator, Sequence
+from heapq import nsmallest
 
 from amtool.decomposition.reach import components
 from amtool.graph import AlignedGraph, Edge, Token
@@ -18,6 +19,7 @@ from amtool.graphbanks.amr.names import NAME
 _POINTER = re.compile(r"= ([0-9]{1,9}) (.+)")
 NEAR = 5  # the most tokens between a further mention and the word that it depends on
 WRONG_SIDE = 6  # what it adds to the distance if a pronoun's case puts it on the other side
+MAX_CANDIDATES = 500  # each costs a pass over the graph, so only the nearest are tried
 
 
 def pointer(token: int, label: str) -> str:
@@ -30,7 +32,7 @@ def split_mentions(draft: Draft, place: dict[int, int], tokens: Sequence[Token])
     mention_at: dict[int, int] = {}
     used: set[int] = set()
     moved: set[int] = set()
-    for _, index, token in sorted(_candidates(draft, place, tokens)):
+    for _, index, token in nsmallest(MAX_CANDIDATES, _candidates(draft, place, tokens)):
         source, node, role = draft.edges[index]
         form = tokens[token].form.lower()
         if index in moved or (token in used and form not in SUBJECTS and form in PRONOUNS):

@@ -11,6 +11,7 @@ from dataclasses import replace
 import networkx as nx
 
 from amtool.decomposition.blobs import divide
+from amtool.decomposition.budget import trials
 from amtool.decomposition.repair import shape_of
 from amtool.decomposition.rules import Rules
 from amtool.graph import AlignedGraph, Edge
@@ -25,7 +26,7 @@ def expressible(graph: AlignedGraph, rules: Rules) -> AlignedGraph:
         return graph
     for _ in range(2):  # an edge may fit only once a later one is back
         waiting = len(dropped)
-        for edge in list(dropped):
+        for edge in dropped[: trials(len(graph.edges))]:
             rest = [other for other in dropped if other != edge]
             cost = _cost(_without(graph, rest), rules)
             if cost is not None and cost <= best:
@@ -55,7 +56,8 @@ def _beyond_spanning_tree(graph: AlignedGraph) -> list[Edge]:
 
 
 def _without(graph: AlignedGraph, dropped: Collection[Edge]) -> AlignedGraph:
-    return replace(graph, edges=tuple(edge for edge in graph.edges if edge not in dropped))
+    gone = set(dropped)
+    return replace(graph, edges=tuple(edge for edge in graph.edges if edge not in gone))
 
 
 def _cost(graph: AlignedGraph, rules: Rules) -> int | None:

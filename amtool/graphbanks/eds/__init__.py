@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
+from amtool.decomposition.budget import check_size
 from amtool.graph import AlignedGraph, Graph, Sentence, Token
 from amtool.graphbanks.bank import Graphbank, builtin_rules
 from amtool.graphbanks.eds.alignment import align
@@ -27,8 +29,10 @@ class Eds(Graphbank):
     def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:
         return tokenize(text, TOKENS)
 
-    def align(self, graph: Graph, tokens: Sequence[Token]) -> AlignedGraph:
-        return align(graph, tokens, self.rules)
+    def preprocess(self, sentence: Sentence, graph: Graph) -> Sentence:
+        tokens = sentence.tokens or ()
+        check_size(len(graph.nodes), len(graph.edges), len(tokens))
+        return replace(sentence, aligned=align(graph, tokens, self.rules))
 
     def restore(self, graph: AlignedGraph | None, sentence: Sentence) -> Graph:
         return restore(graph, sentence.tokens or ()) if graph else Graph()

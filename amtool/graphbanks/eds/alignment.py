@@ -6,9 +6,11 @@ phrases get like supertags.
 """
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from amtool.decomposition.blobs import divide
+from amtool.decomposition.budget import trials
 from amtool.decomposition.repair import shape_of, tokens_on_cycles
 from amtool.decomposition.rules import Rules
 from amtool.graph import AlignedGraph, Graph, Token
@@ -23,11 +25,11 @@ def align(graph: Graph, tokens: Sequence[Token], rules: Rules) -> AlignedGraph:
     """The graph with constants as leaves and an artificial root, each node on a token."""
     layout = Layout(graph, tokens)
     best = _judge(layout, {}, rules)
-    trials = MAX_TRIALS
-    while trials:
+    left = min(MAX_TRIALS, trials(len(layout.edges)))
+    while left:
         options = layout.alternatives(best.graph, best.troubled)
-        moves = [{node: token} for node, token in options if node not in best.moves][:trials]
-        trials -= len(moves)
+        moves = list(islice(({n: token} for n, token in options if n not in best.moves), left))
+        left -= len(moves)
         rivals = (_judge(layout, best.moves | move, rules) for move in moves)
         winner = min([best, *rivals], key=lambda trial: trial.cost)
         if winner is best:

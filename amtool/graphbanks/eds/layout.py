@@ -11,6 +11,7 @@ takes a token that has no node, such as the comma.
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
+from itertools import accumulate
 
 from amtool.decomposition.artificial import artificial_edges, artificial_node
 from amtool.decomposition.templates import copies
@@ -171,19 +172,21 @@ class Layout:
         if len(ends) > 1:
             nearby = list(range(ends[-1] - 1, ends[0], -1))
             # The seam between the two phrases is where no edge of either crosses.
-            nearby.sort(key=lambda token: self._crossings(token, place))
+            nearby.sort(key=self._crossings(place).__getitem__)
         else:
             nearby = [span.end - 1, span.start, span.end, span.start - 1, *range(*span)]
         free = [t for t in nearby if t not in taken and 0 <= t < len(self.tokens)]
         return min(free, key=lambda t: self.tokens[t].form not in SEPARATORS, default=None)
 
-    def _crossings(self, token: int, place: Mapping[int, int]) -> int:
-        return sum(
-            min(ends) < token < max(ends)
-            for node in self.words
-            for other in self.arguments[node]
-            if other in place and (ends := (place[node], place[other]))
-        )
+    def _crossings(self, place: Mapping[int, int]) -> list[int]:
+        """For each token, how many edges from words pass over it."""
+        changes = [0] * len(self.tokens)
+        for node in self.words:
+            for other in self.arguments[node]:
+                if other in place and place[other] != place[node]:
+                    changes[min(place[node], place[other]) + 1] += 1
+                    changes[max(place[node], place[other])] -= 1
+        return list(accumulate(changes))
 
     def _covered(self, node: int) -> range:
         return range(*self.spans[node] or (0, 0))

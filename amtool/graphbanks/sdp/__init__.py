@@ -17,6 +17,7 @@ from amtool.decomposition.artificial import (
     artificial_node,
     without_artificial_root,
 )
+from amtool.decomposition.budget import check_size
 from amtool.errors import AlgebraError
 from amtool.formats import is_original
 from amtool.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Sentence, Token
@@ -35,7 +36,9 @@ class Bilexical(Graphbank):
     def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:
         return self.style.tokenize(text, graph)
 
-    def align(self, graph: Graph, tokens: Sequence[Token]) -> AlignedGraph:
+    def preprocess(self, sentence: Sentence, graph: Graph) -> Sentence:
+        tokens = sentence.tokens or ()
+        check_size(len(graph.nodes), len(graph.edges), len(tokens))
         places = places_of(graph.nodes, tokens)
         if places is None:
             raise AlgebraError("its nodes are not anchored to one word each")
@@ -46,7 +49,8 @@ class Bilexical(Graphbank):
         edges, tops = self.rewrite(list(dict.fromkeys(graph.edges)), graph.tops)
         tops = sorted(tops, key=lambda top: nodes[top].token)
         edges += artificial_edges(len(nodes), edges, tops, words=())
-        return AlignedGraph((*nodes, artificial_node(len(tokens))), tuple(edges), len(nodes))
+        aligned = AlignedGraph((*nodes, artificial_node(len(tokens))), tuple(edges), len(nodes))
+        return replace(sentence, aligned=aligned)
 
     def restore(self, graph: AlignedGraph | None, sentence: Sentence) -> Graph:
         if graph is None:

@@ -16,7 +16,9 @@ conjunction gets a mark, so that it stays there. An edge that the members own st
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 
+from amtool.decomposition.budget import trials
 from amtool.decomposition.reach import reachable
 from amtool.decomposition.rules import MARK
 from amtool.graph import Edge
@@ -37,10 +39,10 @@ def gather(
     conjunctions = _members(edges)
     current = {_marked(edge, conjunctions, tops) for edge in edges} | _top_edges(tops)
     meaning = _distributed(current)
+    budget = iter(range(trials(len(current))))
     while True:
-        simpler = (
-            moved for moved in _moves(current, origin_owns) if _distributed(moved) == meaning
-        )
+        tried = zip(budget, _moves(current, origin_owns), strict=False)
+        simpler = (moved for _, moved in tried if _distributed(moved) == meaning)
         if (found := next(simpler, None)) is None:
             return _split(current)
         current = found
@@ -53,9 +55,10 @@ def distribute(edges: Sequence[Edge], tops: Sequence[int]) -> tuple[list[Edge], 
 
 def _moves(edges: set[Edge], origin_owns: Callable[[str], bool]) -> Iterator[set[Edge]]:
     """The graphs that one move leads to."""
+    ordered = sorted(edges)
     for conjunction, members in sorted(_members(edges).items(), key=lambda c: (len(c[1]), c[0])):
         copies: dict[Edge, set[Edge]] = defaultdict(set)
-        for edge in sorted(edges):
+        for edge in ordered:
             if conjunction in edge[:2]:
                 continue
             if edge.source == _ABOVE or _is_member(edge) or origin_owns(edge.label):
@@ -73,6 +76,7 @@ def _distributed(edges: set[Edge]) -> set[Edge]:
     nested = [edge[:2] for edge in edges if _is_member(edge) and AT_TARGET not in edge.label]
     own_tops = _top_edges(edge.source for edge in edges if IS_TOP in edge.label)
 
+    @cache
     def conjuncts(node: int) -> set[int]:
         if node not in members:
             return {node}
