@@ -14,7 +14,6 @@ from amtool.api.sentences import Sentence, unwrapped
 from amtool.errors import AmtoolError, Location
 from amtool.formats.sdp_labels import GENERIC
 from amtool.pipeline import Pipeline, graphbank_of, of_graphbank
-from amtool.scoring.pairing import check_texts, pair
 from amtool.ties import with_graph
 
 File = str | os.PathLike[str]
@@ -106,7 +105,6 @@ def evaluate(
     telling = (each for each in (*expected, *found) if each.graphbank not in (None, GENERIC))
     graphbank = graphbank_of(next(telling, expected[0])).name
     expected, found = (list(of_graphbank(graphbank, side)) for side in (expected, found))
-    check_texts(expected, pair(expected, found, allow_missing=allow_missing))
     evaluation = scoring.evaluate(
         expected, found, graphbank, allow_missing=allow_missing, by_label=by_label
     )

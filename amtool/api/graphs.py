@@ -142,4 +142,4 @@ def _role(label: str) -> str:
     ['ARG1', 'nmod_poss', 'out_of', 'instance_']
     """
     role = re.sub(r"[^\w+*'.-]|-(?=of$)", "_", label)
-    return role + "_" * (not role or role.lower() in encoding._RESERVED_ROLES)
+    return role + "_" * (not role or role.lower() in encoding.RESERVED_ROLES)

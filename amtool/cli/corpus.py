@@ -9,7 +9,7 @@ import click
 
 from amtool.cli import options, streams
 from amtool.errors import AmtoolError, Location
-from amtool.files import open_output, read_lines
+from amtool.files import open_output, read_text
 from amtool.graph import Sentence
 
 if TYPE_CHECKING:
@@ -125,9 +125,7 @@ def _with_aligner(pipeline: "Pipeline", path: str, lexicons: str | None) -> "Pip
         key: own[key] for key in ("graphbank", "spacy", "rules", *["lexicons"] * bool(lexicons))
     }
     try:
-        return pipeline.from_dict(
-            json.loads("".join(line.text for line in read_lines(path))) | kept
-        )
+        return pipeline.from_dict(json.loads(read_text(path)) | kept)
     except (ValueError, LookupError, TypeError) as error:
         remedy = "give a file that --aligner has saved, or a new name to fit one"
         raise AmtoolError("this is not an aligner", Location(path), remedy) from error

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -25,6 +26,7 @@ from amtool.labels.components import SIZES
 
 # The folders that `amtool crossval` may write, with the number of components of each.
 _SETTINGS = {**{f"components-{size}": size for size in SIZES}, "labels-as-given": None}
+_progress = partial(options.progress, streaming=False)
 
 
 @click.command("diagnose")
@@ -151,6 +153,7 @@ def command(
         allow_missing=allow_missing,
         reference=_corpus(references, pooled) if references else None,
         crossval=runs,
+        track=_progress,
     )
     for name, evaluation in zip(diagnosis.systems, diagnosis.evaluations, strict=True):
         mention_missing(name, evaluation)
@@ -167,7 +170,8 @@ def _runs(folder: Path, graphbank: str | None, labels: Relabelling) -> Iterator[
         if path is None:
             remedy = "run `amtool crossval` again to finish it"
             raise AmtoolError(f"it has no {name} file", Location(str(folder / setting)), remedy)
-        return list(map(labels.sentence, formats.read(path, graphbank=graphbank)))
+        sentences = formats.read(path, graphbank=graphbank)
+        return list(map(labels.sentence, _progress(sentences, f"Reading {setting}")))
 
     settings = [setting for setting in _SETTINGS if (folder / setting).is_dir()]
     if not settings:

@@ -10,7 +10,6 @@ from amtool.cli import options
 from amtool.cli.comparison import Reader, check_flags, common_graphbank, mention_missing
 from amtool.display import show_scores
 from amtool.labels import LabelMap, Relabelling, read_label_map
-from amtool.scoring.pairing import check_texts, pair
 
 
 @click.command("evaluate")
@@ -84,7 +83,6 @@ def command(
     for path, found in zip(systems, answers, strict=True):
         bank = common_graphbank([*expected, *found])
         check_flags(bank)
-        check_texts(expected, pair(expected, found, allow_missing=allow_missing))
         evaluation = scoring.evaluate(
             expected,
             found,

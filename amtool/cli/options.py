@@ -171,9 +171,14 @@ def check_not_an_input(ctx: click.Context, name: str, flag: str) -> None:
                     raise click.UsageError(f"{flag} would replace {path}; write to another file")
 
 
-def progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
-    """Pass the items on, and count them on stderr if that is a terminal."""
-    if not sys.stderr.isatty() or _data_is_on_screen():
+def progress(
+    items: Iterable[T], description: str, total: int | None = None, *, streaming: bool = True
+) -> Iterator[T]:
+    """Pass the items on, and count them on stderr if that is a terminal.
+
+    A command is `streaming` if it writes its output meanwhile.
+    """
+    if not sys.stderr.isatty() or (streaming and _data_is_on_screen()):
         yield from items
         return
     from rich import console, progress

@@ -193,14 +193,13 @@ def _answers(
 ) -> list[Sentence]:
     """The system's answer to each chosen sentence. One that it lacks is drawn as empty."""
     from amtool.cli.comparison import common_graphbank
-    from amtool.scoring.pairing import check_texts, pair
+    from amtool.scoring.pairing import pair
 
     found = list(formats.read(path, encoding=encoding, graphbank=graphbank))
     if all(sentence.graph is None and sentence.tree is None for sentence in found):
         raise AmtoolError("the file holds no graphs", found[0].location, "give a parser's output")
     common_graphbank([*gold, *found])
     answers = pair(gold, found, allow_missing=True)
-    check_texts(gold, answers)
     return [answers[at] for at in chosen]
 
 

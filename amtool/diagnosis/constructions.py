@@ -14,10 +14,9 @@ from amtool.diagnosis.arcs import Arc, Parse, Shape
 from amtool.errors import AmtoolError, Location
 from amtool.files import input_name
 from amtool.scoring.metrics import METRICS
-from amtool.toml_tables import PATTERN, Check, compile_pattern, is_list_of, read_table
+from amtool.toml_tables import PATTERN, Check, compile_pattern, is_list_of, line_of, read_table
 
 _ROWS = "constructions"
-_HEADER = re.compile(rf"\s*\[\[\s*{_ROWS}\s*\]\]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +83,7 @@ def read_rows(path: str | Path) -> list[Row]:
         raise AmtoolError(problem, Location(name, 1), f"start each row with [[{_ROWS}]]")
     for number, row in enumerate(table[_ROWS]):
         for key, problem, remedy in _faults(row):
-            raise AmtoolError(problem, Location(name, _line_of(key, number, lines)), remedy)
+            raise AmtoolError(problem, Location(name, line_of(key, lines, number)), remedy)
     return [Row(**{key: _value(key, row[key]) for key in row}) for row in table[_ROWS]]
 
 
@@ -124,14 +123,6 @@ def _faults(row: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
         yield "name", "the construction has no name", 'add name = "..."'
     if row.keys().isdisjoint(_CONDITIONS):
         yield "name", "the row has no condition", f"add one of {', '.join(_CONDITIONS)}"
-
-
-def _line_of(key: str, row: int, lines: Sequence[str]) -> int:
-    """The line, from 1, of a row's key, or else of the row. TOML readers keep no positions."""
-    starts = [at for at, line in enumerate(lines) if _HEADER.match(line)]
-    start, end = [*starts, len(lines)][row : row + 2] if row < len(starts) else (0, len(lines))
-    setting = re.compile(rf"\s*{re.escape(key)}\s*=")
-    return next((at for at in range(start, end) if setting.match(lines[at])), start) + 1
 
 
 def _value(key: str, written: Any) -> Any:

@@ -5,7 +5,7 @@ with all the labels that refine it, so INDOBJ takes in VERB-INDOBJ and NOUN-INDO
 is still correct only if its whole label is.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,8 +15,15 @@ from amtool.graph import Sentence
 from amtool.labels.components import reduced, size_of
 from amtool.scoring import Counts
 from amtool.scoring.labels import count_labels
-from amtool.scoring.metrics import metrics_of
+from amtool.scoring.metrics import Pairs, metrics_of
 from amtool.scoring.pairing import pair
+
+# Passes pairs on, and may show how many have gone by under a description.
+Track = Callable[[Pairs, str], Iterable[tuple[Sentence, Sentence]]]
+
+
+def untracked(pairs: Pairs, description: str) -> Pairs:
+    return pairs
 
 
 class Run(NamedTuple):
@@ -40,12 +47,14 @@ class Setting:
 
 
 def difficulty(
-    hard: Sequence[Relation], test: Sequence[Relation], run: Run, scheme: Scheme
+    hard: Sequence[Relation], test: Sequence[Relation], run: Run, scheme: Scheme, track: Track
 ) -> Setting:
     """`test` has all the relations of the test set, which tell its granularity."""
     pairs = list(zip(run.gold, pair(run.gold, run.parsed), strict=True))
     edges = metrics_of(scheme.graphbank)[0].edges
-    by_label = count_labels(edges(pairs, scheme.options) if edges else ())
+    assert edges, "a main metric scores edges"
+    tracked = track(pairs, f"Scoring {run.name}")
+    by_label = count_labels(sides for each in tracked for sides in edges([each], scheme.options))
     size = min(_size(by_label), _size(relation.label for relation in test if relation.gold))
 
     def kind(label: str) -> str:

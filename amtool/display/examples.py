@@ -7,8 +7,8 @@ from typing import NamedTuple
 from amtool.diagnosis.arcs import Arc, Parse
 from amtool.diagnosis.examples import Example
 from amtool.display.findings import describe
+from amtool.display.tables import abridged
 
-_LONGEST_QUOTE = 4  # words
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -60,9 +60,7 @@ def _node(node: int | None, parse: Parse) -> str:
     """A word with its number, as in `owls₂`, or a concept with its words: `card⟨two⟩`."""
     if node is None:
         return "ROOT"
-    end, words = parse.nodes[node], (parse.text_of(node) or "").split()
-    if len(words) > _LONGEST_QUOTE:
-        words = [words[0], "…", words[-1]]
+    end, words = parse.nodes[node], abridged((parse.text_of(node) or "").split())
     if words and end.words and not parse.abstract:
-        return " ".join(words) + str(end.words.start + 1).translate(_SUBSCRIPTS)
-    return (end.concept or "?") + (f"⟨{' '.join(words)}⟩" if words else "")
+        return words + str(end.words.start + 1).translate(_SUBSCRIPTS)
+    return (end.concept or "?") + (f"⟨{words}⟩" if words else "")

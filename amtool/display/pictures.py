@@ -20,13 +20,13 @@ from amtool.display.figures import (
     Supertag,
     Word,
 )
-from amtool.display.tables import legible
+from amtool.display.tables import abridged, legible
 from amtool.graph import Graph, Sentence
 from amtool.graphbanks.sdp import SEPARATOR
+from amtool.reserved import CARG
 from amtool.ties import builders, node_spans
 
 TOP = "top"
-_LONGEST_QUOTE = 4  # words
 
 
 def picture(sentence: Sentence, title: str | None = None, notes: Sequence[str] = ()) -> Picture:
@@ -147,12 +147,10 @@ def _diagram(sentence: Sentence, colours: dict[int, int], marks: Marks) -> Diagr
     ties = zip(graph.nodes, builders(sentence), node_spans(sentence), strict=True)
     for index, (node, tokens, spans) in enumerate(ties):
         words = " ".join(text[start:end] for start, end in spans).split()
-        if len(words) > _LONGEST_QUOTE:
-            words = [words[0], "…", words[-1]]
-        quote = legible(" ".join(words))
+        quote = legible(abridged(words))
         lines = [Label(legible(node.label or "") or quote or "?", index in marks.nodes)]
         for role, value in constants(node, sentence):
-            line = f'"{value}"' if role.lower() == "carg" else f":{role} {value}"
+            line = f'"{value}"' if role.lower() == CARG else f":{role} {value}"
             lines.append(Label(legible(line), (index, role, value) in marks.properties))
         lines += [Label(f"({TOP})", True)] * (index in marks.tops)
         colour = colours.get(tokens[-1]) if tokens else None

@@ -8,6 +8,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
+from amtool.display.tables import legible, plural
 from amtool.scoring import Counts, Evaluation, Significance
 from amtool.scoring.intervals import Interval
 from amtool.scoring.metrics import Metric
@@ -39,7 +40,7 @@ def show_scores(
 
 def _heading(name: str, evaluation: Evaluation) -> str:
     empty = f", {evaluation.missing:,} scored as empty" if evaluation.missing else ""
-    return f"{_legible(name)}: {_sentences(evaluation.sentences)}{empty}"
+    return f"{legible(name)}: {plural(evaluation.sentences, 'sentence')}{empty}"
 
 
 def _metrics(evaluation: Evaluation) -> Table:
@@ -64,7 +65,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
     columns = (Column(figure, justify="right") for figure in headings[1:])
     laid_out = Table(headings[0], *columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for name, *figures in rows:
-        laid_out.add_row(_legible(name), *figures)
+        laid_out.add_row(legible(name), *figures)
     return laid_out
 
 
@@ -81,14 +82,11 @@ def _unproven(evaluation: Evaluation) -> Iterator[str]:
             # Rounded up, so that it is still a bound.
             bound = math.ceil(10_000 * (total.upper_bound or 0)) / 10_000
             cut_short = sum(bool(each.unproven) for each in evaluation.counts.get(metric.key, ()))
+            which = plural(cut_short, "sentence") if cut_short else "some sentences"
             yield (
                 f"{metric.title} F1 may be as high as {percent(bound)}: the search ended "
-                f"without a proof for {_sentences(cut_short) if cut_short else 'some sentences'}."
+                f"without a proof for {which}."
             )
-
-
-def _legible(text: str) -> str:
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
 def percent(fraction: float | None) -> str:
@@ -97,7 +95,3 @@ def percent(fraction: float | None) -> str:
 
 def span(ends: Interval | None) -> str:
     return "-" if ends is None else "–".join(map(percent, ends))
-
-
-def _sentences(count: int) -> str:
-    return "1 sentence" if count == 1 else f"{count:,} sentences"

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 DASH = "–"  # stands for a fraction of nothing
+_LONGEST_QUOTE = 4  # words
 
 
 class Cell(NamedTuple):
@@ -60,6 +61,11 @@ def number(value: float | None, form: str) -> Cell:
 
 def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + "s" * (number != 1)
+
+
+def abridged(words: Sequence[str]) -> str:
+    """The words of a node or, if they are many, the first and the last."""
+    return " ".join(words if len(words) <= _LONGEST_QUOTE else (words[0], "…", words[-1]))
 
 
 def legible(text: str) -> str:

@@ -80,9 +80,24 @@ def evaluate(
     breakdown: bool = False,
 ) -> Evaluation:
     """Pair the sentences and apply all the graphbank's metrics. No graph counts as an empty one."""
-    metrics, options = metrics_of(graphbank), options or Options()
-    details = breakdown_of(graphbank) if breakdown else ()
     answers = pair(gold, system, allow_missing=allow_missing)
+    return evaluate_answers(
+        gold, answers, graphbank, options or Options(), by_label=by_label, breakdown=breakdown
+    )
+
+
+def evaluate_answers(
+    gold: Sequence[Sentence],
+    answers: Sequence[Sentence],
+    graphbank: str,
+    options: Options,
+    *,
+    by_label: bool = False,
+    breakdown: bool = False,
+) -> Evaluation:
+    """As `evaluate`, for sentences that are paired already."""
+    metrics = metrics_of(graphbank)
+    details = breakdown_of(graphbank) if breakdown else ()
     pairs = list(zip(gold, answers, strict=True))
     counts = {metric.key: metric.count(pairs, options) for metric in metrics}
     edges = metrics[0].edges

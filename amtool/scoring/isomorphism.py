@@ -27,7 +27,7 @@ def isomorphic(first: Graph, second: Graph, *, properties: Container[str] | None
         return False
     if _by_anchors(first, ours) == _by_anchors(second, theirs):
         return True
-    colours, neighbours = _side_by_side(ours, theirs)
+    colours, neighbours = side_by_side(ours, theirs)
     return _alike(range(ours.nodes), range(ours.nodes, 2 * ours.nodes), colours, neighbours)
 
 
@@ -41,7 +41,7 @@ def _by_anchors(graph: Graph, its: Triples) -> set[tuple[object, ...]]:
     }
 
 
-def _side_by_side(ours: Triples, theirs: Triples) -> tuple[Colours, Neighbours]:
+def side_by_side(ours: Triples, theirs: Triples) -> tuple[Colours, Neighbours]:
     """Both graphs as one, their nodes numbered after ours, each coloured by its facts."""
     nodes = range(ours.nodes + theirs.nodes)
     facts: list[list[Fact]] = [[] for _ in nodes]
@@ -86,15 +86,17 @@ def _twins(ours: list[int], theirs: list[int], colours: Colours, neighbours: Nei
 
 def _refined(colours: Colours, neighbours: Neighbours) -> Colours:
     """Split the colours until nodes of one colour have like edges to like neighbours."""
-    numbers = _numbered(colours.items())
-    while True:
-        finer = _numbered(
-            (node, (number, *_surroundings(node, numbers, neighbours)))
-            for node, number in numbers.items()
-        )
-        if finer == numbers:
-            return numbers
+    numbers = numbered(colours.items())
+    while (finer := refined_once(numbers, neighbours)) != numbers:
         numbers = finer
+    return numbers
+
+
+def refined_once(numbers: Mapping[int, int], neighbours: Neighbours) -> dict[int, int]:
+    return numbered(
+        (node, (number, *_surroundings(node, numbers, neighbours)))
+        for node, number in numbers.items()
+    )
 
 
 def _surroundings(node: int, numbers: Mapping[int, int], neighbours: Neighbours) -> list[Hashable]:
@@ -102,7 +104,7 @@ def _surroundings(node: int, numbers: Mapping[int, int], neighbours: Neighbours)
     return [*sorted((label, leaves, numbers[n]) for label, leaves, n in edges if n in numbers)]
 
 
-def _numbered(colours: Iterable[tuple[int, Hashable]]) -> dict[int, int]:
+def numbered(colours: Iterable[tuple[int, Hashable]]) -> dict[int, int]:
     """Replace each colour with a small number, in order of first appearance."""
     codes: dict[Hashable, int] = {}
     return {node: codes.setdefault(colour, len(codes)) for node, colour in colours}

@@ -2,11 +2,13 @@
 
 Ids decide where both files have them, and order otherwise. The text settles two cases that those
 would get wrong: parses of plain text, whose ids are only line numbers, and a file without ids that
-leaves a sentence out.
+leaves a sentence out. It also shows when a pair is not one sentence.
 """
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from unicodedata import combining, normalize
 
 from amtool.errors import AmtoolError
 from amtool.graph import Sentence
@@ -14,6 +16,7 @@ from amtool.scoring.places import letters
 
 ALLOW_MISSING = "use --allow-missing to score it as empty"
 _SAME_CORPUS = "give the gold file that the system parsed"
+_QUOTED = 40  # characters of a sentence in a message
 
 
 def pair(
@@ -21,6 +24,7 @@ def pair(
 ) -> list[Sentence]:
     """The system's sentences in the gold order. `allow_missing` fills the gaps with blank ones."""
     answers = _answers(gold, system)
+    _check_texts(gold, answers)
     absent = [index for index in range(len(gold)) if index not in answers]
     if absent and not allow_missing:
         first = absent[0]
@@ -30,19 +34,47 @@ def pair(
     return [answers.get(index, Sentence(sentence.id)) for index, sentence in enumerate(gold)]
 
 
-def check_texts(gold: Sequence[Sentence], answers: Sequence[Sentence]) -> None:
-    """Smatch never looks at the text. A parser may respell some sentences, but not most."""
-    pairs = [(a, b) for a, b in zip(gold, answers, strict=True) if a.text and b.text]
-    unlike = [
-        (a, b) for a, b in pairs if letters(a.text or "").lower() != letters(b.text or "").lower()
+def _check_texts(gold: Sequence[Sentence], answers: Mapping[int, Sentence]) -> None:
+    """Smatch never looks at the text, so a pair of two sentences would get a score in silence.
+
+    A parser may respell a sentence. It is another one if the gold file has it elsewhere, or if the
+    two have few words in common.
+    """
+    spellings = [letters(sentence.text or "").lower() for sentence in gold]
+    known = set(spellings) - {""}
+    strangers = [
+        (gold[index], answer)
+        for index, answer in sorted(answers.items())
+        if answer.text
+        and (text := gold[index].text)
+        and (spelling := letters(answer.text).lower()) != spellings[index]
+        and (spelling in known or not _share_words(text, answer.text))
     ]
-    if 2 * len(unlike) > len(pairs):
-        expected, found = unlike[0]
+    if strangers:
+        expected, found = strangers[0]
+        where = f"at {expected.location}" if expected.location else "in the gold corpus"
+        others = f" (and {len(strangers) - 1:,} more differ)" if strangers[1:] else ""
         problem = (
-            f"the files do not hold the same sentences: {len(unlike):,} of {len(pairs):,} differ, "
-            f"such as this and the one at {expected.location}"
+            f"the files do not hold the same sentences: this is {_opening(found)}, "
+            f"but {_opening(expected)} {where}{others}"
         )
         raise AmtoolError(problem, found.location, _SAME_CORPUS)
+
+
+def _opening(sentence: Sentence) -> str:
+    text = sentence.text or ""
+    return repr(text[:_QUOTED] + "..." * (len(text) > _QUOTED))
+
+
+def _share_words(one: str, other: str) -> bool:
+    """Whether one text has most words of the other. Punctuation alone may be spelled as words."""
+    few, many = sorted(map(_words, (one, other)), key=Counter.total)
+    return not few or 2 * (few & many).total() > few.total()
+
+
+def _words(text: str) -> Counter[str]:
+    unaccented = "".join(c for c in normalize("NFKD", text.casefold()) if not combining(c))
+    return Counter(re.findall(r"[^\W_]+", unaccented))
 
 
 def is_blank(sentence: Sentence) -> bool:
@@ -88,7 +120,7 @@ def _by_text(gold: Sequence[Sentence], system: Sequence[Sentence]) -> dict[int, 
 def _could_answer(answer: Sentence, gold: Sentence) -> bool:
     if answer.text is None or gold.text is None:
         return is_blank(answer)
-    return letters(answer.text) == letters(gold.text)
+    return letters(answer.text).lower() == letters(gold.text).lower()
 
 
 def _id(sentence: Sentence) -> str | None:

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -151,6 +152,22 @@ def test_a_hard_relation_is_followed_through_each_granularity():
     assert one["relations"]["VERB-INDOBJ"]["recall"] == 0.75
 
 
+def test_a_terminal_sees_the_progress_through_a_crossval_run(monkeypatch):
+    seen = []
+
+    def track(self, items, total, description):
+        seen.append(description)
+        return items
+
+    monkeypatch.setattr("rich.progress.Progress.track", track)
+    terminal = SimpleNamespace(isatty=lambda: True)
+    monkeypatch.setattr("amtool.cli.options.sys", SimpleNamespace(stdout=terminal, stderr=terminal))
+    for name in ("gold", "parsed"):
+        write(f"cv/components-1/{name}.conll", GOLD)
+    assert report("gold.conll out-a.conll --crossval cv")["difficulty"]
+    assert seen == ["Reading components-1"] * 2 + ["Scoring components-1"]
+
+
 def test_a_folder_that_is_no_finished_crossval_run_is_refused():
     assert "nowhere: it has no folder" in error("gold.conll out-a.conll --crossval nowhere")
     write("cv/labels-as-given/gold.conll", GOLD)
@@ -159,7 +176,7 @@ def test_a_folder_that_is_no_finished_crossval_run_is_refused():
 
 def test_files_that_hold_other_sentences_are_refused():
     write("other.conll", *[GOLD] * 20, words=["Dà", "loro", "vino", "."])
-    assert "other.conll:1: the files do not hold the same" in error("gold.conll other.conll")
+    assert "other.conll:1: token 3 is 'vino', but 'pane'" in error("gold.conll other.conll")
     for name in ("owls", "cats"):
         Path(f"{name}.amr").write_text(f"# ::snt {name} sleep\n(s / sleep-01 :ARG0 (o / {name}))\n")
     assert "do not hold the same sentences" in error("owls.amr cats.amr")

@@ -53,8 +53,8 @@ def test_the_words_of_a_missing_sentence_are_wrong():
 
 
 def test_other_tokens_are_refused():
-    with pytest.raises(AmtoolError, match="token 1 is 'Bats', but 'Owls'"):
-        evaluate([GOLD], [tree("Bats/0/root")], "ud")
+    with pytest.raises(AmtoolError, match="token 2 is missing, but "):
+        evaluate([GOLD], [tree("Owls/0/root")], "ud")
 
 
 def damaged(sentence, random):

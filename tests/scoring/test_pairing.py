@@ -21,7 +21,7 @@ def corpus(path, outline):
     ("gold", "system", "lines"),
     [
         pytest.param("a:x b:x c:x", "c:x a:x b:x", [2, 3, 1], id="by id"),
-        pytest.param("a:x b:y", ":y :x", [1, 2], id="by order"),
+        pytest.param("a:x b:y", ": :", [1, 2], id="by order"),
         pytest.param("a: a:", "a: a:", [1, 2], id="the same repeated ids"),
         pytest.param("2:x 3:y", "1:x 2:y", [1, 2], id="line numbers for ids"),
         pytest.param("a:x b:y c:z", "1:x ! 3:z", [1, None, 3], id="line numbers, one malformed"),
@@ -45,8 +45,25 @@ def test_each_gold_sentence_gets_its_answer(gold, system, lines):
         ("a:x b:y", "c:v d:w", "out:1: sentence c is not in gold"),
         ("a: b:", "a: a:", "out:2: the id a is used twice"),
         (": :", ": : :", "out:3: there are 3 sentences, but only 2 in gold"),
+        (":v :w :x :y", ":v :w :y :z", r"out:3: .* 'y', but 'x' at gold:3 \(and 1 more differ\)"),
+        ("a:v b:w c:x", "a:v b:w c:z", "out:3: the files do not hold the same sentences"),
+        (":a-b-c :a-b-d :e", ":a-b-d :a-b-c :e", "out:1: the files do not hold the same"),
     ],
 )
 def test_files_that_do_not_correspond_are_refused(gold, system, message):
     with pytest.raises(AmtoolError, match=message):
         pair(corpus("gold", gold), corpus("out", system))
+
+
+@pytest.mark.parametrize(
+    ("gold", "system"),
+    [
+        ("I can't (really).", "i ca n't -LRB- really -RRB- ."),
+        ("(", "-LRB-"),
+        ("Café", "Cafe"),
+        ("<i>Ras</i> binds", "Ras binds"),
+        ("Tom & Ada sing", "Tom &amp; <unk> sing"),
+    ],
+)
+def test_a_system_may_respell_its_sentence(gold, system):
+    assert pair([Sentence(text=gold)], [Sentence(text=system)])[0].text == system

@@ -109,7 +109,7 @@ def test_the_first_token_that_differs_is_named(sdp, rows, message):
 
 def test_the_first_word_of_a_text_that_differs_is_named(sdp):
     with pytest.raises(AmtoolError, match="the text has 'hook', but 'hoot' at "):
-        evaluate(sdp(GOLD), mrp("Owls don't hook", "Owls", "n't", "hook"), "psd")
+        evaluate(sdp(GOLD), mrp("Owls do n't hook", "Owls", "n't", "hook"), "psd")
 
 
 def test_a_node_with_no_anchor_is_refused():

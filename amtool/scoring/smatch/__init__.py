@@ -2,6 +2,7 @@
 
 A relaxation bounds that number from both sides, and the bounds nearly always meet. An integer
 program settles the rest, within a `Budget`. Nothing is random and nothing is timed.
+Where the bounds stay apart, a mapping grown from the graphs' likest nodes may raise the lower one.
 
 >>> from amtool.graph import Node
 >>> def page(number):
@@ -12,15 +13,21 @@ Counts(gold=3, system=3, correct=2, unproven=0)
 
 from collections.abc import Container
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from amtool.graph import Graph
 from amtool.scoring.counts import Counts
-from amtool.scoring.smatch.problem import Bounds, Mask, equal_pairs, lay_out
+from amtool.scoring.smatch.growth import ceiling, grow, matched
+from amtool.scoring.smatch.problem import Mask, equal_pairs, lay_out
 from amtool.scoring.smatch.program import solve
 from amtool.scoring.smatch.relaxation import relax
-from amtool.scoring.triples import Triples, normalised, triples
+from amtool.scoring.triples import normalised, triples
+
+# A pair's size is that of its tables: each triple with each, and each node with each. Past MAX_SIZE
+# they would fill the memory, so the mapping is only grown. MAX_WORK bounds size times rounds.
+MAX_SIZE, MAX_WORK = 10_000_000, 60_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,26 +56,34 @@ def smatch(
     `properties` names, in lower case, the node properties that count; None counts all.
     Anchors only guide the search.
     """
-    expected, found = (normalised(triples(graph, properties)) for graph in (gold, system))
-    lower, upper, _ = _search(expected, found, _same_anchors(gold, system), budget)
-    return Counts(len(expected), len(found), lower, upper - lower)
+    return _search(gold, system, properties, budget)[0]
 
 
 def best_mapping(
     gold: Graph, system: Graph, *, properties: Container[str] | None = None, budget: Budget = EXACT
 ) -> dict[int, int]:
     """The system node of each gold node that has one, in the mapping that `smatch` counts."""
+    return _search(gold, system, properties, budget)[1]
+
+
+def _search(
+    gold: Graph, system: Graph, properties: Container[str] | None, budget: Budget
+) -> tuple[Counts, dict[int, int]]:
     expected, found = (normalised(triples(graph, properties)) for graph in (gold, system))
-    best = _search(expected, found, _same_anchors(gold, system), budget).best
-    return dict(divmod(int(cell), found.nodes) for cell in np.flatnonzero(best))
-
-
-def _search(gold: Triples, system: Triples, hint: Mask, budget: Budget) -> Bounds:
-    problem = lay_out(gold, system)
-    bounds = relax(problem, hint, budget.rounds)
-    if 0 < (bounds.upper - bounds.lower) * problem.links <= budget.difficulty:
-        return solve(problem, bounds, budget.search_nodes)
-    return bounds
+    lower, upper, mapping = 0, None, {}
+    if (size := len(expected) * len(found) + expected.nodes * found.nodes) <= MAX_SIZE:
+        problem = lay_out(expected, found)
+        rounds = min(budget.rounds, MAX_WORK // max(size, 1))
+        bounds = relax(problem, _same_anchors(gold, system), rounds)
+        if 0 < (bounds.upper - bounds.lower) * problem.links <= budget.difficulty:
+            bounds = solve(problem, bounds, budget.search_nodes)
+        lower, upper, best = bounds
+        mapping = dict(divmod(cell, found.nodes) for cell in np.flatnonzero(best).tolist())
+    if lower != upper:
+        upper = ceiling(expected, found) if upper is None else upper
+        mapping = max(mapping, grow(expected, found), key=partial(matched, expected, found))
+        lower = matched(expected, found, mapping)
+    return Counts(len(expected), len(found), lower, upper - lower), mapping
 
 
 def _same_anchors(gold: Graph, system: Graph) -> Mask:
