@@ -21,10 +21,9 @@ test: $(INSTALLED)  ## Lint, check the types and run the tests; AMTOOL_DATA=DIR 
 	$(BIN)/mypy
 	$(BIN)/pytest
 
-demo: $(INSTALLED)  ## Train a toy model on the fixtures, and parse with it
-	$(BIN)/amtool train --graphbank eds --data fixtures --epochs 30 --force -o models/demo
-	printf '%s\n' 'The shy cat wants to eat.' 'Ada likes the dog that sings.' 'Tom and Mary dance.' \
-		| $(BIN)/amtool parse -m models/demo --to penman
+demo: $(INSTALLED)  ## Parse two sentences with the bundled model
+	echo 'The shy cat wants to eat.' | $(BIN)/amtool parse --to penman
+	echo 'Which book did Ada give to the owl?' | $(BIN)/amtool show
 
 data: $(INSTALLED)  ## Lay out data/: links to the corpora in DATA=DIR, and dm-derived from eds
 	$(BIN)/python scripts/lay_out_data.py '$(DATA)' data

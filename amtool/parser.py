@@ -15,7 +15,7 @@ from typing import Any
 
 from amtool import collector
 from amtool.errors import AmtoolError
-from amtool.graph import Sentence, Token
+from amtool.graph import Sentence
 from amtool.graphbanks import GRAPHBANKS
 from amtool.locating import find_model
 from amtool.model import Model, load
@@ -90,22 +90,15 @@ class Parser:
         """Load a folder or a Hub id. With no name, that is the bundled model."""
         place = find_device(device)
         with collector.paused():
-            loaded = load(find_model(model))
+            folder = find_model(model)
+            loaded = load(folder)
             loaded.network.to(place)
-            task = _bundled_task(loaded, task) if model is None else task
+            task = _bundled_task(loaded, task) if folder == find_model(None) else task
             return Parser(loaded, task, precision=precision)
 
     def parse_text(self, text: str) -> Sentence:
         """Parse the text of one sentence."""
-        if not isinstance(text, str):
-            raise TypeError("parse_text takes a string; give a list of words to parse_tokens")
         return next(self.parse([Sentence(text=text)]))
-
-    def parse_tokens(self, words: Sequence[str]) -> Sentence:
-        """Parse one sentence that is already split into words."""
-        if isinstance(words, str):
-            raise TypeError("parse_tokens takes a list of words; give text to parse_text")
-        return next(self.parse([Sentence(tokens=tuple(map(Token, words)))]))
 
     def parse(
         self,

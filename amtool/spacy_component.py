@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
-from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Span, Token
 
 if TYPE_CHECKING:
@@ -94,7 +93,9 @@ def make_component(
 
 def _sentences(doc: Doc) -> Iterable[Span]:
     """Where nothing has set the boundaries, punctuation does."""
-    return (doc if doc.has_annotation("SENT_START") else Sentencizer()(doc)).sents
+    from amtool.tokenizer import with_sentences
+
+    return (doc if doc.has_annotation("SENT_START") else with_sentences(doc)).sents
 
 
 def _key(name: str, span: Span) -> Any:

@@ -79,11 +79,34 @@ def tag(tokens: Sequence[Token], pipeline: str | None) -> tuple[Token, ...]:
 
 def split_sentences(text: str) -> list[str]:
     """The sentences of a paragraph, by its punctuation."""
+    masked = _TOO_LONG.sub(lambda chunk: ("word " * len(chunk[0]))[: len(chunk[0])], text)
+    spans = with_sentences(_split(masked)).sents
+    return [part for span in spans if (part := text[span.start_char : span.end_char].strip())]
+
+
+def with_sentences(document: "Doc") -> "Doc":
+    """Set a document's sentence boundaries by its punctuation.
+
+    spaCy leaves all marks after a full stop behind, even a quote that opens the next sentence.
+    """
     from spacy.pipeline import Sentencizer
 
-    masked = _TOO_LONG.sub(lambda chunk: ("word " * len(chunk[0]))[: len(chunk[0])], text)
-    spans = Sentencizer()(_split(masked)).sents
-    return [part for span in spans if (part := text[span.start_char : span.end_char].strip())]
+    sentencizer = Sentencizer()
+    [starts] = sentencizer.predict([document])
+    for word in [at for at, is_start in enumerate(starts) if is_start]:
+        first = word
+        while first and (mark := document[first - 1]).is_left_punct and not mark.whitespace_:
+            first -= 1
+        if first and document[first - 1].whitespace_ and not document[word].is_space:
+            starts[word] = False
+            starts[first] = True
+    sentencizer.set_annotations([document], [starts])
+    return document
+
+
+def not_installed(pipeline: str) -> AmtoolError:
+    remedy = f"install it with: python -m spacy download {pipeline}"
+    return AmtoolError(f"the spaCy pipeline {pipeline} is not installed", remedy=remedy)
 
 
 def _tag_with(nlp: "Language", tokens: Sequence[Token]) -> Iterator[Token]:
@@ -132,5 +155,4 @@ def _load(name: str) -> "Language":
     try:
         return spacy.load(name, exclude=["parser", "senter"])
     except OSError:
-        remedy = f"install it with: python -m spacy download {name}"
-        raise AmtoolError(f"the spaCy pipeline {name} is not installed", remedy=remedy) from None
+        raise not_installed(name) from None

@@ -9,6 +9,7 @@ import re
 from pathlib import Path
 
 from amtool.errors import AmtoolError
+from amtool.tokenizer import not_installed
 
 PRESET_ENCODERS = ("FacebookAI/roberta-base", "bert-large-uncased")
 _SPACY_RELEASE = re.compile(r"[a-z]{2,3}_[a-z]+_[a-z]+_(sm|md|lg|trf)")
@@ -39,8 +40,7 @@ def check_spacy(name: str) -> None:
     if _is_pipeline(name) or full_name(name) in _listed():
         return
     if _SPACY_RELEASE.fullmatch(full_name(name)):
-        remedy = f"install it with: python -m spacy download {name}"
-        raise AmtoolError(f"the spaCy pipeline {name} is not installed", remedy=remedy)
+        raise not_installed(name)
     raise _refusal("spaCy pipeline", name)
 
 

@@ -9,7 +9,7 @@ import torch
 
 from amtool import formats
 from amtool.errors import AmtoolError
-from amtool.graph import Sentence
+from amtool.graph import Sentence, Token
 from amtool.model import load
 from amtool.parser import MAX_TOKENS, WINDOW, Parser
 from amtool.pipeline import postprocess
@@ -88,17 +88,14 @@ def test_a_line_of_600_tokens_gets_a_graph_over_all_of_it(parser):
 
 def test_a_sentence_past_the_limit_is_refused_and_not_cut(parser):
     with pytest.raises(AmtoolError, match=r"2,001 tokens.*--split-sentences"):
-        parser.parse_tokens(["owl"] * (MAX_TOKENS + 1))
+        list(parser.parse([Sentence(tokens=(Token("owl"),) * (MAX_TOKENS + 1))]))
 
 
 def test_a_list_of_tokens_is_one_sentence_and_is_not_split_again(parser):
-    parsed = postprocess(parser.parse_tokens(["Tom", "sees", "the", "night-owl", "."]))
-    assert [token.form for token in parsed.tokens] == ["Tom", "sees", "the", "night-owl", "."]
+    words = ["Tom", "sees", "the", "night-owl", "."]
+    [parsed] = map(postprocess, parser.parse([Sentence(tokens=tuple(map(Token, words)))]))
+    assert [token.form for token in parsed.tokens] == words
     assert all(node.anchors for node in parsed.graph.nodes)
-    with pytest.raises(TypeError, match="parse_text"):
-        parser.parse_tokens("Tom sings.")
-    with pytest.raises(TypeError, match="parse_tokens"):
-        parser.parse_text(["Tom", "sings"])
 
 
 def test_a_sentence_with_no_words_keeps_its_place(parser):
@@ -134,3 +131,11 @@ def test_parsing_leaves_the_cycle_collector_as_it_was(parser):
     with pytest.raises(AmtoolError, match="no text"):
         next(parser.parse([Sentence()]))
     assert gc.isenabled()
+
+
+@pytest.mark.parametrize("name", [None, "bundled"])
+def test_the_bundled_model_parses_eds_unless_told_otherwise(name, tiny_model, monkeypatch):
+    model = load(tiny_model)
+    both = replace(model, tasks=[*model.tasks, replace(model.tasks[0], name="eds-other")])
+    monkeypatch.setattr("amtool.parser.load", lambda folder: both)
+    assert Parser.load(name, device="cpu").task.name == "eds"

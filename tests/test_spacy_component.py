@@ -35,6 +35,10 @@ def test_sentences_are_found_and_nodes_are_tied_to_their_tokens(nlp):
     assert doc[1:3]._.amtool_graph is None
 
 
+def test_an_opening_quote_starts_its_sentence(nlp):
+    assert [span.text for span in nlp('Cats sleep. "Dogs bark."').sents][1] == '"Dogs bark."'
+
+
 def test_given_boundaries_and_tokens_are_kept(nlp):
     words = ["The black", "cat", "sleeps", "The", "dog", "barks"]
     doc = nlp(Doc(nlp.vocab, words, sent_starts=[True, False, False, True, False, False]))

@@ -62,3 +62,9 @@ def test_spacy_does_not_keep_every_word_that_it_has_seen(monkeypatch):
     text = " ".join(f"owl{number}" for number in range(400))
     assert [form for form, _, _ in spans(text)] == text.split()
     assert len(tokenizer._blank().vocab) <= limit + 1
+
+
+@pytest.mark.parametrize("space", [" ", "  ", "\n"])
+def test_an_opening_quote_or_bracket_goes_with_the_sentence_that_it_opens(space):
+    sentences = ["Owls hoot.", '"Why?"', "(“Nobody knows.”)", "'They do.'", '"Hush."', "So be it."]
+    assert split_sentences(space.join(sentences)) == sentences

@@ -5,7 +5,6 @@ A new format is one module that defines a `Format`, and one line in `registry.FO
 
 from amtool.formats.amconll import is_original
 from amtool.formats.format import is_placeholder
-from amtool.formats.format import is_placeholder
 from amtool.formats.reading import read
 from amtool.formats.registry import FORMATS, GRAPH_FORMATS, READABLE, WRITABLE, output_format
 from amtool.formats.writing import write
@@ -16,7 +15,6 @@ __all__ = [
     "READABLE",
     "WRITABLE",
     "is_original",
-    "is_placeholder",
     "is_placeholder",
     "output_format",
     "read",

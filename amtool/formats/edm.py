@@ -3,6 +3,7 @@
 Nodes are known by their anchors alone, so the graph cannot be read back.
 """
 
+from amtool.bilexical import hull
 from amtool.formats import eds_graphs
 from amtool.formats.escapes import escape, quote
 from amtool.formats.format import Format
@@ -13,9 +14,7 @@ from amtool.reserved import CARG
 def encode(sentence: Sentence) -> str:
     graph = eds_graphs.graph_of(sentence, "edm")
     spans = {
-        index: f"{min(node.anchors).start}:{max(end for _, end in node.anchors)}"
-        for index, node in enumerate(graph.nodes)
-        if node.anchors
+        index: "{}:{}".format(*hull(node)) for index, node in enumerate(graph.nodes) if node.anchors
     }
     triples = []
     for index, span in spans.items():

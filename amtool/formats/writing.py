@@ -37,13 +37,19 @@ def write(
                     raise
                 on_invalid(error)
                 failed += 1
-                text = _encode(chosen, sentence.blank())
+                text = _encode(chosen, _blank(chosen, sentence))
             stream.write(chosen.header(sentence) + text if chosen.header and count == 1 else text)
             if str(path) == files.STANDARD_STREAM:  # the next command need not wait
                 stream.flush()
         if failed and failed == count:
             problem = f"none of the sentences can be written as {format}"
             raise AmtoolError(problem, remedy="choose another format")
+
+
+def _blank(format: Format, sentence: Sentence) -> Sentence:
+    """Under a header, the metadata is what `prepare` gave the whole file, such as SDP's version."""
+    blank = sentence.blank()
+    return replace(blank, metadata=sentence.metadata) if format.header else blank
 
 
 def _encode(format: Format, sentence: Sentence) -> str:

@@ -26,7 +26,11 @@ _ANEW = "give --force without --resume to start again"
 
 
 def is_finished(folder: Path) -> bool:
-    return is_model(folder) and not _beside(folder).exists()
+    return is_model(folder) and not has_checkpoint(folder)
+
+
+def has_checkpoint(folder: Path) -> bool:
+    return _beside(folder).exists()
 
 
 def _beside(folder: Path) -> Path:

@@ -12,6 +12,8 @@ import click
 from amtool import model
 from amtool.errors import AmtoolError
 from amtool.locating import BUNDLED
+from amtool.training.checkpoints import is_finished
+from scripts import lay_out_data
 from scripts.bundle.corpora import lay_out
 from scripts.bundle.scores import table
 
@@ -35,8 +37,9 @@ def main(data: Path, work: Path, output: Path, train_options: tuple[str, ...]) -
         )
     corpora, trained = work / "data", work / "model"
     try:
-        lay_out(data / "corpora" if (data / "corpora").is_dir() else data, data / OTHERS, corpora)
-        if not model.is_model(trained) or trained.with_suffix(".ckpt").exists():
+        with_eds = (found.parent for found in lay_out_data.corpora(data) if found.name == "eds")
+        lay_out(next(with_eds, data), data / OTHERS, corpora)
+        if not is_finished(trained):
             _train(corpora, trained, train_options)
         model.save(model.load(trained), output, float16=True)
         for line in table(output, corpora):

@@ -9,10 +9,9 @@ from pathlib import Path
 from rich.console import Console
 
 from amtool import data, formats, scoring
-from amtool.model import is_model
 from amtool.parser import Parser
 from amtool.pipeline import postprocess
-from amtool.training.checkpoints import Checkpoint
+from amtool.training.checkpoints import has_checkpoint, is_finished
 from amtool.training.run import train
 from scripts.reproduce import paper
 from scripts.reproduce.corpora import TESTS, Corpus, trees
@@ -40,9 +39,9 @@ class Runner:
     def _train(self, run: Run) -> None:
         folder, settings = run.folder / "model", run.system.settings
         settings = replace(settings, training=replace(settings.training, seed=run.seed))
-        if not Checkpoint(folder, settings, leads=True).path.exists():
-            if is_model(folder):
-                return
+        if is_finished(folder):
+            return
+        if not has_checkpoint(folder):
             shutil.rmtree(folder, ignore_errors=True)  # it was killed while it was being written
         train(
             [self._task(run, corpus) for corpus in run.tasks],

@@ -187,3 +187,13 @@ def test_ids_become_eight_digits_and_stay_distinct(dump, ids, numbers):
 def test_a_graph_that_a_table_cannot_hold_is_refused(dump, sentence, message):
     with pytest.raises(AmtoolError, match=message):
         dump([sentence], "sdp")
+
+
+@pytest.mark.parametrize("text", [OLD, HEADER + OWLS])
+def test_the_placeholder_of_a_refused_sentence_has_the_columns_of_its_file(tmp_path, text):
+    (path := tmp_path / "a.sdp").write_text(text)
+    [good], errors = formats.read(path), []
+    unanchored = Sentence("2", "Owls", good.tokens[:1], Graph((Node("owl"),)))
+    formats.write([good, unanchored], path, format="sdp", on_invalid=errors.append)
+    assert len(errors) == 1
+    assert [sentence.graph for sentence in formats.read(path)] == [good.graph, Graph()]

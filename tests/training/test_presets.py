@@ -19,10 +19,11 @@ def test_single_values_override_the_file_which_overrides_the_preset(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (None, "No such file"),
-        (b"seed = 1\nepochs: 3\n", "not TOML.*line 2"),
+        (None, "no such file"),
+        (b"seed = 1\nepochs: 3\n", "not valid TOML.*line 2"),
         (b"epoch = 3", "did you mean training.epochs"),
-        ("# café".encode("latin-1"), "not UTF-8"),
+        ("# café".encode("latin-1"), "save it as UTF-8"),
+        pytest.param(b"seed = " + b"[" * 5000, "nested too deeply", id="deep"),
     ],
 )
 def test_a_bad_config_file_is_named(tmp_path, content, message):

@@ -16,7 +16,7 @@ from amtool.graph import Graph, Node, Sentence
 from amtool.reserved import CARG
 
 _DEPTH = 200  # `penman` and `smatch` read by recursion
-_RESERVED_ROLES = frozenset({FRAGMENT, CARG, "lnk", "instance"})
+RESERVED_ROLES = frozenset({FRAGMENT, CARG, "lnk", "instance"})
 _BARE = re.compile(r"[\w+'.-]+")
 _ROLE = re.compile(r"[\w+*'.-]+")
 _NOT_INVERTED = frozenset({"consist", "prep-on-behalf", "prep-out"})  # with -of, roles of their own
@@ -34,7 +34,7 @@ def encode(sentence: Sentence) -> str:
 def _eds(sentence: Sentence) -> tuple[dict[str, Any], str]:
     graph = eds_graphs.graph_of(sentence, "penman")
     for label in dict.fromkeys(edge.label for edge in graph.edges):
-        if label.lower() in _RESERVED_ROLES or label.endswith("-of"):
+        if label.lower() in RESERVED_ROLES or label.endswith("-of"):
             raise eds_graphs.unfit("penman", f"the edge label {label!r}")
     names = eds_graphs.variables(graph)
     fields = json_values.without_nulls({comments.FRAMEWORK: sentence.graphbank})
@@ -54,7 +54,7 @@ def _amr(sentence: Sentence) -> tuple[dict[str, Any], str]:
     fields.pop(alignments.COMMENT, None)
     roles = [role for node in graph.nodes for role, _ in node.properties]
     for role in (*roles, *(edge.label for edge in graph.edges)):
-        if role.lower() in _RESERVED_ROLES or not _ROLE.fullmatch(role):
+        if role.lower() in RESERVED_ROLES or not _ROLE.fullmatch(role):
             raise eds_graphs.unfit("penman", f"the role {role!r}")
     names = amr.variables(graph)
     described = _describe(graph, names).items()

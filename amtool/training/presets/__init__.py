@@ -11,6 +11,7 @@ from typing import Any
 
 from amtool.errors import AmtoolError, Location
 from amtool.settings import Settings, checked, flattened
+from amtool.toml_tables import read_table
 
 DEFAULT = "fast"
 
@@ -30,7 +31,7 @@ def settings_for(
     """A preset's settings, or a model's, overridden by a TOML file and then by single values."""
     values = flattened(preset) if isinstance(preset, Settings) else _values(preset, multitask)
     if config is not None:
-        values |= checked(_read(config), Location(str(config)))
+        values |= checked(read_table(config)[0], Location(str(config)))
     return Settings.of(values | checked(overrides or {}))
 
 
@@ -60,16 +61,3 @@ def assigned(assignments: Iterable[str]) -> dict[str, Any]:
             value = text
         values |= checked({key: value})
     return values
-
-
-def _read(path: Path) -> dict[str, Any]:
-    location = Location(str(path))
-    try:
-        return tomllib.loads(path.read_text("utf-8-sig"))
-    except OSError as error:
-        raise AmtoolError(f"cannot read the settings: {error.strerror}", location) from None
-    except UnicodeDecodeError:
-        raise AmtoolError("the file is not UTF-8", location, "save it as UTF-8") from None
-    except tomllib.TOMLDecodeError as error:
-        remedy = "write one setting a line, such as dropout = 0.3"
-        raise AmtoolError(f"this is not TOML: {error}", location, remedy) from None
