@@ -53,6 +53,8 @@ def _places(sentence: Sentence, respelled: bool) -> Places:
 
 def check_words(gold: Sentence, system: Sentence) -> None:
     """Refuse two sentences whose tokens or, failing those, whose texts differ."""
+    if system.tokens == () and not (system.graph and system.graph.nodes):
+        return  # a placeholder is an empty answer to any sentence
     where = f"at {gold.location}" if gold.location else "in the gold sentence"
     if gold.tokens is not None and system.tokens is not None:
         forms = ([repr(token.form) for token in each.tokens or ()] for each in (gold, system))

@@ -113,6 +113,17 @@ def test_a_lost_graph_is_named_or_counted(command, bank, format, fault, corpus):
     assert f"{out}: 1 of 6 graphs missing or malformed" in allowed.stderr
 
 
+@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize(("bank", "format"), ABSTRACT + WORDS)
+def test_a_placeholder_scores_like_a_missing_graph(command, bank, format, corpus):
+    sentences = corpus(bank)
+    gold = write("gold", sentences, format)
+    held = write("held", [*sentences[:2], sentences[2].blank(), *sentences[3:]], format)
+    lacking = write("lacking", sentences[:2] + sentences[3:], format)
+    found, expected = scores(command, gold, held), scores(command, gold, lacking, "--allow-missing")
+    assert found == expected != scores(command, gold, gold)
+
+
 @pytest.mark.parametrize("command", [*COMMANDS, "show"])
 @pytest.mark.parametrize("bank", ["amr", "eds"])
 @pytest.mark.parametrize("ids", [[None] * 5, "12345"], ids=["no ids", "line numbers"])

@@ -17,9 +17,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import scipy  # Its submodules are slow to import, and load on first use.
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from scipy.optimize import linear_sum_assignment
 
 from amtool.graph import Token
 from amtool.graphbanks.amr.draft import Draft
@@ -111,7 +111,7 @@ class Aligner:
             supported[node, token] = True
         slight = np.array([_is_slight(word) for word in problem.words])
         gains = np.log(np.maximum(odds, 1)) * (supported | ~slight)
-        nodes, tokens = linear_sum_assignment(gains, maximize=True)
+        nodes, tokens = scipy.optimize.linear_sum_assignment(gains, maximize=True)
         pairs = zip(nodes.tolist(), tokens.tolist(), strict=True)
         found = {node: token for node, token in pairs if gains[node, token]}
         return Anchors(found if supported.any() else {}, odds)
