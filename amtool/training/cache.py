@@ -1,7 +1,8 @@
 """What a frozen encoder gives each sentence, kept on disk so that it runs once and not every epoch.
 
 One SQLite file holds one encoder's features, in half precision, under a hash of the words. Its name
-is a hash of the encoder's weights and vocabulary, and of how its layers and pieces are pooled.
+is a hash of the encoder's weights and vocabulary, of how its layers and pieces are pooled, and of
+the precision that it ran in.
 """
 
 import hashlib
@@ -20,6 +21,7 @@ from rich.progress import track
 from torch import Tensor
 
 from amtool.errors import AmtoolError, Location
+from amtool.network.precision import arithmetic
 from amtool.network.pretrained import Transformer
 from amtool.parser import batches_by_length
 from amtool.training.progress import say
@@ -31,9 +33,9 @@ _HALF = np.finfo(np.float16)
 class FeatureCache:
     """Stands in for the encoder, on the sentences that `fill` was given."""
 
-    def __init__(self, transformer: Transformer, folder: Path) -> None:
-        self.transformer = transformer
-        self.path = folder / f"features-{_fingerprint(transformer)}.sqlite"
+    def __init__(self, transformer: Transformer, folder: Path, precision: str) -> None:
+        self.transformer, self.precision = transformer, precision
+        self.path = folder / f"features-{_fingerprint(transformer, precision)}.sqlite"
         self.shape = (len(transformer.bands), transformer.size)
         with self._reporting():
             folder.mkdir(parents=True, exist_ok=True)
@@ -70,7 +72,8 @@ class FeatureCache:
         self.database.close()
 
     def _add(self, sentences: Sequence[Sequence[str]]) -> None:
-        with torch.inference_mode():
+        device = next(self.transformer.parameters()).device
+        with torch.inference_mode(), arithmetic(device, self.precision):
             features = self.transformer(sentences).clamp(float(_HALF.min), float(_HALF.max)).half()
         parts = features.cpu().split([len(words) for words in sentences])
         rows = [(_key(s), part.numpy().tobytes()) for s, part in zip(sentences, parts, strict=True)]
@@ -91,10 +94,10 @@ def _key(words: Sequence[str]) -> bytes:
     return hashlib.sha256(json.dumps(list(words)).encode()).digest()
 
 
-def _fingerprint(transformer: Transformer) -> str:
+def _fingerprint(transformer: Transformer, precision: str) -> str:
     vocabulary = sorted(transformer.split.tokenizer.get_vocab().items())
     pooling = (transformer.pooling, len(transformer.bands), transformer.split.room)
-    found = hashlib.sha256(json.dumps([pooling, vocabulary]).encode())
+    found = hashlib.sha256(json.dumps([pooling, precision, vocabulary]).encode())
     for name, weight in transformer.named_parameters():
         if "pooler" not in name:  # unused, and drawn at random where a checkpoint lacks it
             found.update(weight.detach().cpu().numpy().tobytes())

@@ -73,9 +73,9 @@ def train(
 
     with ExitStack() as stack:
         if (mix := model.network.embeddings.mix) and not mix.tuned:
-            features = FeatureCache(
-                mix.transformer.to(hardware.device), cache or trust.cache_folder()
-            )
+            encoder = mix.transformer.to(hardware.device)
+            precision = "bfloat16" if hardware.bfloat16 else "float32"
+            features = FeatureCache(encoder, cache or trust.cache_folder(), precision)
             mix.cache = stack.enter_context(closing(features))
             features.fill(_texts(model, batches, list(dev.values())), console)
             mix.transformer.cpu()

@@ -29,7 +29,7 @@ def test_single_values_override_the_file_which_overrides_the_preset(tmp_path):
 def test_a_bad_config_file_is_named(tmp_path, content, message):
     if content:
         (tmp_path / "my.toml").write_bytes(content)
-    with pytest.raises(AmtoolError, match=f"my.toml: .*{message}"):
+    with pytest.raises(AmtoolError, match=rf"my.toml(:\d)?: .*{message}"):
         settings_for("fast", tmp_path / "my.toml")
 
 

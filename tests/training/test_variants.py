@@ -7,12 +7,16 @@ import shutil
 import subprocess
 import sys
 from collections import namedtuple
+from functools import partial
 
 import pytest
+import torch
 from click.testing import CliRunner
+from lightning_fabric.plugins.environments.lightning import find_free_network_port
 
 from amtool.cli import main
 from amtool.model import load
+from amtool.network.devices import has_bfloat16
 from amtool.network.pretrained import Transformer
 
 
@@ -191,3 +195,27 @@ def test_two_processes_see_each_sentence_once_an_epoch_and_write_one_model(
     assert sum(line.startswith("wrote") for line in lines) == 1
     assert [path.name for path in tmp_path.glob("model*")] == ["model"]
     assert parse(tmp_path / "model", "-g", "dm")["framework"] == "dm"
+
+
+def test_two_nodes_share_the_sentences_and_write_one_model(options, fixtures, tmp_path):
+    (tmp_path / "spy.py").write_text(SPY)
+    arguments = map(str, ["train", *options, "-g", "eds", "--num-nodes", 2])
+    start = partial(subprocess.Popen, [sys.executable, "spy.py", *arguments], cwd=tmp_path)
+    cluster = os.environ | {
+        "PYTHONPATH": str(fixtures.parent),
+        "GLOO_SOCKET_IFNAME": LOOPBACK,
+        "MASTER_ADDR": "127.0.0.1",
+        "MASTER_PORT": str(find_free_network_port()),
+    }
+    nodes = [start(env=cluster | {"NODE_RANK": rank}) for rank in "01"]
+    assert [node.wait() for node in nodes] == [0, 0]
+    shares = [(tmp_path / f"seen-{rank}.txt").read_text().splitlines() for rank in (0, 1)]
+    assert all(shares) and set(shares[0]).isdisjoint(shares[1])
+    assert parse(tmp_path / "model")["nodes"]
+
+
+@pytest.mark.skipif(not has_bfloat16(torch.device("cpu")), reason="this CPU has no bfloat16")
+def test_features_of_one_precision_do_not_serve_another(train, encoders):
+    arguments = ["-g", "eds", "--preset", "frozen", "--encoder", encoders["bpe"], "--force"]
+    for precision in ("bfloat16", "float32"):
+        assert "the encoder's features of 56" in train(*arguments, "--precision", precision)
