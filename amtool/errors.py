@@ -40,3 +40,7 @@ class AmtoolError(Exception):
 
 class AlgebraError(AmtoolError):
     """A malformed type or constant, or a tree that is not well-typed."""
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + "s" * (number != 1)

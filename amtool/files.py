@@ -90,6 +90,9 @@ def read_lines(
             number += error.object.count(b"\n", 0, error.start)
         problem = f"the file is not {encoding} text"
         raise AmtoolError(problem, Location(name, number + 1), recode) from error
+    except LookupError:
+        remedy = "try latin-1 or utf-16"
+        raise AmtoolError(f"{encoding!r} is no text encoding", Location(name), remedy) from None
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         problem = "the gzip data is cut short or damaged"
         raise AmtoolError(problem, Location(name, number + 1), "copy the file again") from error

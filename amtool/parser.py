@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from amtool import collector
-from amtool.errors import AmtoolError
+from amtool.errors import AmtoolError, plural
 from amtool.graph import Sentence
 from amtool.graphbanks import GRAPHBANKS
 from amtool.locating import find_model
@@ -51,7 +51,7 @@ class Tally:
 
     def __str__(self) -> str:
         return (
-            f"parsed {self.sentences:,} sentence{'s' * (self.sentences != 1)}; the decoder dropped "
+            f"parsed {plural(self.sentences, 'sentence')}; the decoder dropped "
             f"{self.dropped:,} of {self.tokens:,} tokens ({self.dropped / (self.tokens or 1):.2%})"
         )
 
@@ -163,7 +163,7 @@ def check_length(sentence: Sentence) -> Sentence:
         raise AmtoolError(
             f"this sentence has {length:,} {unit}, and the limit is {limit:,}",
             sentence.location,
-            "put each sentence on a line of its own, or parse with --split-sentences",
+            "split it into sentences, as `amtool parse --split-sentences` does",
         )
     return sentence
 

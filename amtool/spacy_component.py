@@ -8,13 +8,16 @@ worker processes and retokenising. The extensions are getters that read it.
 import json
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
+from spacy.util import raise_error
+
+from amtool.errors import AmtoolError
 
 if TYPE_CHECKING:
     from amtool import Graph, Node, Parser, Sentence
@@ -32,21 +35,43 @@ class Component:
         self._model: str | Path | None = model
         self._options = options
         self._parser: Parser | None = None
+        self._on_error: Callable[..., None] = raise_error
         _add_extensions(name)
 
     def __call__(self, doc: Doc) -> Doc:
-        return next(self.pipe([doc]))
+        self._annotate([doc])
+        return doc
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """The sentences of `batch_size` documents are parsed together."""
         from amtool.parallel import batches
 
         for batch in batches(docs, batch_size):
-            spans = [span for doc in batch for span in _sentences(doc)]
-            parsed = self._loaded().parse_many(span.text for span in spans)
-            for span, sentence in zip(spans, parsed, strict=True):
-                span.doc.user_data[_key(self.name, span)] = _packed(sentence)
-            yield from batch
+            try:
+                self._annotate(batch)
+            except AmtoolError:
+                yield from self._one_by_one(batch)
+            else:
+                yield from batch
+
+    def set_error_handler(self, handler: Callable[..., None]) -> None:
+        self._on_error = handler
+
+    def _one_by_one(self, docs: Iterable[Doc]) -> Iterator[Doc]:
+        """As in spaCy's own components, a document whose error is handled is left out."""
+        for doc in docs:
+            try:
+                self._annotate([doc])
+            except AmtoolError as error:
+                self._on_error(self.name, self, [doc], error)
+            else:
+                yield doc
+
+    def _annotate(self, docs: Iterable[Doc]) -> None:
+        spans = [span for doc in docs for span in _sentences(doc)]
+        parsed = self._loaded().parse_many(span.text for span in spans)
+        for span, sentence in zip(spans, parsed, strict=True):
+            span.doc.user_data[_key(self.name, span)] = _packed(sentence)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """Save a copy of the model, unless it is the bundled one."""

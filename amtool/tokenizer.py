@@ -10,12 +10,14 @@ from functools import cache, lru_cache
 from itertools import accumulate, chain, pairwise
 from typing import TYPE_CHECKING
 
-from amtool.errors import AmtoolError
 from amtool.graph import Span, Token, make
+from amtool.trust import not_installed
 
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
+    from spacy.tokens import Span as Stretch
+    from spacy.tokens import Token as Word
 
 _COMPOUND = re.compile(r"\b\w+(?:-\w+)+")
 # spaCy's time grows with the square of a chunk's length, so a very long one is cut.
@@ -25,6 +27,9 @@ _TOO_LONG = re.compile(rf"(?<!\S)\S{{{_LONGEST},}}")
 # Unless one of its exceptions applies, spaCy leaves such a word whole and sets off the mark.
 _PLAIN = re.compile(r"(([A-Za-z]+)(,|(?<=[a-z])\.|))(\s?)")
 _MAX_LEXEMES = 100_000
+# In text that has no capitals, a word in lower case may well open a sentence.
+_CAPITALISED_CRY = re.compile(r"\W*[A-Z].*[?!][^\w?!]*", re.DOTALL)
+_BEFORE_A_NUMBER = re.compile(r"\b(?:(?i:figs?|vols?|pp?|ch|sec|eq|approx)|Nos?)\.$")
 
 
 def tokenize(text: str, separate: re.Pattern[str]) -> list[Token]:
@@ -93,7 +98,10 @@ def with_sentences(document: "Doc") -> "Doc":
 
     sentencizer = Sentencizer()
     [starts] = sentencizer.predict([document])
-    for word in [at for at, is_start in enumerate(starts) if is_start]:
+    for previous, word in pairwise([at for at, is_start in enumerate(starts) if is_start]):
+        if _runs_on(document[previous:word], document[word]):
+            starts[word] = False
+            continue
         first = word
         while first and (mark := document[first - 1]).is_left_punct and not mark.whitespace_:
             first -= 1
@@ -104,9 +112,11 @@ def with_sentences(document: "Doc") -> "Doc":
     return document
 
 
-def not_installed(pipeline: str) -> AmtoolError:
-    remedy = f"install it with: python -m spacy download {pipeline}"
-    return AmtoolError(f"the spaCy pipeline {pipeline} is not installed", remedy=remedy)
+def _runs_on(before: "Stretch", word: "Word") -> bool:
+    """Whether a sentence goes on after a mark: *"Why?" she asked*, or *see fig. 3*."""
+    if word.is_lower:
+        return bool(_CAPITALISED_CRY.fullmatch(before.text))
+    return word.text[0].isdigit() and bool(_BEFORE_A_NUMBER.search(before.text))
 
 
 def _tag_with(nlp: "Language", tokens: Sequence[Token]) -> Iterator[Token]:
@@ -146,6 +156,15 @@ def _lemmas() -> Mapping[str, str]:
 
     lemmas: Mapping[str, str] = load_language_data(registry.lookups.get("en")["lemma_lookup"])  # type: ignore[assignment]
     return lemmas
+
+
+@cache
+def wordnet(*kinds: str) -> frozenset[str]:
+    """English words of these parts of speech, from WordNet by way of spacy-lookups-data."""
+    from spacy.util import load_language_data, registry
+
+    index: Mapping[str, list[str]] = load_language_data(registry.lookups.get("en")["lemma_index"])  # type: ignore[assignment]
+    return frozenset(word for kind in kinds for word in index[kind])
 
 
 @cache

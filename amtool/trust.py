@@ -9,7 +9,6 @@ import re
 from pathlib import Path
 
 from amtool.errors import AmtoolError
-from amtool.tokenizer import not_installed
 
 PRESET_ENCODERS = ("FacebookAI/roberta-base", "bert-large-uncased")
 _SPACY_RELEASE = re.compile(r"[a-z]{2,3}_[a-z]+_[a-z]+_(sm|md|lg|trf)")
@@ -47,6 +46,11 @@ def check_spacy(name: str) -> None:
 def check_encoder(name: str) -> None:
     if full_name(name) not in (*PRESET_ENCODERS, *_listed()):
         raise _refusal("encoder", name)
+
+
+def not_installed(pipeline: str) -> AmtoolError:
+    remedy = f"install it with: python -m spacy download {pipeline}"
+    return AmtoolError(f"the spaCy pipeline {pipeline} is not installed", remedy=remedy)
 
 
 def _refusal(kind: str, name: str) -> AmtoolError:

@@ -41,6 +41,11 @@ def main(source: str, target: Path) -> None:
             f"found no corpus such as eds/train.mrp in {source!r}; "
             "give the folder that holds them: make data DATA=DIR"
         )
+    for corpus in found:
+        if (link := target / corpus.name).exists() and not link.samefile(corpus):
+            raise click.ClickException(
+                f"{link} is another corpus than {corpus}; move it away, with any {DERIVED} of it"
+            )
     target.mkdir(parents=True, exist_ok=True)
     for corpus in found:
         link = target / corpus.name

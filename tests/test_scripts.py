@@ -35,3 +35,10 @@ def test_learnable_trees_hold_only_what_train_has(fixtures, tmp_path):
     assert {entry.supertag for entry in entries} <= known.supertags.keys()
     assert {entry.lexical_label for entry in entries} - {None} <= known.templates.keys()
     assert 0 < sum(a == b for a, b in zip(gold, learnable, strict=True)) < len(gold)
+
+
+def test_one_corpus_does_not_pass_for_another_of_its_name(fixtures, tmp_path):
+    shutil.copytree(fixtures / "eds", tmp_path / "data/eds")
+    result = CliRunner().invoke(lay_out_data.main, [str(fixtures), str(tmp_path / "data")])
+    assert "data/eds is another corpus" in result.stderr
+    assert [path.name for path in (tmp_path / "data").iterdir()] == ["eds"]

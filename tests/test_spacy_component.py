@@ -7,6 +7,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
 
+import amtool
 from amtool.locating import BUNDLED
 
 TEXT = "The cat is asleep. The dog is hungry."
@@ -91,7 +92,7 @@ def test_a_fresh_process_finds_the_component_and_forks_after_using_threads():
     script = f"""
 import sys, spacy, torch
 nlp = spacy.blank("en")
-assert sorted(m for m in sys.modules if m[:6] == "amtool") == ["amtool", "amtool.spacy_component"]
+assert sorted(m[7:] for m in sys.modules if m[:7] == "amtool.") == ["errors", "spacy_component"]
 torch.set_num_threads(2)
 nlp.add_pipe("amtool", config={{"device": "cpu"}})
 graphs = lambda doc: [span._.amtool_graph for span in doc.sents]
@@ -100,3 +101,13 @@ assert all(expected)
 assert list(map(graphs, nlp.pipe([{TEXT!r}] * 4, n_process=2, batch_size=1))) == [expected] * 4
 """
     subprocess.run([sys.executable, "-c", script], check=True, timeout=300)
+
+
+def test_a_document_that_is_too_long_goes_to_the_error_handler():
+    nlp, texts, failed = spacy.blank("en"), ["Cats sleep.", "a " * 2100, "Dogs bark."], []
+    nlp.add_pipe("amtool")
+    with pytest.raises(amtool.AmtoolError, match="2,100 tokens"):
+        list(nlp.pipe(texts))
+    nlp.set_error_handler(lambda name, component, docs, error: failed.extend(docs))
+    assert [doc.text for doc in nlp.pipe(texts) if doc[0]._.amtool_nodes] == texts[::2]
+    assert [doc.text for doc in failed] == texts[1:2]

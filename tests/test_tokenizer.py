@@ -68,3 +68,15 @@ def test_spacy_does_not_keep_every_word_that_it_has_seen(monkeypatch):
 def test_an_opening_quote_or_bracket_goes_with_the_sentence_that_it_opens(space):
     sentences = ["Owls hoot.", '"Why?"', "(“Nobody knows.”)", "'They do.'", '"Hush."', "So be it."]
     assert split_sentences(space.join(sentences)) == sentences
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ['"Why?" she asked.', "Yahoo! is big.", "Is it?", "Yes."],
+        ["See fig. 3 for details.", "He said no.", "3 cats left."],
+        ["is it?", "yes it is.", "good."],
+    ],
+)
+def test_a_mark_inside_a_sentence_does_not_end_it(sentences):
+    assert split_sentences(" ".join(sentences)) == sentences

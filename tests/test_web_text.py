@@ -14,7 +14,7 @@ from amtool.locating import find_model
 
 FORMATS = {
     "eds": ["mrp", "jsonl", "penman", "eds", "edm"],
-    "dm": ["mrp", "jsonl", "penman", "sdp"],
+    "dm": ["mrp", "jsonl", "sdp"],
 }
 ODD = [
     'The cat " sees the ( dog ) and / or : it.',

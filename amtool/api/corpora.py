@@ -14,6 +14,7 @@ from amtool.api.sentences import Sentence, unwrapped
 from amtool.errors import AmtoolError, Location
 from amtool.formats.sdp_labels import GENERIC
 from amtool.pipeline import Pipeline, graphbank_of, of_graphbank
+from amtool.scoring.pairing import is_blank
 from amtool.ties import with_graph
 
 File = str | os.PathLike[str]
@@ -58,7 +59,7 @@ def write(sentences: Iterable[Sentence], path: File, *, format: str | None = Non
     An existing file is replaced only once the new one is whole.
     """
     target = formats.output_format(Path(path), format)
-    if target is None:
+    if target is None or (target == "text" and not format):  # corpora are published as .txt too
         remedy = f"give format= one of: {', '.join(formats.WRITABLE)}"
         raise AmtoolError("the suffix names no format", Location(str(path)), remedy)
     stream = unwrapped(sentences)
@@ -95,10 +96,10 @@ def evaluate(
 ) -> dict[str, Any]:
     """Score a system's graphs against gold ones. The result is that of `amtool evaluate --json`.
 
-    `allow_missing` scores a sentence that the system lacks as empty, and `by_label` adds the
-    scores of each edge label.
+    `allow_missing` scores the system's absent or malformed graphs as empty, and `by_label` adds
+    the scores of each edge label.
     """
-    expected, found = _graphs(gold), _graphs(system)
+    expected, found = _graphs(gold), (_readable if allow_missing else _graphs)(system)
     if not expected:
         raise AmtoolError("there is no gold sentence to score", remedy="give a gold corpus")
     # Too few edges leave an SDP file's graphbank open, and then the other corpus decides.
@@ -118,3 +119,14 @@ def _sentences(corpus: File | Iterable[Sentence]) -> Iterator[inner.Sentence]:
 
 def _graphs(corpus: File | Iterable[Sentence]) -> list[inner.Sentence]:
     return [Sentence(sentence).graph._sentence for sentence in _sentences(corpus)]
+
+
+def _readable(corpus: File | Iterable[Sentence]) -> list[inner.Sentence]:
+    """As `_graphs`, with a blank in the place of each malformed sentence."""
+    if not isinstance(corpus, str | os.PathLike):
+        return _graphs(corpus)
+    faults: list[AmtoolError] = []
+    sentences = list(formats.read(Path(corpus), on_invalid=faults.append))
+    if len(faults) == len(sentences):
+        raise faults[0]
+    return [each if is_blank(each) else Sentence(each).graph._sentence for each in sentences]

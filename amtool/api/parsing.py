@@ -1,13 +1,16 @@
 """Loading a model, and parsing with it."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from amtool import graph as inner
 from amtool.api.sentences import Sentence
-from amtool.errors import AmtoolError
+from amtool.errors import AmtoolError, Location
 from amtool.settings import BATCH_SIZE
 
 if TYPE_CHECKING:
@@ -30,7 +33,7 @@ class Parser:
         """Parse the text of one sentence."""
         if not isinstance(text, str):
             raise TypeError("parse takes a string; use parse_tokens or parse_many for a list")
-        return Sentence(self._parser.parse_text(text))
+        return Sentence(self._parser.parse_text(_checked(text)))
 
     def parse_tokens(self, tokens: Sequence[str]) -> Sentence:
         """Parse one sentence that is split into words already. They are kept as they are."""
@@ -43,13 +46,21 @@ class Parser:
     ) -> Iterator[Sentence]:
         """Parse in batches, lazily and in order. Each item gives exactly one sentence.
 
-        An item is a sentence's text, its list of words, or a `Sentence` of a corpus.
+        An item is a sentence's text, its list of words, or a `Sentence` of a corpus. One that is
+        too long raises AmtoolError when its turn comes.
         """
         if isinstance(sentences, str):
             raise TypeError("parse_many takes many sentences; give one to parse")
         if batch_size < 1:
             raise ValueError("batch_size must be at least 1")
-        return map(Sentence, self._parser.parse(map(_input, sentences), batch_size=batch_size))
+        return self._in_turn(map(_input, sentences, count(1)), batch_size)
+
+    def _in_turn(self, sentences: Iterable[inner.Sentence], batch_size: int) -> Iterator[Sentence]:
+        faults: list[AmtoolError] = []
+        for each in self._parser.parse(sentences, batch_size=batch_size, on_invalid=faults.append):
+            if faults and faults[0].location == each.location:
+                raise faults[0]
+            yield Sentence(each)
 
     def __repr__(self) -> str:
         return f"<Parser graphbank={self.graphbank!r}>"
@@ -74,17 +85,29 @@ def load(
     return Parser(InnerParser.load(name, task=task, device=device, precision=precision))
 
 
-def _input(item: str | Sequence[str] | Sentence) -> inner.Sentence:
-    if isinstance(item, str):
-        return inner.Sentence(text=item)
-    return item._sentence if isinstance(item, Sentence) else _of_tokens(item)
+def _input(item: str | Sequence[str] | Sentence, number: int) -> inner.Sentence:
+    if isinstance(item, Sentence):
+        sentence = item._sentence
+    elif isinstance(item, str):
+        sentence = inner.Sentence(text=_checked(item))
+    else:
+        sentence = _of_tokens(item)
+    return replace(sentence, location=sentence.location or Location(f"item {number}"))
+
+
+def _checked(text: str) -> str:
+    if half := re.search("[\ud800-\udfff]", text):
+        problem = f"the text holds {half[0]!r}, which is half of a character"
+        raise AmtoolError(problem, remedy="decode it again from its source")
+    return text
 
 
 def _of_tokens(tokens: Iterable[str]) -> inner.Sentence:
-    words = tuple(tokens) if isinstance(tokens, Iterable) else (tokens,)
+    is_list = isinstance(tokens, Iterable) and not isinstance(tokens, Mapping)
+    words = tuple(tokens) if is_list else (tokens,)
     for word in words:
         if not isinstance(word, str):
             raise TypeError(f"a text or a word must be a string, not {type(word).__name__}")
-        if not word.strip():
+        if not _checked(word).strip():
             raise AmtoolError(f"the word {word!r} is blank", remedy="leave it out")
     return inner.Sentence(tokens=tuple(map(inner.Token, words)))

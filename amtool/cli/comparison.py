@@ -7,6 +7,7 @@ from itertools import compress
 import click
 
 from amtool import files, formats
+from amtool.cli import streams
 from amtool.cli.options import Skip
 from amtool.dependencies import TREEBANKS
 from amtool.errors import AmtoolError
@@ -77,7 +78,7 @@ class Reader:
         return list(self.labels.corpus(found, predicted=True))
 
     def _read(self, path: str, on_invalid: Skip, text: str | None = None) -> list[Sentence]:
-        sentences = formats.read(
+        sentences = streams.read(
             path,
             format=self.input_format if path in _in_need_of_a_format(self.paths) else None,
             encoding=self.encoding,
@@ -85,7 +86,15 @@ class Reader:
             text=text,
             on_invalid=on_invalid,
         )
-        return list(sentences)
+        return list(map(_with_graph, sentences))
+
+
+def _with_graph(sentence: Sentence) -> Sentence:
+    if sentence.graph is not None or sentence.tree is None:
+        return sentence
+    from amtool.pipeline import postprocess  # late, because only trees need the graphbanks
+
+    return postprocess(sentence)
 
 
 def check_flags(graphbank: str) -> None:
@@ -107,8 +116,8 @@ def mention_missing(name: str, evaluation: Evaluation) -> None:
 
 def _in_need_of_a_format(paths: Sequence[str]) -> Sequence[str]:
     """The files that --from is for: those whose suffix does not tell, or failing that, all."""
-    unclear = [p for p in paths if formats.output_format(p, None) not in formats.GRAPH_FORMATS]
-    return unclear or paths
+    clear = (*formats.GRAPH_FORMATS, "amconll")
+    return [path for path in paths if formats.output_format(path, None) not in clear] or paths
 
 
 def _without_skipped(
@@ -144,8 +153,7 @@ def _report_faults(
 def _check_graphs(sentences: Sequence[Sentence]) -> None:
     for sentence in sentences:
         if sentence.graph is None and not is_blank(sentence):
-            step = "turn trees into graphs with `amtool postprocess`"
-            remedy = step if sentence.tree else "give a file of graphs"
+            remedy = "give a file of graphs or AM trees"
             raise AmtoolError("the sentence has no graph", sentence.location, remedy)
 
 

@@ -66,7 +66,7 @@ def _sizes(ctx: click.Context, param: click.Parameter, given: str | None) -> lis
 @training_options.epochs
 @click.option("--seed", metavar="N", type=click.IntRange(min=0), help="Seeds folds and training.")
 @training_options.spacy
-@training_options.device
+@options.device
 @options.graphbank
 @options.input_format
 @options.encoding

@@ -130,6 +130,9 @@ def command(
       amtool diagnose test.conllu a.conllu b.conllu --reference train.conllu --html report.html
       amtool diagnose test.conll out.conll --crossval runs/tut --json
     """
+    as_json = as_json or files.suffix(output) == ".json"
+    if files.suffix(output) == ".html":
+        raise click.UsageError(f"-o takes the text or the JSON; give --html {output}")
     if html:
         options.check_not_an_input(click.get_current_context(), "html", "--html")
         if html == output and (as_json or output != files.STANDARD_STREAM):

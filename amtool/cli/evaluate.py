@@ -95,7 +95,7 @@ def command(
         name = files.input_name(path)
         mention_missing(name, evaluation)
         results.append((name, evaluation.with_intervals(seed)))
-    _write(results, output, as_json, seed)
+    _write(results, output, as_json or files.suffix(output) == ".json", seed)
 
 
 def _write(
@@ -107,17 +107,17 @@ def _write(
     )
     with files.open_output(output) as stream:
         if as_json:
-            print(json.dumps(_to_dict(evaluations, significance), indent=2), file=stream)
+            print(json.dumps(_to_dict(results, significance), indent=2), file=stream)
         else:
             show_scores(results, significance, stream)
 
 
 def _to_dict(
-    evaluations: Sequence[scoring.Evaluation], significance: scoring.Significance | None
+    results: Sequence[tuple[str, scoring.Evaluation]], significance: scoring.Significance | None
 ) -> dict[str, object]:
-    if len(evaluations) == 1:
-        return evaluations[0].to_dict()
+    if len(results) == 1:
+        return results[0][1].to_dict()
     return {
-        "systems": [evaluation.to_dict() for evaluation in evaluations],
+        "systems": [{"name": name, **evaluation.to_dict()} for name, evaluation in results],
         "significance": significance.to_dict() if significance else None,
     }

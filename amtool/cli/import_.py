@@ -6,7 +6,7 @@ import click
 
 from amtool import releases
 from amtool.cli import options
-from amtool.errors import AmtoolError
+from amtool.errors import AmtoolError, plural
 
 _PATH = click.Path(path_type=Path, readable=False)
 
@@ -44,13 +44,9 @@ def command(release: Path, data: Path, force: bool, skip: options.Skip, jobs: in
 
     reading = releases.Reading(report, skip, options.progress, jobs)
     for path, count in releases.write(found, data, reading):
-        _say(f"wrote {path}: {_many(count, 'sentence')}" if count else f"no sentences for {path}")
+        _say(f"wrote {path}: {plural(count, 'sentence')}" if count else f"no sentences for {path}")
     if unconverted:
-        _say(f"left out {_many(len(unconverted), 'item')}, listed above")
-
-
-def _many(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+        _say(f"left out {plural(len(unconverted), 'item')}, listed above")
 
 
 def _say(message: str) -> None:

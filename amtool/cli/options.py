@@ -2,6 +2,7 @@
 
 import functools
 import io
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -10,8 +11,8 @@ from typing import Any, TypeVar
 import click
 
 from amtool import formats
-from amtool.errors import AmtoolError
-from amtool.files import STANDARD_STREAM
+from amtool.errors import AmtoolError, plural
+from amtool.files import STANDARD_STREAM, suffix
 from amtool.labels import READY_MAPS, LabelMap, read_label_map
 
 T = TypeVar("T")
@@ -47,7 +48,7 @@ def _list_skipped(ctx: click.Context, param: click.Parameter, wanted: bool) -> S
     @ctx.call_on_close
     def sum_up() -> None:
         if count := len(skipped):
-            click.echo(f"skipped {count:,} malformed sentence{'s' * (count != 1)}", err=True)
+            click.echo(f"skipped {plural(count, 'malformed sentence')}", err=True)
 
     return skip if wanted else None
 
@@ -116,6 +117,9 @@ no_punct = click.option(
     "--no-punct", is_flag=True, help="Trees, DM, PAS, PSD: leave punctuation out."
 )
 no_tops = click.option("--no-tops", is_flag=True, help="DM, PAS, PSD: leave the tops out.")
+device = click.option(
+    "--device", default="auto", show_default=True, help="cpu, cuda, cuda:N or mps."
+)
 jobs = click.option(
     "-j",
     "--jobs",
@@ -148,27 +152,53 @@ def output(command: Callable[..., T]) -> Callable[..., T]:
 def parses_format(output: str, requested: str | None) -> str | None:
     """The format for trees or graphs. Corpora are published as `.txt` too, so that names none."""
     named = formats.output_format(output, requested)
+    if not requested:
+        _refuse_report_suffix(output)
     return None if named == "text" and not requested else named
 
 
 def check_suffix(output: str, written: str) -> None:
     """Refuse an output whose suffix promises another format than the one that is `written`."""
+    _refuse_report_suffix(output)
     if (named := formats.output_format(output, None)) not in (None, "text", written):
         raise click.UsageError(f"this command writes {written}, not {named}; end -o in .{written}")
 
 
+def _refuse_report_suffix(output: str) -> None:
+    if (ending := suffix(output)) in (".json", ".html"):
+        raise click.UsageError(f"no corpus format ends in {ending}; mrp and jsonl hold JSON lines")
+
+
 def check_not_an_input(ctx: click.Context, name: str, flag: str) -> None:
     """Refuse to write the file of the parameter `name` if it is also another parameter's."""
-    target = ctx.params[name]
-    if target == STANDARD_STREAM or not Path(target).is_file():
+    if (target := ctx.params[name]) == STANDARD_STREAM or not _replaceable(Path(target)):
         return
     for param in ctx.command.params:
         is_file = isinstance(param, click.Argument) or isinstance(param.type, click.Path)
         if is_file and param.name != name:
             value = ctx.params.get(param.name or "")
-            for path in value if isinstance(value, tuple) else (value,):
-                if path and Path(path).exists() and Path(path).samefile(target):
-                    raise click.UsageError(f"{flag} would replace {path}; write to another file")
+            for path in filter(None, value if isinstance(value, tuple) else (value,)):
+                if _is_stdin(target) if path == STANDARD_STREAM else _same(Path(path), target):
+                    which = "stdin" if path == STANDARD_STREAM else path
+                    raise click.UsageError(f"{flag} would replace {which}; write to another file")
+
+
+def _replaceable(path: Path) -> bool:
+    return path.is_file() or not path.exists()
+
+
+def _same(path: Path, other: str) -> bool:
+    """Whether two paths are one file, or will be once it is written."""
+    if path.exists() and Path(other).exists():
+        return path.samefile(other)
+    return os.path.realpath(path) == os.path.realpath(other)
+
+
+def _is_stdin(path: str) -> bool:
+    try:
+        return os.path.samestat(os.fstat(sys.stdin.fileno()), Path(path).stat())
+    except (OSError, ValueError):  # no such file yet, or stdin is no file
+        return False
 
 
 def progress(

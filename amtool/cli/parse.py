@@ -42,7 +42,7 @@ from amtool.settings import BATCH_SIZE
     show_default=True,
     help="Sentences in a batch. The output is the same.",
 )
-@click.option("--device", default="auto", show_default=True, help="cpu, cuda, cuda:N or mps.")
+@options.device
 @click.option(
     "--precision",
     type=click.Choice(["float32", "bfloat16", "int8"], case_sensitive=False),

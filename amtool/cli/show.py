@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from amtool import files, formats
-from amtool.cli import options
+from amtool import files
+from amtool.cli import options, streams
 from amtool.errors import AmtoolError, Location
 from amtool.graph import Sentence
 
@@ -110,7 +110,7 @@ def command(
     from amtool.display import gallery
 
     corpus = list(
-        formats.read(
+        streams.read(
             source,
             format=input_format,
             default="text",
@@ -195,7 +195,7 @@ def _answers(
     from amtool.cli.comparison import common_graphbank
     from amtool.scoring.pairing import pair
 
-    found = list(formats.read(path, encoding=encoding, graphbank=graphbank))
+    found = list(streams.read(path, encoding=encoding, graphbank=graphbank))
     if all(sentence.graph is None and sentence.tree is None for sentence in found):
         raise AmtoolError("the file holds no graphs", found[0].location, "give a parser's output")
     common_graphbank([*gold, *found])

@@ -53,14 +53,16 @@ def _marked(path: str, skip: Skip, how: dict[str, Any]) -> Iterator[tuple[Senten
 
 def read(path: str, *, graphbank: str | None = None, **how: Any) -> Iterator[Sentence]:
     """As `formats.read`, but say so if -g overrules what the file says of itself."""
-    sentences = formats.read(path, **how)
-    return _as_graphbank(sentences, graphbank.partition("-")[0]) if graphbank else sentences
+    return as_graphbank(formats.read(path, **how), graphbank)
 
 
-def _as_graphbank(sentences: Iterable[Sentence], name: str) -> Iterator[Sentence]:
+def as_graphbank(sentences: Iterable[Sentence], graphbank: str | None) -> Iterator[Sentence]:
+    if not graphbank:
+        yield from sentences
+        return
     from amtool.pipeline import differ
 
-    mentioned = set()
+    name, mentioned = graphbank.partition("-")[0], set()
     for sentence in sentences:
         if (own := sentence.graphbank) not in mentioned and differ(name, own):
             mentioned.add(own)

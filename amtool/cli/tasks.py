@@ -11,6 +11,7 @@ import click
 
 from amtool import data as layout
 from amtool.cli.options import Skip
+from amtool.cli.streams import as_graphbank
 from amtool.data import Corpus
 from amtool.decomposition.rules import Rules, read_rules
 from amtool.dependencies import TREEBANKS
@@ -73,9 +74,10 @@ class TaskOptions:
         bank = get_graphbank(name, has_rules=bool(rules)).name if name else None
 
         def read(paths: Sequence[Path]) -> Iterator[Sentence]:
-            return layout.read(
-                paths, bank, format=self.input_format, encoding=self.encoding, skip=self.skip
+            sentences = layout.read(
+                paths, None, format=self.input_format, encoding=self.encoding, skip=self.skip
             )
+            return as_graphbank(sentences, bank)
 
         def split(split: str, given: Sequence[str]) -> Iterator[Sentence]:
             paths = [Path(path) for path in self._values(f"--{split}", given, name)]

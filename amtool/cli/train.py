@@ -82,7 +82,7 @@ SHORTHANDS = ("epochs", "seed", "encoder", "vectors", "precision", "accumulate")
     type=PATH,
     help="Where a frozen encoder's features are kept.  [default: ~/.cache/amtool]",
 )
-@training_options.device
+@options.device
 @click.option("--devices", metavar="N", type=COUNT, default=1, help="Devices on each machine.")
 @click.option("--num-nodes", "nodes", metavar="N", type=COUNT, default=1, help="Machines.")
 @click.option("--precision", type=click.Choice(PRECISIONS), help="Short for --set precision=.")

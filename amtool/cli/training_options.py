@@ -39,6 +39,3 @@ epochs = click.option("--epochs", metavar="N", type=COUNT, help="Short for --set
 spacy = click.option(
     "--spacy", metavar="NAME", help="Take tags and lemmas from this spaCy pipeline."
 )
-device = click.option(
-    "--device", default="auto", show_default=True, help="cpu, cuda, cuda:N or mps."
-)

@@ -14,7 +14,8 @@ from amtool.diagnosis.report import Diagnosis
 from amtool.diagnosis.skew import LEVEL, Frequency, Representation, Skew
 from amtool.diagnosis.slices import Slice, Tally
 from amtool.display.scores import span
-from amtool.display.tables import DASH, Cell, Column, Table, count, heading, number, percent, plural
+from amtool.display.tables import DASH, Cell, Column, Table, count, heading, number, percent
+from amtool.errors import plural
 from amtool.scoring import Counts
 
 _MISTAKES = {

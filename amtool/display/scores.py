@@ -8,7 +8,8 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from amtool.display.tables import legible, plural
+from amtool.display.tables import legible
+from amtool.errors import plural
 from amtool.scoring import Counts, Evaluation, Significance
 from amtool.scoring.intervals import Interval
 from amtool.scoring.metrics import Metric

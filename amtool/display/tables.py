@@ -59,10 +59,6 @@ def number(value: float | None, form: str) -> Cell:
     return Cell(DASH) if value is None else Cell(format(value, form), value)
 
 
-def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + "s" * (number != 1)
-
-
 def abridged(words: Sequence[str]) -> str:
     """The words of a node or, if they are many, the first and the last."""
     return " ".join(words if len(words) <= _LONGEST_QUOTE else (words[0], "…", words[-1]))

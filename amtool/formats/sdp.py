@@ -233,7 +233,7 @@ def _rows(sentence: Sentence, senses: bool) -> Iterator[list[str]]:
 
 def _places(sentence: Sentence) -> list[int]:
     if sentence.graphbank in ("amr", "eds"):
-        remedy = "write mrp or penman; `amtool convert --derive dm` reduces EDS to words"
+        remedy = "write mrp or penman; for words, parse with -g dm, or convert with --derive dm"
         raise AmtoolError(f"the nodes of {sentence.graphbank} are not words", remedy=remedy)
     if not sentence.tokens:
         raise AmtoolError("it has no tokens, which sdp needs", remedy="give it a text")

@@ -73,9 +73,9 @@ def entries(folder: Path) -> list[Path]:
 
 
 def named_files(folder: Path) -> dict[str, Path]:
-    """A folder's files by their names, less any `.gz`. A plain file wins over its packed twin."""
+    """A folder's files by their lower-cased names, less `.gz`. A plain one wins over its twin."""
     files = (entry for entry in reversed(entries(folder)) if entry.is_file())
-    return dict(sorted({file.name.removesuffix(".gz"): file for file in files}.items()))
+    return dict(sorted({file.name.lower().removesuffix(".gz"): file for file in files}.items()))
 
 
 def read(paths: Iterable[Path], format: str, bank: str, reading: Reading) -> Iterator[Sentence]:

@@ -16,7 +16,7 @@ def recognise(folder: Path) -> Release | None:
     for name, file in named_files(folder).items():
         if match := _FILE.fullmatch(name):
             language = "" if match["language"] == "en" else f"{match['language']}-"
-            found.setdefault(f"ud-{language}{match['name'].lower()}", {})[match["split"]] = file
+            found.setdefault(f"ud-{language}{match['name']}", {})[match["split"]] = file
         elif name.endswith(".conllu"):
             notes.append(f"{file.name} is left out, since its name gives no split")
     parts = []

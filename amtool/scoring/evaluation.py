@@ -44,7 +44,7 @@ class Evaluation:
     def to_dict(self) -> dict[str, object]:
         """A metric that is one number has no room for its interval, which goes under `ci`."""
         totals = self.totals
-        found: dict[str, object] = {"sentences": self.sentences}
+        found: dict[str, object] = {"sentences": self.sentences, "missing": self.missing}
         for metric in self.metrics:
             found[metric.key] = _scores(metric, totals[metric.key], self.intervals.get(metric.key))
         if self.intervals and (numbers := [m.key for m in self.metrics if m.accuracy]):

@@ -163,4 +163,5 @@ def _look_up(corpus: str, table: Mapping[str, Sequence[Metric]], lack: str) -> S
         return table[corpus.partition("-")[0]]
     except KeyError:
         problem = f"{lack} for the graphbank {corpus!r}"
-        raise AmtoolError(problem, remedy=f"use one of: {', '.join(table)}") from None
+        own = "; a bank with your own rule table is sdp" * ("sdp" in table)
+        raise AmtoolError(problem, remedy=f"use one of: {', '.join(table)}{own}") from None

@@ -25,7 +25,8 @@ def edited(
 ) -> Sentence:
     """Like `re.sub` on the text, with the anchors moved along."""
     text, graph = sentence.text or "", sentence.graph
-    new, places = "", []  # where each old offset lands
+    new = ""
+    places: list[int] = []  # where each old offset lands
     for match in re.finditer(pattern, text):
         kept = text[len(places) : match.start()]
         places += range(len(new), len(new) + len(kept))

@@ -35,7 +35,7 @@ def _names(ctx: click.Context, param: click.Parameter, given: str | None) -> lis
 @training_options.spacy
 @training_options.overrides
 @training_options.epochs
-@training_options.device
+@options.device
 @options.jobs
 @click.option("--cache", metavar="DIR", type=PATH, help="For a frozen encoder's features.")
 @click.option(

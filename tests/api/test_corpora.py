@@ -88,3 +88,25 @@ def test_writing_needs_a_format_and_sentences(fixtures, tmp_path):
     with pytest.raises(TypeError, match="not Graph"):
         amtool.write([sentences[0].graph], tmp_path / "a.mrp")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_malformed_graph_may_be_scored_as_empty(fixtures, tmp_path):
+    gold, system = fixtures / "eds/dev.mrp", tmp_path / "system.mrp"
+    system.write_text(gold.read_text("utf-8").rstrip()[:-1], "utf-8")
+    with pytest.raises(amtool.AmtoolError, match=r"system\.mrp:8"):
+        amtool.evaluate(gold, system)
+    scores = amtool.evaluate(gold, system, allow_missing=True)
+    assert (scores["missing"], scores["smatch"]["precision"]) == (1, 1)
+
+
+def test_an_unknown_encoding_is_named(fixtures):
+    with pytest.raises(amtool.AmtoolError, match="'foo' is no text encoding"):
+        amtool.read(fixtures / "eds/dev.mrp", encoding="foo")
+
+
+def test_graphs_become_plain_text_only_on_request(fixtures, tmp_path):
+    sentences = list(amtool.read(fixtures / "eds/dev.mrp"))
+    with pytest.raises(amtool.AmtoolError, match="give format="):
+        amtool.write(sentences, tmp_path / "out.txt")
+    amtool.write(sentences, tmp_path / "out.txt", format="text")
+    assert (tmp_path / "out.txt").read_text("utf-8").splitlines() == [s.text for s in sentences]

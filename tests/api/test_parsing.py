@@ -70,3 +70,25 @@ def test_a_parser_pickles_and_outlives_its_folder(tmp_path, capfd):
 def test_what_cannot_be_loaded_is_an_amtool_error(options, message):
     with pytest.raises(amtool.AmtoolError, match=message):
         amtool.load(**options)
+
+
+def test_the_items_before_one_that_is_too_long_are_not_lost(parser):
+    parsed = parser.parse_many(["Cats sleep.", ["Owls", "hoot"], "a " * 2100, "Dogs bark."])
+    assert [len(sentence.tokens) for sentence in islice(parsed, 2)] == [3, 2]
+    with pytest.raises(amtool.AmtoolError, match="item 3: this sentence has 2,100 tokens"):
+        next(parsed)
+
+
+def test_half_a_character_and_a_mapping_are_refused(parser):
+    for parse in (parser.parse, lambda word: parser.parse_tokens([word])):
+        with pytest.raises(amtool.AmtoolError, match="half of a character"):
+            parse("\ud83d")
+    with pytest.raises(TypeError, match="not dict"):
+        next(parser.parse_many([{"text": "Cats sleep."}]))
+
+
+def test_a_word_of_dm_gets_the_lemma_that_fits_its_sense():
+    texts = ["The number of cats rose.", "The first dogs slept on the ground."]
+    parsed = amtool.load(graphbank="dm").parse_many(texts)
+    labels = {node.label for sentence in parsed for node in sentence.graph.nodes}
+    assert {"number", "cat", "rise", "first", "dog", "sleep", "ground"} <= labels

@@ -49,6 +49,7 @@ def error(arguments):
 def test_json_has_a_key_for_each_metric():
     assert scores("gold.amr out.amr") == {
         "sentences": 2,
+        "missing": 0,
         "smatch": dict.fromkeys(PERFECT, 6 / 7),
         "edm": dict.fromkeys(PERFECT, 4 / 7),
     }
@@ -73,6 +74,7 @@ def test_a_file_name_is_not_markup():
 
 def test_two_systems_are_compared():
     both = scores("gold.amr out.amr gold.amr")
+    assert [system.pop("name") for system in both["systems"]] == ["out.amr", "gold.amr"]
     assert both["systems"] == [scores("gold.amr out.amr"), scores("gold.amr gold.amr")]
     assert both["significance"] == {"metric": "smatch", "p": 1}  # one sentence proves nothing
     assert "Smatch: p = 1.0000" in run("evaluate gold.amr out.amr gold.amr").stdout
@@ -163,7 +165,12 @@ def test_empty_null_and_absent_anchors_are_the_same(anchors):
     for path, keys in ("gold.mrp", {}), ("out.mrp", anchors):
         graph = {"framework": "eds", "tops": [0], "nodes": [{"id": 0, "label": "pron", **keys}]}
         Path(path).write_text(json.dumps(graph))
-    assert scores("gold.mrp out.mrp") == {"sentences": 1, "smatch": PERFECT, "edm": PERFECT}
+    assert scores("gold.mrp out.mrp") == {
+        "sentences": 1,
+        "missing": 0,
+        "smatch": PERFECT,
+        "edm": PERFECT,
+    }
 
 
 def test_the_table_says_when_smatch_is_unproven():

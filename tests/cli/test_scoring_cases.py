@@ -121,7 +121,9 @@ def test_a_placeholder_scores_like_a_missing_graph(command, bank, format, corpus
     held = write("held", [*sentences[:2], sentences[2].blank(), *sentences[3:]], format)
     lacking = write("lacking", sentences[:2] + sentences[3:], format)
     found, expected = scores(command, gold, held), scores(command, gold, lacking, "--allow-missing")
-    assert found == expected != scores(command, gold, gold)
+    assert (found.pop("missing"), expected.pop("missing")) == (0, 1)
+    assert found | {"missing": 0} != scores(command, gold, gold)
+    assert found == expected
 
 
 @pytest.mark.parametrize("command", [*COMMANDS, "show"])
@@ -148,3 +150,24 @@ def test_a_pair_that_exhausts_the_solver_has_both_bounds(command):
         write(name, [Sentence("1", graph=graph, graphbank="amr")], "mrp")
     smatch = scores(command, "gold.mrp", "out.mrp")["smatch"]
     assert smatch["f1"] < smatch["upper_bound"]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_trees_score_as_their_graphs(command, corpus):
+    gold = write("gold", corpus("eds"), "mrp")
+    run("decompose", gold, "-o", "trees.amconll")
+    assert scores(command, gold, "trees.amconll")["smatch"]["f1"] == 1
+
+
+@pytest.mark.parametrize("command", [*COMMANDS, "show"])
+def test_a_graphbank_that_a_file_contradicts_gets_a_warning(command, corpus):
+    gold = write("gold", corpus("eds"), "mrp")
+    warning = "gold.mrp:1: warning: the file says that this is eds, and -g makes it amr"
+    assert warning in run(command, gold, gold, "-g", "amr").stderr
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_an_output_named_json_holds_json(command, corpus):
+    gold = write("gold", corpus("eds"), "mrp")
+    run(command, gold, gold, "-o", "scores.JSON")
+    assert Path("scores.JSON").read_text() == run(command, gold, gold, "--json").stdout

@@ -109,3 +109,9 @@ def test_real_profiles_give_the_published_graphs(do_import, target, data):
     assert do_import(data / "samples/erg").exit_code == 0
     assert len(found := hike(target)) == 327
     assert found == hike(data)
+
+
+def test_a_release_in_upper_case_is_recognised(do_import, target, tmp_path):
+    samples.put(tmp_path / "sdp/EN.DM.SDP", samples.sdp(20001001))
+    assert do_import(tmp_path / "sdp").exit_code == 0
+    assert ids(target / "dm/train.sdp") == ["20001001"]

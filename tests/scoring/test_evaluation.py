@@ -26,7 +26,12 @@ def test_the_main_score_adds_counts_and_takes_no_graph_as_empty():
 
 def test_a_metric_with_no_items_is_null():
     empty = [Sentence(graph=Graph())]
-    assert evaluate(empty, empty, "eds").to_dict() == {"sentences": 1, "smatch": None, "edm": None}
+    assert evaluate(empty, empty, "eds").to_dict() == {
+        "sentences": 1,
+        "missing": 0,
+        "smatch": None,
+        "edm": None,
+    }
 
 
 def test_a_pair_that_exhausts_the_solver_gets_both_bounds_and_spoils_no_other(random_graph):

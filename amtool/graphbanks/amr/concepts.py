@@ -6,8 +6,6 @@ training, the optional lexicons and spaCy's list of English verbs know it outrig
 
 import re
 from collections import Counter
-from collections.abc import Mapping
-from functools import cache
 from itertools import chain
 
 from amtool.decomposition.templates import copies
@@ -16,6 +14,7 @@ from amtool.graphbanks.amr.draft import constant, is_constant
 from amtool.graphbanks.amr.english import ACTION_ENDINGS, SILENT_E, is_frame, stems, without_sense
 from amtool.graphbanks.amr.lexicons import Lexicons
 from amtool.graphbanks.amr.memory import Memory
+from amtool.tokenizer import wordnet
 
 
 class Concepts:
@@ -49,12 +48,12 @@ class Concepts:
             return fitting[0]
         if not any(map(str.isalnum, form)):
             return predicted if predicted in self.counts else constant(token.form)
-        is_action = lemma.endswith(ACTION_ENDINGS) or lemma not in _words("noun", "adj", "adv")
+        is_action = lemma.endswith(ACTION_ENDINGS) or lemma not in wordnet("noun", "adj", "adv")
         wants_frame = has_arguments or is_frame(predicted) or is_action
         if wants_frame and not form.endswith("ly") and (frame := self._frame(form, lemma)):
             return frame
         plain = next(iter(seen), None) or self._plain(form, lemma)
-        if has_arguments and plain not in _words("noun", "adj", "adv") and not seen:
+        if has_arguments and plain not in wordnet("noun", "adj", "adv") and not seen:
             return f"{_verb(lemma)}-01"
         return self.frames.get(plain, plain) if has_arguments or form.endswith("ly") else plain
 
@@ -65,20 +64,20 @@ class Concepts:
     def _frame(self, form: str, lemma: str) -> str | None:
         candidates = [lemma, self.verbs.get(lemma, form), *stems(form)]
         known = (self.frames[stem] for stem in candidates if stem in self.frames)
-        verbs = (stem for stem in (*candidates, *stems(lemma)) if stem in _words("verb"))
+        verbs = (stem for stem in (*candidates, *stems(lemma)) if stem in wordnet("verb"))
         return next(chain(known, (self.frames.get(verb, f"{verb}-01") for verb in verbs)), None)
 
     def _plain(self, form: str, lemma: str) -> str:
         """An adverb is its adjective, and a plural that the table of lemmas lacks its singular."""
         kind = "adj" if form.endswith("ly") else "noun" if lemma.endswith("s") else None
-        if kind is None or lemma in _words(kind) or lemma in self.counts:
+        if kind is None or lemma in wordnet(kind) or lemma in self.counts:
             return lemma
-        guess = lemma if lemma in _words("adj", "adv") else re.sub("(?<=..[^aisu])s$", "", lemma)
-        return next((stem for stem in stems(form) if stem in _words(kind)), guess)
+        guess = lemma if lemma in wordnet("adj", "adv") else re.sub("(?<=..[^aisu])s$", "", lemma)
+        return next((stem for stem in stems(form) if stem in wordnet(kind)), guess)
 
 
 def is_english(lemma: str) -> bool:
-    return lemma in _words("noun", "verb", "adj", "adv")
+    return lemma in wordnet("noun", "verb", "adj", "adv")
 
 
 def _spells(stem: str, form: str) -> bool:
@@ -95,12 +94,3 @@ def _verb(word: str) -> str:
     if stem != word and re.search(r"([^aeiouls])\1$", stem):
         return stem[:-1]
     return stem + "e" * (stem != word and stem.endswith(SILENT_E))
-
-
-@cache
-def _words(*kinds: str) -> frozenset[str]:
-    """English words of these parts of speech, from WordNet by way of spacy-lookups-data."""
-    from spacy.util import load_language_data, registry
-
-    index: Mapping[str, list[str]] = load_language_data(registry.lookups.get("en")["lemma_index"])  # type: ignore[assignment]
-    return frozenset(word for kind in kinds for word in index[kind])

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, Self
 
+from amtool.algebra import Entry
 from amtool.bilexical import FRAME, POS, PRED, places_of, token_of, word_node
 from amtool.decomposition.artificial import (
     artificial_edges,
@@ -23,6 +24,7 @@ from amtool.formats import is_original
 from amtool.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Sentence, Token
 from amtool.graphbanks.bank import Graphbank, builtin_rules
 from amtool.graphbanks.sdp.coordination import distribute, gather
+from amtool.graphbanks.sdp.lemmas import is_own_lemma
 from amtool.graphbanks.sdp.tokens import Style
 
 SEPARATOR, NO_SENSE = "~~", "_"
@@ -66,6 +68,11 @@ class Bilexical(Graphbank):
         nodes = (_node(graph.nodes[node], tokens) for node in real)
         return Graph(tuple(nodes), tuple(single.values()), tuple(sorted(tops)))
 
+    def complete(self, sentence: Sentence) -> Sentence:
+        tree, tokens = sentence.tree or (), sentence.tokens or ()
+        words = map(_with_lemma, tree, tokens)
+        return replace(sentence, tree=(*words, *tree[len(tokens) :]))
+
     def rewrite(self, edges: list[Edge], tops: Sequence[int]) -> tuple[list[Edge], Sequence[int]]:
         return edges, tops
 
@@ -95,6 +102,15 @@ class Psd(Bilexical):
         self, edges: list[Edge], tops: Sequence[int]
     ) -> tuple[list[Edge], Sequence[int]]:
         return distribute(edges, tops)
+
+
+def _with_lemma(entry: Entry, token: Token) -> Entry:
+    """Overrule the lemma that the table gave an untagged word, if its sense belies that."""
+    label, word = entry.lexical_label or "", token.form.lower()
+    is_guess = token.pos is None and token.lemma != word and label.startswith(SEPARATOR)
+    if is_guess and "~" not in word and is_own_lemma(word, _parts(label)[1]):
+        return entry._replace(lexical_label=f"$LOWER${label}")
+    return entry
 
 
 def _lexical_label(node: Node, token: Token) -> str:

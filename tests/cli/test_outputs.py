@@ -1,0 +1,44 @@
+"""An output never replaces another of the command's files, nor belies its suffix."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from amtool.cli import main
+
+
+@pytest.fixture(autouse=True)
+def corpus(fixtures, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Path(shutil.copy(fixtures / "amr/dev.amr", "mine.amr"))
+
+
+def test_the_file_behind_stdin_is_not_replaced(corpus):
+    before = corpus.read_bytes()
+    command = [sys.executable, "-m", "amtool", "convert", "-", "--to", "text", "-o", corpus]
+    with corpus.open() as stdin:
+        done = subprocess.run(command, stdin=stdin, capture_output=True, text=True, check=False)
+    assert "-o would replace stdin" in done.stderr
+    assert corpus.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("decompose mine.amr -o new --report ./new", "would replace ./new"),
+        ("decompose mine.amr -o new --aligner new", "would replace new"),
+        ("decompose mine.amr --report new --aligner new", "would replace new"),
+        ("diagnose mine.amr mine.amr -o new --html ./new", "would replace ./new"),
+        ("decompose mine.amr -o new.json", "no corpus format ends in .json"),
+        ("parse mine.amr -o new.html", "no corpus format ends in .html"),
+        ("diagnose mine.amr mine.amr -o new.html", "give --html new.html"),
+    ],
+)
+def test_a_mistaken_output_is_refused_before_any_is_written(command, message, corpus):
+    result = CliRunner().invoke(main, command.split())
+    assert (result.exit_code, list(Path().iterdir())) == (2, [corpus])
+    assert message in result.stderr
