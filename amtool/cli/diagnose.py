@@ -135,7 +135,7 @@ def command(
         raise click.UsageError(f"-o takes the text or the JSON; give --html {output}")
     if html:
         options.check_not_an_input(click.get_current_context(), "html", "--html")
-        if html == output and (as_json or output != files.STANDARD_STREAM):
+        if as_json and html == output:
             raise click.UsageError("two reports would go to one place; give --html its own file")
     rows = [row for path in constructions for row in read_rows(path)]
     below = None if hard_below is None else hard_below / 100

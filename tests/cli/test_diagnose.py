@@ -205,7 +205,7 @@ def test_a_corpus_without_edges_is_refused():
 
 def test_the_web_page_replaces_no_input_and_no_other_report():
     assert "--html would replace" in error("gold.conll out-a.conll --html out-a.conll", 2)
-    assert "one place" in error("gold.conll out-a.conll --html x -o x", 2)
+    assert "would replace x" in error("gold.conll out-a.conll --html x -o x", 2)
 
 
 @pytest.mark.parametrize("path", ["dm/dev.sdp", "pas/dev.sdp", "psd/dev.sdp", "eds/dev.mrp"])

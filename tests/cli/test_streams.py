@@ -61,7 +61,7 @@ def test_output_starts_before_the_input_is_all_read(command, tiny_model, lines, 
             taken.append(sentence)
             yield sentence
 
-    def write(sentences, path, *, format, on_invalid):
+    def write(sentences, path, *, format, on_invalid=None):
         behind.extend(len(taken) - written for written, _ in enumerate(sentences))
 
     monkeypatch.setattr(formats, "read", counted)
