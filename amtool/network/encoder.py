@@ -22,7 +22,12 @@ class Direction(nn.Module):
 
     def forward(self, vectors: Tensor, layout: Layout) -> Tensor:
         """(N, inputs) to (N, size), read in the order of `layout`."""
-        return layout.from_steps(self.lstm(layout.steps(vectors))[0])
+        steps = layout.steps(vectors)
+        if not steps.is_cuda:
+            return layout.from_steps(self.lstm(steps)[0])
+        # Autocast may give cuDNN's LSTM float16 for bfloat16, in which small gradients vanish.
+        with torch.autocast("cuda", enabled=False):
+            return layout.from_steps(self.lstm(steps.float())[0])
 
 
 class Layer(nn.Module):
