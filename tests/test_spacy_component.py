@@ -52,7 +52,8 @@ def test_white_space_has_no_nodes_and_empty_documents_keep_their_place(nlp):
     docs = list(nlp.pipe(texts, batch_size=3))
     assert [doc.text for doc in docs] == texts
     assert [ties(doc) for doc in docs[:2]] == [[], [{}]]
-    assert ties(docs[2])[0]["_cat_n_1"] == "cat"
+    assert ties(docs[2])[0] == ties(nlp("The big cat sleeps."))[0]
+    assert ties(docs[2])[0]["_sleep_v_1"] == "sleeps"
     assert not any(token._.amtool_nodes for token in docs[2] if token.is_space)
     assert docs[3][0]._.amtool_nodes
 

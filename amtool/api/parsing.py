@@ -103,8 +103,9 @@ def _checked(text: str) -> str:
 
 
 def _of_tokens(tokens: Iterable[str]) -> inner.Sentence:
-    is_list = isinstance(tokens, Iterable) and not isinstance(tokens, Mapping)
-    words = tuple(tokens) if is_list else (tokens,)
+    if isinstance(tokens, Mapping):
+        raise TypeError(f"a sentence must be a text or words, not {type(tokens).__name__}")
+    words = tuple(tokens) if isinstance(tokens, Iterable) else (tokens,)
     for word in words:
         if not isinstance(word, str):
             raise TypeError(f"a text or a word must be a string, not {type(word).__name__}")
