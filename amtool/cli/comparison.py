@@ -86,15 +86,12 @@ class Reader:
             text=text,
             on_invalid=on_invalid,
         )
-        return list(map(_with_graph, sentences))
+        found = list(sentences)
+        if all(sentence.tree is None for sentence in found):
+            return found
+        from amtool.ties import with_graph  # late, because only trees need the graphbanks
 
-
-def _with_graph(sentence: Sentence) -> Sentence:
-    if sentence.graph is not None or sentence.tree is None:
-        return sentence
-    from amtool.pipeline import postprocess  # late, because only trees need the graphbanks
-
-    return postprocess(sentence)
+        return list(map(with_graph, found))
 
 
 def check_flags(graphbank: str) -> None:
