@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from amtool.algebra import Tree
+from amtool.algebra import Properties, Tree
 from amtool.errors import Location
 
 _WORD = re.compile(r"\w+|(\S)\1*")
@@ -45,7 +45,7 @@ class Node(NamedTuple):
 
     label: str | None
     anchors: tuple[Span, ...] = ()
-    properties: tuple[tuple[str, str], ...] = ()
+    properties: Properties = ()
     name: str | None = None
 
 
@@ -69,17 +69,19 @@ class AlignedNode(NamedTuple):
 
     At most one node of a token is `lexical`: its label is predicted apart from the supertag.
     `span` gives the tokens that the node covers, where those are not just its own.
+    `properties`, such as tense and number, are predicted apart from the supertag too.
     """
 
     label: str
     token: int
     lexical: bool = False
     span: Span | None = None
+    properties: Properties = ()
 
 
 @dataclass(frozen=True, slots=True)
 class AlignedGraph:
-    """A graph made ready to decompose: connected, with one root and with no properties.
+    """A graph made ready to decompose: connected, with one root and with constants as nodes.
 
     An artificial root belongs to the position after the last token.
     """

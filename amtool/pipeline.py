@@ -17,7 +17,7 @@ from amtool.graph import Graph, Sentence
 from amtool.graphbanks import GRAPHBANKS, Graphbank, get_graphbank
 from amtool.graphbanks.sdp import SDP
 from amtool.parallel import parallel_map
-from amtool.tokenizer import tag
+from amtool.text.tokenizer import tag
 
 
 class Pipeline:

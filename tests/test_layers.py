@@ -14,7 +14,7 @@ LAYERS = [
     "training parser diagnosis display releases",
     "model network",
     "pipeline graphbanks ties data",
-    "decomposition decoding scoring formats labels tokenizer",
+    "decomposition decoding scoring formats labels text",
     "algebra graph bilexical dependencies reserved settings",
     "errors files folders limits locating trust toml_tables parallel collector stopwatch",
 ]

@@ -18,13 +18,17 @@ from amtool.errors import AlgebraError
 APP, MOD, ROOT, IGNORE = "APP", "MOD", "ROOT", "IGNORE"
 NO_HEAD = -1
 
+# What a node has beside its label and its constant, such as (("PERS", "3"), ("NUM", "sg")).
+Properties = tuple[tuple[str, str], ...]
+
 
 class Entry(NamedTuple):
     """What a tree says of one token. A `supertag` of None is ⊥.
 
     `head` is a token's index, or NO_HEAD. `lexical_label` is a template for the label of the
     supertag's lexical node. `spans` lists (node, first token, last token + 1), in order, for
-    the supertag's nodes that cover anything but just this token.
+    the supertag's nodes that cover anything but just this token. `properties` lists, in order,
+    (node, its properties) for the nodes that have any.
     """
 
     supertag: Constant | None
@@ -32,6 +36,7 @@ class Entry(NamedTuple):
     head: int
     label: str
     spans: tuple[tuple[int, int, int], ...] = ()
+    properties: tuple[tuple[int, Properties], ...] = ()
 
 
 Tree = tuple[Entry, ...]
@@ -133,7 +138,7 @@ def _check(tree: Tree) -> _Checked:
     joins: list[tuple[int, int, _Pairs]] = []
     type_ = None
     for token in reversed(order):
-        constant, _, _, label, _ = tree[token]
+        constant, label = tree[token].supertag, tree[token].label
         if constant is None:
             if len(order) > 1:
                 raise AlgebraError(f"token {token + 1} takes part in the tree but has no supertag")
@@ -154,7 +159,8 @@ def _top_down(tree: Tree) -> tuple[list[int], list[list[int]]]:
     size = len(tree)
     children: list[list[int]] = [[] for _ in tree]
     ignored, roots = [], []
-    for token, (_, _, head, label, _) in enumerate(tree):
+    for token, entry in enumerate(tree):
+        head, label = entry.head, entry.label
         if label == IGNORE:
             ignored.append(token)
         elif label != ROOT and 0 <= head < size:

@@ -82,6 +82,6 @@ def _with_tokens(sentence: Sentence) -> Sentence:
     if sentence.tokens is not None or sentence.text is None or sentence.graph is None:
         return sentence
     from amtool.graphbanks.sdp import SDP
-    from amtool.tokenizer import tag
+    from amtool.text.tokenizer import tag
 
     return replace(sentence, tokens=tag(SDP.tokenize(sentence.text, sentence.graph), None))

@@ -101,7 +101,7 @@ def command(
 
 def _split(paragraphs: Iterable[Sentence]) -> Iterator[Sentence]:
     """The parts of paragraph 7 are 7.1, 7.2 and so on. What has tokens is a sentence already."""
-    from amtool.tokenizer import split_sentences
+    from amtool.text.tokenizer import split_sentences
 
     for paragraph in paragraphs:
         parts = split_sentences(paragraph.text) if paragraph.text and not paragraph.tokens else []

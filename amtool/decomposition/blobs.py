@@ -197,7 +197,7 @@ def _inner_root(graph: AlignedGraph, nodes: list[int], inner: list[Edge], rules:
     pointers = Counter(edge.target for edge in inner)
 
     def preference(node: int) -> tuple[bool, int, bool, str]:
-        label, _, lexical, _ = graph.nodes[node]
+        label, lexical = graph.nodes[node].label, graph.nodes[node].lexical
         return node in constants, -pointers[node], not lexical, label
 
     return min(nodes, key=preference) if inner else nodes[0]

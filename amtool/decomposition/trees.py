@@ -10,6 +10,7 @@ from amtool.algebra import (
     ROOT,
     Constant,
     Entry,
+    Properties,
     Tree,
     Type,
     edge_label,
@@ -48,7 +49,12 @@ def decompose(graph: AlignedGraph, tokens: Sequence[Token], rules: Rules) -> Tre
             for node, member in sorted(members.items())
             if (span := member.span) and span != (token, token + 1)
         )
-        entries[token] = Entry(constant, template, head, label, tuple(spans))
+        properties = (
+            (node, member.properties)
+            for node, member in sorted(members.items())
+            if member.properties
+        )
+        entries[token] = Entry(constant, template, head, label, tuple(spans), tuple(properties))
     return tuple(entries)
 
 
@@ -59,7 +65,7 @@ def assemble(tree: Tree, tokens: Sequence[Token]) -> AlignedGraph | None:
         return None
     nodes = []
     for token, node in value.nodes:
-        supertag, template, _, _, spans = tree[token]
+        supertag, template, _, _, spans, bundles = tree[token]
         assert supertag is not None
         label, span = supertag.labels[node], None
         if label is None:
@@ -71,7 +77,12 @@ def assemble(tree: Tree, tokens: Sequence[Token]) -> AlignedGraph | None:
             if at == node:
                 span = make(Span, (start, end))
                 break
-        nodes.append(make(AlignedNode, (label, token, node == supertag.lexical, span)))
+        properties: Properties = ()
+        for at, bundle in bundles:
+            if at == node:
+                properties = bundle
+                break
+        nodes.append(make(AlignedNode, (label, token, node == supertag.lexical, span, properties)))
     edges = [make(Edge, edge) for edge in value.edges]
     return AlignedGraph(tuple(nodes), tuple(edges), value.root)
 

@@ -19,7 +19,7 @@ from amtool.errors import AmtoolError
 from amtool.graph import Edge, Graph, Sentence, Token
 from amtool.graphbanks.eds.layout import is_word, token_spans
 from amtool.graphbanks.sdp import DM
-from amtool.tokenizer import tag
+from amtool.text.tokenizer import tag
 
 _TABLE = tomllib.loads(files(__package__).joinpath("derivation.toml").read_text("utf-8"))
 _LEFT, _RIGHT = ("L-HNDL", "L-INDEX", "ARG1"), ("R-HNDL", "R-INDEX", "ARG2")

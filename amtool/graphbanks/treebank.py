@@ -16,7 +16,7 @@ from amtool.dependencies import Attachment, attachments, in_a_cycle, tree_graph
 from amtool.errors import AlgebraError
 from amtool.graph import AlignedGraph, AlignedNode, Edge, Graph, Sentence, Span, Token
 from amtool.graphbanks.bank import Graphbank
-from amtool.tokenizer import tokenize
+from amtool.text.tokenizer import tokenize
 
 # Beyond spaCy's cuts, English UD sets off brackets and dashes that touch a word on both sides.
 _ENGLISH = re.compile(r"--+|[()]")

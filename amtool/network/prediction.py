@@ -109,7 +109,7 @@ class Predictor(TaskRunner):
                 self._spans(lengths, taggers.spans, states, typings),
                 strict=True,
             )
-            entries = map(Entry._make, columns)
+            entries = (Entry(*column) for column in columns)
             return [
                 Prediction(tuple(islice(entries, length)), dropped)
                 for length, dropped in zip(lengths.tolist(), typings.dropped.tolist(), strict=True)

@@ -82,7 +82,7 @@ def _pronouns(graph: AlignedGraph, tokens: Sequence[Token]) -> Replacements:
     """A pronoun repeats an earlier one. Failing that, a possessive repeats the last agent."""
     first: dict[str, int] = {}
     agents = [graph.nodes[edge.target] for edge in graph.edges if edge.label == "ARG0"]
-    for label, at, lexical, _ in graph.nodes:
+    for label, at, lexical, *_ in graph.nodes:
         if lexical and label in SUBJECTS - SPEAKERS:
             earlier = [node for node in agents if node.token < at and node.label not in SUBJECTS]
             if label in first:

@@ -32,7 +32,7 @@ class Memory:
                 if last not in repeated:
                     words = spelled(tokens, positions)
                     names[" ".join(words)][Name.parse(tokens[last].replacement) or Name(words)] += 1
-            for label, token, lexical, _ in graph.nodes:
+            for label, token, lexical, *_ in graph.nodes:
                 if lexical and token in named:
                     kinds[label] += 1
                 elif lexical:

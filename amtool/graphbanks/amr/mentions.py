@@ -95,11 +95,11 @@ def _distance(form: str, mention: int, head: int) -> int:
 def antecedents(graph: AlignedGraph, tokens: Sequence[Token]) -> dict[int, int]:
     """For each node that is a further mention, the node that it is to be merged into."""
     first: dict[tuple[int | None, str], int] = {}
-    for node, (label, token, _, _) in enumerate(graph.nodes):
+    for node, (label, token, *_) in enumerate(graph.nodes):
         first.setdefault((token, label), node)
         first.setdefault((None, label), node)
     found: dict[int, int] = {}
-    for node, (label, token, lexical, _) in enumerate(graph.nodes):
+    for node, (label, token, lexical, *_) in enumerate(graph.nodes):
         other = first[None, label] if label in SPEAKERS else node
         if lexical and (match := _POINTER.fullmatch(tokens[token].replacement or "")):
             other = first.get((int(match[1]) - 1, match[2]), node)

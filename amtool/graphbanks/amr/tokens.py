@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from amtool import tokenizer
 from amtool.graph import Token
 from amtool.graphbanks.amr.values import value_at
+from amtool.text import tokenizer
 
 _CODE = r"(?![a-z]{3,}\b)[^\W_]+"  # a part of a compound that is no ordinary word
 _TAG = r"(</?[A-Za-z][\w-]*)(?:\s+[\w:-]+=\"[^\"<>]*\")*\s*/?>"

@@ -9,7 +9,7 @@ from amtool.graph import AlignedGraph, Graph, Sentence, Token
 from amtool.graphbanks.bank import Graphbank, builtin_rules
 from amtool.graphbanks.eds.alignment import align
 from amtool.graphbanks.eds.restoration import restore
-from amtool.tokenizer import tokenize
+from amtool.text.tokenizer import tokenize
 
 # What the grammar treats as a token, and spaCy does not.
 TOKENS = re.compile(

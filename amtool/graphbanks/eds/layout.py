@@ -35,6 +35,9 @@ class Layout:
             for name, value in node.properties
             if name == CARG
         }
+        self.properties = [
+            tuple(pair for pair in node.properties if pair[0] != CARG) for node in graph.nodes
+        ]
         self.spans = token_spans(graph, tokens)
         self.tops = graph.tops
         edges = list(dict.fromkeys(graph.edges))
@@ -63,8 +66,10 @@ class Layout:
         for node in self.constructions:
             self._place(node, place, set())
         nodes = [
-            AlignedNode(label, place[node], self.lexical.get(node) is False, self.spans[node])
-            for node, label in enumerate(self.labels)
+            AlignedNode(label, place[node], self.lexical.get(node) is False, span, properties)
+            for node, (label, span, properties) in enumerate(
+                zip(self.labels, self.spans, self.properties, strict=True)
+            )
         ]
         nodes.append(artificial_node(len(self.tokens)))
         nodes += [

@@ -28,11 +28,13 @@ def restore(graph: AlignedGraph, tokens: Sequence[Token]) -> Graph:
     index = {}
     for node in real:
         if node not in leaves:
-            label, token, _, span = aligned[node]
+            label, token, _, span, properties = aligned[node]
             anchor = _anchor(tokens[span[0] : span[1]]) if span else tokens[token].span
             anchors = (anchor,) if anchor else ()
             index[node] = len(nodes)
-            nodes.append(make(Node, (label or None, anchors, constants.get(node, ()), None)))
+            if node in constants:
+                properties = constants[node] + properties
+            nodes.append(make(Node, (label or None, anchors, properties, None)))
     kept = [make(Edge, (index[a], index[b], x)) for a, b, x in edges if a in index and b in index]
     return Graph(tuple(nodes), tuple(kept), tuple(index[top] for top in tops if top in index))
 

@@ -9,7 +9,7 @@ parser gives a word tells its part of speech, and so whether the word is a lemma
 
 import re
 
-from amtool.tokenizer import wordnet
+from amtool.text.tokenizer import wordnet
 
 _KINDS = {"n": ("noun",), "a": ("adj", "adv")}
 _UNINFLECTED = ("named", "card", "ord")

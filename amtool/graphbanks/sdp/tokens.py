@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from amtool.bilexical import hull
 from amtool.graph import Graph, Sentence, Span, Token, make
-from amtool.tokenizer import tokenize
+from amtool.text.tokenizer import tokenize
 
 _PUNCTUATION = r"""
       --+ | [%(){}]

@@ -5,8 +5,8 @@ import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from amtool import tokenizer
-from amtool.tokenizer import split_sentences, tokenize
+from amtool.text import tokenizer
+from amtool.text.tokenizer import split_sentences, tokenize
 
 NOTHING = re.compile("(?!)")
 WORDS = ["owl", "Owl", "US", "U.S", "a", "etc", "Mr", "cannot", "gonna", "wed", "can't", "5km", "é"]

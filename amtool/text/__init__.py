@@ -1,0 +1,1 @@
+"""English text: how it is normalised and split, and what its words and values are."""
