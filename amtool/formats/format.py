@@ -61,9 +61,10 @@ def without_graph(metadata: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in metadata.items() if key not in _ABOUT_THE_GRAPH}
 
 
-def check_version(found: object, known: int) -> None:
-    """Refuse a file of ours whose version this release does not know."""
-    if str(found) != str(known):
-        newer = re.fullmatch("[0-9]{1,9}", str(found)) and int(str(found)) > known
-        problem = f"it has format version {found}, and this amtool reads version {known}"
-        raise AmtoolError(problem, remedy="upgrade amtool" if newer else None)
+def check_version(found: object, newest: int) -> int:
+    """Return the version `found` in a file of ours, or refuse one that is not 1 to `newest`."""
+    version = int(str(found)) if re.fullmatch("[1-9][0-9]{0,8}", str(found)) else 0
+    if not 1 <= version <= newest:
+        problem = f"it has format version {found}, and this amtool reads versions 1 to {newest}"
+        raise AmtoolError(problem, remedy="upgrade amtool" if version else None)
+    return version

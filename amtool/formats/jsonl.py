@@ -21,7 +21,7 @@ from amtool.formats.json_values import (
 from amtool.formats.records import Record
 from amtool.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Sentence, Span, Token
 
-VERSION = 1
+VERSION = 2
 
 
 def recognises(opening: Sequence[str]) -> bool:
@@ -77,7 +77,8 @@ def _aligned(fields: Object, tokens: int) -> AlignedGraph:
         label = required(node.get("label"), str, '"label"')
         token = _index(node.get("token"), tokens + 1, '"token"')  # the artificial root comes last
         lexical = optional(node.get("lexical"), bool, '"lexical"')
-        nodes.append(AlignedNode(label, token, bool(lexical), span))
+        properties = string_pairs(node.get("properties"), '"properties"')
+        nodes.append(AlignedNode(label, token, bool(lexical), span, properties))
     root = _index(fields.get("root"), max(len(nodes), 1), '"root"')
     return AlignedGraph(tuple(nodes), _edges(fields, len(nodes)), root)
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from amtool.algebra import Properties
 from amtool.errors import AmtoolError, Location
 from amtool.formats.eds_graphs import GRAPHBANK
 from amtool.graph import Edge, Graph, Node, Sentence, Span
@@ -76,13 +77,13 @@ def convert(item: Item) -> Sentence | AmtoolError:
 
 
 def _graph(eds: Any) -> Graph:
-    """Only predicates, constants and anchors are kept: the metrics count no other property."""
+    """A node's constant comes before its other properties. As in MRP, its sort is left out."""
     index = {node.id: position for position, node in enumerate(eds.nodes)}
     nodes = tuple(
         Node(
             node.predicate,
             (Span(node.cfrom, node.cto),) if node.cfrom >= 0 else (),
-            ((CARG, node.carg),) if node.carg is not None else (),
+            (*_constant(node), *node.properties.items()),
         )
         for node in eds.nodes
     )
@@ -92,6 +93,10 @@ def _graph(eds: Any) -> Graph:
         for role, target in node.edges.items()
     )
     return Graph(nodes, edges, () if eds.top is None else (index[eds.top],))
+
+
+def _constant(node: Any) -> Properties:
+    return () if node.carg is None else ((CARG, node.carg),)
 
 
 def _rows(profile: Path, table: str, *columns: str) -> list[Any]:

@@ -36,7 +36,7 @@ def test_native_eds_takes_its_text_from_another_file():
 
 def test_the_encoding_format_and_graphbank_can_be_named():
     result = convert("- --from text --encoding latin-1 -g EDS --to jsonl", b"Zo\xeb\n")
-    assert result.stdout == '{"amtool": 1, "id": "1", "graphbank": "eds", "text": "Zoë"}\n'
+    assert result.stdout == '{"amtool": 2, "id": "1", "graphbank": "eds", "text": "Zoë"}\n'
 
 
 @pytest.mark.parametrize(

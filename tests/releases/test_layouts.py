@@ -71,7 +71,8 @@ def test_the_grammars_profiles_go_to_their_splits(do_import, target, tmp_path):
 
     (sentence,) = formats.read(target / "eds/dev.mrp.gz")
     name, verb = (Span(0, 3),), (Span(4, 8),)
-    nodes = Node("proper_q", name), Node("named", name, (("carg", "Ada"),)), Node("_sing_v_1", verb)
+    sang = Node("_sing_v_1", verb, (("TENSE", "past"),))
+    nodes = Node("proper_q", name), Node("named", name, (("carg", "Ada"),)), sang
     assert sentence.graph == Graph(nodes, (Edge(0, 1, "BV"), Edge(2, 1, "ARG1")), (2,))
     assert (sentence.text, sentence.graphbank) == ("Ada sang @ home.", "eds")
 

@@ -1,7 +1,8 @@
 """AM dependency trees: `#key:value` headers, a row for each token, then a blank line.
 
-A sentence of ours has the header `#amtool:1` and escapes its values. One without that header is
-the original parser's: its values are literal, and its trees follow that parser's conventions.
+A sentence of ours has the header `#amtool:VERSION` and escapes its values. One without that
+header is the original parser's: its values are literal, and its trees follow that parser's
+conventions.
 """
 
 import re
@@ -12,13 +13,13 @@ from amtool.dependencies import TREEBANKS
 from amtool.errors import AmtoolError
 from amtool.files import Line
 from amtool.formats import json_values
-from amtool.formats.amconll.rows import Row, decode_row, encode_row
+from amtool.formats.amconll.rows import ORIGINAL, Row, decode_row, encode_row
 from amtool.formats.escapes import escape, unescape
 from amtool.formats.format import CUT_SHORT, Format, check_version, graphbank_named, without_graph
 from amtool.formats.records import Record, paragraphs
 from amtool.graph import Sentence
 
-VERSION = 1
+VERSION = 2
 _OWN_HEADERS = frozenset({"amtool", "id", "raw", "framework", "tokens", "json"})
 
 
@@ -47,11 +48,10 @@ def decode(record: Record) -> Sentence | None:
     if ours:
         headers = {key: unescape(value) for key, value in headers.items()}
     record.id = headers.pop("id", None)
-    if ours:
-        check_version(headers.pop("amtool"), VERSION)
+    version = check_version(headers.pop("amtool"), VERSION) if ours else ORIGINAL
     stated = headers.pop("tokens", None) if ours else None
     graphbank = graphbank_named(headers.pop("framework", None))
-    rows = _decode_rows(record, lines[start:], stated, ours, graphbank in TREEBANKS)
+    rows = _decode_rows(record, lines[start:], stated, version, graphbank in TREEBANKS)
     others = json_values.load(headers.pop("json")) if ours and "json" in headers else {}
     return Sentence(
         id=record.id,
@@ -64,12 +64,12 @@ def decode(record: Record) -> Sentence | None:
 
 
 def _decode_rows(
-    record: Record, lines: Sequence[Line], stated: str | None, ours: bool, plain: bool
+    record: Record, lines: Sequence[Line], stated: str | None, version: int, plain: bool
 ) -> list[Row]:
     rows = []
     for position, line in enumerate(lines):
         try:
-            rows.append(decode_row(line.text, position, len(lines), escaped=ours, plain=plain))
+            rows.append(decode_row(line.text, position, len(lines), version=version, plain=plain))
         except AmtoolError as error:
             raise record.error(error.problem, line, error.remedy) from error
     count = sum(row.token is not None for row in rows)

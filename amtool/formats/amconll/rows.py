@@ -19,6 +19,7 @@ from amtool.algebra import (
     variable,
 )
 from amtool.errors import AmtoolError
+from amtool.formats.amconll.properties import decode_properties, encode_properties
 from amtool.formats.columns import NONE
 from amtool.formats.escapes import escape, unescape
 from amtool.formats.format import CUT_SHORT
@@ -26,11 +27,15 @@ from amtool.graph import Span, Token
 from amtool.limits import MAX_TYPE, check_limit
 from amtool.reserved import ART_ROOT
 
+ORIGINAL = 0  # stands for the format version in the original parser's files, which state none
+_FIRST_WITH_PROPERTIES = 2  # before this version, `Properties` is a key like any unknown one
 _ARTIFICIAL_COLUMNS = [ART_ROOT, NONE, ART_ROOT, ART_ROOT, ART_ROOT]
 # Values that would be taken for something else get a backslash in front.
 _RESERVED = {value: "\\" + value for value in ("", NONE, ART_ROOT)}
 _RANGE = re.compile(r"([0-9]{1,9}):([0-9]{1,9})")
-_USUAL_PAIRS = re.compile(r"(?:Spans=([^|]*)\|)?TokenRange=([0-9]{1,9}):([0-9]{1,9})")
+_USUAL_PAIRS = re.compile(
+    r"(?:Spans=([^|]*)\|)?(?:Properties=([^|]*)\|)?TokenRange=([0-9]{1,9}):([0-9]{1,9})"
+)
 _BY_TABS = "separate the columns by tabs, since supertags hold spaces"
 _NODE_SPAN = re.compile(r"([^:]+):([0-9]{1,9})-([0-9]{1,9})")
 
@@ -42,8 +47,12 @@ class Row(NamedTuple):
     entry: Entry | None
 
 
-def decode_row(text: str, position: int, length: int, *, escaped: bool, plain: bool) -> Row:
-    """Read the row at `position` of `length` rows. A `plain` tree may have any labels."""
+def decode_row(text: str, position: int, length: int, *, version: int, plain: bool) -> Row:
+    """Read the row at `position` of `length` rows, in a sentence of this format `version`.
+
+    A `plain` tree may have any labels.
+    """
+    escaped = version != ORIGINAL
     if text.startswith("#"):
         raise AmtoolError("a header follows a token", remedy="end each sentence with a blank line")
     columns = text.split("\t")
@@ -62,8 +71,10 @@ def decode_row(text: str, position: int, length: int, *, escaped: bool, plain: b
         )
     if columns[11].lower() not in ("true", "false"):
         raise AmtoolError(f"column 12 is {columns[11][:20]!r}, not true", remedy=CUT_SHORT)
-    spans, span = _decode_last(columns[12] if len(columns) > 12 else NONE)
-    entry = _decode_entry(columns[6:11], spans, length, escaped, plain)
+    spans, properties, span = _decode_last(columns[12] if len(columns) > 12 else NONE)
+    if version < _FIRST_WITH_PROPERTIES:
+        properties = None
+    entry = _decode_entry(columns[6:11], spans, properties, length, escaped, plain)
     if columns[1] == columns[4] == ART_ROOT and position == length - 1:
         return Row(None, entry)
     if escaped and "\\" in text:
@@ -82,12 +93,12 @@ def _decode_value(column: str, escaped: bool) -> str | None:
     return column[1:] if column in _RESERVED.values() else unescape(column)
 
 
-def _decode_last(column: str) -> tuple[str | None, Span | None]:
-    """The text of the nodes' spans, and the token's characters."""
+def _decode_last(column: str) -> tuple[str | None, str | None, Span | None]:
+    """The text of the nodes' spans, that of their properties, and the token's characters."""
     if usual := _USUAL_PAIRS.fullmatch(column):
-        return usual[1], Span(int(usual[2]), int(usual[3]))
+        return usual[1], usual[2], Span(int(usual[3]), int(usual[4]))
     pairs = _decode_pairs(column)
-    return pairs.get("Spans"), _decode_range(pairs.get("TokenRange"))
+    return pairs.get("Spans"), pairs.get("Properties"), _decode_range(pairs.get("TokenRange"))
 
 
 def _decode_pairs(column: str) -> dict[str, str]:
@@ -110,7 +121,12 @@ def _decode_range(text: str | None) -> Span | None:
 
 
 def _decode_entry(
-    columns: list[str], spans: str | None, length: int, escaped: bool, plain: bool
+    columns: list[str],
+    spans: str | None,
+    properties: str | None,
+    length: int,
+    escaped: bool,
+    plain: bool,
 ) -> Entry | None:
     graph, lexical_label, type, head, label = columns
     if label == NONE and head in ("0", NONE):
@@ -122,7 +138,8 @@ def _decode_entry(
     supertag, nodes, label = _decode_analysis(graph, type, label, escaped, plain)
     covered = sorted([_decode_span(x, nodes, length) for x in spans.split(",")]) if spans else ()
     template = _decode_value(lexical_label, escaped)
-    return Entry(supertag, template, int(head) - 1, label, tuple(covered))
+    by_node = decode_properties(properties, nodes) if properties else ()
+    return Entry(supertag, template, int(head) - 1, label, tuple(covered), by_node)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -172,6 +189,8 @@ def encode_row(row: Row, position: int, *, escaped: bool) -> str:
     if entry and entry.spans:
         spans = (f"{variable(node)}:{start + 1}-{end}" for node, start, end in entry.spans)
         pairs.append("Spans=" + ",".join(spans))
+    if entry and entry.properties:
+        pairs.append("Properties=" + encode_properties(entry.properties))
     if token and token.span:
         pairs.append(f"TokenRange={token.span.start}:{token.span.end}")
     columns.append("true")
