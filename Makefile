@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: help install test demo data bench reproduce model
+.PHONY: help install test demo data bench meaning reproduce model
 
 help:  ## List the targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-10s %s\n", $$1, $$2}' Makefile
@@ -30,6 +30,9 @@ data: $(INSTALLED)  ## Lay out data/: links to the corpora in DATA=DIR, and dm-d
 
 bench: $(INSTALLED)  ## Measure speed and memory beside spaCy and smatch; DATA=DIR holds eds/
 	$(BIN)/python -m benchmarks.speed $(if $(DATA),--data '$(DATA)') $(if $(MODEL),--model '$(MODEL)') $(ARGS)
+
+meaning: $(INSTALLED)  ## Check that graphs keep values and negation; DATA=DIR holds corpora/ and text/
+	$(BIN)/python -m benchmarks.meaning $(if $(DATA),--data '$(DATA)') $(if $(MODEL),--model '$(MODEL)') $(ARGS)
 
 reproduce: $(INSTALLED)  ## Run the paper's Table 1 on the corpora in DATA=DIR, or small on fixtures/
 	$(BIN)/python -m scripts.reproduce $(if $(DATA),--data '$(DATA)') \
