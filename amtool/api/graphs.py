@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 class Node:
     """A concept. `anchors` are slices of the sentence's text, and `tokens` index its tokens.
 
-    `properties` are its constants, as pairs such as `("carg", "Ada")`. A name may repeat.
+    `properties` are pairs: its constants, such as `("carg", "Ada")`, and in EDS its tense, number
+    and the like, such as `("NUM", "sg")`. A name may repeat.
     """
 
     label: str | None

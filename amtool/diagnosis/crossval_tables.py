@@ -44,7 +44,7 @@ def _scores(outcomes: Sequence[Outcome]) -> Table:
     first = outcomes[0]
     rows: list[tuple[str, Sequence[Cell]]] = [
         (metric.title, [outcome.pooled.totals[metric.key].f1 for outcome in outcomes])
-        for metric in first.pooled.metrics
+        for metric in first.pooled.shown_metrics
     ]
     rows.append(("Labels", [outcome.labels for outcome in outcomes]))
     title = f"{first.pooled.sentences:,} sentences in {len(first.folds)} folds"

@@ -74,7 +74,7 @@ class Findings:
 
     def scores(self) -> Table:
         d = self.diagnosis
-        metrics = d.evaluations[0].metrics[:_METRICS]
+        metrics = d.evaluations[0].shown_metrics[:_METRICS]
         columns = [Column(m.title if m.accuracy else f"{m.title} F1") for m in metrics]
         rows = []
         for name, path, evaluation in zip(self.names, d.systems, d.evaluations, strict=True):

@@ -53,7 +53,7 @@ def _metrics(evaluation: Evaluation) -> Table:
 
 
 def _totals(evaluation: Evaluation) -> list[tuple[Metric, Counts]]:
-    main = [(metric, evaluation.totals[metric.key]) for metric in evaluation.metrics]
+    main = [(metric, evaluation.totals[metric.key]) for metric in evaluation.shown_metrics]
     return [*main, *(evaluation.breakdown or {}).items()]
 
 

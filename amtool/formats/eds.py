@@ -7,6 +7,10 @@
      e2:_sing_v_1<4:9>[ARG1 x3]
     }
 
+A block of properties must start with a sort. A node that has none is written with the sort that
+its properties imply. Under a variable that amtool made up, such as `n3`, that sort is not read
+back, so a graph gains nothing by passing through this format.
+
 PyDelphin's reader will not do: it changes letter case, keeps one of two like-named edges, refuses
 `:` or `<` in a predicate, and passes over a last graph that is cut short.
 """
@@ -17,14 +21,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from amtool.errors import AmtoolError
 from amtool.files import Line
 from amtool.formats import eds_graphs
+from amtool.formats.eds_graphs import NO_SORT, SORT, implied_sort
 from amtool.formats.escapes import QUOTED, escape, quote, unescape, unquote
 from amtool.formats.format import CUT_SHORT, Format
 from amtool.formats.records import END, Record, Split
 from amtool.graph import Edge, Graph, Node, Sentence
 from amtool.reserved import CARG
 
-SORT = "type"  # the property that keeps the `x` of `{x NUM sg}`
-_NO_SORT = "u"
 _MAX_PREDICATE = 1000
 _WORD = r"[^\s,:\[\]{}()|]++"
 _PAIRS = rf"(?:{_WORD}\s+{_WORD}(?:\s*+,\s*+{_WORD}\s+{_WORD})*+)?+"
@@ -117,13 +120,20 @@ def _is_spoilt(node: re.Match[str]) -> bool:
 
 def _decode_node(node: re.Match[str], position: int) -> Node:
     properties = [(CARG, unquote(node["constant"]))] if node["constant"] else []
-    if node["sort"] not in (None, _NO_SORT):
-        properties.append((SORT, node["sort"]))
+    pairs = list(_pairs(node["properties"] or ""))
+    name, sort = eds_graphs.node_name(node["name"], position), node["sort"] or NO_SORT
+    if sort == implied_sort(key for key, _ in pairs):
+        if name is None:
+            sort = NO_SORT
+        elif eds_graphs.node_name(name.removesuffix(sort), position) is None:
+            name = None
+    if sort != NO_SORT:
+        properties.append((SORT, sort))
     return Node(
         unquote(node["label"]),
         eds_graphs.parse_anchors(node["anchors"]),
-        (*properties, *_pairs(node["properties"] or "")),
-        eds_graphs.node_name(node["name"], position),
+        (*properties, *pairs),
+        name,
     )
 
 
@@ -136,7 +146,7 @@ def encode(sentence: Sentence) -> str:
     graph = eds_graphs.graph_of(sentence, "eds")
     if len(graph.tops) > 1:
         raise eds_graphs.unfit("eds", "several tops")
-    names = eds_graphs.variables(graph)
+    names = _variables(graph)
     edges: list[list[str]] = [[] for _ in names]
     for source, target, label in graph.edges:
         edges[source].append(f"{label} {names[target]}")
@@ -145,6 +155,19 @@ def encode(sentence: Sentence) -> str:
     for name, node, outgoing in zip(names, graph.nodes, edges, strict=True):
         lines.append(f" {name}:{_encode_node(node)}[{', '.join(outgoing)}]")
     return "\n".join(lines) + "\n}\n\n"
+
+
+def _variables(graph: Graph) -> list[str]:
+    """Where a node's own sort would be taken for an implied one, its variable repeats it: `n3x`."""
+    names = list(eds_graphs.variables(graph))
+    taken = set(names)
+    for position, node in enumerate(graph.nodes):
+        properties = dict(node.properties)
+        sort = implied_sort(properties)
+        is_unnamed = eds_graphs.node_name(names[position], position) is None
+        if is_unnamed and properties.get(SORT) == sort and names[position] + sort not in taken:
+            names[position] += sort
+    return names
 
 
 def _encode_node(node: Node) -> str:
@@ -160,7 +183,7 @@ def _encode_node(node: Node) -> str:
         if not (re.fullmatch(_WORD, key) and re.fullmatch(_WORD, value)):
             raise eds_graphs.unfit("eds", f"the property {key} = {value!r}")
     if properties:
-        sort = properties.pop(SORT, _NO_SORT)
+        sort = properties.pop(SORT, None) or implied_sort(properties)
         pairs = ", ".join(f"{key} {value}" for key, value in properties.items())
         text += "{" + f"{sort} {pairs}".rstrip() + "}"
     return text

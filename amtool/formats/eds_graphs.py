@@ -1,12 +1,19 @@
 """What the notations of EDS share: variables, anchors, and the graphs that they can hold."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from amtool.errors import AmtoolError
 from amtool.graph import Graph, Sentence, Span
 
 GRAPHBANK = "eds"
+SORT = "type"  # the property that keeps the `x` of `{x NUM sg}`
+NO_SORT = "u"
+# The properties that the grammar declares for events (e) and for instances (x).
+_SORT_OF = {
+    **dict.fromkeys(("SF", "TENSE", "MOOD", "PROG", "PERF"), "e"),
+    **dict.fromkeys(("PERS", "NUM", "GEND", "IND", "PT", "PRONTYPE", "DIV"), "x"),
+}
 ANCHOR = r"<(-?[0-9]{1,9}):(-?[0-9]{1,9})>"
 _VARIABLE = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _ROLE = re.compile(r"[\w+*'.-]+")
@@ -39,6 +46,18 @@ def variables(graph: Graph) -> Sequence[str]:
 def node_name(variable: str, position: int) -> str | None:
     """A variable that amtool made up is no name."""
     return None if variable == _default(position) else variable
+
+
+def implied_sort(names: Iterable[str]) -> str:
+    """The sort of a node whose properties have these `names`. `i` covers both `e` and `x`.
+
+    >>> [implied_sort(names) for names in (["TENSE"], ["num"], ["TENSE", "NUM"], ["COLOUR"])]
+    ['e', 'x', 'i', 'u']
+    """
+    sorts = {_SORT_OF[name] for name in map(str.upper, names) if name in _SORT_OF}
+    if len(sorts) > 1:
+        return "i"
+    return sorts.pop() if sorts else NO_SORT
 
 
 def parse_anchors(text: str) -> tuple[Span, ...]:

@@ -8,7 +8,7 @@ from amtool.graph import Sentence
 from amtool.scoring.counts import Counts
 from amtool.scoring.intervals import Interval, interval
 from amtool.scoring.labels import count_labels
-from amtool.scoring.metrics import Metric, Options, breakdown_of, metrics_of
+from amtool.scoring.metrics import Metric, Options, SharedPairs, breakdown_of, metrics_of
 from amtool.scoring.pairing import is_blank, pair
 from amtool.scoring.significance import p_value
 from amtool.scoring.smatch import QUICK
@@ -36,6 +36,12 @@ class Evaluation:
     @property
     def totals(self) -> dict[str, Counts]:
         return {key: sum(counts, Counts()) for key, counts in self.counts.items()}
+
+    @property
+    def shown_metrics(self) -> list[Metric]:
+        """The metrics for a table: all but the optional ones that have nothing to count."""
+        totals = self.totals
+        return [metric for metric in self.metrics if totals[metric.key].gold or not metric.optional]
 
     def with_intervals(self, seed: int = 0) -> "Evaluation":
         intervals = {key: interval(counts, seed=seed) for key, counts in self.counts.items()}
@@ -98,7 +104,7 @@ def evaluate_answers(
     """As `evaluate`, for sentences that are paired already."""
     metrics = metrics_of(graphbank)
     details = breakdown_of(graphbank) if breakdown else ()
-    pairs = list(zip(gold, answers, strict=True))
+    pairs = SharedPairs(zip(gold, answers, strict=True))
     counts = {metric.key: metric.count(pairs, options) for metric in metrics}
     edges = metrics[0].edges
     return Evaluation(

@@ -2,11 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Hashable, Iterable, Set
+from collections.abc import Hashable, Iterable, Mapping, Set
 
 from amtool.graph import Graph
 from amtool.scoring.counts import Counts
-from amtool.scoring.smatch import Budget, best_mapping
 
 Labelled = Set[tuple[Hashable, Hashable, str]]  # edges: their two ends, and their label
 
@@ -22,10 +21,9 @@ def count_labels(pairs: Iterable[tuple[Labelled, Labelled]]) -> dict[str, Counts
 
 
 def mapped_edges(
-    gold: Graph, system: Graph, properties: Container[str] | None, budget: Budget
+    gold: Graph, system: Graph, mapping: Mapping[int, int]
 ) -> tuple[Labelled, Labelled]:
-    """The edges of both graphs, where a gold node stands for the one that Smatch maps it to."""
-    mapping = best_mapping(gold, system, properties=properties, budget=budget)
+    """The edges of both graphs, where a gold node stands for its partner in `mapping`."""
     return (
         {(mapping.get(a, ~a), mapping.get(b, ~b), spelled(label)) for a, b, label in gold.edges},
         {(a, b, spelled(label)) for a, b, label in system.edges},

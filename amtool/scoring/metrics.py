@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
-from functools import partial
 
 from amtool.dependencies import TREEBANKS
 from amtool.errors import AmtoolError
@@ -12,8 +11,9 @@ from amtool.scoring.counts import Counts, overlap
 from amtool.scoring.edm import edm
 from amtool.scoring.edm_compat import edm_compat
 from amtool.scoring.labels import Labelled, mapped_edges
+from amtool.scoring.node_properties import bundles, count_properties
 from amtool.scoring.places import places
-from amtool.scoring.smatch import EXACT, Budget, smatch
+from amtool.scoring.smatch import EXACT, Budget, search, smatch
 from amtool.scoring.triples import CARG
 
 # Each gold sentence with the system's.
@@ -31,6 +31,18 @@ class Options:
     punctuation: bool = True
 
 
+# Both graphs of a pair, Smatch's counts for them, and its mapping of their nodes.
+Search = tuple[Graph, Graph, Counts, Mapping[int, int]]
+
+
+class SharedPairs(list[tuple[Sentence, Sentence]]):
+    """Pairs that keep Smatch's searches, so that several metrics need only one of each."""
+
+    def __init__(self, pairs: Iterable[tuple[Sentence, Sentence]]) -> None:
+        super().__init__(pairs)
+        self.searches: dict[tuple[frozenset[str] | None, Options], list[Search]] = {}
+
+
 Count = Callable[[Pairs, Options], list[Counts]]
 
 
@@ -39,7 +51,8 @@ class Metric:
     """`key` is its name in JSON, and `title` its name in a table.
 
     An `accuracy` is one number, the share of the gold items that are correct. `edges` gives, for
-    each pair, the edges of both sides as the metric sees them.
+    each pair, the edges of both sides as the metric sees them. An `optional` metric counts what
+    not every corpus has, and a table leaves it out where there is nothing to count.
     """
 
     key: str
@@ -47,6 +60,7 @@ class Metric:
     count: Count
     accuracy: bool = False
     edges: Callable[[Pairs, Options], Iterable[tuple[Labelled, Labelled]]] | None = None
+    optional: bool = False
 
 
 def _graphs(pairs: Pairs, options: Options) -> Iterator[tuple[Graph, Graph]]:
@@ -55,13 +69,23 @@ def _graphs(pairs: Pairs, options: Options) -> Iterator[tuple[Graph, Graph]]:
         yield (gold, system) if options.wiki else (amr.without_wiki(gold), amr.without_wiki(system))
 
 
-def _smatch(properties: Set[str] | None) -> Metric:
+def _searches(pairs: Pairs, options: Options, properties: frozenset[str] | None) -> list[Search]:
+    known = pairs.searches if isinstance(pairs, SharedPairs) else {}
+    if (properties, options) not in known:
+        known[properties, options] = [
+            (gold, system, *search(gold, system, properties, options.budget))
+            for gold, system in _graphs(pairs, options)
+        ]
+    return known[properties, options]
+
+
+def _smatch(properties: frozenset[str] | None) -> Metric:
     def count(pairs: Pairs, options: Options) -> list[Counts]:
-        score = partial(smatch, properties=properties, budget=options.budget)
-        return [score(*pair) for pair in _graphs(pairs, options)]
+        return [counts for _, _, counts, _ in _searches(pairs, options, properties)]
 
     def edges(pairs: Pairs, options: Options) -> list[tuple[Labelled, Labelled]]:
-        return [mapped_edges(*pair, properties, options.budget) for pair in _graphs(pairs, options)]
+        found = _searches(pairs, options, properties)
+        return [mapped_edges(gold, system, mapping) for gold, system, _, mapping in found]
 
     return Metric("smatch", "Smatch", count, edges=edges)
 
@@ -70,6 +94,16 @@ def _edm(pairs: Pairs, options: Options) -> list[Counts]:
     if options.edm_compat:
         return edm_compat(pairs)
     return [edm(*pair) for pair in _graphs(pairs, options)]
+
+
+def _properties(pairs: Pairs, options: Options) -> list[Counts]:
+    """A gold corpus with no properties at all cannot tell whether a system's are right."""
+    if not any(any(bundles(gold.graph)) for gold, _ in pairs if gold.graph):
+        return [Counts()] * len(pairs)
+    return [
+        count_properties(gold, system, mapping, options.budget)
+        for gold, system, _, mapping in _searches(pairs, options, CARG)
+    ]
 
 
 def _sdp(graphbank: str) -> list[Metric]:
@@ -131,7 +165,11 @@ def _overlap_of(view: Callable[[Graph], Set[str]]) -> Count:
 # A graphbank's first metric is its main one: it selects an epoch, and compares two systems.
 METRICS: Mapping[str, Sequence[Metric]] = {
     **{graphbank: _sdp(graphbank) for graphbank in sdp.CORE_LABELS},
-    "eds": (_smatch(CARG), Metric("edm", "EDM", _edm)),
+    "eds": (
+        _smatch(CARG),
+        Metric("edm", "EDM", _edm),
+        Metric("properties", "Properties", _properties, optional=True),
+    ),
     "amr": (_smatch(None),),
     **dict.fromkeys(TREEBANKS, _attachment()),
 }

@@ -5,6 +5,7 @@ from random import Random
 import pytest
 from click.testing import CliRunner
 
+import amtool
 from amtool.cli import main
 
 # Five items in both metrics: two labels, an edge, a constant and the top.
@@ -52,7 +53,19 @@ def test_json_has_a_key_for_each_metric():
         "missing": 0,
         "smatch": dict.fromkeys(PERFECT, 6 / 7),
         "edm": dict.fromkeys(PERFECT, 4 / 7),
+        "properties": None,
     }
+
+
+def test_properties_are_scored_in_json_in_the_table_and_from_python():
+    graph = "{e2: e2:_sing_v_1<4:9>{e SF prop, TENSE past}[ARG1 x3] x3:pron<0:3>{x NUM sg%s}[]}"
+    Path("gold.eds").write_text(graph % ", PERS 3")
+    Path("out.eds").write_text((graph % "").replace("past", "pres"))
+    expected = {"precision": 2 / 3, "recall": 2 / 4, "f1": 4 / 7}
+    assert scores("gold.eds out.eds")["properties"] == expected
+    assert without_intervals(amtool.evaluate("gold.eds", "out.eds")["properties"]) == expected
+    row = run("evaluate gold.eds out.eds").stdout.splitlines()[-1]
+    assert row.split()[:7] == ["Properties", "66.67", "50.00", "57.14", "4", "3", "2"]
 
 
 def test_the_table_is_in_percent_and_whole_in_a_narrow_terminal(monkeypatch):
@@ -170,6 +183,7 @@ def test_empty_null_and_absent_anchors_are_the_same(anchors):
         "missing": 0,
         "smatch": PERFECT,
         "edm": PERFECT,
+        "properties": None,
     }
 
 

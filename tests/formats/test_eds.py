@@ -1,3 +1,6 @@
+import json
+from dataclasses import replace
+
 import pytest
 from delphin.codecs import eds as pydelphin
 
@@ -84,6 +87,51 @@ def test_pydelphin_reads_what_we_write(samples, dump):
     top = first[first.top]
     assert (first.identifier, top.predicate, top.cfrom, top.cto) == ("s1", "_sing_v_1", 4, 9)
     assert first[top.edges["ARG1"]].carg == "Zoë"
+
+
+def mrp(*nodes):
+    fields = (
+        {"id": at, "label": "a", "properties": list(own), "values": list(own.values())}
+        for at, own in enumerate(nodes)
+    )
+    return json.dumps({"framework": "eds", "tops": [0], "nodes": list(fields)})
+
+
+@pytest.mark.parametrize(
+    ("properties", "sort"),
+    [
+        ({"SF": "prop", "TENSE": "past"}, "e"),
+        ({"PERS": "3", "NUM": "sg", "COLOUR": "red"}, "x"),
+        ({"IND": "+"}, "x"),
+        ({"TENSE": "past", "NUM": "sg"}, "i"),
+        ({"COLOUR": "red"}, "u"),
+        ({"type": "i", "NUM": "sg"}, "i"),
+        ({"type": "x", "NUM": "sg"}, "x"),
+        ({"type": "x"}, "x"),
+    ],
+)
+def test_pydelphin_finds_a_sort_and_mrp_comes_back_as_it_was(load, dump, properties, sort):
+    (sentence,) = load("a.mrp", mrp({"carg": "Ada", **properties}))
+    text = dump([sentence], "eds")
+    (node,) = pydelphin.decode(text).nodes
+    others = {name: value for name, value in properties.items() if name != "type"}
+    assert (node.type, node.properties, node.carg) == (sort, others, "Ada")
+    assert [each.graph for each in load("a.eds", text)] == [sentence.graph]
+
+
+def test_the_implied_sorts_are_those_that_the_grammar_gave(data, dump):
+    stated, bare = [], []
+    for sentence in formats.read(data / "samples/eds-pet.eds"):
+        nodes = []
+        for node in sentence.graph.nodes:
+            others = tuple(pair for pair in node.properties if pair[0] != "type")
+            has_any = bool(dict(others).keys() - {"carg"})
+            stated.append(dict(node.properties)["type"] if has_any else None)
+            nodes.append(node._replace(properties=others))
+        bare.append(replace(sentence, graph=replace(sentence.graph, nodes=tuple(nodes))))
+    found = [node.type for graph in pydelphin.loads(dump(bare, "eds")) for node in graph.nodes]
+    assert {"e", "x"} < set(stated)
+    assert found == stated
 
 
 def test_the_native_sample_has_the_graphs_of_the_mrp_sample(data):

@@ -76,6 +76,9 @@ def json_outputs(fixtures, tiny_config, folder):
         run("diagnose", gold, system, "--json", "--min-count=1", "--reference", gold),
     )
 
+    (tensed := folder / "tensed.eds").write_text("{e2: e2:_rain_v_1<3:9>{e TENSE past}[]}")
+    yield "evaluate-eds", run("evaluate", tensed, tensed, "--json")
+
     wordless = {"id": "1", "framework": "eds", "input": "", "nodes": [{"id": 0, "label": "hi"}]}
     system.write_text(json.dumps(wordless), "utf-8")
     yield "decompose", run("decompose", system, "-o", folder / "trees.amconll", "--report", "-")

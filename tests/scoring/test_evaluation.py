@@ -13,9 +13,9 @@ def rain(*properties):
     return Sentence(graph=Graph((Node("_rain_v_1", (Span(3, 9),), properties),), tops=(0,)))
 
 
-def test_eds_counts_constants_but_not_morphosyntax():
+def test_smatch_and_edm_count_constants_and_leave_tense_to_its_own_metric():
     gold, system = rain(("TENSE", "past"), ("carg", "x")), rain(("TENSE", "pres"))
-    expected = {"smatch": [Counts(3, 2, 2)], "edm": [Counts(3, 2, 2)]}
+    expected = {"smatch": [Counts(3, 2, 2)], "edm": [Counts(3, 2, 2)], "properties": [Counts(1, 1)]}
     assert evaluate([gold], [system], "eds").counts == expected
 
 
@@ -31,6 +31,7 @@ def test_a_metric_with_no_items_is_null():
         "missing": 0,
         "smatch": None,
         "edm": None,
+        "properties": None,
     }
 
 

@@ -56,19 +56,20 @@ def smatch(
     `properties` names, in lower case, the node properties that count; None counts all.
     Anchors only guide the search.
     """
-    return _search(gold, system, properties, budget)[0]
+    return search(gold, system, properties, budget)[0]
 
 
 def best_mapping(
     gold: Graph, system: Graph, *, properties: Container[str] | None = None, budget: Budget = EXACT
 ) -> dict[int, int]:
     """The system node of each gold node that has one, in the mapping that `smatch` counts."""
-    return _search(gold, system, properties, budget)[1]
+    return search(gold, system, properties, budget)[1]
 
 
-def _search(
+def search(
     gold: Graph, system: Graph, properties: Container[str] | None, budget: Budget
 ) -> tuple[Counts, dict[int, int]]:
+    """What `smatch` returns and what `best_mapping` does, for the price of one."""
     expected, found = (normalised(triples(graph, properties)) for graph in (gold, system))
     lower, upper, mapping = 0, None, {}
     if (size := len(expected) * len(found) + expected.nodes * found.nodes) <= MAX_SIZE:
