@@ -1,18 +1,20 @@
 """The stages on either side of the parser: from a corpus to AM trees, and from trees to graphs."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from amtool import lost_parts
 from amtool.algebra import IGNORED
 from amtool.decomposition.report import Outcome
 from amtool.decomposition.rules import Rules
 from amtool.dependencies import TREEBANKS
 from amtool.errors import AlgebraError, AmtoolError
+from amtool.formats.conll import without_repeated_heads
 from amtool.formats.format import without_graph
+from amtool.formats.mrp import name_extras
 from amtool.graph import Graph, Sentence
 from amtool.graphbanks import GRAPHBANKS, Graphbank, get_graphbank
 from amtool.graphbanks.sdp import SDP
@@ -109,6 +111,8 @@ class Pipeline:
             if sentence.aligned is None or sentence.tokens is None:
                 return _failed(sentence, "it has no words")
             tree = self.graphbank.decompose(sentence.aligned, sentence.tokens)
+            if self.graphbank.name in TREEBANKS:
+                gold = without_repeated_heads(gold)
         except AlgebraError as error:
             return _failed(sentence, error.problem)
         except RecursionError:
@@ -116,9 +120,12 @@ class Pipeline:
         flaw = self.graphbank.flaw(gold, sentence.aligned)
         sentence = replace(sentence, aligned=None, tree=tree)
         restored = postprocess(sentence).graph or Graph()
-        if self.graphbank.is_same(gold, restored, sentence.tokens or ()):
-            return Outcome(sentence, "approximate" if flaw else "exact", flaw)
-        return Outcome(sentence, "approximate", _difference(gold, restored))
+        extras = name_extras(gold, sentence.metadata)  # a tree has no room for any of them
+        if not self.graphbank.is_same(gold, restored, sentence.tokens or ()):
+            flaw = lost_parts.describe(gold, restored, extras)
+        elif extras:
+            flaw = lost_parts.describe(gold, gold, extras)
+        return Outcome(sentence, "approximate" if flaw else "exact", flaw)
 
     def decompose_all(self, sentences: Iterable[Sentence], jobs: int = 1) -> Iterator[Outcome]:
         return parallel_map(self.decompose, sentences, jobs)
@@ -175,23 +182,3 @@ def _failed(sentence: Sentence, reason: str) -> Outcome:
 
 def _name(sentence: Sentence) -> str:
     return "the sentence" if sentence.id is None else f"sentence {sentence.id}"
-
-
-def _difference(gold: Graph, restored: Graph) -> str:
-    """Say, in the graph's own labels, what its tree does not give back."""
-    wanted, found = _parts(gold), _parts(restored)
-    changes = [
-        f"{verb} {', '.join(parts)}"
-        for verb, parts in (("loses", wanted - found), ("adds", found - wanted))
-        if parts
-    ]
-    return "the tree " + ("; ".join(changes) or "moves an edge between nodes of the same label")
-
-
-def _parts(graph: Graph) -> Counter[str]:
-    label = [node.label for node in graph.nodes]
-    return Counter(
-        [f"the node {node.label}" for node in graph.nodes]
-        + [f"the edge {label[a]} :{role} {label[b]}" for a, b, role in dict.fromkeys(graph.edges)]
-        + [f"the top {label[top]}" for top in graph.tops]
-    )

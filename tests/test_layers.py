@@ -13,7 +13,7 @@ LAYERS = [
     "__init__ __main__ cli api spacy_component",
     "training parser diagnosis display releases",
     "model network",
-    "pipeline graphbanks ties data",
+    "pipeline lost_parts graphbanks ties data",
     "decomposition decoding scoring formats labels text",
     "algebra graph bilexical dependencies reserved settings",
     "errors files folders limits locating trust toml_tables parallel collector stopwatch",

@@ -8,6 +8,7 @@ into the sentence's metadata, so that they are written again. An inverse role of
 import json
 import re
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from amtool.errors import AmtoolError
 from amtool.formats.format import GRAPH_EXTRAS, Format, graphbank_named
@@ -30,6 +31,8 @@ _FLAVORS = {"dm": 0, "pas": 0, "psd": 0, "ud": 0, "eds": 1, "amr": 2}
 _SENTENCE_KEYS = frozenset({"id", "framework", "input", "tops", "nodes", "edges"})
 _NODE_KEYS = frozenset({"id", "label", "properties", "values", "anchors"})
 _EDGE_KEYS = frozenset({"source", "target", "label"})
+# These only say how a file numbers an edge, and which way round it spells it.
+_SPELLING_KEYS = frozenset({"id", "normal"})
 _ID = re.compile(r"0|-?[1-9][0-9]{0,17}")
 
 
@@ -137,6 +140,44 @@ def encode(sentence: Sentence) -> str:
     body = {"input": sentence.text, "tops": [ids[top] for top in graph.tops]}
     fields = without_nulls(head) | metadata | without_nulls(body)
     return dump(fields | {"nodes": nodes, "edges": edges}) + "\n"
+
+
+def name_extras(graph: Graph, metadata: Mapping[str, Any]) -> list[str]:
+    """Name what an MRP file says of the nodes and edges of `graph` that a `Graph` does not hold.
+
+    `metadata` is that of the graph's sentence. The result has a phrase for each attribute, such
+    as "the attribute remote of the edge _go_v_1 :ARG1 pron". Keys that say nothing are left out.
+    """
+    extras = metadata.get(GRAPH_EXTRAS)
+    if not isinstance(extras, Mapping):
+        return []
+    ids, labels = _node_ids(graph), [node.label for node in graph.nodes]
+    owners = {}
+    for id, label in zip(ids, labels, strict=True):
+        owners[_node_key({"id": id, "label": label})] = f"node {label}"
+    for source, target, role in graph.edges:
+        edge = {"source": ids[source], "target": ids[target], "label": role or None}
+        owners[_edge_key(edge)] = f"edge {labels[source]} :{role} {labels[target]}"
+    return [
+        f"the attribute {name} of the {owners.get(key, key)}"
+        for key, fields in extras.items()
+        if isinstance(fields, Mapping)
+        for name in _extra_names(fields)
+    ]
+
+
+def _extra_names(fields: Mapping[str, Any]) -> list[str]:
+    """An edge lists the names of its `values` as `attributes`, or in 2019 as `properties`."""
+    said = {
+        key: value
+        for key, value in fields.items()
+        if key not in _SPELLING_KEYS and value not in (None, [], {})
+    }
+    for key in ("attributes", "properties"):
+        if isinstance(said.get(key), list):
+            said.pop("values", None)
+            return [*map(str, said.pop(key)), *said]
+    return list(said)
 
 
 def _amr_edge(edge: Object) -> Object:

@@ -9,20 +9,30 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from amtool.dependencies import TREEBANKS
+from amtool.dependencies import TREEBANKS, attachments
 from amtool.formats.columns import NONE, columns
 from amtool.formats.conll.decoding import decode
 from amtool.formats.conll.encoding import encode_conll, encode_conllu
-from amtool.formats.conll.rows import COMMENTS, Row
+from amtool.formats.conll.rows import COMMENTS, ENHANCED, PROJECTIVE, Row
 from amtool.formats.format import Format
 from amtool.formats.records import Record, paragraphs
-from amtool.graph import Sentence
+from amtool.graph import Graph, Sentence
 
 _ROW = re.compile(r"\s*(1|1-\d+|0\.1)(\t[^\t]+){5}\t(\d+|_)(\t[^\t]+){3}")
 # Without tabs, a blank cell or a second head tells a row from a sentence that starts with 1.
 _SPACED_ROW = re.compile(
     r"(?=.* (_( |$)|\d+ +\S+$)) *+(1|1-\d+|0\.1)( ++\S++){5} ++(\d+|_)( ++\S++){3}"
 )
+
+
+def without_repeated_heads(tree: Graph) -> Graph:
+    """A dependency tree without the DEPS and PHEAD cells that only repeat their word's head."""
+    nodes = []
+    for node, (head, label) in zip(tree.nodes, attachments(tree), strict=True):
+        repeats = (ENHANCED, f"{head + 1}:{label}"), (PROJECTIVE, f"{head + 1}\t{label}")
+        others = tuple(pair for pair in node.properties if pair not in repeats)
+        nodes.append(node if others == node.properties else node._replace(properties=others))
+    return replace(tree, nodes=tuple(nodes))
 
 
 def recognises(opening: Sequence[str]) -> bool:
