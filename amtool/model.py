@@ -2,7 +2,7 @@
 
     config.json                 format version, settings, tasks and their dev scores, libraries
     inputs.json                 the words, lemmas, tags and characters that the network knows
-    task-1.outputs.json         the first task's supertags, labels and templates
+    task-1.outputs.json         the first task's classes, and the labels that its words had
     task-1.pipeline.json        how it tokenises and decomposes
     weights.safetensors
     encoder/                    a fine-tuned encoder's architecture and tokeniser
@@ -25,6 +25,7 @@ from torch import Tensor
 from amtool import __version__, folders, trust
 from amtool.errors import AmtoolError, Location
 from amtool.network.inputs import InputVocabulary
+from amtool.network.migration import outputs_from_version_1
 from amtool.network.model import Network
 from amtool.network.outputs import OutputVocabulary
 from amtool.network.pretrained import Transformer
@@ -32,7 +33,7 @@ from amtool.network.unfilled import Unfilled
 from amtool.pipeline import Pipeline
 from amtool.settings import NetworkSettings, Settings, checked
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CONFIG, INPUTS, WEIGHTS = "config.json", "inputs.json", "weights.safetensors"
 OUTPUTS, PIPELINE = "task-{}.outputs.json", "task-{}.pipeline.json"
 ENCODER = "encoder"
@@ -110,7 +111,8 @@ def load(folder: Path) -> Model:
     _check_present(folder)
     with _reading(folder / CONFIG):
         config = _json(folder, CONFIG)
-        _check_version(config["format_version"], folder)
+        version = config["format_version"]
+        _check_version(version, folder)
         settings = Settings.of(checked(config["settings"]))
         preset, epoch = config["preset"], config["epoch"]
         listed = [(str(task["name"]), task["dev_score"]) for task in config["tasks"]]
@@ -118,7 +120,7 @@ def load(folder: Path) -> Model:
             raise ValueError("no tasks")
     with _reading(folder / INPUTS):
         inputs = InputVocabulary(**_json(folder, INPUTS))
-    tasks = [_task(folder, number, *task) for number, task in enumerate(listed, 1)]
+    tasks = [_task(folder, version, number, *task) for number, task in enumerate(listed, 1)]
     with _reading(folder / WEIGHTS):
         saved = safetensors.torch.load(folders.read_file(folder, WEIGHTS))
         weights = {k: v.float() if v.is_floating_point() else v for k, v in saved.items()}
@@ -133,13 +135,16 @@ def load(folder: Path) -> Model:
     return replace(model, epoch=epoch)
 
 
-def _task(folder: Path, number: int, name: str, dev_score: float | None) -> Task:
+def _task(folder: Path, version: int, number: int, name: str, dev_score: float | None) -> Task:
     with _reading(folder / PIPELINE.format(number)) as path:
         pipeline = Pipeline.from_dict(_json(folder, path.name))
         if pipeline.spacy is not None:
             trust.check_spacy(pipeline.spacy)
     with _reading(folder / OUTPUTS.format(number)) as path:
-        return Task(name, pipeline, OutputVocabulary.from_dict(_json(folder, path.name)), dev_score)
+        outputs = _json(folder, path.name)
+        if version == 1:
+            outputs = outputs_from_version_1(outputs, pipeline.graphbank.labelling)
+        return Task(name, pipeline, OutputVocabulary.from_dict(outputs), dev_score)
 
 
 def _transformer(

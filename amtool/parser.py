@@ -66,8 +66,9 @@ class Parser:
         self.model, self.task, self.precision = model, model.tasks[index], precision
         self.tally = Tally()
         network, inputs, outputs = model.network, model.inputs, self.task.vocabulary
+        labelling = self.task.pipeline.graphbank.labelling
         predictor = (
-            partial(Predictor, network, index, inputs, outputs, model.settings.parsing)
+            partial(Predictor, network, index, inputs, outputs, model.settings.parsing, labelling)
             if outputs.has_supertags
             else partial(Attacher, network, index, inputs, outputs.labels)
         )
@@ -133,11 +134,11 @@ class Parser:
         for index, prediction in zip(chain(*groups), chain(*found), strict=True):
             predictions[index] = prediction
         self.tally += Tally(len(window), sum(map(len, words)), sum(p.dropped for p in predictions))
-        complete = self.task.pipeline.graphbank.complete
+        bank = self.task.pipeline.graphbank
         with stage("evaluate"):
             return deque(
-                complete(replace(sentence, tree=prediction.tree))
-                for sentence, prediction in zip(window, predictions, strict=True)
+                bank.complete(replace(sentence, tree=bank.well_formed(prediction.tree, tokens)))
+                for sentence, tokens, prediction in zip(window, words, predictions, strict=True)
             )
 
     def _tokenize(

@@ -72,6 +72,7 @@ class NetworkSettings:
     dropout: Share
     recurrent_dropout: Share
     tagger_dropout: Share
+    property_size: Count = 96
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,7 @@ class TrainingSettings:
     max_gradient_norm: Amount
     precision: Annotated[str, _one_of(*PRECISIONS)]
     dev_sentences: Natural
+    augmentation: Amount = 0.0
 
 
 @dataclass(frozen=True)

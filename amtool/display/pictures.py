@@ -22,7 +22,7 @@ from amtool.display.figures import (
 )
 from amtool.display.tables import abridged, legible
 from amtool.graph import Graph, Sentence
-from amtool.graphbanks.sdp import SEPARATOR
+from amtool.graphbanks.sdp.labelling import SEPARATOR
 from amtool.reserved import CARG
 from amtool.ties import builders, node_spans
 

@@ -7,11 +7,12 @@ from importlib.resources import as_file, files
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from amtool.algebra import Tree
+from amtool.algebra import Entry, Tree
 from amtool.decomposition import trees
 from amtool.decomposition.rules import Rules, read_rules
 from amtool.errors import AmtoolError
 from amtool.graph import AlignedGraph, Graph, Sentence, Token
+from amtool.graphbanks.labelling import Labelling
 from amtool.scoring import isomorphic
 
 
@@ -24,6 +25,7 @@ class Graphbank(ABC):
     rules: Rules
 
     spans: ClassVar[bool] = False  # whether a node can cover more than its token
+    labelling: ClassVar[Labelling] = Labelling()  # which labels a word licenses
     learns: ClassVar[bool] = False  # whether it must `fit` a whole corpus before it can align
 
     @abstractmethod
@@ -51,11 +53,19 @@ class Graphbank(ABC):
         """The inverse of `preprocess`, for the value of the sentence's tree. None is that of ⊥."""
 
     def is_same(self, gold: Graph, restored: Graph, tokens: Sequence[Token]) -> bool:
-        """Whether a tree's graph has the gold one's labels, edges, constants and tops."""
-        return isomorphic(gold, restored)
+        """Whether a tree's graph has the gold one's labels, edges, properties and tops."""
+        return isomorphic(gold, restored, properties=None)
 
     def flaw(self, graph: Graph, aligned: AlignedGraph) -> str | None:
         """Why a tree is to count as approximate even if it gives its graph back."""
+        return None
+
+    def well_formed(self, tree: Tree, tokens: Sequence[Token]) -> Tree:
+        """Mend a parsed or edited tree where its graph would break the bank's conventions."""
+        return tree
+
+    def time_suffix(self, hour: Entry, position: int, form: str) -> Entry | None:
+        """The entry of a word such as *am*, if the bank hangs it from the hour at `position`."""
         return None
 
     def complete(self, sentence: Sentence) -> Sentence:

@@ -36,7 +36,9 @@ _CONTRACTION = re.compile(r"(a|da|de|ne|su)(l|ll[oae'’]|i|gli)|co[li]", re.IGN
 @dataclass(frozen=True)
 class Treebank(Graphbank):
     def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:
-        return [Token(token.form, token.span) for token in tokenize(text, _ENGLISH)]
+        """A treebank's forms spell its text, so they are not normalised."""
+        spans = (token.span for token in tokenize(text, _ENGLISH))
+        return [Token(text[span.start : span.end], span) for span in spans if span]
 
     def preprocess(self, sentence: Sentence, graph: Graph) -> Sentence:
         return replace(sentence, aligned=_aligned(attachments(graph), sentence.tokens or ()))
@@ -55,7 +57,10 @@ class Treebank(Graphbank):
         return tree_graph(sentence.tokens or (), _attachments(graph)) if graph else Graph()
 
     def is_same(self, gold: Graph, restored: Graph, tokens: Sequence[Token]) -> bool:
-        return attachments(gold) == attachments(restored)
+        return attachments(gold) == attachments(restored) and all(
+            old.label in (None, new.label) and set(old.properties) <= set(new.properties)
+            for old, new in zip(gold.nodes, restored.nodes, strict=True)
+        )
 
     def to_dict(self) -> dict[str, Any]:
         return {}

@@ -13,7 +13,7 @@ from amtool.settings import TrainingSettings
 
 
 def loss(scorers: Scorers, states: States, gold: Targets, settings: TrainingSettings) -> Tensor:
-    """Labels, lexical labels and spans are each scored given the gold choices before them."""
+    """Each scorer is given the gold choices of those before it."""
     layout, taggers = states.layout, scorers.taggers
     arcs = scorers.score_arcs(states)
     if settings.arc_loss == "hinge":
@@ -34,6 +34,9 @@ def loss(scorers: Scorers, states: States, gold: Targets, settings: TrainingSett
     if taggers.spans and gold.nodes and len(gold.spans):
         pointers = taggers.spans(states.arcs, layout, gold.supertags, gold.nodes)
         total = total + _surprise(pointers.flatten(0, 1), gold.spans.flatten()).sum()
+    if taggers.properties and gold.nodes and len(gold.bundles):
+        bundles = taggers.properties(states.tags, layout, gold.supertags, gold.nodes)
+        total = total + _surprise(bundles, gold.bundles).sum()
     return total
 
 

@@ -14,6 +14,7 @@ from amtool.network.layout import Layout
 from amtool.network.outputs import OutputVocabulary
 from amtool.network.paper import PaperArcScorer, PaperEncoder, PaperLabelScorer, PaperTagger
 from amtool.network.pretrained import Transformer
+from amtool.network.properties import PropertyScorer
 from amtool.network.scorers import ArcScorer, LabelScorer, LexicalScorer, SupertagScorer
 from amtool.network.spans import SpanScorer
 from amtool.settings import NetworkSettings
@@ -29,7 +30,7 @@ class States(NamedTuple):
 
 
 class Taggers(nn.Module):
-    """The scorers of what a token brings: its supertag, its lexical label, its nodes' spans."""
+    """The scorers of what a token brings: supertag, lexical label, spans and properties."""
 
     def __init__(self, inputs: int, vocabulary: OutputVocabulary, settings: NetworkSettings):
         super().__init__()
@@ -45,6 +46,10 @@ class Taggers(nn.Module):
             self.supertags = SupertagScorer(inputs, settings.supertag_size, supertags)
             self.lexical = LexicalScorer(inputs, settings.lexical_size, supertags + 1, templates)
         self.spans = SpanScorer(inputs, settings.span_size, supertags + 1, kinds) if kinds else None
+        self.properties = None
+        if bundles := len(vocabulary.bundles):
+            size = settings.property_size
+            self.properties = PropertyScorer(inputs, size, supertags + 1, kinds, bundles)
 
 
 class Scorers(nn.Module):

@@ -1,8 +1,8 @@
-"""The classes that one task's scorers choose from: supertags, edge labels and templates."""
+"""The classes that one task's scorers choose from: supertags, edge labels, templates, bundles."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from amtool.algebra import (
     ROOT,
     Constant,
     Entry,
+    Properties,
     Tree,
     format_graph,
     parse_constant,
@@ -19,9 +20,12 @@ from amtool.algebra import (
 from amtool.decomposition.templates import expand, templates_for
 from amtool.decomposition.trees import token_at
 from amtool.graph import Token
+from amtool.graphbanks import Graphbank
+from amtool.network.usage import Usage
 from amtool.settings import NetworkSettings
 
 UNKNOWN_KIND = 0
+MAX_BUNDLES = 1000
 
 
 class Annotated(NamedTuple):
@@ -47,6 +51,7 @@ class OutputVocabulary:
 
     `kinds` names the sorts of node whose spans are learned, and is empty for a task with no
     spans. `seen` gives, for a word or lemma, the templates that were right for it in training.
+    `bundles` are the properties that a node can have, the empty bundle first, if any node has some.
     """
 
     supertags: Sequence[Supertag]
@@ -54,23 +59,34 @@ class OutputVocabulary:
     templates: Sequence[str]
     kinds: Sequence[str]
     seen: Mapping[str, Sequence[int]]
+    bundles: Sequence[Properties] = ()
+    usage: Usage = field(default_factory=Usage)
 
     @staticmethod
     def of(
-        sentences: Sequence[Annotated], settings: NetworkSettings, *, spans: bool
+        gold: Sequence[Annotated],
+        bank: Graphbank,
+        settings: NetworkSettings,
+        variants: Sequence[Annotated] = (),
     ) -> "OutputVocabulary":
+        """The classes in some trees. `variants` of them may add structure, but no word's label."""
+        sentences = [*gold, *variants]
         tags = Counter(tag for sentence in sentences for tag in supertags_of(sentence))
         del tags[BOTTOM]
         kept = [tag for tag, _ in tags.most_common(settings.max_supertags)]
         kinds = {kind for tag in kept if tag.constant for kind in node_kinds(tag.constant)}
         labels = {entry.label for sentence in sentences for entry in sentence.tree}
-        templates, seen = _lexicon(sentences, settings.max_templates)
+        templates, seen = _lexicon(gold, settings.max_templates)
+        bundles = Counter(own for _, tree in gold for entry in tree for _, own in entry.properties)
+        common = [bundle for bundle, _ in bundles.most_common(MAX_BUNDLES)]
         return OutputVocabulary(
             supertags=_by_type(kept),
             labels=sorted(labels | {IGNORE, ROOT} if kept else labels),
             templates=templates,
-            kinds=["", *sorted(kinds)] if spans else [],
+            kinds=["", *sorted(kinds)] if bank.spans else [],
             seen=seen,
+            bundles=[(), *common] if common and bank.spans else [],
+            usage=Usage.of(gold, bank.labelling) if kept else Usage(),
         )
 
     def extended(self, other: "OutputVocabulary") -> "OutputVocabulary":
@@ -86,6 +102,8 @@ class OutputVocabulary:
             templates=templates,
             kinds=sorted({*self.kinds, *other.kinds}),
             seen=seen,
+            bundles=list(dict.fromkeys([*self.bundles, *other.bundles])),
+            usage=self.usage.extended(other.usage),
         )
 
     @property
@@ -113,6 +131,10 @@ class OutputVocabulary:
     def kind_index(self) -> dict[str, int]:
         return {kind: index for index, kind in enumerate(self.kinds)}
 
+    @cached_property
+    def bundle_index(self) -> dict[Properties, int]:
+        return {bundle: index for index, bundle in enumerate(self.bundles)}
+
     def templates_seen(self, token: Token) -> set[int]:
         return {template for key in _keys(token) for template in self.seen.get(key, ())}
 
@@ -127,6 +149,8 @@ class OutputVocabulary:
             "templates": self.templates,
             "kinds": self.kinds,
             "seen": self.seen,
+            "bundles": self.bundles,
+            "usage": self.usage.to_dict(),
         }
 
     @staticmethod
@@ -136,7 +160,13 @@ class OutputVocabulary:
             for tag in data["supertags"]
         ]
         return OutputVocabulary(
-            [BOTTOM, *supertags], data["labels"], data["templates"], data["kinds"], data["seen"]
+            [BOTTOM, *supertags],
+            labels=data["labels"],
+            templates=data["templates"],
+            kinds=data["kinds"],
+            seen=data["seen"],
+            bundles=[tuple((name, value) for name, value in own) for own in data["bundles"]],
+            usage=Usage(**data["usage"]),
         )
 
 

@@ -1,7 +1,8 @@
 """From the network's scores to well-typed trees.
 
 Each choice is made for the whole batch, given those before it: heads; then edge labels and
-supertags, together, with other heads where those clash; then lexical labels and spans.
+supertags, together, with other heads where those clash; then lexical labels, spans and
+properties. A word takes only the supertags and labels that it licenses.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,23 +15,26 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from amtool.algebra import Entry, Tree
+from amtool.algebra import Entry, Properties, Tree
 from amtool.decoding import Typings
 from amtool.decoding.heads import Indices, Scores
 from amtool.decomposition.trees import ARTIFICIAL_ROOT
-from amtool.graph import Token
+from amtool.graph import Token, make
+from amtool.graphbanks.labelling import Labelling
 from amtool.network.inputs import InputVocabulary
 from amtool.network.lexicon import Lexicon
 from amtool.network.model import Network, States, Taggers
 from amtool.network.outputs import OutputVocabulary
 from amtool.network.precision import arithmetic, for_parsing
-from amtool.network.spans import NodeTable, SpanScorer, best_spans
+from amtool.network.spans import NodeTable, best_spans
 from amtool.network.structure import Grammar
 from amtool.settings import ParsingSettings
 from amtool.stopwatch import stage
+from amtool.text.words import Word, words_of
 
 Batch = Sequence[Sequence[Token]]
 Spans = tuple[tuple[int, int, int], ...]
+Bundles = tuple[tuple[int, Properties], ...]
 
 
 class Prediction(NamedTuple):
@@ -79,14 +83,16 @@ class Predictor(TaskRunner):
         inputs: InputVocabulary,
         outputs: OutputVocabulary,
         settings: ParsingSettings,
+        labelling: Labelling,
         *,
         precision: str = "float32",
     ) -> None:
         super().__init__(network, task, inputs, precision)
         self.artificial_root, self.labels = outputs.artificial_root, outputs.labels
         self.grammar = Grammar(outputs, settings)
-        self.lexicon = Lexicon(outputs, settings.seen_bonus)
+        self.lexicon = Lexicon(outputs, labelling, settings.seen_bonus)
         self.nodes = NodeTable(outputs)
+        self.bundles = outputs.bundles
         self.constants = [constant for constant, _ in outputs.supertags]
         self.lexical = np.array([bool(c and c.lexical is not None) for c in self.constants])
 
@@ -97,55 +103,74 @@ class Predictor(TaskRunner):
         assert taggers, "a task with no supertags has an Attacher"
         lengths, states, arcs = self._read(sentences, artificial_root=self.artificial_root)
         with self._forward():
-            supertags = taggers.supertags(states.tags).cpu().numpy()
-        typings = self.grammar.decode(lengths, arcs, supertags, partial(self._score_labels, states))
-        del supertags  # the largest array, whose memory the next scorers can use
+            supertags = taggers.supertags(states.tags).cpu()
+        with stage("labels"):
+            words = list(map(words_of, sentences))
+            forbidden = self.lexicon.forbidden(words, self.artificial_root)
+            logits = supertags.masked_fill_(torch.from_numpy(forbidden), -torch.inf).numpy()
+        typings = self.grammar.decode(lengths, arcs, logits, partial(self._score_labels, states))
+        del (
+            supertags,
+            logits,
+            forbidden,
+        )  # the largest arrays, whose memory is needed next
         with stage("labels"):
             columns = zip(
                 map(self.constants.__getitem__, typings.supertags.tolist()),
-                self._templates(sentences, taggers, states, typings),
+                self._templates(words, taggers, states, typings),
                 typings.heads.tolist(),
                 map(self.labels.__getitem__, typings.labels.tolist()),
-                self._spans(lengths, taggers.spans, states, typings),
+                *self._nodes(lengths, taggers, states, typings),
                 strict=True,
             )
-            entries = (Entry(*column) for column in columns)
+            entries = map(partial(make, Entry), columns)
             return [
                 Prediction(tuple(islice(entries, length)), dropped)
                 for length, dropped in zip(lengths.tolist(), typings.dropped.tolist(), strict=True)
             ]
 
     def _templates(
-        self, sentences: Batch, taggers: Taggers, states: States, typings: Typings
+        self, sentences: Sequence[list[Word]], taggers: Taggers, states: States, typings: Typings
     ) -> list[str | None]:
         rows = np.flatnonzero(self.lexical[typings.supertags])
+        supertags = typings.supertags[rows]
         with self._forward():
             own = states.tags.index_select(0, self._tensor(rows))
-            logits = taggers.lexical(own, self._tensor(typings.supertags[rows])).cpu().numpy()
-        root = [ARTIFICIAL_ROOT] * self.artificial_root
-        tokens = list(chain.from_iterable(chain(sentence, root) for sentence in sentences))
-        templates = np.full(len(tokens), None)
-        templates[rows] = self.lexicon.choose(logits, [tokens[row] for row in rows.tolist()])
+            logits = taggers.lexical(own, self._tensor(supertags)).cpu().numpy()
+        root = words_of([ARTIFICIAL_ROOT] * self.artificial_root)
+        words = list(chain.from_iterable(chain(sentence, root) for sentence in sentences))
+        templates = np.full(len(words), None)
+        templates[rows] = self.lexicon.choose(logits, [words[r] for r in rows.tolist()], supertags)
         return cast(list[str | None], templates.tolist())
 
-    def _spans(
-        self, lengths: Indices, pointers: SpanScorer | None, states: States, typings: Typings
-    ) -> list[Spans]:
-        """For each row, those of its nodes that cover more than its token."""
+    def _nodes(
+        self, lengths: Indices, taggers: Taggers, states: States, typings: Typings
+    ) -> tuple[list[Spans], list[Bundles]]:
+        """For each row: its nodes that cover more than its token, and those with properties."""
         spans: list[Spans] = [()] * len(typings.heads)
-        if pointers is None:
-            return spans
+        bundles: list[Bundles] = [()] * len(typings.heads)
+        if taggers.spans is None:
+            return spans, bundles
         with stage("features"):
             rows, numbers, nodes = self.nodes.of(lengths, typings.supertags, typings.heads)
         with self._forward():
-            supertags, there = self._tensor(typings.supertags), nodes.to(self.network.device)
-            scores = pointers(states.arcs, states.layout, supertags, there).cpu()
+            given = states.layout, self._tensor(typings.supertags), nodes.to(self.network.device)
+            scores = taggers.spans(states.arcs, *given).cpu()
         first, last = best_spans(scores).numpy().T
         wide = (first != last) | (first != nodes.tokens.numpy())
         found = zip(*(column[wide].tolist() for column in (numbers, first, last + 1)), strict=True)
         for row, span in zip(rows[wide].tolist(), found, strict=True):
             spans[row] += (span,)
-        return spans
+        if taggers.properties:
+            with self._forward():
+                best = taggers.properties(states.tags, *given).argmax(dim=1).cpu().numpy()
+            some = np.flatnonzero(best)
+            own = map(self.bundles.__getitem__, best[some].tolist())
+            for row, node, bundle in zip(
+                rows[some].tolist(), numbers[some].tolist(), own, strict=True
+            ):
+                bundles[row] += ((node, bundle),)
+        return spans, bundles
 
     def _tensor(self, indices: Indices) -> Tensor:
         return torch.as_tensor(indices, device=self.network.device)

@@ -24,6 +24,7 @@ class Target(NamedTuple):
     templates: Indices  # (n, K): the templates that give the right label, padded with NOTHING
     nodes: Nodes | None
     spans: Indices  # (m, 2): each node's first and last token
+    bundles: Indices  # (m,): NOTHING where a node's properties are not known
 
     @staticmethod
     def of(sentence: Annotated, vocabulary: OutputVocabulary) -> "Target":
@@ -39,6 +40,7 @@ class Target(NamedTuple):
             templates=_templates(sentence, vocabulary),
             nodes=Nodes.of(tree, len(tokens), vocabulary) if vocabulary.kinds else None,
             spans=_spans(sentence),
+            bundles=_bundles(sentence, vocabulary),
         )
 
 
@@ -52,6 +54,7 @@ class Targets(NamedTuple):
     templates: Tensor  # (L, K)
     nodes: NodeBatch | None
     spans: Tensor  # (M, 2)
+    bundles: Tensor  # (M,)
 
     @staticmethod
     def of(targets: Sequence[Target]) -> "Targets":
@@ -71,6 +74,7 @@ class Targets(NamedTuple):
             templates=torch.from_numpy(templates[lexical_rows]),
             nodes=NodeBatch.of(nodes, max(lengths)) if nodes else None,
             spans=_joined([target.spans for target in targets]),
+            bundles=_joined([target.bundles for target in targets]),
         )
 
 
@@ -98,3 +102,14 @@ def _spans(sentence: Annotated) -> Indices:
             listed = {node: (start, end - 1) for node, start, end in entry.spans}
             spans += [listed.get(node, (token, token)) for node in entry.supertag.own_nodes]
     return np.array(spans, dtype=np.int64).reshape(-1, 2).clip(0, len(sentence.tokens) - 1)
+
+
+def _bundles(sentence: Annotated, vocabulary: OutputVocabulary) -> Indices:
+    """In the order of `Nodes`. A sentence with no property at all has not been given any."""
+    index = vocabulary.bundle_index if any(entry.properties for entry in sentence.tree) else {}
+    bundles = []
+    for entry in sentence.tree[: len(sentence.tokens)]:
+        if entry.supertag and entry.label != IGNORE:
+            listed = dict(entry.properties)
+            bundles += [index.get(listed.get(n, ()), NOTHING) for n in entry.supertag.own_nodes]
+    return np.array(bundles, dtype=np.int64)

@@ -5,12 +5,14 @@ A trained pipeline adds parts of speech and entities. Whatever a corpus brings i
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate, chain, pairwise
 from typing import TYPE_CHECKING
 
 from amtool.graph import Span, Token, make
+from amtool.text.inflection import lemma_table
+from amtool.text.normalization import NEGATABLE, normal_form, normalize
 from amtool.trust import not_installed
 
 if TYPE_CHECKING:
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
     from spacy.tokens import Span as Stretch
     from spacy.tokens import Token as Word
 
+Finder = Callable[[str], Iterable[tuple[int, int]]]  # from a text, stretches of it
+
 _COMPOUND = re.compile(r"\b\w+(?:-\w+)+")
 # spaCy's time grows with the square of a chunk's length, so a very long one is cut.
 _LONGEST = 1000
@@ -26,37 +30,83 @@ _CHUNK = re.compile(rf"\S{{1,{_LONGEST}}}\s?|\s+")
 _TOO_LONG = re.compile(rf"(?<!\S)\S{{{_LONGEST},}}")
 # Unless one of its exceptions applies, spaCy leaves such a word whole and sets off the mark.
 _PLAIN = re.compile(r"(([A-Za-z]+)(,|(?<=[a-z])\.|))(\s?)")
+# Each group is a token. spaCy splits contractions only in their usual capitals, and it takes "Wed"
+# and "id" for two of them.
+_CONTRACTION = re.compile(
+    rf"""(?<![\w'])(?:
+        ({NEGATABLE})(n'?t) | (can)(not) | (i|you|we|they|he|she|it)('(?:m|re|ve|ll|d)) | (wed|id)
+    )\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_NEGATABLE = re.compile(NEGATABLE, re.IGNORECASE)
+_NEGATIONS = frozenset({"nt", "NT", "Nt", "nT", "N'T", "N't", "n'T"})
 _MAX_LEXEMES = 100_000
 # In text that has no capitals, a word in lower case may well open a sentence.
 _CAPITALISED_CRY = re.compile(r"\W*[A-Z].*[?!][^\w?!]*", re.DOTALL)
 _BEFORE_A_NUMBER = re.compile(r"\b(?:(?i:figs?|vols?|pp?|ch|sec|eq|approx)|Nos?)\.$")
 
 
-def tokenize(text: str, separate: re.Pattern[str]) -> list[Token]:
+def tokenize(text: str, separate: re.Pattern[str], *finders: Finder) -> list[Token]:
     """Split `text` where spaCy does, and around each match of `separate`.
 
-    The parts of a hyphenated word have the whole as their replacement, for labels that spell it.
+    Each of the `finders` then names more stretches that are to be one token each. The forms are
+    normalised, and the spans index `text` as it was given. The parts of a hyphenated word have
+    the whole as their replacement, for labels that spell it.
     """
+    normalized = normalize(text)
+    text = normalized.text
     cuts = set(accumulate(chain.from_iterable(map(_lengths, _CHUNK.findall(text))), initial=0))
-    for match in separate.finditer(text):
-        start, end = match.span()
-        cuts.difference_update(range(start + 1, end))
-        cuts.update((start, end))
+    matches = map(re.Match.span, separate.finditer(text))
+    _keep_whole(cuts, chain(matches, *(find(text) for find in finders)))
     compounds: dict[int, str] = {}
     for match in _COMPOUND.finditer(text) if "-" in text else ():
         if not cuts.isdisjoint(range(match.start() + 1, match.end())):
             compounds.update(dict.fromkeys(range(*match.span()), match[0].lower()))
     whole = compounds.get
-    return [
+    tokens = [
         make(Token, (form, make(Span, span), None, None, None, whole(span[0])))
         for span in pairwise(sorted(cuts))
         if not (form := text[span[0] : span[1]]).isspace()
     ]
+    if normalized.origins is None:
+        return tokens
+    return [t._replace(span=normalized.original(*t.span)) for t in tokens if t.span]
+
+
+def with_normal_forms(tokens: Sequence[Token]) -> list[Token]:
+    """Normalise the forms of tokens, ours or a corpus's. *N'T* and the *nt* of *cant* are *n't*."""
+    normal: list[Token] = []
+    for token in tokens:
+        form = normal_form(token.form)
+        if form in _NEGATIONS and normal and _NEGATABLE.fullmatch(normal[-1].form):
+            form = "n't"
+        normal.append(token if form == token.form else token._replace(form=form))
+    return normal
+
+
+def groups(match: re.Match[str]) -> Iterator[tuple[int, int]]:
+    """The stretches of a match's groups, of those that are not empty."""
+    return (match.span(group) for group, part in enumerate(match.groups(), 1) if part)
+
+
+def _keep_whole(cuts: set[int], stretches: Iterable[tuple[int, int]]) -> None:
+    for start, end in stretches:
+        cuts.difference_update(range(start + 1, end))
+        cuts.update((start, end))
 
 
 @lru_cache(maxsize=1 << 15)
 def _lengths(chunk: str) -> tuple[int, ...]:
     """The lengths of the tokens and the space that a chunk is made of. Some may be 0."""
+    lengths = _spacys_lengths(chunk)
+    if not _CONTRACTION.search(chunk):
+        return lengths
+    cuts = set(accumulate(lengths, initial=0))
+    _keep_whole(cuts, chain.from_iterable(map(groups, _CONTRACTION.finditer(chunk))))
+    return tuple(end - start for start, end in pairwise(sorted(cuts)))
+
+
+def _spacys_lengths(chunk: str) -> tuple[int, ...]:
     if plain := _PLAIN.fullmatch(chunk):
         marked, word, mark, space = plain.groups()
         if marked not in (exceptions := _exceptions()) and word not in exceptions:
@@ -74,10 +124,11 @@ def tag(tokens: Sequence[Token], pipeline: str | None) -> tuple[Token, ...]:
         return tuple(tokens)
     if pipeline is not None:
         tokens = list(_tag_with(_load(pipeline), tokens))
-    lemma_of, tagged = _lemmas().get, []
+    lemma_of, tagged = lemma_table().get, []
     for form, span, lemma, pos, entity, replacement in tokens:
         if lemma is None:
-            lemma = lemma_of(lower := form.lower(), lower)
+            lower = form.lower()
+            lemma = lemma_of(lower, lower)
         tagged.append(make(Token, (form, span, lemma, pos, entity, replacement)))
     return tuple(tagged)
 
@@ -148,23 +199,6 @@ def _blank() -> "Language":
     import spacy  # late, because it imports torch
 
     return spacy.blank("en")
-
-
-@cache
-def _lemmas() -> Mapping[str, str]:
-    from spacy.util import load_language_data, registry
-
-    lemmas: Mapping[str, str] = load_language_data(registry.lookups.get("en")["lemma_lookup"])  # type: ignore[assignment]
-    return lemmas
-
-
-@cache
-def wordnet(*kinds: str) -> frozenset[str]:
-    """English words of these parts of speech, from WordNet by way of spacy-lookups-data."""
-    from spacy.util import load_language_data, registry
-
-    index: Mapping[str, list[str]] = load_language_data(registry.lookups.get("en")["lemma_index"])  # type: ignore[assignment]
-    return frozenset(word for kind in kinds for word in index[kind])
 
 
 @cache

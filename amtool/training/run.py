@@ -57,8 +57,7 @@ def train(
         seed_torch(settings.training.seed, epoch=0)
         wanted = settings.network.encoder and not init
         transformer = Transformer.load(settings.network) if wanted else None
-        limit = settings.training.dev_sentences
-        tasks = prepare(corpora, dev_limit=limit, jobs=jobs, console=console)
+        tasks = prepare(corpora, settings.training, jobs=jobs, console=console)
         with collector.paused():
             if init:
                 model = continued_model(tasks, settings, init)
@@ -112,7 +111,7 @@ def _batches(tasks: Sequence[Prepared], model: Model) -> Batches:
                 model.inputs.encode(tree.tokens, artificial_root=len(tree.tree) > len(tree.tokens)),
                 Target.of(tree, learned.vocabulary),
             )
-            for tree in task.trees
+            for tree in task.examples
         ]
         sources.append(Source(examples, task.weight, settings))
     return Batches(sources, model.inputs, settings.seed)

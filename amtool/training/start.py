@@ -25,7 +25,7 @@ def new_model(
     tasks: Sequence[Prepared], preset: str, settings: Settings, transformer: Transformer | None
 ) -> Model:
     network = settings.network
-    tokens = [token for task in tasks for tree in task.trees for token in tree.tokens]
+    tokens = [token for task in tasks for tree in task.examples for token in tree.tokens]
     vectors = None
     if network.vectors:
         words = {token.form.lower() for token in tokens}
@@ -48,7 +48,7 @@ def new_model(
 
 def continued_model(tasks: Sequence[Prepared], settings: Settings, old: Model) -> Model:
     """The old weights, with room for the new words and classes."""
-    tokens = (token for task in tasks for tree in task.trees for token in tree.tokens)
+    tokens = (token for task in tasks for tree in task.examples for token in tree.tokens)
     inputs = old.inputs.extended(InputVocabulary.of(tokens, settings.network))
     donors = [old.task_like(task.name, task.pipeline.graphbank.name) for task in tasks]
     new_tasks = [_task(task, settings) for task in tasks]
@@ -67,13 +67,16 @@ def continued_model(tasks: Sequence[Prepared], settings: Settings, old: Model) -
             if new.shape[1:] != known.shape[1:] or (rows is None and new.shape != known.shape):
                 problem = f"the settings change the shape of the --init model, at {name}"
                 raise AmtoolError(problem, remedy="keep its sizes, or train without --init")
+            if rows is not None and ".output." in name:
+                # Drawn at random, a new class would outscore the old ones that seldom win.
+                new[:] = known.mean(dim=0)
             new[slice(None) if rows is None else rows] = known
     return model
 
 
 def _task(task: Prepared, settings: Settings) -> Task:
-    spans = task.pipeline.graphbank.spans
-    vocabulary = OutputVocabulary.of(task.trees, settings.network, spans=spans)
+    bank = task.pipeline.graphbank
+    vocabulary = OutputVocabulary.of(task.trees, bank, settings.network, task.variants)
     return Task(task.name, task.pipeline, vocabulary)
 
 
@@ -92,6 +95,8 @@ def _inherited(
                 continue
             old_name = f"{match['owner']}{donor}.{match['rest']}"
             rows = _rows(match["rest"], old.tasks[donor].vocabulary, model.tasks[task].vocabulary)
+        if old_name not in known and ".properties." in name:
+            continue  # the old corpus had none
         if old_name not in known:
             problem = f"the --init model has no {name}"
             raise AmtoolError(problem, remedy="keep its settings, or train without --init")
@@ -112,6 +117,9 @@ def _rows(weight: str, old: OutputVocabulary, new: OutputVocabulary) -> list[int
             "taggers.lexical.supertag": with_unknown,
             "taggers.spans.supertag": with_unknown,
             "taggers.spans.kind": vocabulary.kinds,
+            "taggers.properties.supertag": with_unknown,
+            "taggers.properties.kind": vocabulary.kinds,
+            "taggers.properties.output": vocabulary.bundles,
         }.get(weight.rpartition(".")[0], ())
 
     index = {item: at for at, item in enumerate(classes(new))}

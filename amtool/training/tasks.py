@@ -4,9 +4,10 @@ import hashlib
 import json
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from rich.console import Console
 
@@ -18,6 +19,8 @@ from amtool.graph import Sentence
 from amtool.network.outputs import Annotated
 from amtool.parser import MAX_TOKENS, check_length
 from amtool.pipeline import Pipeline, postprocess
+from amtool.settings import TrainingSettings
+from amtool.training.augmentation import augment
 from amtool.training.progress import say
 
 MIN_OVERLAP = 6  # words: shorter sentences, such as "Thank you.", recur by chance
@@ -25,17 +28,25 @@ MIN_OVERLAP = 6  # words: shorter sentences, such as "Thank you.", recur by chan
 
 @dataclass(frozen=True)
 class Prepared:
-    """`dev` has tokens and gold graphs, and `pipeline` has learned from the training set."""
+    """`dev` has tokens and gold graphs, and `pipeline` has learned from the training set.
+
+    `variants` are what augmentation has made of the gold `trees`.
+    """
 
     name: str
     pipeline: Pipeline
     trees: Sequence[Annotated]
     dev: Sequence[Sentence]
     weight: float
+    variants: Sequence[Annotated] = ()
+
+    @property
+    def examples(self) -> Iterator[Annotated]:
+        return chain(self.trees, self.variants)
 
 
 def prepare(
-    corpora: Sequence[Corpus], *, dev_limit: int, jobs: int, console: Console
+    corpora: Sequence[Corpus], settings: TrainingSettings, *, jobs: int, console: Console
 ) -> list[Prepared]:
     """Graphbanks share their text, so no task of several may train on what any holds out."""
     devs = [list(corpus.dev) for corpus in corpora]
@@ -45,11 +56,15 @@ def prepare(
             held_out.update("".join(_words(sentence)) for sentence in sentences)
     prepared = []
     for corpus, dev in zip(corpora, devs, strict=True):
-        sample = _sample(dev, dev_limit, corpus.name)
+        sample = _sample(dev, settings.dev_sentences, corpus.name)
         pipeline, trees, summary = _decomposed(corpus, held_out, jobs)
+        with collector.paused():
+            variants = augment(trees, pipeline, settings.augmentation, settings.seed)
+        if variants:
+            summary += f"; {len(variants):,} variants of them"
         say(console, f"{corpus.name}: {summary}")
         gold = [_with_graph(sentence, pipeline) for sentence in sample]
-        prepared.append(Prepared(corpus.name, pipeline, trees, gold, corpus.weight))
+        prepared.append(Prepared(corpus.name, pipeline, trees, gold, corpus.weight, variants))
     return prepared
 
 
@@ -80,7 +95,7 @@ def digest(tasks: Sequence[Prepared]) -> str:
     found = hashlib.sha256()
     for task in tasks:
         found.update(ascii((task.name, task.weight)).encode())
-        for part in (*task.trees, *(sentence.tokens for sentence in task.dev)):
+        for part in (*task.examples, *(sentence.tokens for sentence in task.dev)):
             found.update(json.dumps(part, default=format_graph, check_circular=False).encode())
     return found.hexdigest()
 

@@ -1,6 +1,6 @@
 """The bundled model's corpora: the Wall Street Journal and the other Redwoods treebanks."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from random import Random
@@ -13,6 +13,9 @@ from scripts.bundle.texts import plain, restyled
 TRAINED = (
     *("vm6", "vm13", "vm31", "ecoc", "ecos", "ecpa", "scm", "tg", "ps", "hike", "trec", "fracas"),
     *("rtc000", "rtc001", "wlb03", "ws201", "ws202", "ws203", "ws204", "ws205"),
+    *("ws207", "ws208", "ws209", "ws210", "ws211", "ws212", "ws213", "ws214", "jhk", "jhu", "psk"),
+    *("psu", "tgk", "tgu", "control", "csli", "esd", "handp12", "mrs", "ntucle", "omw", "peted"),
+    "petet",
 )
 # Texts repeat within a profile, so whole ones are held out.
 HELD_OUT = {
@@ -29,14 +32,14 @@ def profile(sentence: Sentence) -> str:
     return (sentence.id or "").rpartition("-")[0]
 
 
-def lay_out(corpora: Path, others: Path, target: Path) -> None:
+def lay_out(corpora: Path, others: Sequence[Path], target: Path) -> None:
     """Write the tasks eds and dm-derived. The held-out profiles are their test-ood."""
 
     def journal(split: str) -> Iterator[Sentence]:
         return data.read(data.find(corpora, "eds", split), "eds")
 
     def redwoods(profiles: Collection[str]) -> Iterator[Sentence]:
-        chosen = (s for s in data.read([others], "eds") if profile(s) in profiles)
+        chosen = (s for s in data.read(others, "eds") if profile(s) in profiles)
         return filter(None, map(plain, chosen))
 
     random = Random(1)

@@ -1,7 +1,6 @@
 """Edits to a sentence's text that keep its graph's anchors on the same words.
 
-The treebanks are tidier than what people type, so training sees some sentences in lower case,
-with curly quotes or with no full stop. Those from the web lose their markup.
+Sentences from the web lose their markup, and the model is scored on text in several styles.
 """
 
 import html
@@ -11,6 +10,7 @@ from dataclasses import replace
 from random import Random
 
 from amtool.graph import Node, Sentence, Span
+from amtool.reserved import CARG
 
 # As in ⌊>a link>⌋, ⌊=A heading¦2=⌋ and <em>this</em>.
 _MARKUP = re.compile(r"⌊.|(?:¦[^⌊⌋]*)?.⌋|</?[a-z]+\d?>")
@@ -77,8 +77,9 @@ def curly(sentence: Sentence) -> Sentence:
     return edited(sentence, _QUOTE, curl)
 
 
-# Each style, and the share of the training sentences that get it.
-STYLES = {capitalised: 0.5, lower_case: 0.08, unstopped: 0.12, curly: 0.3}
+# Each style, and the share of the training sentences that get it. These two are applied to the
+# text, since the dialogues have no capitals and a full stop may hold a node. `train` adds others.
+STYLES = {capitalised: 0.5, unstopped: 0.12}
 
 
 def restyled(sentence: Sentence, random: Random) -> Sentence:
@@ -92,7 +93,9 @@ def _with_constants(sentence: Sentence, change: Callable[[Node, str], str]) -> S
     if sentence.graph is None:
         return sentence
     nodes = tuple(
-        node._replace(properties=tuple((k, change(node, v)) for k, v in node.properties))
+        node._replace(
+            properties=tuple((k, change(node, v) if k == CARG else v) for k, v in node.properties)
+        )
         for node in sentence.graph.nodes
     )
     return replace(sentence, graph=replace(sentence.graph, nodes=nodes))

@@ -14,7 +14,7 @@ from amtool.graphbanks.amr.draft import constant, is_constant
 from amtool.graphbanks.amr.english import ACTION_ENDINGS, SILENT_E, is_frame, stems, without_sense
 from amtool.graphbanks.amr.lexicons import Lexicons
 from amtool.graphbanks.amr.memory import Memory
-from amtool.text.tokenizer import wordnet
+from amtool.text.inflection import wordnet
 
 
 class Concepts:

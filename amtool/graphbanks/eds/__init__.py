@@ -1,33 +1,30 @@
 """Elementary Dependency Structures, from the English Resource Grammar (1214 and later)."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from amtool.algebra import Tree
 from amtool.decomposition.budget import check_size
 from amtool.graph import AlignedGraph, Graph, Sentence, Token
 from amtool.graphbanks.bank import Graphbank, builtin_rules
 from amtool.graphbanks.eds.alignment import align
+from amtool.graphbanks.eds.labelling import EdsLabelling
+from amtool.graphbanks.eds.quantifiers import with_quantifiers
 from amtool.graphbanks.eds.restoration import restore
-from amtool.text.tokenizer import tokenize
-
-# What the grammar treats as a token, and spaCy does not.
-TOKENS = re.compile(
-    r"""
-      [-–—%()]                  # each hyphen of a compound or a dash
-    | (?<!\d)/ | /(?!\d)        # a slash, but not that of a fraction
-    | (?<=\w)\.(?=[^\w.]*$)     # the full stop of a final abbreviation
-    | [A-Z]*\$(?=\d)            # a currency before its amount
-    """,
-    re.VERBOSE,
-)
+from amtool.graphbanks.eds.tokens import tokenize
+from amtool.graphbanks.eds.values import with_own_carrier
+from amtool.text.tokenizer import with_normal_forms
 
 
 class Eds(Graphbank):
     spans = True
+    labelling = EdsLabelling()
 
     def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:
-        return tokenize(text, TOKENS)
+        return tokenize(text, graph)
+
+    def normalize(self, tokens: Sequence[Token]) -> Sequence[Token]:
+        return with_normal_forms(tokens)
 
     def preprocess(self, sentence: Sentence, graph: Graph) -> Sentence:
         tokens = sentence.tokens or ()
@@ -35,7 +32,14 @@ class Eds(Graphbank):
         return replace(sentence, aligned=align(graph, tokens, self.rules))
 
     def restore(self, graph: AlignedGraph | None, sentence: Sentence) -> Graph:
-        return restore(graph, sentence.tokens or ()) if graph else Graph()
+        return restore(graph, sentence.tokens or (), sentence.text or "") if graph else Graph()
+
+    def well_formed(self, tree: Tree, tokens: Sequence[Token]) -> Tree:
+        entries = list(tree)
+        for at, token in enumerate(tokens):
+            if not token.form.isalpha():
+                entries[at] = with_own_carrier(entries[at], token)
+        return with_quantifiers(tuple(entries), tokens)
 
 
 EDS = Eds("eds", "mrp", builtin_rules("eds/rules.toml"))

@@ -16,6 +16,7 @@ from itertools import accumulate
 from amtool.decomposition.artificial import artificial_edges, artificial_node
 from amtool.decomposition.templates import copies
 from amtool.graph import AlignedGraph, AlignedNode, Edge, Graph, Span, Token
+from amtool.graphbanks.eds.labelling import NEGATION
 
 CARG = "carg"
 # Constructions that head what they join, so that the rest of the graph points at them.
@@ -105,6 +106,10 @@ class Layout:
                 if len(covered) > 1:
                     place[node] = max(covered, key=lambda t: self._fit(node, t, t not in taken))
                 taken.add(place[node])
+            elif self.labels[node] == NEGATION:  # its anchor takes in the verb of "can't"
+                negators = [t for t in covered if self.tokens[t].form.lower() in ("not", "n't")]
+                if negators:
+                    place[node] = negators[0]
         return place
 
     def _fit(self, node: int, token: int, free: bool) -> tuple[bool, bool, bool, float]:

@@ -6,11 +6,12 @@ from amtool.decomposition.artificial import without_artificial_root
 from amtool.decomposition.reach import reachable
 from amtool.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Span, Token, make
 from amtool.graphbanks.eds.layout import CARG
+from amtool.graphbanks.eds.values import EXPANDED, expand
 
 LINK = "lnk"  # only in trees of the original parser
 
 
-def restore(graph: AlignedGraph, tokens: Sequence[Token]) -> Graph:
+def restore(graph: AlignedGraph, tokens: Sequence[Token], text: str) -> Graph:
     """Take off the artificial root, fold constants into their nodes, and anchor the nodes."""
     real, edges, tops = without_artificial_root(graph, len(tokens))
     aligned = graph.nodes
@@ -36,6 +37,9 @@ def restore(graph: AlignedGraph, tokens: Sequence[Token]) -> Graph:
                 properties = constants[node] + properties
             nodes.append(make(Node, (label or None, anchors, properties, None)))
     kept = [make(Edge, (index[a], index[b], x)) for a, b, x in edges if a in index and b in index]
+    for node in sorted(constants.keys() & index.keys()):
+        if aligned[node].label in EXPANDED and (place := tokens[aligned[node].token].span):
+            expand(nodes, kept, index[node], text, place)
     return Graph(tuple(nodes), tuple(kept), tuple(index[top] for top in tops if top in index))
 
 

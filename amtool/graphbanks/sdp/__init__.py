@@ -8,10 +8,9 @@ is `LEMMA~~SENSE~~TAG`, and the parser predicts all three. A predicate with no e
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from typing import Any, Self
 
-from amtool.algebra import Entry
+from amtool.algebra import MOD, Constant, Entry, Type, edge_label
 from amtool.bilexical import FRAME, POS, PRED, places_of, token_of, word_node
 from amtool.decomposition.artificial import (
     artificial_edges,
@@ -24,16 +23,16 @@ from amtool.formats import is_original
 from amtool.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Sentence, Token
 from amtool.graphbanks.bank import Graphbank, builtin_rules
 from amtool.graphbanks.sdp.coordination import distribute, gather
-from amtool.graphbanks.sdp.lemmas import is_own_lemma
+from amtool.graphbanks.sdp.labelling import NO_SENSE, BilexicalLabelling, label_of, parts_of
 from amtool.graphbanks.sdp.tokens import Style
-
-SEPARATOR, NO_SENSE = "~~", "_"
-_PARTS = re.compile(r"(?<!\\)~~")
+from amtool.text.values import HALF_OF_DAY
 
 
 @dataclass(frozen=True)
 class Bilexical(Graphbank):
     style: Style = field(default_factory=Style)
+
+    labelling = BilexicalLabelling()
 
     def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:
         return self.style.tokenize(text, graph)
@@ -68,10 +67,16 @@ class Bilexical(Graphbank):
         nodes = (_node(graph.nodes[node], tokens) for node in real)
         return Graph(tuple(nodes), tuple(single.values()), tuple(sorted(tops)))
 
-    def complete(self, sentence: Sentence) -> Sentence:
-        tree, tokens = sentence.tree or (), sentence.tokens or ()
-        words = map(_with_lemma, tree, tokens)
-        return replace(sentence, tree=(*words, *tree[len(tokens) :]))
+    def time_suffix(self, hour: Entry, position: int, form: str) -> Entry | None:
+        if "numbered_hour" not in (hour.lexical_label or "") or not re.fullmatch(
+            HALF_OF_DAY, form, re.I
+        ):
+            return None
+        source = self.rules.role("ARG1", "", "").source
+        supertag, _ = Constant.of(
+            [None, None], [(0, 1, "ARG1")], {source: 1}, root=0, lexical=0, type=Type.of([source])
+        )
+        return Entry(supertag, label_of(["", "x"]), position, edge_label(MOD, source))
 
     def rewrite(self, edges: list[Edge], tops: Sequence[int]) -> tuple[list[Edge], Sequence[int]]:
         return edges, tops
@@ -82,7 +87,15 @@ class Bilexical(Graphbank):
         return edges, tops
 
     def is_same(self, gold: Graph, restored: Graph, tokens: Sequence[Token]) -> bool:
-        return _by_token(gold, tokens) == _by_token(restored, tokens)
+        if _by_token(gold, tokens) != _by_token(restored, tokens):
+            return False
+        # A node may gain its token's lemma and tag, but must keep all that it had.
+        kept = {token_of(node, tokens): node for node in restored.nodes}
+        pairs = ((node, kept[token_of(node, tokens)]) for node in gold.nodes)
+        return all(
+            old.label in (None, new.label) and set(old.properties) <= set(new.properties)
+            for old, new in pairs
+        )
 
     def fit(self, sentences: Iterable[Sentence]) -> Self:
         return replace(self, style=Style.of(sentences))
@@ -104,36 +117,19 @@ class Psd(Bilexical):
         return distribute(edges, tops)
 
 
-def _with_lemma(entry: Entry, token: Token) -> Entry:
-    """Overrule the lemma that the table gave an untagged word, if its sense belies that."""
-    label, word = entry.lexical_label or "", token.form.lower()
-    is_guess = token.pos is None and token.lemma != word and label.startswith(SEPARATOR)
-    if is_guess and "~" not in word and is_own_lemma(word, _parts(label)[1]):
-        return entry._replace(lexical_label=f"$LOWER${label}")
-    return entry
-
-
 def _lexical_label(node: Node, token: Token) -> str:
     properties = dict(node.properties)
     lemma = node.label if node.label != token.lemma else None
     pos = properties.get(POS) if properties.get(POS) != token.pos else None
-    parts = [lemma, properties.get(FRAME) or NO_SENSE, pos, properties.get(PRED)]
-    while not parts[-1]:
-        parts.pop()
-    return SEPARATOR.join((part or "").replace("~", "\\~") for part in parts)
+    return label_of([lemma, properties.get(FRAME) or NO_SENSE, pos, properties.get(PRED)])
 
 
 def _node(node: AlignedNode, tokens: Sequence[Token]) -> Node:
-    lemma, sense, pos, pred = _parts(node.label)
+    lemma, sense, pos, pred = parts_of(node.label)
     token = tokens[node.token]
     if lemma or pos:
         token = token._replace(lemma=lemma or token.lemma, pos=pos or token.pos)
     return word_node(node.token, token, sense if sense != NO_SENSE else None, pred)
-
-
-@lru_cache(maxsize=1 << 14)
-def _parts(label: str) -> tuple[str, ...]:
-    return (*(part.replace("\\~", "~") for part in _PARTS.split(label)), "", "", "")[:4]
 
 
 def _by_token(graph: Graph, tokens: Sequence[Token]) -> tuple[object, ...]:

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from amtool.bilexical import hull
 from amtool.graph import Graph, Sentence, Span, Token, make
-from amtool.text.tokenizer import tokenize
+from amtool.text.tokenizer import tokenize, with_normal_forms
+from amtool.text.values import written_values
 
 _PUNCTUATION = r"""
       --+ | [%(){}]
@@ -43,22 +44,24 @@ class Style(NamedTuple):
 
     def tokenize(self, text: str, graph: Graph | None = None) -> list[Token]:
         """Split `text`. Each node of `graph` is one token, and the rest fills the gaps."""
-        spans = [
-            token.span
-            for token in tokenize(text, _WHOLE if self.whole_hyphenated_words else _SPLIT)
-            if token.span
-        ]
+        separate = _WHOLE if self.whole_hyphenated_words else _SPLIT
+        tokens = tokenize(text, separate, written_values)
         if graph:
-            spans = list(_around(spans, [hull(node) for node in graph.nodes if node.anchors], text))
+            fixed = [hull(node) for node in graph.nodes if node.anchors]
+            spans = _around([token.span for token in tokens if token.span], fixed, text)
+            tokens = [Token(text[span.start : span.end], span) for span in spans]
         return [
-            make(Token, (self._form(text, span), span, None, None, None, None)) for span in spans
+            make(Token, (self._form(form, text, span), span, None, None, None, None))
+            for form, span, *_ in with_normal_forms(tokens)
+            if span
         ]
 
-    def _form(self, text: str, span: Span) -> str:
-        form = text[span.start : span.end]
+    def _form(self, form: str, text: str, span: Span) -> str:
         if not self.typographic:
             return form
         if form in ('"', "'"):
+            if (written := text[span.start : span.end]) in "“”‘’":
+                return written
             opens = not text[span.start - 1 : span.start].strip(" \t([{\"'“‘`")
             opens = opens and bool(text[span.end : span.end + 1].strip())
             return ("”“" if form == '"' else "’‘")[opens]

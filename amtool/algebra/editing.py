@@ -1,0 +1,50 @@
+"""Changing the supertag of a tree's entry, while its spans and properties stay with their nodes.
+
+The supertag keeps its type, so a well-typed tree stays well-typed.
+"""
+
+from amtool.algebra.constants import Constant
+from amtool.algebra.trees import Entry, Properties
+
+
+class EntryEditor:
+    """Nodes keep their numbers while they are edited. `entry` numbers them anew."""
+
+    def __init__(self, entry: Entry) -> None:
+        assert entry.supertag is not None
+        self._entry, self._supertag = entry, entry.supertag
+        self.root = 0
+        self.labels = dict(enumerate(entry.supertag.labels))
+        self.edges = list(entry.supertag.edges)
+        self.spans = {node: (start, end) for node, start, end in entry.spans}
+        self.properties = dict(entry.properties)
+
+    def add(self, label: str, properties: Properties = ()) -> int:
+        """Add a node, and return its number. An edge must then join it to the others."""
+        node = max(self.labels) + 1
+        self.labels[node], self.properties[node] = label, properties
+        return node
+
+    def remove(self, node: int) -> None:
+        """Remove a node with its edges."""
+        del self.labels[node]
+        self.edges = [edge for edge in self.edges if node not in edge[:2]]
+
+    def entry(self) -> Entry:
+        """The edited entry. Raises AlgebraError if its supertag is no longer connected."""
+        index = {node: position for position, node in enumerate(self.labels)}
+        lexical = self._supertag.lexical
+        supertag, number = Constant.of(
+            list(self.labels.values()),
+            [(index[source], index[target], label) for source, target, label in self.edges],
+            {source: index[node] for source, node in self._supertag.slots},
+            root=index[self.root],
+            lexical=None if lexical is None else index[lexical],
+            type=self._supertag.type,
+        )
+        new = {node: number[position] for node, position in index.items()}
+        spans = ((new[node], *span) for node, span in self.spans.items() if node in new)
+        properties = ((new[n], own) for n, own in self.properties.items() if own and n in new)
+        return self._entry._replace(
+            supertag=supertag, spans=tuple(sorted(spans)), properties=tuple(sorted(properties))
+        )

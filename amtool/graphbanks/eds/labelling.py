@@ -1,0 +1,232 @@
+"""The labels that a word licenses in EDS.
+
+A supertag's lexical node is a predicate, such as `_owl_n_1`, or the constant of a *carrier*, such
+as `card` or `named`. Its slot is WORD or that carrier, followed by any other labels in the supertag
+that stand for a word or a part of one: the slot of *unhappy* is `word _un-_a_neg`.
+"""
+
+import re
+from collections.abc import Sequence, Set
+from functools import lru_cache
+
+from amtool.algebra import Constant
+from amtool.graphbanks.labelling import WORD, Labelling
+from amtool.reserved import CARG
+from amtool.text import tables
+from amtool.text.inflection import WordClass, adjectives, is_english, lemmas
+from amtool.text.normalization import normal_form
+from amtool.text.values import Value
+from amtool.text.words import Word
+
+NEGATION = "neg"
+CLOSED = "closed"  # starts the slot of a supertag with no lexical node
+HOURS = ("basic_numbered_hour", "numbered_hour")  # in recent grammars, and in 1214
+
+_COPYING = frozenset({"named", "named_n", "quoted"})  # carriers whose constant is any word
+_DATES = frozenset({"dofm", "yofc"})
+_NUMERIC = frozenset({"card", "ord", "fraction", "year_range", *_DATES, *HOURS})
+_NO_PLAIN_CARRIERS = _NUMERIC | {WORD, "dofw", "mofy"}
+_NEGATIVE_STARTS = ("no", "un")  # as in nonstop and unasked
+_NEGATION_ALONE = f"{CLOSED} {NEGATION}"
+# The prefixes that the grammar sets off, each with the label that stands for it.
+_PREFIXES = {
+    NEGATION: "non",
+    "_un-_a_neg": "un",
+    "_un-_a_rvrs": "un",
+    "_re-_a_again": "re",
+    "_pre-_a_ante": "pre",
+    "_mis-_a_error": "mis",
+}
+_CLASSES: dict[str, WordClass] = {"n": "noun", "v": "verb", "a": "adj"}
+_PREDICATE = re.compile(r"_(?P<stem>.+?)(?P<rest>/\w+_u_unknown|_(?P<pos>[a-z])(?:_[^_]*)?)")
+
+
+class EdsLabelling(Labelling):
+    def slot(self, supertag: Constant) -> str:
+        labels = supertag.labels
+        constants = {target: source for source, target, role in supertag.edges if role == CARG}
+        if supertag.lexical is None:
+            return " ".join([CLOSED, *sorted({label for label in labels if label})])
+        spoken = {
+            label
+            for node, label in enumerate(labels)
+            if label and (label[0] == "_" or label == NEGATION or node in constants)
+        }
+        carrier = labels[constants[supertag.lexical]] if supertag.lexical in constants else None
+        return " ".join([carrier or WORD, *sorted(spoken)])
+
+    def slots(self, word: Word, had: Set[str]) -> Set[str]:
+        if word.kind == "negator":
+            return _slots_of_negator(word, had)
+        if word.kind in ("unit", "currency", "half of day"):
+            return {WORD}
+        if word.kind in ("address", "state"):
+            return {"named"}
+        if word.kind == "weekday":
+            return {"dofw"}
+        if word.value:
+            return _slots_of_value(word, word.value, had)
+        slots = {WORD, *had, *_COPYING}
+        if word.kind == "common" and _is_ordinary(word, had):
+            slots -= {"named", "named_n"}
+        elif word.kind == "name" and WORD not in had and not _is_english(word):
+            slots.remove(WORD)
+        short = word.lower.removesuffix(".")
+        if short in tables.MONTHS:
+            slots.add("mofy")
+        if short.removesuffix("s") in tables.WEEKDAYS or short in tables.WEEKDAYS:
+            slots.add("dofw")
+        slots.update(f"{WORD} {label}" for label in _PREFIXES if _without_prefix(word, label))
+        # A negation needs a word that negates, whatever a corpus's alignment made of "can't".
+        if word.lower.startswith(_NEGATIVE_STARTS):
+            return slots
+        return {slot for slot in slots if NEGATION not in slot.split()}
+
+    def ruled(self, word: Word, slot: str) -> str | None:
+        form, short = normal_form(word.token.form), word.lower.removesuffix(".")
+        if slot == WORD:
+            if word.kind == "half of day":
+                return "_oclock_x" if short[0] == "o" else f"_{short[0]}m_x"
+            unit = tables.UNITS[form] if word.kind == "unit" else tables.CURRENCIES.get(form)
+            return f"_{unit.name}_n_{unit.sense}" if unit else None
+        if slot in _NUMERIC and word.value:
+            return word.value.text
+        if slot == "mofy" and short in tables.MONTHS:
+            return tables.MONTH_NAMES[tables.MONTHS[short] - 1][:3].title()
+        if slot == "dofw" and (day := tables.WEEKDAYS.get(short.removesuffix("s"))):
+            return tables.WEEKDAY_NAMES[day - 1][:3].title()
+        if slot in _COPYING:
+            if word.kind == "state":
+                return tables.STATES[form].replace(" ", "+")
+            if word.value or form.upper() in tables.STATES:
+                return form
+        return None
+
+    def licensed(self, proposed: str, word: Word, slot: str, had: Set[str]) -> str | None:
+        carrier, *spoken = slot.split()
+        predicate = _PREDICATE.fullmatch(proposed)
+        if carrier != WORD:
+            is_copy = carrier in _COPYING and not spoken and _spells_name(proposed, word)
+            if is_copy and word.kind != "other" and proposed.lower() == word.lower:
+                return normal_form(word.token.form)
+            return proposed if is_copy or (proposed in had and not predicate) else None
+        if proposed in had:
+            return proposed
+        if predicate is None or (had and word.kind in ("negator", "number")):
+            return None
+        spelling = _without_prefix(word, spoken[0]) if len(spoken) == 1 else word.lower
+        if spelling is None or len(spoken) > 1:
+            return None
+        stem = _stem(predicate["stem"], predicate["pos"], spelling, word)
+        return f"_{stem}{predicate['rest']}" if stem else None
+
+    def fallback(self, word: Word, slot: str) -> str:
+        carrier, *spoken = slot.split()
+        if carrier != WORD:
+            return normal_form(word.token.form)
+        if spoken and (rest := _without_prefix(word, spoken[0])):
+            return f"_{rest}_a_1"
+        return noun_predicate(word.lower)
+
+    def stem(self, label: str) -> str:
+        predicate = _PREDICATE.fullmatch(label)
+        return (predicate["stem"] if predicate else label).lower()
+
+    def likely_slots(self, label: str, word: Word, slots: Sequence[str]) -> Sequence[str]:
+        if _PREDICATE.fullmatch(label):
+            prefix = word.lower.partition(self.stem(label)[:3])[0]
+            split = [slot for slot in slots if prefix and slot.startswith(f"{WORD} _{prefix}-_")]
+            return split or [f"{WORD} {NEGATION}" if prefix == "non" else WORD]
+        if label[0].isdigit():
+            return ["card", *HOURS]
+        return [slot for slot in slots if " " not in slot and slot not in _NO_PLAIN_CARRIERS]
+
+
+def noun_predicate(lower: str) -> str:
+    """The predicate of a word in lower case, taken as a noun."""
+    return f"_{_one_piece(lemmas(lower, 'noun')[0])}_n_1"
+
+
+def _slots_of_negator(word: Word, had: Set[str]) -> Set[str]:
+    """A negator is never a name or a quotation, however it is capitalised."""
+    if word.lower in ("not", "n't"):
+        return {_NEGATION_ALONE, *(slot for slot in had if _negates_or_is_idiom(slot, word))}
+    return {WORD, *(slot for slot in had if slot.startswith((WORD, CLOSED)))}
+
+
+def _negates_or_is_idiom(slot: str, word: Word) -> bool:
+    """*Not* has predicates of its own, such as `_not+only_c`."""
+    return (slot == WORD and word.lower == "not") or NEGATION in slot.split()[1:]
+
+
+def _slots_of_value(word: Word, value: Value, had: Set[str]) -> Set[str]:
+    """A fraction or a date may borrow supertags from its kin, which `with_own_carrier` mends."""
+    is_spelled = word.lower.isalpha()
+    if value.kind == "cardinal":
+        slots = {"card"}
+        number = int(value.text) if value.text.isdecimal() and len(value.text) < 5 else -1
+        slots.update(HOURS if 0 <= number <= 24 else ())
+        slots.update(["dofm"] if 1 <= number <= 31 else ())
+        slots.update(["yofc"] if number >= 1000 and not is_spelled else ())
+        slots.update(["named"] if word.lower.isdecimal() else ())
+    else:
+        slots = {
+            "ordinal": {"ord", "dofm"},
+            "fraction": {"fraction", "card"},
+            "date": {"dofm", "dofw", "mofy", "yofc"},
+            "time": {*HOURS},
+        }.get(value.kind, {WORD, "card", "named", "year_range", "yofc", "meas_np"})
+    if is_spelled and len(word.lower) > 2:  # "second" and "one" are words as well
+        slots.update(slot for slot in had if slot.startswith((WORD, CLOSED)))
+    return slots
+
+
+def _is_ordinary(word: Word, had: Set[str]) -> bool:
+    """Whether a word in lower case is known to be no name: *cat*, but neither *ada* nor *john*."""
+    if WORD in had or "named" in had:
+        return WORD in had
+    return _is_english(word)
+
+
+def _is_english(word: Word) -> bool:
+    return any(is_english(lemmas(word.lower, word_class)[0]) for word_class in _CLASSES.values())
+
+
+def _spells_name(constant: str, word: Word) -> bool:
+    return normal_form(constant).lower() in (word.lower, word.lower.removesuffix("."))
+
+
+@lru_cache(maxsize=1 << 12)
+def _without_prefix(word: Word, label: str) -> str | None:
+    """What is left of *unhappy* without the prefix that `label` stands for, if that is a word."""
+    prefix = _PREFIXES.get(label)
+    if prefix is None or not word.lower.startswith(prefix):
+        return None
+    rest = word.lower.removeprefix(prefix).removeprefix("-")
+    is_word = len(rest) > 2 and any(is_english(lemmas(rest, c)[0]) for c in _CLASSES.values())
+    # Only a negative prefix is worth the risk of finding "re" in "resort".
+    return rest if is_word and (prefix in ("un", "non") or not is_english(word.lower)) else None
+
+
+def _stem(proposed: str, pos: str | None, spelling: str, word: Word) -> str | None:
+    """The stem of a predicate that is made from a word, or None if `proposed` is not meant as one.
+
+    The network's copy may come from the table of lemmas, which does not know the word's class.
+    """
+    token, proposed = word.token, normal_form(proposed).lower()
+    if proposed == token.replacement:
+        return proposed
+    stems = [spelling, spelling.removesuffix(".")]
+    if pos in _CLASSES:
+        stems = list(lemmas(stems[-1] or spelling, _CLASSES[pos]))
+        if pos == "a":
+            stems = [*stems, spelling, *adjectives(spelling)]
+    if proposed in stems:
+        return _one_piece(proposed)
+    is_copy = proposed in (spelling, (token.lemma or "").lower())
+    return _one_piece(stems[0]) if is_copy else None
+
+
+def _one_piece(stem: str) -> str:
+    """In a predicate, an underscore ends the stem."""
+    return re.sub(r"[\s_]+", "+", stem)

@@ -1,0 +1,66 @@
+"""The nodes of a value that the network saw as one token.
+
+*Twenty-five* has one `card("25")` in the tree, and the grammar's `plus` of 20 and 5 in the graph.
+*9 am* has one hour in the tree, and `_am_x` beside it in the graph.
+"""
+
+from amtool.algebra import Entry, Properties
+from amtool.algebra.editing import EntryEditor
+from amtool.graph import Edge, Node, Span, Token
+from amtool.graphbanks.eds.labelling import HOURS
+from amtool.reserved import CARG
+from amtool.text.normalization import normalize
+from amtool.text.numbers import PLUS, Number, spelled_numbers
+from amtool.text.values import half_of_day, read_value
+
+EXPANDED = frozenset({"card", "ord", *HOURS})  # the labels of the nodes that `expand` may change
+# For a kind of value: its carrier, and the kin whose supertags it may borrow.
+_CARRIERS = {"fraction": ("fraction", {"card"}), "date": ("dofm", {"dofw", "mofy", "yofc"})}
+
+
+def with_own_carrier(entry: Entry, token: Token) -> Entry:
+    """The entry with `fraction` or `dofm` in place of a carrier that its token has borrowed."""
+    value = read_value(token.form)
+    if entry.supertag is None or value is None or value.kind not in _CARRIERS:
+        return entry
+    own, kin = _CARRIERS[value.kind]
+    editor = EntryEditor(entry)
+    editor.labels = {node: own if label in kin else label for node, label in editor.labels.items()}
+    return editor.entry()
+
+
+def expand(nodes: list[Node], edges: list[Edge], node: int, text: str, token: Span) -> None:
+    """If `node` holds the whole sum or time of day at `token`, add the nodes of its parts."""
+    written = normalize(text[token.start : token.end])
+    value = read_value(written.text)
+    if value is None or (CARG, value.text) not in nodes[node].properties:
+        return
+    label, others = nodes[node].label, tuple(p for p in nodes[node].properties if p[0] != CARG)
+
+    def anchors(start: int, end: int) -> tuple[Span]:
+        inside = written.original(start, end)
+        return (Span(token.start + inside.start, token.start + inside.end),)
+
+    def add(number: Number, words: list[tuple[int, int]], at: int, properties: Properties) -> None:
+        """As in the grammar, an operation is anchored on the word that brings it."""
+        if not number.parts:
+            constant = ((CARG, str(number.value)),)
+            nodes[at] = Node(label, anchors(*words[number.start]), constant)
+            return
+        bringer = number.parts[0].end - 1 if number.operation == PLUS else number.end - 1
+        nodes[at] = Node(number.operation, anchors(*words[bringer]), properties)
+        for role, part in zip(("ARG2", "ARG3"), number.parts, strict=True):
+            edges.append(Edge(at, len(nodes), role))
+            nodes.append(Node(None))
+            add(part, words, len(nodes) - 1, ())
+
+    if label in HOURS:
+        if time := half_of_day(written.text):
+            half, hour, rest = time
+            nodes[node] = nodes[node]._replace(anchors=anchors(*hour))
+            edges.append(Edge(len(nodes), node, "ARG1"))
+            nodes.append(Node(f"_{half}_x", anchors(*rest)))
+        return
+    for number, words in spelled_numbers(written.text):
+        if number.has_sum and str(number.value) == value.text:
+            add(number, words, node, others)

@@ -1,0 +1,134 @@
+"""The labels that a word licenses in a bilexical graphbank.
+
+A lexical label is `LEMMA~~SENSE~~TAG`, less the parts that the token has already. Any word may have
+a sense that names a word class, such as `n_1` or `v:e-i-p`, and that class gives its lemma. A sense
+for a closed class or a value, such as `pron` or `card`, is only for the words that had it or that
+have such a value.
+"""
+
+import re
+from collections.abc import Sequence, Set
+from functools import lru_cache
+
+from amtool.algebra import Constant
+from amtool.graphbanks.labelling import WORD, Labelling
+from amtool.text import tables
+from amtool.text.inflection import lemma as lemma_in_class
+from amtool.text.inflection import lemmas, wordnet
+from amtool.text.words import Word
+
+SEPARATOR, NO_SENSE = "~~", "_"
+NEGATION = "neg"  # DM's sense of *not*, and the label of its edge
+_NEGATING = f"{WORD} {NEGATION}"
+_PARTS = re.compile(r"(?<!\\)~~")
+
+_WORD_CLASSES = frozenset("nvapqcxu")
+_NAMES = frozenset({"named", "quoted"})
+_CLOSED = frozenset({NEGATION, "pron", "dofw", "mofy", "ellipsis", "thing", "person"})
+# The senses that each kind of value may have. The grammar's names for them start so.
+_SENSES_OF_VALUES = {
+    "cardinal": {"card", "yofc", "dofm", "basic", "numbered"},
+    "ordinal": {"ord", "dofm"},
+    "fraction": {"fraction", "card"},
+    "date": {"dofm"},
+    "time": {"basic", "numbered"},
+    "address": {"named"},
+    "code": {"card", "fraction", "named", "year", "yofc", "n", "a", "u"},
+}
+_SENSES_OF_KINDS = {
+    "unit": {"n"},
+    "currency": {"n"},
+    "half of day": {"x"},
+    "weekday": {"dofw"},
+    "state": {"named"},
+}
+_VALUES = frozenset().union(*_SENSES_OF_VALUES.values()) - _NAMES - _WORD_CLASSES
+_KNOWN = _WORD_CLASSES | _NAMES | _CLOSED | _VALUES
+_VALENCY_FRAME = re.compile(r"ev-w\d+f.*")  # PSD's senses, each of which belongs to one verb
+
+
+class BilexicalLabelling(Labelling):
+    def slot(self, supertag: Constant) -> str:
+        negates = any((a, label) == (supertag.lexical, NEGATION) for a, _, label in supertag.edges)
+        return _NEGATING if negates else WORD
+
+    def slots(self, word: Word, had: Set[str]) -> Set[str]:
+        if word.lower == "n't":
+            return {_NEGATING}
+        return had | ({_NEGATING} if word.lower == "not" else {WORD})
+
+    def licensed(self, proposed: str, word: Word, slot: str, had: Set[str]) -> str | None:
+        lemma, sense, *rest = parts_of(proposed)
+        word_class = re.split("[_:]", sense)[0]
+        is_known = proposed in had or any(parts_of(label)[1] == sense for label in had)
+        if not _may_have(sense, word_class, word, slot, is_known):
+            return None
+        if lemma and (proposed in had or lemma == word.token.form):
+            return proposed
+        if lemma and lemma.lower() not in _spellings(word):
+            return None
+        if word.token.pos is None or lemma:  # a tagger has chosen its lemma in context
+            lemma = _lemma(word, word_class) or lemma
+        return label_of([lemma if lemma != word.token.lemma else "", sense, *rest])
+
+    def fallback(self, word: Word, slot: str) -> str:
+        return SEPARATOR + NO_SENSE
+
+    def stem(self, label: str) -> str:
+        return parts_of(label)[0].lower()
+
+    def likely_slots(self, label: str, word: Word, slots: Sequence[str]) -> Sequence[str]:
+        return [_NEGATING, WORD] if word.kind == "negator" else [WORD]
+
+
+@lru_cache(maxsize=1 << 14)
+def parts_of(label: str) -> tuple[str, ...]:
+    """A label's lemma, sense, tag and mark of a predicate. Those that it lacks are empty."""
+    return (*(part.replace("\\~", "~") for part in _PARTS.split(label)), "", "", "")[:4]
+
+
+def label_of(parts: Sequence[str | None]) -> str:
+    """The inverse of `parts_of`."""
+    kept = list(parts)
+    while len(kept) > 2 and not kept[-1]:
+        kept.pop()
+    return SEPARATOR.join((part or "").replace("~", "\\~") for part in kept)
+
+
+def _may_have(sense: str, word_class: str, word: Word, slot: str, is_known: bool) -> bool:
+    """`is_known` says whether the word had this sense in training."""
+    if word_class not in _KNOWN:
+        return is_known or not _VALENCY_FRAME.fullmatch(sense)
+    if word.kind in _SENSES_OF_KINDS:
+        return word_class in _SENSES_OF_KINDS[word.kind]
+    if word.kind == "negator":
+        return word_class not in _NAMES and (is_known or slot == WORD or word_class == NEGATION)
+    if word.value:
+        is_word_too = is_known and word.lower.isalpha()  # as "second" is
+        return is_word_too or word_class in _SENSES_OF_VALUES[word.value.kind]
+    short = word.lower.removesuffix(".")
+    if word_class in ("dofw", "mofy"):
+        return is_known or short in (tables.WEEKDAYS if word_class == "dofw" else tables.MONTHS)
+    if word_class == "named" and word.kind == "common" and not is_known:
+        return lemma_in_class(word.lower, "noun") not in wordnet("noun")
+    return is_known or word_class not in _CLOSED | _VALUES
+
+
+def _lemma(word: Word, word_class: str) -> str | None:
+    """The lemma that a word has in its class, or None if the token's own will do."""
+    written = word.token.form.lower()
+    if word.kind in _SENSES_OF_KINDS or word_class in _NAMES or word.value:
+        return written
+    if not word.lower.isalpha():
+        return None
+    if word_class == "n" or (word_class == "u" and word.lower.endswith("s")):
+        return lemma_in_class(word.lower, "noun")
+    if word_class == "v":
+        return lemma_in_class(word.lower, "verb")
+    return written if word_class == "a" and written in wordnet("adj", "adv") else None
+
+
+def _spellings(word: Word) -> set[str | None]:
+    classes = (lemmas(word.lower, "noun"), lemmas(word.lower, "verb"), lemmas(word.lower, "adj"))
+    lemma = word.token.lemma
+    return {word.lower, word.token.form.lower(), lemma and lemma.lower()}.union(*classes)

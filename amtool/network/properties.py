@@ -1,0 +1,31 @@
+"""The scorer of each node's properties, such as tense and number.
+
+A node's properties come as one *bundle*, since few of their combinations occur: EDS has about 150.
+"""
+
+from torch import Tensor, nn, repeat_interleave
+from torch.nn.functional import relu_
+
+from amtool.network.embeddings import embedding
+from amtool.network.layout import Layout
+from amtool.network.spans import NodeBatch
+
+
+class PropertyScorer(nn.Module):
+    """Reads a node's token, its supertag, and which of the supertag's nodes it is."""
+
+    def __init__(self, inputs: int, size: int, supertags: int, kinds: int, bundles: int) -> None:
+        super().__init__()
+        self.token = nn.Linear(inputs, size)
+        self.kind = nn.Embedding(kinds, size)
+        self.supertag = embedding(supertags, size)
+        self.output = nn.Linear(size, bundles)
+
+    def forward(
+        self, states: Tensor, layout: Layout, supertags: Tensor, nodes: NodeBatch
+    ) -> Tensor:
+        """Return (M, bundles), from the states (N, inputs) and supertags (N,) of the rows."""
+        rows = layout.rows[repeat_interleave(nodes.counts), nodes.tokens]
+        owners = self.token(states) + self.supertag(supertags)
+        scores: Tensor = self.output(relu_(owners.index_select(0, rows) + self.kind(nodes.kinds)))
+        return scores.float()

@@ -1,0 +1,104 @@
+"""The lemma of a word whose class is known.
+
+A table of lemmas knows no context, so it takes *does* for the plural of *doe*. Once the parser has
+chosen a word's class, WordNet's lists of words and of irregular forms tell its lemma. They come
+with spacy-lookups-data.
+
+>>> lemma("does", "verb"), lemma("taxes", "noun"), lemma("ground", "noun"), lemma("zorks", "noun")
+('do', 'tax', 'ground', 'zork')
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
+from typing import Any, Literal
+
+WordClass = Literal["noun", "verb", "adj"]
+
+# A verb's stem that ends so has lost an e: "activating", "activate".
+_SILENT_E = ("at", "iz", "is", "ut", "ur", "c", "v", "bl", "gl")
+_CONTRACTED = {"'m": "be", "'re": "be", "'ve": "have", "ca": "can", "wo": "will", "sha": "shall"}
+_ADVERB_ENDINGS = (("ily", "y"), ("ly", ""), ("ally", ""), ("ly", "le"), ("ly", "e"), ("ly", "l"))
+
+
+@lru_cache(maxsize=1 << 15)
+def lemmas(word: str, word_class: WordClass) -> tuple[str, ...]:
+    """The lemmas that a word in lower case may have in this class, the likeliest first."""
+    if word_class == "verb" and word in _CONTRACTED:
+        return (_CONTRACTED[word],)
+    known = wordnet(word_class)
+    irregular = _table("lemma_exc")[word_class].get(word, [])
+    regular = [stem for stem in _stems(word, word_class) if stem in known]
+    found = list(dict.fromkeys([*irregular, *regular, *([word] if word in known else [])]))
+    if not found:
+        return (_guess(word, word_class),)
+    usual = lemma_table().get(word, word)
+    if word_class == "noun" and word in known and not word.endswith(("s", "men", "eeth")):
+        usual = word  # such as data, or ground
+    elif irregular:
+        usual = irregular[0]
+    return tuple(sorted(found, key=lambda candidate: candidate != usual))
+
+
+def lemma(word: str, word_class: WordClass) -> str:
+    """The likeliest of a word's `lemmas`."""
+    return lemmas(word, word_class)[0]
+
+
+def adjectives(adverb: str) -> list[str]:
+    """The adjectives that an adverb may be made from, those that WordNet has first.
+
+    >>> adjectives("happily")[0], adjectives("gently")[0], adjectives("owl")
+    ('happy', 'gentle', [])
+    """
+    stems = [adverb.removesuffix(end) + own for end, own in _ADVERB_ENDINGS if adverb.endswith(end)]
+    return [stem for stem in stems if stem in wordnet("adj")] or stems[:1]
+
+
+def is_english(word: str) -> bool:
+    """Whether WordNet has this lemma."""
+    return any(word in wordnet(word_class) for word_class in ("noun", "verb", "adj", "adv"))
+
+
+@cache
+def wordnet(*classes: str) -> frozenset[str]:
+    """The English lemmas of these classes: noun, verb, adj or adv."""
+    index = _table("lemma_index")
+    return frozenset(word for word_class in classes for word in index[word_class])
+
+
+def lemma_table() -> Mapping[str, str]:
+    """A lemma for each inflected word, whatever its class. It is what the network reads."""
+    return _table("lemma_lookup")
+
+
+def _stems(word: str, word_class: WordClass) -> Iterator[str]:
+    if not word.endswith("ss"):
+        for ending, own in _table("lemma_rules")[word_class]:
+            if word.endswith(ending) and len(stem := word.removesuffix(ending) + own) > 1:
+                yield stem
+
+
+def _guess(word: str, word_class: WordClass) -> str:
+    """The lemma of a word that no list has.
+
+    >>> [_guess(word, "verb") for word in ("blogged", "googlizing", "zorks", "yassifies")]
+    ['blog', 'googlize', 'zork', 'yassify']
+    """
+    if word_class == "adj" or not word.isalpha():
+        return word
+    if word_class == "verb" and (stem := re.sub(r"(?<=...)(ed|ing)$", "", word)) != word:
+        if re.search(r"([^aeioulsfz])\1$", stem):
+            return stem[:-1]
+        return re.sub("i$", "y", stem) + ("e" if stem.endswith(_SILENT_E) else "")
+    if re.search(r"..[^aeiou]ies$", word):
+        return word[:-3] + "y"
+    return re.sub(r"(?:(?<=ss|ch|sh|zz)e|(?<=x)e|(?<=.[^su])(?<!si|ti))s$", "", word)
+
+
+@cache
+def _table(name: str) -> Mapping[str, Any]:
+    from spacy.util import load_language_data, registry  # late, because spaCy imports torch
+
+    table: Mapping[str, Any] = load_language_data(registry.lookups.get("en")[name])  # type: ignore[assignment]
+    return table

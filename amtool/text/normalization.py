@@ -1,0 +1,99 @@
+"""One spelling for text that people type in several ways, and the way back to what they typed.
+
+>>> clean = normalize("isn´t t\\u200ben")
+>>> clean.text, clean.original(6, 9)
+("isn't ten", Span(start=6, end=10))
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from amtool.graph import Span
+
+_INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u202a\u202b\u202c\u202d\u202e"
+_LIGATURES = "ﬀﬁﬂﬃﬄ"
+_FULL_WIDTH = map(chr, range(0xFF01, 0xFF5F))
+_SPELLINGS = str.maketrans(
+    {
+        **{char: unicodedata.normalize("NFKC", char) for char in (*_LIGATURES, *_FULL_WIDTH)},
+        **dict.fromkeys("’ʼ´′ʹ‛ꞌ‘", "'"),
+        **dict.fromkeys("“”„‟″", '"'),
+        **dict.fromkeys("\u2010\u2011\u2212", "-"),  # hyphens, and the minus sign
+        **dict.fromkeys(_INVISIBLE, ""),
+        "\u2044": "/",  # the slash of a fraction
+        "\u03bc": "µ",
+    }
+)
+_CHANGES_LENGTH = re.compile(f"[{_INVISIBLE}{_LIGATURES}]")
+
+# The verbs that take n't, as they are spelled before it.
+NEGATABLE = (
+    "do|does|did|is|are|was|were|has|have|had|ca|could|wo|would|sha|should|must|might|need|ought|ai"
+)
+# What stands in for an apostrophe on keyboards that lack one, and in text that has lost them.
+_STAND_IN = re.compile(r"""(?<=\w)`(?=\w)|(?<=[nN])[ ;"](?=[tT](?![\w'-]))""")
+_BEFORE_STAND_IN = re.compile(rf"\b(?:{NEGATABLE})n$", re.IGNORECASE)
+_LONGEST_VERB = 8
+
+
+class Normalized(NamedTuple):
+    """A normalised text. `origins` has each character's place in the original, if any moved."""
+
+    text: str
+    origins: Sequence[Span] | None = None
+
+    def original(self, start: int, end: int) -> Span:
+        """Where the characters from `start` to `end` came from."""
+        if self.origins is None:
+            return Span(start, end)
+        return Span(self.origins[start].start, self.origins[end - 1].end)
+
+
+def normalize(text: str) -> Normalized:
+    """Compose accents (NFC), drop invisible characters, and make quotes and hyphens ASCII."""
+    origins = None
+    if text.isascii():
+        clean = text
+    elif unicodedata.is_normalized("NFC", text) and not _CHANGES_LENGTH.search(text):
+        clean = text.translate(_SPELLINGS)
+    else:
+        letters = list(_letters(text))
+        clean = "".join(spelling for spelling, _ in letters)
+        origins = [span for spelling, span in letters for _ in spelling]
+    return Normalized(_STAND_IN.sub(_apostrophe, clean), origins)
+
+
+@lru_cache(maxsize=1 << 15)
+def normal_form(word: str) -> str:
+    """The normalised spelling of a word. One that is wholly invisible stays as it is."""
+    return normalize(word).text or word
+
+
+def _letters(text: str) -> Iterator[tuple[str, Span]]:
+    """Each visible character, composed with the accents that follow it, and its place."""
+    letter, start, end = "", 0, 0
+    for at, char in enumerate(text):
+        if char in _INVISIBLE:
+            continue
+        if letter and (letter.isspace() or not _combines(char)):
+            yield unicodedata.normalize("NFC", letter).translate(_SPELLINGS), Span(start, end)
+            letter = ""
+        if not letter:
+            start = at
+        letter, end = letter + char, at + 1
+    yield unicodedata.normalize("NFC", letter).translate(_SPELLINGS), Span(start, end)
+
+
+def _combines(char: str) -> bool:
+    is_korean_vowel_or_coda = "\u1160" <= char <= "\u11ff"
+    return unicodedata.category(char).startswith("M") or is_korean_vowel_or_coda
+
+
+def _apostrophe(match: re.Match[str]) -> str:
+    at = match.start()
+    if match[0] == "`" or _BEFORE_STAND_IN.search(match.string, max(0, at - _LONGEST_VERB), at):
+        return "'"
+    return match[0]

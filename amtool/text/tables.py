@@ -1,0 +1,60 @@
+"""The tables of `values.toml`, in the shapes that look-ups need."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
+from typing import NamedTuple
+
+_TABLE = tomllib.loads(files(__package__).joinpath("values.toml").read_text("utf-8"))
+_NUMBERS, _CALENDAR = _TABLE["numbers"], _TABLE["calendar"]
+_TENS = list(enumerate(_NUMBERS["tens"].split(), 2))
+
+
+class Unit(NamedTuple):
+    """A unit or a currency. `values.toml` explains the fields."""
+
+    name: str
+    sense: str = "1"
+    measures: str = "monetary"
+    scale: str | None = None
+
+
+def _numbered(rows: Sequence[str]) -> dict[str, int]:
+    return {word: number for number, row in enumerate(rows, 1) for word in row.split()}
+
+
+NEGATORS = frozenset(_TABLE["negators"].split())
+IDIOMS = frozenset(_TABLE["idioms"])
+
+CARDINALS: Mapping[str, int] = {
+    **{word: value for value, word in enumerate(_NUMBERS["cardinals"].split())},
+    **{word: 10 * value for value, word in _TENS},
+}
+ORDINALS: Mapping[str, int] = {
+    **{word: value for value, word in enumerate(_NUMBERS["ordinals"].split())},
+    **{word[:-1] + "ieth": 10 * value for value, word in _TENS},
+}
+SCALES: Mapping[str, int] = _NUMBERS["scales"]
+SCALES_OF_MONEY: Mapping[str, int] = _NUMBERS["scales_of_money"]
+
+MONTH_NAMES: Sequence[str] = [row.split()[0] for row in _CALENDAR["months"]]
+WEEKDAY_NAMES: Sequence[str] = [row.split()[0] for row in _CALENDAR["weekdays"]]
+MONTHS: Mapping[str, int] = _numbered(_CALENDAR["months"])  # every spelling, with January as 1
+WEEKDAYS: Mapping[str, int] = _numbered(_CALENDAR["weekdays"])  # with Monday as 1
+DAYS_THAT_ARE_WORDS = frozenset(_CALENDAR["also_words"].split())
+BEFORE_DAYS = frozenset(_CALENDAR["before_days"].split())
+
+CURRENCIES: Mapping[str, Unit] = {sign: Unit(**row) for sign, row in _TABLE["currencies"].items()}
+_UNITS = {short: Unit(**row) for short, row in _TABLE["units"].items()}
+UNITS: Mapping[str, Unit] = {
+    **{
+        spelling: unit
+        for short, unit in _UNITS.items()
+        if len(short) > 1
+        for spelling in (short.lower(), short.upper())
+    },
+    **_UNITS,
+}
+
+STATES: Mapping[str, str] = _TABLE["states"]["codes"]
+AMBIGUOUS_STATES = frozenset(_TABLE["states"]["ambiguous"].split())

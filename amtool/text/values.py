@@ -1,0 +1,194 @@
+"""Values in text: where one stands, and what it is worth.
+
+A value is a number, a date, a time of day or an address. The tokeniser keeps each whole, so that a
+rule can read it from one token. All of this works on normalised text.
+
+>>> read_value("Sixteen"), read_value("5½").text, read_value("9:30 p.m.").text
+(Value(kind='cardinal', text='16'), '5 1/2', '9:30')
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from amtool.text.numbers import NUMBER_WORDS, spelled_numbers
+from amtool.text.tables import CURRENCIES, SCALES, SCALES_OF_MONEY, UNITS
+from amtool.text.tokenizer import groups
+
+ValueKind = Literal["cardinal", "ordinal", "fraction", "date", "time", "address", "code"]
+Stretch = tuple[int, int]
+
+_VULGAR = "¼-¾⅐-⅞"
+_DIGITS = r"(?:\d+(?:[.,]\d+)*|\.\d+)"
+_FRACTION = rf"(?:\d{{1,3}}[ -]\d{{1,2}}/\d{{1,3}}(?![/\w])|(?:\d+ ?)?[{_VULGAR}])"
+_MIDDLE = r"(?:-\d\d?-|/\d\d?/)"
+_DATE = rf"(?:\d{{4}}{_MIDDLE}\d\d?|\d\d?{_MIDDLE}(?:\d{{4}}|\d\d)|\d\d?\.\d\d?\.\d{{4}})"
+_HOURS = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+_HOUR = rf"(?:(?:[01]?\d|2[0-4])(?:[:.][0-5]\d)?|{_HOURS})"
+HALF_OF_DAY = r"(?:[ap]m|[ap]\.m\.?|o'?clock)"
+_END_OF_PATH = r"""(?:[^\s<>"()\[\]]|\([^\s<>"()]*\))*(?<![.,;:!?'*])"""
+_ADDRESS = rf"""(?:
+      (?:(?:https?|ftp|file)://|www\.)(?=[\w/]){_END_OF_PATH}
+    | [\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+
+    | (?:[\w-]{{1,63}}\.){{1,8}}(?:com|org|net|edu|gov|io|info|co\.uk|ac\.uk)\b(?:/{_END_OF_PATH})?
+)"""
+_TELEPHONE = r"(?:\+?\d{1,2}-)?\d{3}-\d{3}-\d{4}"
+_SIGN = r"(?:(?<![^\s(\[=:~\"])[-–+])"
+
+_MAY_HOLD_AN_ADDRESS = re.compile(r"[@:.](?:[^\W\d]\w|//)|@\w")
+_ADDRESSES = re.compile(rf"(?<![\w@.-]){_ADDRESS}", re.VERBOSE | re.IGNORECASE)
+_SUFFIXES = "|".join(map(re.escape, sorted([*UNITS, "bn", "m"], key=len, reverse=True)))
+_ANY_UNIT = r"(?!(?:st|nd|rd|th|ths|ish|ers?|es|ies)\b)[a-z]{2}[A-Za-z]{0,6}"
+_SCALES_OF_MONEY = "|".join(sorted(SCALES_OF_MONEY, key=len, reverse=True))
+_CURRENCY = f"[{''.join(CURRENCIES)}]"
+# Each group of a match is a token.
+_WRITTEN = re.compile(
+    rf"""(?=[-–+.\d°~<>≤≥±≈]|{_CURRENCY})(?:
+      (?<![\w./-])({_DATE}|{_TELEPHONE})(?![\w/]|-\d)
+    | (?<![\w.,:])(\d\d?(?:[:.]\d\d)?)[ ]?((?i:{HALF_OF_DAY}))(?!\w)
+    | (?<={_CURRENCY})({_DIGITS})((?i:{_SCALES_OF_MONEY}))\b
+    | ({_SIGN}?(?<![\w.,]){_DIGITS})(?:(-)({_DIGITS}))?({_SUFFIXES}|{_ANY_UNIT})(?!\w)
+    | ({_SIGN}{_DIGITS}(?:/\d+)?)(?![\w/])
+    | (°[CFcf]?)(?!\w)
+    | ([-–+])(?={_CURRENCY}\d)
+    | ([~<>≤≥±≈])(?=\d)
+    | ((?!\$){_CURRENCY}|(?<![A-Z])\$(?=\d))
+    )""",
+    re.VERBOSE,
+)
+_PHRASES = re.compile(
+    rf"(?<![\w.,:/])(?:(?P<words>{NUMBER_WORDS})|{_SIGN}?{_FRACTION}"
+    rf"|(?i:half (?:a )?(?:{'|'.join(SCALES)})\b))"
+)
+_MINUS = re.compile(rf"\bminus (?:{_DIGITS}|{NUMBER_WORDS}|[a-z]+)(?![\w/])", re.IGNORECASE)
+_SUBTRACTS = re.compile(r"(?:[\d%]|\bor) $", re.IGNORECASE)  # as in "9 minus 4", "plus or minus 4"
+_TIMES = re.compile(rf"(?<![\w.,:/])(?P<hour>{_HOUR}) ?(?P<half>{HALF_OF_DAY})(?!\w)", re.I)
+_MAY_HOLD_A_TIME = re.compile(r"[ \d](?:[ap]\.?m|o'?clock)\b")
+
+_KINDS: dict[ValueKind, re.Pattern[str]] = {
+    "address": _ADDRESSES,
+    "date": re.compile(_DATE),
+    "cardinal": re.compile(rf"[-+]?{_DIGITS}"),
+    "ordinal": re.compile(r"\d[\d,]*(?:st|nd|rd|th)", re.IGNORECASE),
+    "fraction": re.compile(r"[-+]?(?:\d+ )?\d+/\d+"),
+    "time": re.compile(r"(?:[01]?\d|2[0-4]):[0-5]\d(?::[0-5]\d)?"),
+    "code": re.compile(r"[-+.']?\d.*"),  # such as 1980s or 2.0.1, which stays as it is written
+}
+
+
+class Value(NamedTuple):
+    """`text` spells it in digits, if a rule can; what has digits already is left as it is."""
+
+    kind: ValueKind
+    text: str
+
+
+def written_values(text: str) -> Iterator[Stretch]:
+    """Where the tokens lie that every bank has: addresses, dates, signed numbers, units, signs.
+
+    Of two stretches that overlap, the later one holds.
+
+    >>> text = "-80°C, 5mg"
+    >>> [text[start:end] for start, end in written_values(text)]
+    ['-80', '°C', '5', 'mg']
+    """
+    for match in _WRITTEN.finditer(text):
+        yield from groups(match)
+    if _MAY_HOLD_AN_ADDRESS.search(text):
+        yield from (match.span() for match in _ADDRESSES.finditer(text))
+
+
+def phrasal_values(text: str) -> Iterator[Stretch]:
+    """Where values of several words lie: sums, negatives, mixed fractions and times of day.
+
+    A mere product, such as *two million*, is not among them: corpora have enough to learn from.
+
+    >>> text = "forty-two took 2 1/2 at 9 am"
+    >>> [text[start:end] for start, end in phrasal_values(text)]
+    ['forty-two', '2 1/2', '9 am']
+    """
+    for match in _PHRASES.finditer(text):
+        if match["words"]:
+            yield from _sums(match)
+        elif not match[0][-1].isascii() or "/" not in match[0] or _is_proper_fraction(match[0]):
+            yield match.span()
+    lower = text.lower()
+    if "minus " in lower:
+        yield from _negatives(text)
+    if _MAY_HOLD_A_TIME.search(lower):
+        yield from (match.span() for match in _TIMES.finditer(text) if _is_time(match))
+
+
+@lru_cache(maxsize=1 << 15)
+def read_value(form: str) -> Value | None:
+    """The value of a token, if it has one."""
+    if time := _TIMES.fullmatch(form):
+        hour = read_value(time["hour"])
+        return Value("time", hour.text if hour else time["hour"])
+    if form[:6].lower() == "minus " and (size := read_value(form[6:])):
+        return Value("cardinal", f"-{size.text}") if size.kind == "cardinal" else None
+    if form[:1].isalpha() and (value := _spelled(form.lower())):
+        return value
+    if form.isalpha():
+        return None
+    text = _plain_digits(form)
+    return next(
+        (Value(kind, text) for kind, shape in _KINDS.items() if shape.fullmatch(text)), None
+    )
+
+
+def half_of_day(form: str) -> tuple[str, Stretch, Stretch] | None:
+    """Of a token such as *9 a.m.*: "am" or "pm", the characters of the hour, and the others."""
+    time = _TIMES.fullmatch(form)
+    if time is None or time["half"][0] in "oO":
+        return None
+    return time["half"][0].lower() + "m", time.span("hour"), time.span("half")
+
+
+def _spelled(words: str) -> Value | None:
+    if words.startswith("half ") and (scale := SCALES.get(words.rpartition(" ")[2])):
+        return Value("cardinal", str(scale // 2))
+    for number, places in spelled_numbers(words):
+        if (places[number.start][0], places[number.end - 1][1]) == (0, len(words)):
+            return Value("ordinal" if number.is_ordinal else "cardinal", str(number.value))
+    return None
+
+
+def _plain_digits(form: str) -> str:
+    """With a hyphen for a minus, and a space and a slash in a mixed fraction."""
+    form = re.sub(r"^–(?=[.\d])", "-", form)
+    if vulgar := re.fullmatch(rf"([-+]?)(\d*) ?([{_VULGAR}])", form):
+        fraction = unicodedata.normalize("NFKC", vulgar[3]).replace("\u2044", "/")
+        return vulgar[1] + f"{vulgar[2]} {fraction}".lstrip()
+    return re.sub(r"^([-+]?\d+)-(?=\d+/\d+$)", r"\1 ", form)
+
+
+def _sums(run: re.Match[str]) -> Iterator[Stretch]:
+    for number, places in spelled_numbers(run[0]):
+        start, end = run.start() + places[number.start][0], run.start() + places[number.end - 1][1]
+        last = run.start() + places[number.end - 1][0]
+        # In "twenty one-room flats", the last word belongs to the next.
+        starts_compound = run.string[last - 1] == " " and run.string[end : end + 1] == "-"
+        if number.has_sum and not starts_compound:
+            yield start, end
+
+
+def _negatives(text: str) -> Iterator[Stretch]:
+    for match in _MINUS.finditer(text):
+        before = text[max(0, match.start() - 12) : match.start()]
+        follows_number = _SUBTRACTS.search(before) or read_value(("", *before.split())[-1])
+        if not follows_number and read_value(match[0]):
+            yield match.span()
+
+
+def _is_proper_fraction(text: str) -> bool:
+    *_, numerator, denominator = re.findall(r"\d+", text)
+    return int(numerator) < int(denominator)
+
+
+def _is_time(match: re.Match[str]) -> bool:
+    """*Which one am I* has no time in it."""
+    following = match.string[match.end() : match.end() + 3].lower()
+    return match["hour"][0].isdigit() or following not in (" i ", " i?")

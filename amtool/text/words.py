@@ -1,0 +1,151 @@
+"""What kind of word each token is, as far as spelling and neighbours leave no doubt.
+
+The kind decides which labels a word may take, and whether a graph may leave it out. The network is
+not asked, so what is decided here holds for every model.
+
+>>> tokens = [Token(form) for form in "Ada did n't take 5 mg in Troy , NY".split()]
+>>> [word.kind for word in words_of(tokens)]
+['other', 'common', 'negator', 'common', 'number', 'unit', 'common', 'name', 'other', 'state']
+"""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from amtool.graph import Token
+from amtool.text import tables
+from amtool.text.normalization import normal_form
+from amtool.text.values import HALF_OF_DAY, Value, read_value
+
+Kind = Literal[
+    "negator",
+    "number",  # or a date or a time of day
+    "address",
+    "currency",
+    "unit",  # an abbreviation that the table has, after a number
+    "half of day",  # am or pm, after an hour
+    "weekday",  # an abbreviation, such as Wed
+    "state",  # a postal code
+    "name",  # capitalised, where the sentence does not call for that
+    "common",  # in lower case, though the sentence has capitals
+    "other",
+]
+# The kinds that a graph may not leave out.
+ESSENTIAL = frozenset(
+    {"negator", "number", "address", "currency", "unit", "half of day", "weekday", "state", "name"}
+)
+
+_HALF_OF_DAY = re.compile(HALF_OF_DAY, re.IGNORECASE)
+_ZIP_CODE = re.compile(r"\d{5}")
+_OPENINGS = frozenset({'"', "'", "``", "`", ":", "(", "[", ".", "?", "!", "-", "--", "–", "—", "*"})
+# These have their kind only beside certain others.
+_AMBIGUOUS = frozenset(
+    {*tables.UNITS, *tables.STATES, *tables.SCALES_OF_MONEY, *tables.DAYS_THAT_ARE_WORDS}
+)
+
+
+class Word(NamedTuple):
+    """A token as the rules for labels see it. `token` has no span, so that like words are equal.
+
+    `lower` is its normalised form in lower case, under which a model remembers it.
+    """
+
+    token: Token
+    lower: str
+    kind: Kind
+    value: Value | None = None
+
+
+def words_of(tokens: Sequence[Token]) -> list[Word]:
+    """A word for each token of a sentence."""
+    forms = [token.form for token in tokens]
+    text = "".join(forms)
+    # Capitals tell nothing in a headline or a shout, and their lack nothing where there are none.
+    has_capitals = not text.islower()
+    is_prose = has_capitals and any(form.islower() and len(form) > 3 for form in forms)
+    is_prose = is_prose or 2 * sum(map(str.islower, forms)) > len(forms)
+    words: list[Word] = []
+    opens = True
+    for at, (form, _, lemma, pos, _, replacement) in enumerate(tokens):
+        word, is_ambiguous = _word(form, lemma, pos, replacement, has_capitals, is_prose > opens)
+        if is_ambiguous:
+            word = _in_context(word, words, forms[at + 1 : at + 2])
+        words.append(word)
+        opens = form in _OPENINGS
+    return words
+
+
+@lru_cache(maxsize=1 << 15)
+def _word(
+    form: str,
+    lemma: str | None,
+    pos: str | None,
+    replacement: str | None,
+    has_capitals: bool,
+    capital_tells: bool,
+) -> tuple[Word, bool]:
+    """The word on its own, and whether its neighbours may make it another kind."""
+    normal = normal_form(form)
+    lower, value = normal.lower(), read_value(normal)
+    kind: Kind = "other"
+    if lower in tables.NEGATORS:
+        kind = "negator"
+    elif value:
+        kind = "address" if value.kind == "address" else "number"
+    elif lower in tables.CURRENCIES:
+        kind = "currency"
+    elif _is_short_for_a_day(normal):
+        kind = "weekday"
+    elif capital_tells and normal[:1].isupper() and len(normal) > 1:
+        kind = "name"
+    elif has_capitals and normal.islower():
+        kind = "common"
+    is_amount = value is not None and value.kind == "cardinal" and lower[0].isdigit()
+    is_ambiguous = is_amount or {normal, lower} & _AMBIGUOUS or _HALF_OF_DAY.fullmatch(lower)
+    word = Word(Token(form, None, lemma, pos, None, replacement), lower, kind, value)
+    return word, bool(is_ambiguous)
+
+
+def _is_short_for_a_day(form: str) -> bool:
+    short = form.lower().removesuffix(".")
+    if short not in tables.WEEKDAYS or short in tables.WEEKDAY_NAMES:
+        return False
+    return short not in tables.DAYS_THAT_ARE_WORDS or form in ("Wed", "Weds")
+
+
+def _in_context(word: Word, before: Sequence[Word], following: Sequence[str]) -> Word:
+    if not before:
+        return word
+    form, previous = normal_form(word.token.form), before[-1]
+    earlier = before[-2] if len(before) > 1 else previous
+    if word.value:
+        is_debt = previous.kind == "currency" and _is_minus_before(before)
+        return word._replace(value=Value("cardinal", f"-{word.value.text}")) if is_debt else word
+    if previous.kind == "number" or (previous.lower == "-" and earlier.kind == "number"):
+        if earlier.kind == "currency" and (scale := tables.SCALES_OF_MONEY.get(word.lower)):
+            return word._replace(kind="number", value=Value("cardinal", str(scale)))
+        if _HALF_OF_DAY.fullmatch(form) and _is_hour(previous) and following != ["I"]:
+            return word._replace(kind="half of day")
+        if form in tables.UNITS:
+            return word._replace(kind="unit")
+    if word.lower in tables.DAYS_THAT_ARE_WORDS and previous.lower in tables.BEFORE_DAYS:
+        is_a_noun = word.lower in ("sun", "sat") and previous.lower not in ("on", "next", "last")
+        return word if is_a_noun and form.islower() else word._replace(kind="weekday")
+    if form in tables.STATES and previous.lower == "," and earlier.token.form[:1].isupper():
+        has_zip_code = bool(following and _ZIP_CODE.fullmatch(following[0]))
+        if has_zip_code or form not in tables.AMBIGUOUS_STATES:
+            return word._replace(kind="state")
+    return word
+
+
+def _is_minus_before(words: Sequence[Word]) -> bool:
+    """Whether the last word but one is a minus sign, as in *-$5*, and no dash, as in *$4-$5*."""
+    if len(words) < 2 or words[-2].lower != "-":
+        return False
+    return len(words) == 2 or words[-3].kind != "number"
+
+
+def _is_hour(word: Word) -> bool:
+    hour = re.fullmatch(r"(\d\d?)(?:[:.]\d\d)?", word.value.text if word.value else "")
+    return hour is not None and int(hour[1]) <= 24

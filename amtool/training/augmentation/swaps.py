@@ -1,0 +1,106 @@
+"""Swap a sentence's values, units, names and nouns for others, in the same tree.
+
+A swap is only proposed here. It is made if the new word licenses the old supertag, so that a year
+never becomes a fraction, whatever the graphbank calls the two.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from random import Random
+
+from amtool.algebra import Entry
+from amtool.graph import Token
+from amtool.graphbanks import Graphbank
+from amtool.network.outputs import Annotated
+from amtool.text import tables
+from amtool.text.inflection import is_english
+from amtool.text.words import Word
+from amtool.training.augmentation.fillers import MEASURES, Fillers
+from amtool.training.augmentation.variant import Variant
+
+# The chance that a word of each kind is swapped.
+VALUE, UNIT, NAME, CONTENT_WORD = 0.7, 0.6, 0.3, 0.12
+TRIES = 4  # fillers, for a word whose supertag takes only some
+FUNCTION_WORDS = 200  # the most frequent, which are left alone
+_INFLECTION = re.compile(r"(?:ing|(?<!e)ed|ly|s)?$")
+
+
+class Swaps:
+    def __init__(self, gold: Sequence[Annotated], bank: Graphbank, random: Random) -> None:
+        self.bank, self.random, self.fillers = bank, random, Fillers(random)
+        counts = Counter(token.form for tokens, _ in gold for token in tokens)
+        self.frequent = {form for form, _ in counts.most_common(FUNCTION_WORDS)}
+        alike: dict[Hashable, dict[str, None]] = defaultdict(dict)
+        for tokens, tree in gold:
+            for token, entry in zip(tokens, tree, strict=False):
+                if self._is_content_word(token, entry):
+                    alike[_role(token, entry)][token.form] = None
+        # Each word is listed once, so that rare ones are drawn as often as common ones.
+        self.alike = {role: list(forms) for role, forms in alike.items()}
+
+    def apply(self, variant: Variant) -> None:
+        """Swap some of a sentence's words. It goes backwards, since a filler may add a token."""
+        words = variant.words()
+        for at in reversed(range(len(words))):
+            if not variant.is_silent(at):
+                self._swap(variant, words, at)
+
+    def _swap(self, variant: Variant, words: Sequence[Word], at: int) -> None:
+        word, fillers, draw = words[at], self.fillers, self.random.random()
+        before = words[at - 1] if at else word
+        if word.lower in MEASURES and before.kind == "number":
+            if draw < UNIT:
+                variant.swap(at, fillers.unit(), any_label=True)
+        elif choices := self._values_for(word, words[max(0, at - 2) : at]):
+            if draw < VALUE:
+                self._try(variant, at, choices)
+        elif word.kind == "name":
+            stands_alone = before.kind != "name" and not _is_name(words[at + 1 : at + 2])
+            others = [fillers.state] if before.lower == "," else [fillers.address]
+            if draw < NAME:
+                self._try(variant, at, [fillers.name, *(others if stands_alone else ())])
+        elif draw < CONTENT_WORD and self._is_content_word(word.token, variant.tree[at]):
+            forms = self.alike.get(_role(word.token, variant.tree[at]))
+            if forms:
+                variant.swap(at, self.random.choice(forms))
+
+    def _values_for(self, word: Word, before: Sequence[Word]) -> list[Callable[[], str]]:
+        """The kinds of filler that may take a word's place, each as often as it is listed."""
+        fillers, after_sign = self.fillers, any(other.kind == "currency" for other in before)
+        if word.kind == "currency":
+            return [fillers.currency]
+        if word.lower in tables.WEEKDAY_NAMES:
+            return [fillers.weekday, fillers.date, lambda: word.token.form]
+        if word.lower in tables.SCALES:
+            return [fillers.scale_of_money, *[lambda: word.token.form] * 3] if after_sign else []
+        if word.value is None or word.value.kind != "cardinal" or word.value.text == "1":
+            return []
+        if after_sign:
+            return [lambda: str(self.random.randint(2, 999)), lambda: word.token.form]
+        return [*[fillers.number] * 4, fillers.negative, fillers.fraction, *[fillers.time] * 4]
+
+    def _try(self, variant: Variant, at: int, choices: Sequence[Callable[[], str]]) -> None:
+        for _attempt in range(TRIES):
+            # A word follows, so that the full stop of "a.m." is not taken for the sentence's.
+            first, *rest, _ = self.bank.tokenize(f"{self.random.choice(choices)()} then")
+            suffix = self.bank.time_suffix(variant.tree[at], at, rest[0].form) if rest else None
+            if (suffix or not rest) and variant.swap(at, first.form):
+                if suffix:
+                    variant.insert(at + 1, Token(rest[0].form, lemma=rest[0].form.lower()), suffix)
+                return
+
+    def _is_content_word(self, token: Token, entry: Entry) -> bool:
+        form = token.form
+        is_plain = entry.lexical_label is not None and form.isalpha() and form.islower()
+        return is_plain and form not in self.frequent and is_english(token.lemma or form)
+
+
+def _role(token: Token, entry: Entry) -> Hashable:
+    """What two words must share to stand in each other's place."""
+    ending = _INFLECTION.search(token.form)
+    return entry.supertag, entry.lexical_label, entry.properties, ending and ending[0]
+
+
+def _is_name(words: Sequence[Word]) -> bool:
+    return any(word.kind == "name" for word in words)

@@ -1,0 +1,106 @@
+"""A gold sentence that is being edited, with its tree kept in step."""
+
+from amtool.algebra import IGNORE, NO_HEAD, Entry
+from amtool.decomposition.templates import expand, templates_for
+from amtool.graph import Token
+from amtool.graphbanks import Graphbank
+from amtool.network.outputs import Annotated
+from amtool.text.inflection import lemma_table
+from amtool.text.words import Word, words_of
+
+
+class Variant:
+    """Its tokens have no spans, since there is no text for them to index."""
+
+    def __init__(self, sentence: Annotated, bank: Graphbank) -> None:
+        self.bank, self.is_changed = bank, False
+        self.tokens = [token._replace(span=None) for token in sentence.tokens]
+        self.tree = list(sentence.tree)
+
+    def words(self) -> list[Word]:
+        return words_of(self.tokens)
+
+    def label(self, at: int) -> str | None:
+        """The lexical label of a token, if it has one."""
+        template = self.tree[at].lexical_label
+        return template and expand(template, self.tokens[at])
+
+    def is_silent(self, at: int) -> bool:
+        return self.tree[at].supertag is None or self.tree[at].label == IGNORE
+
+    def children(self, at: int) -> list[int]:
+        return [child for child, entry in enumerate(self.tree) if entry.head == at]
+
+    def swap(self, at: int, form: str, *, any_label: bool = False) -> bool:
+        """Put another word in a token's place, if it licenses the supertag and a like label.
+
+        With `any_label`, the bank's fallback will do as the label. Returns whether it was done.
+        """
+        entry, labelling = self.tree[at], self.bank.labelling
+        if entry.supertag is None or self.is_silent(at):
+            return False
+        tokens = self.tokens.copy()
+        lemma = lemma_table().get(form.lower(), form.lower())
+        tokens[at] = tokens[at]._replace(form=form, lemma=lemma, replacement=None)
+        tokens[at] = self.bank.normalize(tokens)[at]
+        word, slot = words_of(tokens)[at], labelling.slot(entry.supertag)
+        if slot not in labelling.slots(word, frozenset()):
+            return False
+        if entry.lexical_label is not None:
+            label = labelling.ruled(word, slot)
+            if label is None and (proposed := expand(entry.lexical_label, word.token)):
+                label = labelling.licensed(proposed, word, slot, frozenset())
+            if label is None and not any_label:
+                return False
+            template = templates_for(label or labelling.fallback(word, slot), word.token)[0]
+            self.tree[at] = entry._replace(lexical_label=template)
+        self.tokens, self.is_changed = tokens, True
+        return True
+
+    def respell(self, at: int, form: str) -> None:
+        """Type a word otherwise. A label that was its very spelling follows; any other stays."""
+        old, label = self.tokens[at], self.label(at)
+        if form == old.form:
+            return
+        lemma = old.lemma
+        if form.lower() != old.form.lower() and old.pos is None:
+            lemma = lemma_table().get(form.lower(), form.lower())
+        self.tokens[at], self.is_changed = old._replace(form=form, lemma=lemma), True
+        if label is not None:
+            is_spelling = label == old.form and (
+                not label.islower() or "FORM" in self._template(at)
+            )
+            template = templates_for(form if is_spelling else label, self.tokens[at])[0]
+            self.tree[at] = self.tree[at]._replace(lexical_label=template)
+
+    def delete(self, at: int) -> None:
+        """Take out a token that has no children."""
+        del self.tokens[at], self.tree[at]
+        self._shift(at, -1)
+
+    def insert(self, at: int, token: Token, entry: Entry) -> None:
+        """Put in a token, whose head lies before it."""
+        self._shift(at - 1, 1)
+        self.tokens.insert(at, token)
+        self.tree.insert(at, entry)
+
+    def finished(self) -> Annotated:
+        tokens = tuple(self.bank.normalize(self.tokens))
+        return Annotated(tokens, self.bank.well_formed(tuple(self.tree), tokens))
+
+    def _template(self, at: int) -> str:
+        return self.tree[at].lexical_label or ""
+
+    def _shift(self, after: int, step: int) -> None:
+        """Move every reference to a token that lies after a position."""
+
+        def moved(position: int) -> int:
+            return position + step if position > after else position
+
+        self.is_changed = True
+        for at, entry in enumerate(self.tree):
+            spans = ((node, moved(start), moved(end)) for node, start, end in entry.spans)
+            self.tree[at] = entry._replace(
+                head=entry.head if entry.head == NO_HEAD else moved(entry.head),
+                spans=tuple(span for span in spans if span[1] < span[2]),
+            )
