@@ -27,8 +27,15 @@ class Labelling:
             return WORD
         return " ".join(sorted({label for label in supertag.labels if label}))
 
+    def keys(self, word: Word) -> Sequence[str]:
+        """The spellings under which a model remembers what a word had in training."""
+        return (word.lower,)
+
     def slots(self, word: Word, had: Set[str]) -> Set[str]:
-        """The slots that a word can fill, given those that it `had` in training."""
+        """The slots that a word can fill, given those that it `had` in training.
+
+        A word with none at all is always ⊥.
+        """
         return had | {WORD}
 
     def may_vanish(self, word: Word, had: Set[str]) -> bool:
@@ -47,6 +54,10 @@ class Labelling:
         spellings = (word.lower, word.token.lemma, word.token.replacement)
         is_copy = any(spelling.lower() in proposed.lower() for spelling in spellings if spelling)
         return proposed if is_copy or proposed in had else None
+
+    def companions(self, label: str, word: Word) -> Sequence[str]:
+        """The other words that a label spells, which must stand nearby: *real*, for *estate*."""
+        return ()
 
     def fallback(self, word: Word, slot: str) -> str:
         """The label of a word that had none in this slot, if it forbids all that is proposed."""

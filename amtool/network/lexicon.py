@@ -7,8 +7,9 @@ After decoding, it takes the likeliest label that it licenses in its supertag's 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain
 from math import log
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -20,12 +21,21 @@ from amtool.decomposition.templates import expand, templates_for
 from amtool.graphbanks.labelling import SILENT, WORD, Labelling
 from amtool.network.inputs import CACHED_WORDS
 from amtool.network.outputs import OutputVocabulary
-from amtool.network.usage import pairs_around
+from amtool.network.usage import Labels, pairs_around
 from amtool.text.tables import IDIOMS
 from amtool.text.words import Word
 
 TOP_K = 8  # the best templates, among which those that give one label pool their chances
 MAX_TRIED = 200  # templates, before a word falls back on what the rules make of it
+NEARBY = 4  # words on either side, among which the other words of a phrase must be
+
+
+class Label(NamedTuple):
+    """A licensed label, a template that gives it, and the words that must stand beside its own."""
+
+    text: str
+    template: str
+    companions: tuple[str, ...] = ()
 
 
 class Lexicon:
@@ -63,29 +73,34 @@ class Lexicon:
                 rows.append(bytes(size))
         return np.ndarray((len(rows), size), np.bool_, bytearray().join(rows))
 
-    def choose(self, scores: Scores, words: Sequence[Word], supertags: Indices) -> list[str]:
-        """Pick the lexical template of each of L words, given its supertag.
+    def choose(
+        self, scores: Scores, words: Sequence[Word], rows: Indices, supertags: Indices
+    ) -> list[str]:
+        """Pick a lexical template for L `rows` of a batch's `words`, given their `supertags`.
 
         `scores` holds the templates' logits (L, templates), and is changed.
         """
-        slots = [self.slots[supertag] for supertag in supertags.tolist()]
+        places = rows.tolist()
+        own = list(map(words.__getitem__, places))
+        slots = list(map(self.slots.__getitem__, supertags.tolist()))
         if not self.outputs.templates:
-            return list(map(self._fallback, words, slots))
-        seen = list(map(self._seen, words))
+            return list(map(self._fallback, own, slots))
+        seen = list(map(self._seen, own))
         columns = np.fromiter(chain.from_iterable(seen), dtype=np.intp)
-        scores[np.repeat(np.arange(len(words)), list(map(len, seen))), columns] += self.seen_bonus
+        scores[np.repeat(np.arange(len(own)), list(map(len, seen))), columns] += self.seen_bonus
         best, _, margin = Favourites.of(scores)
-        found = list(map(self._label, best.tolist(), words, slots))
-        chosen = [pair[1] if pair else "" for pair in found]
+        found = list(map(self._label, best.tolist(), own, slots))
+        chosen = [label.template if label and not label.companions else "" for label in found]
         # Mostly the best is licensed, and all the next best together cannot outweigh it.
-        is_licensed = np.fromiter(map(bool, found), dtype=bool, count=len(found))
+        is_licensed = np.fromiter(map(bool, chosen), dtype=bool, count=len(chosen))
         unsure = np.flatnonzero(~(is_licensed & (margin > log(TOP_K - 1))))
         logits, indices = torch.from_numpy(scores[unsure]).topk(min(TOP_K, scores.shape[1]))
         top = zip(unsure.tolist(), indices.tolist(), logits.softmax(1).tolist(), strict=True)
-        for row, templates, chances in top:
-            word, slot = words[row], slots[row]
-            labels = (self._label(template, word, slot) for template in templates)
-            chosen[row] = likeliest(labels, chances) or self._first(scores[row], word, slot)
+        for at, templates, chances in top:
+            word, slot = own[at], slots[at]
+            nearby = words[max(0, places[at] - NEARBY) : places[at] + NEARBY + 1]
+            labels = (_if_complete(self._label(t, word, slot), nearby) for t in templates)
+            chosen[at] = likeliest(labels, chances) or self._first(scores[at], word, slot, nearby)
         return chosen
 
     def _is_idiom(self, words: Sequence[Word], at: int) -> bool:
@@ -93,8 +108,11 @@ class Lexicon:
 
     def _forbidden_to_word(self, word: Word) -> bytes:
         usage = self.outputs.usage
-        had = {*usage.labels.get(word.lower, ()), *usage.unrecorded}
-        slots = (self._supertags_of.keys() & self.labelling.slots(word, had)) - {SILENT}
+        had = {*chain.from_iterable(self._usage(word)), *usage.unrecorded}
+        licensed = self.labelling.slots(word, had)
+        if not licensed:
+            return self._mask(frozenset({SILENT}))
+        slots = (self._supertags_of.keys() & licensed) - {SILENT}
         # A small corpus may have taught no supertag for numbers, or none for negation.
         slots = slots or self._supertags_of.keys() & {WORD}
         if not slots or self.labelling.may_vanish(word, had):
@@ -107,51 +125,66 @@ class Lexicon:
             forbidden[self._supertags_of[slot]] = False
         return forbidden.tobytes()
 
-    def _licensed_label(self, template: int, word: Word, slot: str) -> tuple[str, str] | None:
-        """The label that a template stands for, and a template that gives exactly that."""
+    def _licensed_label(self, template: int, word: Word, slot: str) -> Label | None:
         written = self.outputs.templates[template]
         proposed = expand(written, word.token)
         label = self.labelling.ruled(word, slot)
+        companions: tuple[str, ...] = ()
         if label is None and proposed:
             label = self.labelling.licensed(proposed, word, slot, frozenset(self._had(word, slot)))
+            companions = tuple(self.labelling.companions(label, word)) if label else ()
         if label is None:
             return None
-        return label, written if label == proposed else templates_for(label, word.token)[0]
+        exact = written if label == proposed else templates_for(label, word.token)[0]
+        return Label(label, exact, companions)
 
-    def _first(self, scores: Scores, word: Word, slot: str) -> str:
-        ranked = np.argsort(-scores, kind="stable").tolist()
-        labels = (self._licensed_label(template, word, slot) for template in ranked)
-        found = next(filter(None, islice(labels, MAX_TRIED)), None)
-        return found[1] if found else self._fallback(word, slot)
+    def _first(self, scores: Scores, word: Word, slot: str, nearby: Sequence[Word]) -> str:
+        for template in np.argsort(-scores, kind="stable")[:MAX_TRIED].tolist():
+            if label := _if_complete(self._licensed_label(template, word, slot), nearby):
+                return label.template
+        return self._fallback(word, slot)
 
     def _fallback(self, word: Word, slot: str) -> str:
-        label = self.labelling.ruled(word, slot) or next(iter(self._had(word, slot)), None)
+        had = (
+            label for label in self._had(word, slot) if not self.labelling.companions(label, word)
+        )
+        label = self.labelling.ruled(word, slot) or next(had, None)
         return templates_for(label or self.labelling.fallback(word, slot), word.token)[0]
 
     def _had(self, word: Word, slot: str) -> Sequence[str]:
-        return self.outputs.usage.labels.get(word.lower, {}).get(slot, ())
+        return [label for labels in self._usage(word) for label in labels.get(slot, ())]
+
+    def _usage(self, word: Word) -> list[Labels]:
+        known = self.outputs.usage.labels
+        return [known[key] for key in self.labelling.keys(word) if key in known]
 
     def _templates_seen(self, word: Word) -> tuple[int, ...]:
         return tuple(self.outputs.templates_seen(word.token))
 
 
-def likeliest(labels: Iterable[tuple[str, str] | None], chances: Sequence[float]) -> str | None:
+def likeliest(labels: Iterable[Label | None], chances: Sequence[float]) -> str | None:
     """The first template of the likeliest label. The chances fall, and add up to 1.
 
-    Each of `labels` is a label with its template, or None for one that is not licensed. Here two
-    templates agree on *cat*:
+    None stands for a template that is not licensed. Here two of the others agree on *cat*:
 
-    >>> labels = [None, ("dog", "dog"), ("cat", "$LOWER$"), ("cat", "cat")]
+    >>> labels = [None, Label("dog", "dog"), Label("cat", "$LOWER$"), Label("cat", "cat")]
     >>> likeliest(labels, [0.4, 0.25, 0.2, 0.15])
     '$LOWER$'
     """
     pooled: dict[str, float] = defaultdict(float)
     first: dict[str, str] = {}
-    for found, chance in zip(labels, chances, strict=True):
-        if found:
-            label, template = found
-            first.setdefault(label, template)
-            pooled[label] += chance
-            if pooled[label] > 0.5:
-                return first[label]
+    for label, chance in zip(labels, chances, strict=True):
+        if label:
+            first.setdefault(label.text, label.template)
+            pooled[label.text] += chance
+            if pooled[label.text] > 0.5:
+                return first[label.text]
     return first[max(pooled, key=pooled.__getitem__)] if pooled else None
+
+
+def _if_complete(label: Label | None, nearby: Sequence[Word]) -> Label | None:
+    """A phrase's words may be inflected, so their first letters are enough."""
+    for companion in label.companions if label else ():
+        if not any(word.lower.startswith(companion[:3]) for word in nearby):
+            return None
+    return label

@@ -25,6 +25,8 @@ def _numbered(rows: Sequence[str]) -> dict[str, int]:
 
 NEGATORS = frozenset(_TABLE["negators"].split())
 IDIOMS = frozenset(_TABLE["idioms"])
+BEFORE_NOT = frozenset(_TABLE["before_not"].split())
+AFTER_NOT = frozenset(_TABLE["after_not"].split())
 
 CARDINALS: Mapping[str, int] = {
     **{word: value for value, word in enumerate(_NUMBERS["cardinals"].split())},
@@ -33,6 +35,10 @@ CARDINALS: Mapping[str, int] = {
 ORDINALS: Mapping[str, int] = {
     **{word: value for value, word in enumerate(_NUMBERS["ordinals"].split())},
     **{word[:-1] + "ieth": 10 * value for value, word in _TENS},
+}
+DENOMINATORS: Mapping[str, int] = {
+    **{word: value for word, value in ORDINALS.items() if value > 2},
+    **_NUMBERS["denominators"],
 }
 SCALES: Mapping[str, int] = _NUMBERS["scales"]
 SCALES_OF_MONEY: Mapping[str, int] = _NUMBERS["scales_of_money"]
