@@ -8,6 +8,7 @@ from amtool import graph as inner
 from amtool.algebra import NO_HEAD, Entry, format_graph
 from amtool.api.graphs import Graph
 from amtool.errors import AmtoolError
+from amtool.text.tokenizer import as_written
 from amtool.ties import with_graph
 
 
@@ -59,10 +60,17 @@ class Sentence:
     @cached_property
     def tokens(self) -> tuple[Token, ...]:
         """There are none in a corpus that was never tokenised."""
+        sentence = self._sentence.anchored()
         return tuple(
-            Token(form=t.form, start=t.span.start, end=t.span.end, lemma=t.lemma, pos=t.pos)
-            for t in self._sentence.anchored().tokens or ()
-            if t.span
+            Token(
+                form=as_written(token, sentence.text or ""),
+                start=token.span.start,
+                end=token.span.end,
+                lemma=token.lemma,
+                pos=token.pos,
+            )
+            for token in sentence.tokens or ()
+            if token.span
         )
 
     @cached_property

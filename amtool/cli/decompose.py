@@ -27,7 +27,7 @@ def command(output: str, report_file: str | None, jobs: int, **source: Any) -> N
     """Find an AM dependency tree for each graph of CORPUS, and write the trees as amconll.
 
     CORPUS is a raw corpus or the output of `preprocess`. A tree is exact if `postprocess` gives
-    back its graph's labels, edges, constants and tops, and otherwise approximate.
+    back its graph's labels, edges, properties and tops, and otherwise approximate.
 
     \b
     Example:

@@ -39,8 +39,11 @@ class Labelling:
         return had | {WORD}
 
     def may_vanish(self, word: Word, had: Set[str]) -> bool:
-        """Whether a graph may have no node for a word, outside the idioms that a model knows."""
-        return word.kind not in ESSENTIAL
+        """Whether a graph may have no node for a word, outside the idioms that a model knows.
+
+        Marks of punctuation may, and words that had none in training, such as the *to* of a verb.
+        """
+        return word.kind not in ESSENTIAL and (SILENT in had or not word.lower.isalpha())
 
     def ruled(self, word: Word, slot: str) -> str | None:
         """The label, if a rule gives it and the network is not to be asked."""

@@ -51,7 +51,7 @@ class Lexicon:
         for supertag, slot in enumerate(self.slots):
             self._supertags_of[slot].append(supertag)
         self._idioms = IDIOMS.union(outputs.usage.idioms)
-        self._in_idioms = {word for idiom in self._idioms for word in idiom.split()}
+        self._in_idioms = {idiom.partition("[")[2].rpartition("]")[0] for idiom in self._idioms}
         self._seen = lru_cache(CACHED_WORDS)(self._templates_seen)
         self._forbidden_to = lru_cache(CACHED_WORDS)(self._forbidden_to_word)
         self._mask = lru_cache(CACHED_WORDS)(self._mask_of_slots)

@@ -140,7 +140,7 @@ class Predictor(TaskRunner):
         root = words_of([ARTIFICIAL_ROOT] * self.artificial_root)
         words = list(chain.from_iterable(chain(sentence, root) for sentence in sentences))
         templates = np.full(len(words), None)
-        templates[rows] = self.lexicon.choose(logits, [words[r] for r in rows.tolist()], supertags)
+        templates[rows] = self.lexicon.choose(logits, words, rows, supertags)
         return cast(list[str | None], templates.tolist())
 
     def _nodes(

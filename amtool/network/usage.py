@@ -28,15 +28,16 @@ _Use = tuple[str, str | None]  # a slot and a label
 
 @dataclass(frozen=True)
 class Usage:
-    """`labels` is keyed by a word in lower case.
+    """`labels` is keyed by a word's spellings, as its bank's `Labelling.keys` gives them.
 
-    `idioms` are the pairs of words in which a negator, a number or a name mostly had no node.
+    `idioms` are the pairs, such as "[great] britain", in which a negator, a number or a name mostly
+    had no node.
     `unrecorded` are the slots whose words are not known, so that any word may have had them.
     """
 
     labels: Mapping[str, Labels] = field(default_factory=dict)
-    idioms: Sequence[str] = ()
-    unrecorded: Sequence[str] = ()
+    idioms: Sequence[str] = field(default_factory=list)
+    unrecorded: Sequence[str] = field(default_factory=list)
 
     @staticmethod
     def of(sentences: Iterable[tuple[Sequence[Token], Tree]], labelling: Labelling) -> "Usage":
@@ -73,19 +74,20 @@ class Usage:
 
 
 def pairs_around(words: Sequence[Word], at: int) -> Iterator[str]:
-    """The word at a position with each of its neighbours, if that is no mark of punctuation."""
+    """The word at a position, in brackets, with each neighbour that is no mark of punctuation."""
     if at and words[at - 1].lower[:1].isalnum():
-        yield f"{words[at - 1].lower} {words[at].lower}"
+        yield f"{words[at - 1].lower} [{words[at].lower}]"
     if at + 1 < len(words) and words[at + 1].lower[:1].isalnum():
-        yield f"{words[at].lower} {words[at + 1].lower}"
+        yield f"[{words[at].lower}] {words[at + 1].lower}"
 
 
 def _labels(uses: Mapping[Word, Counter[_Use]], labelling: Labelling) -> dict[str, Labels]:
     by_spelling: dict[str, Counter[_Use]] = defaultdict(Counter)
     examples: dict[str, Word] = {}
     for word, counts in uses.items():
-        by_spelling[word.lower].update(counts)
-        examples[word.lower] = word
+        for spelling in dict.fromkeys(labelling.keys(word)):
+            by_spelling[spelling].update(counts)
+            examples[spelling] = word
     labels: dict[str, Labels] = {}
     for spelling, counts in by_spelling.items():
         slots: dict[str, list[str]] = {}

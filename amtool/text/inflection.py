@@ -33,7 +33,8 @@ def lemmas(word: str, word_class: WordClass) -> tuple[str, ...]:
     if not found:
         return (_guess(word, word_class),)
     usual = lemma_table().get(word, word)
-    if word_class == "noun" and word in known and not word.endswith(("s", "men", "eeth")):
+    may_be_plural = word.endswith(("s", "men")) or (irregular and not word.endswith(("a", "i")))
+    if word_class == "noun" and word in known and not may_be_plural:
         usual = word  # such as data, or ground
     elif irregular:
         usual = irregular[0]

@@ -84,6 +84,14 @@ def with_normal_forms(tokens: Sequence[Token]) -> list[Token]:
     return normal
 
 
+def as_written(token: Token, text: str) -> str:
+    """A token's form as `text` has it, if they differ only by normalisation."""
+    written = text[token.span.start : token.span.end] if token.span else token.form
+    normal = normal_form(written)
+    is_same = token.form == normal or (token.form == "n't" and normal in _NEGATIONS)
+    return written if is_same else token.form
+
+
 def groups(match: re.Match[str]) -> Iterator[tuple[int, int]]:
     """The stretches of a match's groups, of those that are not empty."""
     return (match.span(group) for group, part in enumerate(match.groups(), 1) if part)

@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple
 
 from amtool.graph import Token
 from amtool.text import tables
-from amtool.text.normalization import normal_form
+from amtool.text.normalization import NEGATABLE, normal_form
 from amtool.text.values import HALF_OF_DAY, Value, read_value
 
 Kind = Literal[
@@ -37,11 +37,12 @@ ESSENTIAL = frozenset(
 )
 
 _HALF_OF_DAY = re.compile(HALF_OF_DAY, re.IGNORECASE)
+_NEGATED_VERB = re.compile(rf"n't|cannot|(?:{NEGATABLE})n'?t")
 _ZIP_CODE = re.compile(r"\d{5}")
 _OPENINGS = frozenset({'"', "'", "``", "`", ":", "(", "[", ".", "?", "!", "-", "--", "–", "—", "*"})
 # These have their kind only beside certain others.
 _AMBIGUOUS = frozenset(
-    {*tables.UNITS, *tables.STATES, *tables.SCALES_OF_MONEY, *tables.DAYS_THAT_ARE_WORDS}
+    {"not", *tables.UNITS, *tables.STATES, *tables.SCALES_OF_MONEY, *tables.DAYS_THAT_ARE_WORDS}
 )
 
 
@@ -49,12 +50,14 @@ class Word(NamedTuple):
     """A token as the rules for labels see it. `token` has no span, so that like words are equal.
 
     `lower` is its normalised form in lower case, under which a model remembers it.
+    `in_phrase` marks a *not* that may belong to a phrase, such as *not only*.
     """
 
     token: Token
     lower: str
     kind: Kind
     value: Value | None = None
+    in_phrase: bool = False
 
 
 def words_of(tokens: Sequence[Token]) -> list[Word]:
@@ -89,7 +92,7 @@ def _word(
     normal = normal_form(form)
     lower, value = normal.lower(), read_value(normal)
     kind: Kind = "other"
-    if lower in tables.NEGATORS:
+    if lower in tables.NEGATORS or is_negated_verb(lower):
         kind = "negator"
     elif value:
         kind = "address" if value.kind == "address" else "number"
@@ -107,6 +110,11 @@ def _word(
     return word, bool(is_ambiguous)
 
 
+def is_negated_verb(lower: str) -> bool:
+    """Whether a word is *n't*, or a verb with it, as in text that was split only at spaces."""
+    return bool(_NEGATED_VERB.fullmatch(lower))
+
+
 def _is_short_for_a_day(form: str) -> bool:
     short = form.lower().removesuffix(".")
     if short not in tables.WEEKDAYS or short in tables.WEEKDAY_NAMES:
@@ -115,6 +123,10 @@ def _is_short_for_a_day(form: str) -> bool:
 
 
 def _in_context(word: Word, before: Sequence[Word], following: Sequence[str]) -> Word:
+    if word.lower == "not":
+        follows = bool(before) and before[-1].lower in tables.BEFORE_NOT
+        precedes = bool(following) and following[0].lower() in tables.AFTER_NOT
+        return word._replace(in_phrase=follows or precedes)
     if not before:
         return word
     form, previous = normal_form(word.token.form), before[-1]

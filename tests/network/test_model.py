@@ -4,6 +4,7 @@ import pytest
 import torch
 
 from amtool import formats
+from amtool.graphbanks import get_graphbank
 from amtool.network import losses
 from amtool.network.inputs import InputVocabulary
 from amtool.network.model import Network
@@ -11,11 +12,14 @@ from amtool.network.outputs import Annotated, OutputVocabulary
 from amtool.network.targets import Target, Targets
 from amtool.pipeline import Pipeline
 from amtool.training.presets import settings_for
+from tests.properties import inflected
 
 
 @pytest.fixture(scope="module")
 def trees(fixtures):
-    outcomes = Pipeline("eds").decompose_all(formats.read(fixtures / "eds/train.mrp"))
+    outcomes = Pipeline("eds").decompose_all(
+        map(inflected, formats.read(fixtures / "eds/train.mrp"))
+    )
     return [Annotated(outcome.sentence.tokens, outcome.sentence.tree) for outcome in outcomes]
 
 
@@ -24,7 +28,7 @@ def random_network(trees, config, *, spans=True, **overrides):
     everything = settings_for("fast", config, overrides)
     settings = everything.network
     inputs = InputVocabulary.of((token for tree in trees for token in tree.tokens), settings)
-    outputs = OutputVocabulary.of(trees, settings, spans=spans)
+    outputs = OutputVocabulary.of(trees, get_graphbank("eds" if spans else "dm"), settings)
     torch.manual_seed(0)
     network = Network(inputs, [outputs], settings).eval()
     for weight in network.parameters():
@@ -61,5 +65,6 @@ def test_supertags_and_templates_past_the_limit_leave_the_loss_finite(trees, tin
 
 
 def test_the_output_vocabulary_survives_json(trees):
-    vocabulary = OutputVocabulary.of(trees, settings_for().network, spans=True)
+    vocabulary = OutputVocabulary.of(trees, get_graphbank("eds"), settings_for().network)
+    assert vocabulary.bundles and vocabulary.usage.labels
     assert OutputVocabulary.from_dict(json.loads(json.dumps(vocabulary.to_dict()))) == vocabulary

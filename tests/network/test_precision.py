@@ -27,7 +27,8 @@ def model():
 
 def predictor(model, name):
     outputs, settings = model.tasks[0].vocabulary, model.settings.parsing
-    return Predictor(model.network, 0, model.inputs, outputs, settings, precision=name)
+    labelling = model.tasks[0].pipeline.graphbank.labelling
+    return Predictor(model.network, 0, model.inputs, outputs, settings, labelling, precision=name)
 
 
 @torch.inference_mode()

@@ -9,7 +9,7 @@ from amtool.text import tokenizer
 from amtool.text.tokenizer import split_sentences, tokenize
 
 NOTHING = re.compile("(?!)")
-WORDS = ["owl", "Owl", "US", "U.S", "a", "etc", "Mr", "cannot", "gonna", "wed", "can't", "5km", "é"]
+WORDS = ["owl", "Owl", "US", "U.S", "a", "etc", "Mr", "gonna", "5km", "é"]
 
 
 @pytest.fixture(scope="module")
@@ -41,6 +41,7 @@ def test_the_tokens_are_those_that_spacy_finds_in_the_whole_text(nlp, text):
 
 def test_every_exception_of_spacys_is_kept_before_a_comma_or_a_full_stop(nlp):
     words = [word for word in nlp.tokenizer.rules if re.fullmatch(r"[A-Za-z]+\.?", word)]
+    words = [word for word in words if word.lower().rstrip(".") not in ("wed", "id")]
     assert len(words) > 100
     text = " ".join(word.rstrip(".") + mark for word in words for mark in ("", ",", "."))
     assert spans(text) == spacys_spans(nlp, text)
@@ -80,3 +81,45 @@ def test_an_opening_quote_or_bracket_goes_with_the_sentence_that_it_opens(space)
 )
 def test_a_mark_inside_a_sentence_does_not_end_it(sentences):
     assert split_sentences(" ".join(sentences)) == sentences
+
+
+def normal_forms(text):
+    return [token.form for token in tokenizer.with_normal_forms(tokenize(text, NOTHING))]
+
+
+@pytest.mark.parametrize(
+    "typed", ["isn't", "isn’t", "isnʼt", "isn´t", "isn`t", "isnt", "isn t", "isN'T", "is\u200bn't"]
+)
+def test_a_negation_is_one_token_however_it_is_typed(typed):
+    assert normal_forms(f"({typed} it?)") == ["(", "is", "n't", "it", "?", ")"]
+
+
+@pytest.mark.parametrize(
+    ("text", "forms"),
+    [
+        ("DON'T, CANNOT, WONT", "DO n't , CAN NOT , WO n't"),
+        ("I'M in, WE'LL see", "I 'M in , WE 'LL see"),
+        ("Wed. (wed) id", "Wed . ( wed ) id"),
+        ("Windows NT and paint in T major", "Windows NT and paint in T major"),
+    ],
+)
+def test_contractions_are_split_in_any_capitals_and_other_words_are_not(text, forms):
+    assert normal_forms(text) == forms.split()
+
+
+def test_spans_index_the_text_as_it_was_written():
+    text = "\ufeffA ﬁne cafe\u0301 has t\u200ben"
+    tokens = tokenize(text, NOTHING)
+    assert [token.form for token in tokens] == ["A", "fine", "café", "has", "ten"]
+    written = ["A", "ﬁne", "cafe\u0301", "has", "t\u200ben"]
+    assert [text[slice(*token.span)] for token in tokens] == written
+    assert [tokenizer.as_written(token, text) for token in tokens] == written
+
+
+@given(st.text("an't ’\u200b\u0301\u00adﬁ5-\n"))
+def test_any_text_gives_tokens_in_order_and_inside_it(text):
+    tokens = tokenize(text, NOTHING)
+    ends = [end for token in tokens for end in token.span]
+    assert all(0 <= end <= len(text) for end in ends)
+    assert [token.span.start for token in tokens] == sorted(token.span.start for token in tokens)
+    assert all(token.form.strip() for token in tokens)

@@ -16,7 +16,7 @@ from amtool.text import tables
 from amtool.text.inflection import WordClass, adjectives, is_english, lemmas
 from amtool.text.normalization import normal_form
 from amtool.text.values import Value
-from amtool.text.words import Word
+from amtool.text.words import Word, is_negated_verb
 
 NEGATION = "neg"
 CLOSED = "closed"  # starts the slot of a supertag with no lexical node
@@ -37,6 +37,8 @@ _PREFIXES = {
     "_pre-_a_ante": "pre",
     "_mis-_a_error": "mis",
 }
+# Phrases that the grammar also finds where some of their words are not written.
+_ELLIPTICAL = ("_in+order+to_x", "_how+about_x", "_had+better_v_qmodal", "_what+is+more_a_1")
 _CLASSES: dict[str, WordClass] = {"n": "noun", "v": "verb", "a": "adj"}
 _PREDICATE = re.compile(r"_(?P<stem>.+?)(?P<rest>/\w+_u_unknown|_(?P<pos>[a-z])(?:_[^_]*)?)")
 
@@ -120,6 +122,13 @@ class EdsLabelling(Labelling):
         stem = _stem(predicate["stem"], predicate["pos"], spelling, word)
         return f"_{stem}{predicate['rest']}" if stem else None
 
+    def companions(self, label: str, word: Word) -> Sequence[str]:
+        if label in _ELLIPTICAL or word.value or self.stem(label) == word.lower:
+            return ()
+        parts = re.split("[+_]", self.stem(label))
+        own = [part for part in parts if part[:3] == word.lower[:3]]
+        return [part for part in parts if part not in (*own, "and", "")] if own else ()
+
     def fallback(self, word: Word, slot: str) -> str:
         carrier, *spoken = slot.split()
         if carrier != WORD:
@@ -149,14 +158,14 @@ def noun_predicate(lower: str) -> str:
 
 def _slots_of_negator(word: Word, had: Set[str]) -> Set[str]:
     """A negator is never a name or a quotation, however it is capitalised."""
-    if word.lower in ("not", "n't"):
+    if word.lower == "not" or is_negated_verb(word.lower):
         return {_NEGATION_ALONE, *(slot for slot in had if _negates_or_is_idiom(slot, word))}
     return {WORD, *(slot for slot in had if slot.startswith((WORD, CLOSED)))}
 
 
 def _negates_or_is_idiom(slot: str, word: Word) -> bool:
     """*Not* has predicates of its own, such as `_not+only_c`."""
-    return (slot == WORD and word.lower == "not") or NEGATION in slot.split()[1:]
+    return (slot == WORD and word.in_phrase) or NEGATION in slot.split()[1:]
 
 
 def _slots_of_value(word: Word, value: Value, had: Set[str]) -> Set[str]:

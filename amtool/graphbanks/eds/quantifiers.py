@@ -35,6 +35,7 @@ _ABSTRACT_NOUNS = {
         exchange_n""",
 }
 _USUAL_QUANTIFIER = {noun: q for q, nouns in _ABSTRACT_NOUNS.items() for noun in nouns.split()}
+_RELATIONS = ("poss", "compound", "appos", "neg", "loc_nonsp", "subord", "unknown", "measure")
 _NOUN = re.compile(r"_.+(?:_n(?:_[^_]*)?|/(?:nn\w*|fw)_u_unknown|_n_unknown)")
 _NO_NOUN = re.compile(r"_.+(?:_[vap](?:_[^_]*)?|/(?:vb|jj|rb)\w*_u_unknown)")
 _QUANTIFIER = re.compile(r".+_q(?:_[^_]*)?")
@@ -68,7 +69,8 @@ def _needs(label: str) -> tuple[int, int]:
     """The least and the most quantifiers of a node. Its label may be a template."""
     if label in _USUAL_QUANTIFIER or _NOUN.fullmatch(label):
         return 1, 1
-    return (0, 0) if _NO_NOUN.fullmatch(label) else (0, 1)
+    is_no_noun = label in _RELATIONS or _NO_NOUN.fullmatch(label) or _QUANTIFIER.fullmatch(label)
+    return (0, 0) if is_no_noun else (0, 1)  # a number or a conjunction may be either
 
 
 def _is_plainly_right(tree: Tree) -> bool:

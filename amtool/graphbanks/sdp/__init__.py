@@ -107,6 +107,11 @@ class Bilexical(Graphbank):
         return replace(super().with_dict(data), style=Style(**data["style"]))
 
 
+class Dm(Bilexical):
+    # DM takes its lemmas from the grammar's lexicon, in which each form of "be" is an entry.
+    labelling = BilexicalLabelling({"am", "is", "are", "was", "were", "been"})
+
+
 class Psd(Bilexical):
     def rewrite(self, edges: list[Edge], tops: Sequence[int]) -> tuple[list[Edge], Sequence[int]]:
         return gather(edges, tops, lambda label: self.rules.role(label, "", "").origin_owns)
@@ -144,7 +149,7 @@ def _by_token(graph: Graph, tokens: Sequence[Token]) -> tuple[object, ...]:
     )
 
 
-DM = Bilexical("dm", "sdp", builtin_rules("sdp/dm.toml"))
+DM = Dm("dm", "sdp", builtin_rules("sdp/dm.toml"))
 PAS = Bilexical("pas", "sdp", builtin_rules("sdp/pas.toml"))
 PSD = Psd("psd", "sdp", builtin_rules("sdp/psd.toml"))
 # Any other bank of this kind, with the table that its user brings.

@@ -15,7 +15,7 @@ from amtool.graphbanks.labelling import WORD, Labelling
 from amtool.text import tables
 from amtool.text.inflection import lemma as lemma_in_class
 from amtool.text.inflection import lemmas, wordnet
-from amtool.text.words import Word
+from amtool.text.words import Word, is_negated_verb
 
 SEPARATOR, NO_SENSE = "~~", "_"
 NEGATION = "neg"  # DM's sense of *not*, and the label of its edge
@@ -24,7 +24,11 @@ _PARTS = re.compile(r"(?<!\\)~~")
 
 _WORD_CLASSES = frozenset("nvapqcxu")
 _NAMES = frozenset({"named", "quoted"})
-_CLOSED = frozenset({NEGATION, "pron", "dofw", "mofy", "ellipsis", "thing", "person"})
+_ABSTRACT = """
+    pron recip ellipsis generic thing person place time temp manner reason part much-many little-few
+    comp superl more abstr interval dofw mofy season holiday era polite greet excl exchange minute
+"""
+_CLOSED = frozenset({NEGATION, *_ABSTRACT.split()})
 # The senses that each kind of value may have. The grammar's names for them start so.
 _SENSES_OF_VALUES = {
     "cardinal": {"card", "yofc", "dofm", "basic", "numbered"},
@@ -48,14 +52,25 @@ _VALENCY_FRAME = re.compile(r"ev-w\d+f.*")  # PSD's senses, each of which belong
 
 
 class BilexicalLabelling(Labelling):
+    """The words in `own_lemmas` are their own lemmas as verbs too."""
+
+    def __init__(self, own_lemmas: Set[str] = frozenset()) -> None:
+        self.own_lemmas = own_lemmas
+
+    def keys(self, word: Word) -> Sequence[str]:
+        """A sense belongs to a lemma, whichever of its forms had it."""
+        return (word.lower, (word.token.lemma or word.lower).lower())
+
     def slot(self, supertag: Constant) -> str:
         negates = any((a, label) == (supertag.lexical, NEGATION) for a, _, label in supertag.edges)
         return _NEGATING if negates else WORD
 
     def slots(self, word: Word, had: Set[str]) -> Set[str]:
-        if word.lower == "n't":
-            return {_NEGATING}
-        return had | ({_NEGATING} if word.lower == "not" else {WORD})
+        if is_negated_verb(word.lower):  # some corpora keep "isn't" whole, as one verb
+            return {_NEGATING} if word.lower == "n't" or WORD not in had else had
+        if word.lower == "not":
+            return {_NEGATING, *(had if word.in_phrase else ())}
+        return had | {WORD}
 
     def licensed(self, proposed: str, word: Word, slot: str, had: Set[str]) -> str | None:
         lemma, sense, *rest = parts_of(proposed)
@@ -63,12 +78,15 @@ class BilexicalLabelling(Labelling):
         is_known = proposed in had or any(parts_of(label)[1] == sense for label in had)
         if not _may_have(sense, word_class, word, slot, is_known):
             return None
+        if word_class == "named" and word.kind == "common" and _is_ordinary(word, had):
+            return None
         if lemma and (proposed in had or lemma == word.token.form):
             return proposed
         if lemma and lemma.lower() not in _spellings(word):
             return None
         if word.token.pos is None or lemma:  # a tagger has chosen its lemma in context
-            lemma = _lemma(word, word_class) or lemma
+            own = word.lower if word.lower in self.own_lemmas else _lemma(word, word_class)
+            lemma = own or lemma
         return label_of([lemma if lemma != word.token.lemma else "", sense, *rest])
 
     def fallback(self, word: Word, slot: str) -> str:
@@ -109,9 +127,14 @@ def _may_have(sense: str, word_class: str, word: Word, slot: str, is_known: bool
     short = word.lower.removesuffix(".")
     if word_class in ("dofw", "mofy"):
         return is_known or short in (tables.WEEKDAYS if word_class == "dofw" else tables.MONTHS)
-    if word_class == "named" and word.kind == "common" and not is_known:
-        return lemma_in_class(word.lower, "noun") not in wordnet("noun")
     return is_known or word_class not in _CLOSED | _VALUES
+
+
+def _is_ordinary(word: Word, had: Set[str]) -> bool:
+    """Whether a word in lower case is known to be no name: *cat*, but neither *ada* nor *john*."""
+    if had:
+        return any(not parts_of(label)[1].startswith("named") for label in had)
+    return lemma_in_class(word.lower, "noun") in wordnet("noun")
 
 
 def _lemma(word: Word, word_class: str) -> str | None:

@@ -66,12 +66,16 @@ class Variant:
         if form.lower() != old.form.lower() and old.pos is None:
             lemma = lemma_table().get(form.lower(), form.lower())
         self.tokens[at], self.is_changed = old._replace(form=form, lemma=lemma), True
-        if label is not None:
-            is_spelling = label == old.form and (
-                not label.islower() or "FORM" in self._template(at)
-            )
-            template = templates_for(form if is_spelling else label, self.tokens[at])[0]
-            self.tree[at] = self.tree[at]._replace(lexical_label=template)
+        supertag, labelling = self.tree[at].supertag, self.bank.labelling
+        if label is None or supertag is None:
+            return
+        if label == old.form:
+            [word] = words_of(self.tokens[at : at + 1])
+            slot = labelling.slot(supertag)
+            if form == (labelling.ruled(word, slot) or labelling.licensed(form, word, slot, set())):
+                label = form
+        template = templates_for(label, self.tokens[at])[0]
+        self.tree[at] = self.tree[at]._replace(lexical_label=template)
 
     def delete(self, at: int) -> None:
         """Take out a token that has no children."""
@@ -87,9 +91,6 @@ class Variant:
     def finished(self) -> Annotated:
         tokens = tuple(self.bank.normalize(self.tokens))
         return Annotated(tokens, self.bank.well_formed(tuple(self.tree), tokens))
-
-    def _template(self, at: int) -> str:
-        return self.tree[at].lexical_label or ""
 
     def _shift(self, after: int, step: int) -> None:
         """Move every reference to a token that lies after a position."""

@@ -1,0 +1,161 @@
+"""What EDS makes of a parsed tree: its quantifiers are mended, and its values spelled out."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+
+from amtool import formats
+from amtool.algebra import IGNORED, NO_HEAD, Entry, parse_constant, parse_type, term_type
+from amtool.graph import Edge, Graph, Node, Sentence, Span, Token
+from amtool.pipeline import Pipeline, postprocess
+
+PIPELINE = Pipeline("eds")
+EDS = PIPELINE.graphbank
+SUPERTAGS = {
+    "plain": ("(a<root> / --LEX--)", "()"),
+    "bare": ("(a<root> / --LEX-- :BV-of (b / udef_q))", "()"),
+    "name": ("(a<root> / named :carg (b / --LEX--))", "()"),
+    "det": ("(a<root> / --LEX-- :BV (b<det>))", "(det)"),
+    "own": ("(a<root> / poss :ARG1 (b<det> :BV-of (c / def_explicit_q)))", "(det)"),
+    "verb": ("(a<root> / --LEX-- :ARG1 (b<s>) :ARG2 (c<o>))", "(s, o)"),
+    "adjective": ("(a<root> / --LEX-- :ARG1 (b<s>))", "(s)"),
+    "card": ("(a<root> / card :carg (b / --LEX--))", "()"),
+    "hour": ("(a<root> / basic_numbered_hour :carg (b / --LEX--) :BV-of (c / udef_q))", "()"),
+}
+
+
+def entry(supertag, template, head=NO_HEAD, label="ROOT"):
+    graph, type = SUPERTAGS[supertag]
+    return Entry(parse_constant(graph, parse_type(type))[0], template, head, label)
+
+
+def graph_of(text, *tree):
+    tokens = PIPELINE.tokenize(Sentence(text=text)).tokens
+    mended = EDS.well_formed(tree, tokens)
+    return postprocess(Sentence(text=text, tokens=tokens, tree=mended, graphbank="eds")).graph
+
+
+def edges(graph, role):
+    label = [node.label for node in graph.nodes]
+    return sorted((label[a], label[b]) for a, b, own in graph.edges if own == role)
+
+
+def test_a_noun_with_no_quantifier_gets_that_of_its_kind_over_its_phrase():
+    old = entry("adjective", "_old_a_1", 1, "MOD_s")
+    graph = graph_of("old owls", old, entry("plain", "_owl_n_1"))
+    assert edges(graph, "BV") == [("udef_q", "_owl_n_1")]
+    assert [node.anchors for node in graph.nodes if node.label == "udef_q"] == [(Span(0, 8),)]
+    assert edges(graph_of("Ada", entry("name", "Ada")), "BV") == [("proper_q", "named")]
+
+
+def test_a_determiner_takes_the_place_of_the_nouns_own_quantifier():
+    graph = graph_of("no owls", entry("det", "_no_q", 1, "MOD_det"), entry("bare", "_owl_n_1"))
+    assert edges(graph, "BV") == [("_no_q", "_owl_n_1")] and len(graph.nodes) == 2
+
+
+def test_a_stray_determiner_moves_to_its_noun():
+    tree = [
+        entry("det", "_the_q", 4, "MOD_det"),
+        entry("bare", "_owl_n_1", 2, "APP_s"),
+        entry("verb", "_see_v_1"),
+        entry("det", "_a_q", 4, "MOD_det"),
+        entry("plain", "_fox_n_1", 2, "APP_o"),
+    ]
+    graph = graph_of("the owl sees a fox", *tree)
+    assert edges(graph, "BV") == [("_a_q", "_fox_n_1"), ("_the_q", "_owl_n_1")]
+
+
+def test_a_second_determiner_keeps_its_meaning_with_a_noun_of_its_own():
+    determiners = entry("det", "_all_q", 2, "MOD_det"), entry("det", "_the_q", 2, "MOD_det")
+    graph = graph_of("all the owls", *determiners, entry("plain", "_owl_n_1"))
+    assert edges(graph, "BV") == [("_all_q", "part_of"), ("_the_q", "_owl_n_1")]
+    assert edges(graph, "ARG1") == [("part_of", "_owl_n_1")]
+
+
+def test_a_possessive_gives_way_to_a_determiner_and_stays_a_possessive():
+    tree = entry("own", None, 2, "MOD_det"), entry("det", "_every_q", 2, "MOD_det")
+    graph = graph_of("her every wish", *tree, entry("plain", "_wish_n_1"))
+    assert edges(graph, "BV") == [("_every_q", "_wish_n_1")]
+    assert edges(graph, "ARG1") == [("poss", "_wish_n_1")]
+
+
+def test_a_determiner_with_no_noun_gets_one_and_a_verb_under_one_becomes_a_noun():
+    assert edges(graph_of("some", entry("det", "_some_q")), "BV") == [("_some_q", "generic_entity")]
+    graph = graph_of("the runs", entry("det", "_the_q", 1, "MOD_det"), entry("plain", "_run_v_1"))
+    assert edges(graph, "BV") == [("_the_q", "_run_n_1")]
+
+
+def test_gold_trees_are_left_alone(fixtures):
+    for sentence, _, _ in PIPELINE.decompose_all(formats.read(fixtures / "eds/train.mrp")):
+        assert EDS.well_formed(sentence.tree, sentence.tokens) == sentence.tree
+
+
+def test_any_modifiers_end_well_typed_with_one_quantifier_for_each_noun():
+    random = Random(1)
+    modifiers = [("det", "_the_q"), ("det", "_no_q"), ("own", None), ("adjective", "_big_a_1")]
+    for _ in range(300):
+        tree = [entry(random.choice(["plain", "bare"]), "_owl_n_1")]
+        for at in range(1, random.randint(1, 7)):
+            supertag, template = random.choice(modifiers)
+            label = "MOD_s" if supertag == "adjective" else "MOD_det"
+            tree.append(entry(supertag, template, random.randrange(at), label))
+        tokens = [Token("word")] * len(tree)
+        mended = EDS.well_formed(tuple(tree), tokens)
+        assert term_type(mended) == term_type(tuple(tree))
+        graph = postprocess(Sentence(tokens=tuple(tokens), tree=mended, graphbank="eds")).graph
+        bound = Counter(end for a, b, role in graph.edges if role == "BV" for end in (a, b))
+        for at, node in enumerate(graph.nodes):
+            if node.label.endswith(("_q", "_n_1", "part_of", "entity")):
+                assert bound[at] == 1, tree
+        assert sum(node.label == "_no_q" for node in graph.nodes) == sum(
+            own.lexical_label == "_no_q" for own in tree
+        )
+
+
+def described(graph, text):
+    return [
+        (node.label, dict(node.properties).get("carg"), text[slice(*node.anchors[0])])
+        for node in graph.nodes
+    ]
+
+
+def test_a_sum_gets_the_grammars_nodes_anchored_on_what_was_written():
+    text = "Two hun\u200bdred and six"
+    graph = graph_of(text, entry("card", "206"))
+    assert described(graph, text) == [
+        ("plus", None, "hun\u200bdred"),
+        ("times", None, "hun\u200bdred"),
+        ("card", "2", "Two"),
+        ("card", "100", "hun\u200bdred"),
+        ("card", "6", "six"),
+    ]
+    assert sorted(graph.edges) == [(0, 1, "ARG2"), (0, 4, "ARG3"), (1, 2, "ARG2"), (1, 3, "ARG3")]
+
+
+def test_a_time_of_day_gets_its_half():
+    graph = graph_of("9:30 PM", entry("hour", "9:30"))
+    assert {("basic_numbered_hour", "9:30", "9:30"), ("_pm_x", None, "PM")} < set(
+        described(graph, "9:30 PM")
+    )
+    assert edges(graph, "ARG1") == [("_pm_x", "basic_numbered_hour")]
+
+
+def test_a_fraction_that_borrowed_a_cardinals_supertag_is_a_fraction():
+    assert described(graph_of("2½", entry("card", "2 1/2")), "2½") == [("fraction", "2 1/2", "2½")]
+
+
+def test_a_gold_sum_keeps_its_own_nodes():
+    parts = [("card", 0, 5, "40"), ("plus", 0, 5, None), ("card", 6, 9, "2")]
+    nodes = tuple(Node(x, (Span(a, b),), (("carg", c),) if c else ()) for x, a, b, c in parts)
+    gold = Graph(nodes, (Edge(1, 0, "ARG2"), Edge(1, 2, "ARG3")), (1,))
+    sentence, status, _ = PIPELINE.decompose(Sentence(text="forty-two", graph=gold))
+    assert status == "exact" and [token.form for token in sentence.tokens] == ["forty", "-", "two"]
+
+
+@pytest.mark.parametrize("text", ["can't", "CANNOT"])
+def test_a_negation_belongs_to_its_negator(text):
+    nodes = tuple(Node(label, (Span(0, len(text)),)) for label in ("neg", "_can_v_modal"))
+    gold = Graph(nodes, (Edge(0, 1, "ARG1"),), (0,))
+    modal, negator, _ = PIPELINE.decompose(Sentence(text=text, graph=gold)).sentence.tree
+    assert "neg" in negator.supertag.labels and modal != IGNORED

@@ -1,0 +1,137 @@
+import pytest
+
+from amtool.graph import Token
+from amtool.graphbanks import get_graphbank
+from amtool.text.inflection import lemma
+from amtool.text.values import read_value
+from amtool.text.words import words_of
+
+ONES = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+ONES = ["", *ONES.split(), "sixteen", "seventeen", "eighteen", "nineteen"]
+TENS = ["", "", "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+
+
+def spelled(number):
+    for size, name in ((10**6, "million"), (1000, "thousand"), (100, "hundred")):
+        if number >= size:
+            rest = f" {'and ' * (number % size < 100)}{spelled(number % size)}"
+            return f"{spelled(number // size)} {name}{rest if number % size else ''}"
+    return ONES[number] if number < 20 else f"{TENS[number // 10]}-{ONES[number % 10]}".strip("-")
+
+
+def forms(text, bank="eds"):
+    return [token.form for token in get_graphbank(bank).tokenize(text)]
+
+
+def kinds(text):
+    bank = get_graphbank("eds")
+    return {word.token.form: word.kind for word in words_of(bank.normalize(bank.tokenize(text)))}
+
+
+def test_every_spelled_number_is_read():
+    for number in [*range(1, 1200), *range(1200, 5_000_000, 9973)]:
+        assert read_value(spelled(number)) == ("cardinal", str(number))
+
+
+@pytest.mark.parametrize(
+    ("form", "kind", "text"),
+    [
+        ("TWENTY FIRST", "ordinal", "21"),
+        ("a hundred and six", "cardinal", "106"),
+        ("half a million", "cardinal", "500000"),
+        ("minus forty", "cardinal", "-40"),
+        ("–3.5", "cardinal", "-3.5"),
+        ("1,200", "cardinal", "1,200"),
+        ("¾", "fraction", "3/4"),
+        ("2-1/4", "fraction", "2 1/4"),
+        ("22nd", "ordinal", "22nd"),
+        ("ten p.m.", "time", "10"),
+        ("23:05", "time", "23:05"),
+        ("1999-12-31", "date", "1999-12-31"),
+        ("owl@barn.net", "address", "owl@barn.net"),
+        ("4.0.1b", "code", "4.0.1b"),
+    ],
+)
+def test_a_token_has_its_value(form, kind, text):
+    assert read_value(form) == (kind, text)
+
+
+@pytest.mark.parametrize("form", ["owl", "a", "tension", "one two", "-", "minus owl", "B52"])
+def test_other_tokens_have_none(form):
+    assert read_value(form) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "tokens"),
+    [
+        ("from 4-6 to -7 (−8)", "from|4|-|6|to|-7|(|-8|)"),
+        ("2kg, 3-4ml, 90rpm, 5°F, 3rd, 80s", "2|kg|,|3|-|4|ml|,|90|rpm|,|5|°F|,|3rd|,|80s"),
+        ("£3m or 4€", "£|3|m|or|4|€"),
+        ("at 7 pm or 8:15a.m. on 2031-01-09", "at|7 pm|or|8:15a.m.|on|2031-01-09"),
+        ("Which one am I?", "Which|one|am|I|?"),
+        ("3 1/4 cups for 2 24/7 shops", "3 1/4|cups|for|2|24/7|shops"),
+        ("(see http://a.org/b_(c)?d=e-f).", "(|see|http://a.org/b_(c)?d=e-f|)|."),
+        ("Ask jo-ann@mail.co.uk, or owls.com.", "Ask|jo-ann@mail.co.uk|,|or|owls.com|."),
+        ("two hundred and three hundred", "two|hundred|and|three|hundred"),
+        ("forty one-way trips", "forty|one|-|way|trips"),
+        ("a thirty second wait", "a|thirty|second|wait"),
+        ("It is minus 3, and 9 minus 2", "It|is|minus 3|,|and|9|minus|2"),
+    ],
+)
+def test_a_value_is_one_token(text, tokens):
+    assert forms(text) == tokens.split("|")
+
+
+def test_dm_keeps_the_words_of_a_value_apart_but_not_those_of_an_address():
+    assert " ".join(forms("3 1/4 at 7pm on a.org/b-c", "dm")) == "3 1/4 at 7 pm on a.org/b-c"
+
+
+@pytest.mark.parametrize(
+    ("text", "form", "kind"),
+    [
+        ("Mix 4 g of salt", "g", "unit"),
+        ("The key of g minor", "g", "common"),
+        ("A 5 G network", "G", "other"),
+        ("It cost $4m", "m", "number"),
+        ("It is 4m tall", "m", "common"),
+        ("We sat on Sat", "sat", "common"),
+        ("We sat on Sat", "Sat", "weekday"),
+        ("They lie in the sun", "sun", "common"),
+        ("She left Reno, NV early", "NV", "state"),
+        ("Please call Jo Lee, MD today", "MD", "name"),
+        ("Write to Bowie, MD 20715 today", "MD", "state"),
+        ("Owls like Ada", "Ada", "name"),
+        ("OWLS LIKE ADA", "ADA", "other"),
+        ('She said "Owls sing"', "Owls", "other"),
+    ],
+)
+def test_a_words_neighbours_tell_its_kind(text, form, kind):
+    assert kinds(text)[form] == kind
+
+
+def test_a_minus_before_a_currency_belongs_to_the_amount_and_a_dash_does_not():
+    words = words_of([Token(form) for form in ["-", "$", "4", "or", "$", "5", "-", "$", "6"]])
+    assert [word.value.text for word in words if word.value] == ["-4", "5", "6"]
+
+
+@pytest.mark.parametrize(
+    ("word", "word_class", "expected"),
+    [
+        ("taxes", "noun", "tax"),
+        ("women", "noun", "woman"),
+        ("glass", "noun", "glass"),
+        ("building", "noun", "building"),
+        ("data", "noun", "data"),
+        ("blorfies", "noun", "blorfy"),
+        ("building", "verb", "build"),
+        ("does", "verb", "do"),
+        ("putting", "verb", "put"),
+        ("dying", "verb", "die"),
+        ("feed", "verb", "feed"),
+        ("singing", "verb", "sing"),
+        ("hoping", "verb", "hope"),
+        ("snorfed", "verb", "snorf"),
+    ],
+)
+def test_a_lemma_follows_the_word_class(word, word_class, expected):
+    assert lemma(word, word_class) == expected
