@@ -17,7 +17,7 @@ if typing.TYPE_CHECKING:
     from amtool.api.sentences import Sentence, Token, TreeNode
     from amtool.errors import AmtoolError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "AmtoolError",

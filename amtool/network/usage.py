@@ -74,7 +74,12 @@ class Usage:
 
 
 def pairs_around(words: Sequence[Word], at: int) -> Iterator[str]:
-    """The word at a position, in brackets, with each neighbour that is no mark of punctuation."""
+    """The word at a position, in brackets, with each neighbour that is no mark of punctuation.
+
+    A negator also comes alone, since a bank may never give it a node: PSD has none for *without*.
+    """
+    if words[at].kind == "negator" and words[at].lower not in ("not", "n't"):
+        yield f"[{words[at].lower}]"
     if at and words[at - 1].lower[:1].isalnum():
         yield f"{words[at - 1].lower} [{words[at].lower}]"
     if at + 1 < len(words) and words[at + 1].lower[:1].isalnum():
