@@ -3,7 +3,8 @@
 `draft` makes everything a node, `aligner` finds the nodes' words, `hosts` places the nodes that
 have none, `mentions` and `reentrancies` deal with the nodes that several others point at, and
 `roots` with the tokens that others reach at several nodes.
-`restoration` is the way back, and `completion` adds to a predicted tree what `memory` holds.
+`restoration` is the way back. In parsing, `labelling` says what each word licenses, `corrections`
+puts values and negations in their places, and `completion` adds what `memory` holds.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -24,7 +25,9 @@ from amtool.graphbanks.amr.aligner import Aligner, Problem
 from amtool.graphbanks.amr.alignment import align
 from amtool.graphbanks.amr.completion import complete
 from amtool.graphbanks.amr.concepts import Concepts
+from amtool.graphbanks.amr.corrections import corrected
 from amtool.graphbanks.amr.draft import Draft, draft_of
+from amtool.graphbanks.amr.labelling import AmrLabelling
 from amtool.graphbanks.amr.lexicons import Lexicons, read_lexicons
 from amtool.graphbanks.amr.memory import Memory
 from amtool.graphbanks.amr.names import NAME
@@ -42,6 +45,7 @@ class Amr(Graphbank):
     lexicons: Lexicons = field(default_factory=Lexicons)
 
     learns = True
+    labelling = AmrLabelling()
 
     def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:
         return tokenize(text)
@@ -61,7 +65,10 @@ class Amr(Graphbank):
         return restore(*from_original(graph, tokens) if is_original(sentence) else (graph, tokens))
 
     def complete(self, sentence: Sentence) -> Sentence:
-        return complete(sentence, self.memory, self._concepts)
+        if not sentence.tree:
+            return sentence
+        tree = corrected(sentence.tree, sentence.tokens or (), self.rules, self.memory)
+        return complete(replace(sentence, tree=tree), self.memory, self._concepts)
 
     def flaw(self, graph: Graph, aligned: AlignedGraph) -> str | None:
         repeats = [graph.edges, *(node.properties for node in graph.nodes)]

@@ -12,41 +12,43 @@ from amtool.decomposition.templates import expand, templates_for
 from amtool.decomposition.trees import assemble
 from amtool.graph import AlignedGraph, Sentence, Token
 from amtool.graphbanks.amr.concepts import Concepts
-from amtool.graphbanks.amr.corrections import correct_dates, correct_names
 from amtool.graphbanks.amr.english import PLAIN_ROLES, POSSESSIVES, SPEAKERS, SUBJECTS, is_frame
 from amtool.graphbanks.amr.memory import Memory
 from amtool.graphbanks.amr.mentions import pointer
 from amtool.graphbanks.amr.names import NAME, Name, spelled
 from amtool.graphbanks.amr.restoration import name_tokens
+from amtool.text.tables import STATES
+from amtool.text.words import Word, words_of
 
 Replacements = Iterator[tuple[int, str]]  # each token's position, with its replacement
+RULED_ROLES = ("unit", "scale", "weekday")  # a table has given the concepts that these lead to
 
 
 def complete(sentence: Sentence, memory: Memory, concepts: Concepts) -> Sentence:
-    tokens, tree = list(sentence.tokens or ()), list(sentence.tree or ())
-    if not tree:
-        return sentence
-    correct_names(tree, tokens, memory)
-    tree = [_relabelled(entry, token, concepts) for entry, token in zip(tree, tokens, strict=True)]
-    correct_dates(tree, tokens)
+    """Return a parsed sentence with better labels in its tree, and replacements on its tokens."""
+    tokens = list(sentence.tokens or ())
+    words = words_of(tokens)
+    pairs = zip(sentence.tree or (), words, strict=True)
+    tree = [_relabelled(entry, word, concepts) for entry, word in pairs]
     if graph := assemble(tuple(tree), tokens):
-        for at, replacement in chain(_names(graph, tokens, memory), _pronouns(graph, tokens)):
+        names = _names(graph, tokens, words, memory)
+        for at, replacement in chain(names, _pronouns(graph, tokens)):
             if "$REPL$" not in (tree[at].lexical_label or ""):
                 tokens[at] = tokens[at]._replace(replacement=replacement)
     return replace(sentence, tokens=tuple(tokens), tree=tuple(tree))
 
 
-def _relabelled(entry: Entry, token: Token, concepts: Concepts) -> Entry:
-    supertag = entry.supertag
+def _relabelled(entry: Entry, word: Word, concepts: Concepts) -> Entry:
+    supertag, token = entry.supertag, word.token
     label = entry.lexical_label and expand(entry.lexical_label, token)
     if not supertag or not label:
         return entry
     if NAME in supertag.labels:
         label = concepts.kind(label)
-    else:
+    elif not any(role in RULED_ROLES for _, end, role in supertag.edges if end == supertag.lexical):
         roles = [role for source, _, role in supertag.edges if source == supertag.lexical]
         has_arguments = any(role.startswith("ARG") for role in roles)
-        label = concepts.choose(label, token, has_arguments=has_arguments)
+        label = concepts.choose(label, word, has_arguments=has_arguments)
         if has_arguments and not is_frame(label):
             supertag = _without_frame(supertag)
     return entry._replace(supertag=supertag, lexical_label=templates_for(label, token)[0])
@@ -64,17 +66,21 @@ def _without_frame(supertag: Constant) -> Constant:
     ]
 
 
-def _names(graph: AlignedGraph, tokens: Sequence[Token], memory: Memory) -> Replacements:
+def _names(
+    graph: AlignedGraph, tokens: Sequence[Token], words: Sequence[Word], memory: Memory
+) -> Replacements:
     """A name is what training made of its words, or else a further mention of an earlier name."""
     first_mentions: dict[Name, int] = {}
     kinds = {node.token: node.label for node in graph.nodes if node.lexical}
     for node, positions in name_tokens(graph).items():
-        at, words = graph.nodes[node].token, spelled(tokens, positions)
-        name = memory.name(words)
+        at, written = graph.nodes[node].token, spelled(tokens, positions)
+        name = memory.name(written)
+        if words[at].kind == "state" and written == (tokens[at].form,):
+            name = name._replace(words=tuple(STATES[tokens[at].form].split()))
         first = first_mentions.setdefault(name, at)
         if first != at and at in kinds and first in kinds:
             yield at, pointer(first, kinds[first])
-        elif name != Name(words):
+        elif name != Name(written):
             yield at, str(name)
 
 

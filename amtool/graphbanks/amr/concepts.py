@@ -4,17 +4,28 @@ A network needs many examples to learn that *abdication* is `abdicate-01`. The f
 training, the optional lexicons and spaCy's list of English verbs know it outright.
 """
 
-import re
 from collections import Counter
 from itertools import chain
 
-from amtool.decomposition.templates import copies
-from amtool.graph import Token
-from amtool.graphbanks.amr.draft import constant, is_constant
-from amtool.graphbanks.amr.english import ACTION_ENDINGS, SILENT_E, is_frame, stems, without_sense
+from amtool.graphbanks.amr.draft import UNKNOWN, constant, is_constant
+from amtool.graphbanks.amr.english import (
+    ACTION_ENDINGS,
+    NEGATIVE_ENDINGS,
+    is_frame,
+    stems,
+    without_sense,
+)
 from amtool.graphbanks.amr.lexicons import Lexicons
 from amtool.graphbanks.amr.memory import Memory
-from amtool.text.inflection import wordnet
+from amtool.graphbanks.amr.spelling import (
+    is_misprint,
+    is_opposite,
+    spells,
+    spells_positive,
+    triggered,
+)
+from amtool.text.inflection import adjectives, is_english, lemmas, wordnet
+from amtool.text.words import Word
 
 
 class Concepts:
@@ -30,38 +41,53 @@ class Concepts:
         }
         self.verbs = {word: verb for verb, words in lexicons.words.items() for word in words}
 
-    def choose(self, predicted: str, token: Token, *, has_arguments: bool) -> str:
-        """The network's label if training bears it out, and otherwise a better guess."""
-        form = token.form.lower()
-        lemma = (token.lemma or form).lower()
-        seen = self.labels.get(form) or self.labels.get(lemma, {})
-        if token.replacement and (form[-1].isdigit() or predicted[1:-1].isdigit() or not seen):
-            return constant(token.replacement)
-        if predicted in seen:
+    def choose(self, predicted: str, word: Word, *, has_arguments: bool) -> str:
+        """Return the label that a word is to have, given the licensed one that was `predicted`.
+
+        Only a copy of the word that training does not bear out is replaced, and only by another
+        label that the word licenses.
+        """
+        form = word.lower
+        lemma = (word.token.lemma or form).lower()
+        if is_constant(predicted) or not spells(predicted, word) or word.kind == "negator":
             return predicted
-        is_ordinary = has_arguments or (len(form) > 1 and is_english(lemma))
-        if is_constant(predicted) and copies(predicted, token) and not is_ordinary:
-            return constant(token.form)
-        if predicted in self.counts and _spells(without_sense(predicted), form):
+        is_letter = predicted == form and len(form) == 1 and form.isalpha()  # "5 m" is no "I'm"
+        if is_letter or predicted in self.labels.get(form, ()):
+            return predicted
+        seen = self._seen(word, lemma)
+        if predicted in seen or (predicted in self.counts and _starts(predicted, form)):
             return predicted
         if fitting := [label for label in seen if is_frame(label) or not has_arguments]:
             return fitting[0]
         if not any(map(str.isalnum, form)):
-            return predicted if predicted in self.counts else constant(token.form)
+            return constant(word.token.form)
         is_action = lemma.endswith(ACTION_ENDINGS) or lemma not in wordnet("noun", "adj", "adv")
         wants_frame = has_arguments or is_frame(predicted) or is_action
         if wants_frame and not form.endswith("ly") and (frame := self._frame(form, lemma)):
             return frame
         plain = next(iter(seen), None) or self._plain(form, lemma)
         if has_arguments and plain not in wordnet("noun", "adj", "adv") and not seen:
-            return f"{_verb(lemma)}-01"
+            return f"{lemmas(form, 'verb')[0]}-01"
         return self.frames.get(plain, plain) if has_arguments or form.endswith("ly") else plain
 
     def kind(self, predicted: str) -> str:
         """The concept of a named thing, which is never a copy of its name."""
         return predicted if predicted in self.kinds else next(iter(self.kinds), "thing")
 
+    def _seen(self, word: Word, lemma: str) -> list[str]:
+        """The concepts of a word or its lemma in training, less any that would change its sense."""
+        own = self.labels.get(word.lower)
+        return [
+            label
+            for label in own or self.labels.get(lemma, {})
+            if not (is_constant(label) or label == UNKNOWN or spells_positive(label, word))
+            and not (is_misprint(label, word) or is_opposite(label, word))
+            and (own or spells(label, word) or label in triggered(word) or _starts(label, lemma))
+        ]
+
     def _frame(self, form: str, lemma: str) -> str | None:
+        if form.endswith(NEGATIVE_ENDINGS):
+            return None
         candidates = [lemma, self.verbs.get(lemma, form), *stems(form)]
         known = (self.frames[stem] for stem in candidates if stem in self.frames)
         verbs = (stem for stem in (*candidates, *stems(lemma)) if stem in wordnet("verb"))
@@ -69,28 +95,12 @@ class Concepts:
 
     def _plain(self, form: str, lemma: str) -> str:
         """An adverb is its adjective, and a plural that the table of lemmas lacks its singular."""
-        kind = "adj" if form.endswith("ly") else "noun" if lemma.endswith("s") else None
-        if kind is None or lemma in wordnet(kind) or lemma in self.counts:
-            return lemma
-        guess = lemma if lemma in wordnet("adj", "adv") else re.sub("(?<=..[^aisu])s$", "", lemma)
-        return next((stem for stem in stems(form) if stem in wordnet(kind)), guess)
+        if form.endswith("ly") and lemma not in wordnet("adj", "noun") and lemma not in self.counts:
+            return next((stem for stem in adjectives(form) if stem in wordnet("adj")), lemma)
+        if lemma.endswith("s") and not is_english(lemma) and lemma not in self.counts:
+            return lemmas(form, "noun")[0]
+        return lemma
 
 
-def is_english(lemma: str) -> bool:
-    return lemma in wordnet("noun", "verb", "adj", "adv")
-
-
-def _spells(stem: str, form: str) -> bool:
-    return form.startswith(stem.partition("-")[0].removesuffix("e"))
-
-
-def _verb(word: str) -> str:
-    """The likeliest stem of a verb that no list has.
-
-    >>> [_verb(word) for word in ("blogged", "googlizing", "zorks")]
-    ['blog', 'googlize', 'zork']
-    """
-    stem = re.sub(r"(?<=...)(ed|ing|(?<=at)ion|(?<!s)s)$", "", word)
-    if stem != word and re.search(r"([^aeiouls])\1$", stem):
-        return stem[:-1]
-    return stem + "e" * (stem != word and stem.endswith(SILENT_E))
+def _starts(concept: str, form: str) -> bool:
+    return form.startswith(without_sense(concept).partition("-")[0].removesuffix("e"))

@@ -16,6 +16,9 @@ from amtool.graphbanks.amr.names import NAME, Name, bearer
 from amtool.graphbanks.amr.values import date_parts
 
 EMPTY = "amr-empty"
+UNKNOWN = "amr-unknown"
+DATE_ENTITY = "date-entity"
+NEGATIVE = '"-"'  # the value of `:polarity`
 DATE = "date"  # the role of a whole date
 INVERSE = "*"  # ends the label of an edge that has been turned round
 
@@ -96,7 +99,7 @@ def draft_of(graph: Graph, tokens: Sequence[Token], given: Given, rules: Rules) 
         if labels[node] == "name" and _collapse_name(draft, node, left):
             parts = range(len(graph.nodes[node].properties))
             draft.given[node] += [token for at in parts for token in given.get((node, at), ())]
-        elif labels[node] == "date-entity":
+        elif labels[node] == DATE_ENTITY:
             _collapse_date(draft, node, left[node], tokens)
     for node, properties in enumerate(left):
         for role, value in properties:

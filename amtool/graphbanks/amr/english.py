@@ -3,12 +3,13 @@
 import fnmatch
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from importlib.resources import files
 
+from amtool.text.tables import CURRENCIES, UNITS
+
 _TABLE = tomllib.loads(files(__package__).joinpath("english.toml").read_text("utf-8"))
-_NUMBERS = _TABLE["numbers"]
 _SENSE = re.compile(r"(?<=.)-\d\d+$")
 MIN_STEM = 3
 
@@ -16,32 +17,42 @@ FUNCTION_WORDS = frozenset(_TABLE["function_words"].split())
 NEGATIVE_PREFIXES: tuple[str, ...] = tuple(_TABLE["negative_prefixes"])
 ACTION_ENDINGS: tuple[str, ...] = tuple(_TABLE["action_endings"])
 PLAIN_ROLES: Mapping[str, str] = _TABLE["plain_roles"]
-SILENT_E: tuple[str, ...] = tuple(_TABLE["silent_e"])
-MONTHS: Mapping[str, int] = {
-    spelling: number
-    for number, month in enumerate(_TABLE["months"].split(), 1)
-    for spelling in (month, month[:3], month[:4] if month == "september" else month)
+ROLE_WORDS = FUNCTION_WORDS.union(_TABLE["role_words"].split())
+NEGATIVE_ENDINGS: tuple[str, ...] = tuple(_TABLE["negative_endings"])
+NEGATIVE_CONCEPTS = frozenset(_TABLE["negative_concepts"].split())
+NOT_NEGATING = frozenset(_TABLE["not_negating"])
+NEGATED_VERBS: Mapping[str, str] = _TABLE["negated_verbs"]
+NUMBERS_THAT_ARE_WORDS = frozenset(_TABLE["numbers_that_are_words"].split())
+BEFORE_MONTHS = frozenset(_TABLE["before_months"].split())
+BEFORE_NAMES = frozenset(_TABLE["before_names"].split())
+OPEN_CONCEPTS = frozenset(_TABLE["open_concepts"].split())
+ENDINGS: Mapping[str, tuple[str, ...]] = {
+    concept: tuple(endings) for concept, endings in _TABLE["endings"].items()
 }
-CARDINALS: Mapping[str, int] = {
-    **{word: value for value, word in enumerate(_NUMBERS["cardinals"].split())},
-    **{word: 10 * value for value, word in enumerate(_NUMBERS["tens"].split(), 2)},
+TEMPERATURE_SCALES: Mapping[str, str] = _TABLE["scales"]
+MEASURES: Mapping[str, Sequence[str]] = {
+    kind: units.split() for kind, units in _TABLE["measures"].items()
 }
-ORDINALS: Mapping[str, int] = {
-    **{word: value for value, word in enumerate(_NUMBERS["ordinals"].split())},
-    **{word[:-1] + "ieth": 10 * value for value, word in enumerate(_NUMBERS["tens"].split(), 2)},
-}
-SCALES: Mapping[str, int] = _NUMBERS["scales"]
 
 _FORMS: Mapping[str, list[str]] = {key: forms.split() for key, forms in _TABLE["pronouns"].items()}
 PRONOUNS: Mapping[str, str] = {form: key for key, forms in _FORMS.items() for form in forms}
+GRAMMAR_WORDS = ROLE_WORDS.union(_TABLE["grammar_words"].split(), PRONOUNS)
 SUBJECTS = frozenset(forms[0] for forms in _FORMS.values())
 OBJECTS = frozenset(forms[1] for forms in _FORMS.values())
 POSSESSIVES = frozenset(forms[2] for forms in _FORMS.values())
 SPEAKERS = frozenset({"i", "you", "we"})
-TRIGGERS: Mapping[str, frozenset[str]] = {
-    concept: frozenset(words.split())
-    for concept, words in (_TABLE["triggers"] | _TABLE["pronouns"]).items()
-}
+
+
+def _triggers() -> dict[str, frozenset[str]]:
+    """The table's triggers, the forms of each pronoun, and the signs of each unit."""
+    rows = _TABLE["triggers"] | _TABLE["pronouns"]
+    found = {concept: frozenset(words.split()) for concept, words in rows.items()}
+    for sign, unit in (*UNITS.items(), *CURRENCIES.items()):
+        found[unit.name] = found.get(unit.name, frozenset()) | {sign.lower()}
+    return found
+
+
+TRIGGERS: Mapping[str, frozenset[str]] = _triggers()
 
 
 def without_sense(concept: str) -> str:

@@ -47,7 +47,10 @@ class Memory:
 
     def name(self, words: tuple[str, ...]) -> Name:
         """The name that these words of a text stand for."""
-        known = Name.parse(self.names.get(" ".join(words)))
+        text = " ".join(words)
+        if text not in self.names and (text.islower() or text.isupper()):
+            text = text.title()
+        known = Name.parse(self.names.get(text))
         return known or Name(words, "-" if self.links_names else None)
 
 

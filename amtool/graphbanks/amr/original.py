@@ -11,11 +11,11 @@ from amtool.formats.penman.amr import is_symbol
 from amtool.graph import AlignedGraph, AlignedNode, Edge, Token
 from amtool.graphbanks.amr.draft import DATE, constant
 from amtool.graphbanks.amr.names import NAME, Name
-from amtool.graphbanks.amr.values import value_at
+from amtool.graphbanks.amr.values import values_of
 
 
 def from_original(graph: AlignedGraph, tokens: Sequence[Token]) -> tuple[AlignedGraph, list[Token]]:
-    words = [token.form.lower() for token in tokens]
+    values = [values_of([token])[0] for token in tokens]
     nodes, edges, converted = list(graph.nodes), [], list(tokens)
     for source, target, role in graph.edges:
         if is_symbol(None, role, nodes[target].label):
@@ -32,7 +32,8 @@ def from_original(graph: AlignedGraph, tokens: Sequence[Token]) -> tuple[Aligned
             name = Name(tuple(token.form.split("_")))
             converted[node.token] = token._replace(replacement=str(name))
         elif kind == "_number_":
-            nodes[at] = node._replace(label=constant(value_at(words, node.token) or token.form))
+            value = values[node.token] or token.form
+            nodes[at] = node._replace(label=constant(value))
         elif kind == "_date_":
             nodes[at] = node._replace(label="date-entity")
             edges.append(Edge(at, len(nodes), DATE))

@@ -1,46 +1,62 @@
 """Tokens for AMR: words are split at hyphens, but codes such as *IL-6* and *B-Raf* stay whole."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from amtool.graph import Token
-from amtool.graphbanks.amr.values import value_at
+from amtool.graphbanks.amr.values import values_of
 from amtool.text import tokenizer
+from amtool.text.tables import CARDINALS
+from amtool.text.values import Stretch, phrasal_values, written_values
 
-_CODE = r"(?![a-z]{3,}\b)[^\W_]+"  # a part of a compound that is no ordinary word
+# A part of a compound that is no ordinary word, and no number in capitals.
+_CODE = rf"(?![a-z]{{3,}}\b|(?i:{'|'.join(CARDINALS)})\b)[^\W_]+"
 _TAG = r"(</?[A-Za-z][\w-]*)(?:\s+[\w:-]+=\"[^\"<>]*\")*\s*/?>"
 _WHOLE = re.compile(
     rf"""
       {_TAG}                                            # markup
-    | \b(?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)\]]   # an address
-    | \b\d{{4}}-\d\d-\d\d\b | \b\d\d?/\d\d?(?:/\d{{2,4}})?\b  # a date or a fraction
-    | (?<![\w.])(?=[^\W\d]){_CODE}(?:-{_CODE})+(?:/\d\b)?(?![\w'’])  # a code with hyphens
+    | \b\d\d?/\d\d?\b                                   # a fraction
+    | (?<![\w.])(?=[^\W\d]){_CODE}(?:-{_CODE})+(?:/\d\b)?(?![\w'])  # a code with hyphens
     | \b[^\W\d]+\d/\d\b                                 # "ERK1/2"
-    | (?<![^\s(=])[-−]\d+(?:[.,]\d+)*\b                 # a negative number
     | -{{2,}} | [-–—/%()\[\]<>=~+±$]
     """,
     re.VERBOSE,
 )
+# spaCy takes a sentence's full stop for that of an abbreviation after some units: "5 m.", "5 dB."
+_LAST_STOP = re.compile(r"\d ?[A-Za-z]{1,5}(\.)\s*$")
 _MARKUP = re.compile(_TAG)
 _ESCAPED = re.compile(r"@(\W)@")  # how aligned releases write a hyphen that they split at
 
 
 def tokenize(text: str) -> list[Token]:
-    """
+    """Split a text into normalised tokens, whose spans index the text as it was given.
+
     >>> [token.form for token in tokenize("IL-6-dependent growth (<i>n</i>=3)")]
     ['IL-6', '-', 'dependent', 'growth', '(', '<i>', 'n', '</i>', '=', '3', ')']
     """
     return [
         token._replace(form=f"{tag[1]}>") if (tag := _MARKUP.fullmatch(token.form)) else token
-        for token in tokenizer.tokenize(text, _WHOLE)
+        for token in tokenizer.tokenize(text, _WHOLE, _values)
     ]
 
 
 def with_values(tokens: Sequence[Token]) -> tuple[Token, ...]:
-    """Each token with its value, or with none, in place of any replacement that it had."""
-    forms = [match[1] if (match := _ESCAPED.fullmatch(t.form)) else t.form for t in tokens]
-    words = [form.lower() for form in forms]
+    """Normalise tokens, and give each its value, or none, in place of any replacement it had."""
+    unescaped = [
+        token._replace(form=match[1]) if (match := _ESCAPED.fullmatch(token.form)) else token
+        for token in tokens
+    ]
+    normal = tokenizer.with_normal_forms(unescaped)
     return tuple(
-        token._replace(form=forms[at], replacement=value_at(words, at))
-        for at, token in enumerate(tokens)
+        token._replace(replacement=value)
+        for token, value in zip(normal, values_of(normal), strict=True)
     )
+
+
+def _values(text: str) -> Iterator[Stretch]:
+    """Where the values lie, but for those that start inside a tag or a code, as in *IL-6ra*."""
+    inside = {at for match in _WHOLE.finditer(text) for at in range(match.start() + 1, match.end())}
+    stop = [match.span(1)] if (match := _LAST_STOP.search(text)) else []
+    found = chain(written_values(text), phrasal_values(text), stop)
+    return (stretch for stretch in found if stretch[0] not in inside)

@@ -1,79 +1,195 @@
-"""Numbers, dates and times of day, as AMR spells them.
+"""Numbers, dates and times of day, as AMR spells them. `amtool.text` reads them.
 
-A token's value is its replacement, which a lexical label copies with `$REPL$`. A number of several
-words has its whole value on the first.
+A token's value is its replacement, which a lexical label copies with `$REPL$`. A value of several
+words is on the first, and the others are marked as CONTINUED, so that they get no node.
 """
 
 import re
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
-from math import inf
+from decimal import Context, Decimal
+from fractions import Fraction
+from typing import NamedTuple
 
-from amtool.graphbanks.amr.english import CARDINALS, MONTHS, ORDINALS, SCALES
+from amtool.graph import Token
+from amtool.graphbanks.amr.english import NEGATED_VERBS, TEMPERATURE_SCALES
+from amtool.text.numbers import MAX_WORDS, read_number
+from amtool.text.tables import DENOMINATORS, MONTHS, SCALES
+from amtool.text.values import half_of_day
+from amtool.text.words import Word, words_of
 
-_DIGITS = re.compile(r"[-−]?(?:[0-9]{1,3}(?:,[0-9]{3}){1,6}|[0-9]{1,20}|(?=\.))(?:\.[0-9]{1,9})?")
-_SUFFIXED = re.compile(r"([0-9]{1,9})(?:st|nd|rd|th|'?s)")
-_CLOCK = re.compile(r"([0-9]{1,2})(?::([0-9]{2}))?")
-_HALVES = {"am": 0, "a.m.": 0, "a.m": 0, "pm": 12, "p.m.": 12, "p.m": 12}
-_YEAR, _MONTH, _DAY = (
-    r"(?P<year>(?:1[0-9]|20)?[0-9]{2}|0000)",
-    r"(?P<month>0[0-9]|1[0-2])",
-    r"(?P<day>[0-2][0-9]|3[01])",
-)
-_DATES = [
-    re.compile(rf"{_YEAR}(-?){_MONTH}\2{_DAY}"),
-    re.compile(rf"(?P<month>0?[1-9]|1[0-2])/(?P<day>[0-2]?[0-9]|3[01])/{_YEAR}"),
-]
-_LINKS = {"-": 10, "and": 100, ",": 1000}  # what may follow a part of a number of this size
-_WRITTEN_DAY = re.compile(r"([1-9]|[12][0-9]|3[01])(?:st|nd|rd|th)?")
-_WRITTEN_YEAR = re.compile(r"(?:1[0-9]|20)[0-9]{2}")
+CONTINUED = "(continued)"
 CENTURY_TURNS = 40  # a two-digit year below this is in the 2000s
+YEAR = re.compile(r"(?:1[0-9]|20)[0-9]{2}")
+
+# A code with leading zeros, or digits that are grouped in another way, stay as they are written.
+_DECIMAL = re.compile(
+    r"[-+]?(?!0[0-9]{2})(?:[0-9]{1,3}(?:,[0-9]{3}){1,6}|[0-9]{1,20}|(?=\.))(?:\.[0-9]{1,9})?"
+)
+_FRACTION = re.compile(r"([-+]?)(?:([0-9]{1,9}) )?([0-9]{1,9})/([1-9][0-9]{0,8})")
+_SUFFIXED = re.compile(r"([0-9][0-9,]{0,11})(?:st|nd|rd|th|'?s)")
+_CLOCK = re.compile(r"([0-9]{1,2})(?:[:.]([0-9]{2}(?::[0-9]{2})?))?")
+_EXACT = Context(prec=100)
+_YEAR = r"(?P<year>(?:1[0-9]|20)?[0-9]{2}|0000)"
+_MONTH, _DAY = r"(?P<month>0?[0-9]|1[0-2])", r"(?P<day>[0-2]?[0-9]|3[01])"
+_DATES = [  # the first that fits holds
+    re.compile(rf"{_YEAR}(?P<month>0[0-9]|1[0-2])(?P<day>[0-2][0-9]|3[01])"),
+    re.compile(rf"(?=[0-9]{{4}}){_YEAR}[-/]{_MONTH}[-/]{_DAY}"),
+    re.compile(rf"{_MONTH}/{_DAY}/{_YEAR}"),
+    re.compile(rf"(?=.{{8}}$){_YEAR}-{_MONTH}-{_DAY}"),
+    re.compile(rf"{_MONTH}-{_DAY}-(?=[0-9]{{4}}){_YEAR}"),
+    re.compile(rf"{_DAY}(?:/|[-.](?=[0-9]+[-.][0-9]{{4}})){_MONTH}[-/.]{_YEAR}"),
+]
+_WRITTEN_DAY = re.compile(r"[1-9]|[12][0-9]|3[01]")
+_MONTHS_THAT_ARE_VERBS = ("may", "march", "mar")
 
 
-def value_at(words: Sequence[str], start: int) -> str | None:
-    """The value of the number, month or time that begins at `start`. Words are in lower case.
+class Reading(NamedTuple):
+    """A value, and the position after its last word."""
 
-    >>> [value_at(text.split(), 0) for text in ("1,200", "3.5 million", "forty - two", "Owl")]
-    ['1200', '3500000', '42', None]
-    >>> [value_at(text.split(), 0) for text in ("nov.", "3rd", "4:30 p.m.")]
-    ['11', '3', '16:30']
+    value: str | None
+    end: int
+
+
+def values_of(tokens: Sequence[Token]) -> list[str | None]:
+    """The replacement of each of a sentence's normalised tokens.
+
+    >>> values_of([Token(form) for form in "Nov. 3rd , 3.5 million owls".split()])
+    ['11', '3', None, '3500000', '(continued)', None]
     """
-    word, following = words[start], words[start + 1 : start + 2]
-    if month := MONTHS.get(word.removesuffix(".")):
-        return str(month)
-    if following and following[0] in _HALVES and (clock := _CLOCK.fullmatch(word)):
-        return f"{int(clock[1]) % 12 + _HALVES[following[0]]}:{clock[2] or '00'}"
-    if suffixed := _SUFFIXED.fullmatch(word):
-        return suffixed[1]
-    number = _number(words, start)
-    return None if number is None else f"{number.normalize():f}"
+    words = words_of(tokens)
+    values: list[str | None] = []
+    while (start := len(values)) < len(words):
+        value, end = _read(words, start)
+        values += [value, *[CONTINUED] * (end - start - 1)]
+    return values
 
 
-def _number(words: Sequence[str], start: int) -> Decimal | None:
-    total = group = Decimal(0)  # `group` is what the next scale word multiplies
-    room = None  # a further word must be worth less than this
-    if words[start].strip("-−") and _DIGITS.fullmatch(words[start]):
-        group, room = Decimal(words[start].replace(",", "").replace("−", "-")), 0
-        start += 1
-    for word in words[start : start + 30]:
-        value = CARDINALS.get(word, ORDINALS.get(word))
-        if word in SCALES:
-            if room is not None and not group:
-                break
-            group, room = (group or Decimal(1)) * SCALES[word], SCALES[word]
-            if room >= 1000:
-                total, group = total + group, Decimal(0)
-        elif value is not None and (room is None or value < room):
-            group, room = group + value, 10 if value >= 20 else 0
-            if word in ORDINALS:
-                break
-        elif (room or 0) < _LINKS.get(word, inf):
-            break
-    return None if room is None else total + group
+def month_of(word: Word) -> int | None:
+    """The number of the month that a word may name."""
+    return MONTHS.get(word.lower.removesuffix("."))
+
+
+def _read(words: Sequence[Word], start: int) -> Reading:
+    word, after = words[start], start + 1
+    if word.lower in NEGATED_VERBS and _lower(words, after) in ("n't", "not"):
+        return Reading(NEGATED_VERBS[word.lower] or CONTINUED, after)
+    scale = TEMPERATURE_SCALES.get(_lower(words, after).removesuffix("."))
+    if scale and word.lower in ("degree", "degrees", "°"):
+        return Reading(scale, after + 1)
+    if month := month_of(word):
+        return Reading(str(month), after)
+    if word.lower in DENOMINATORS and _is_share(words, start):
+        return Reading(f"1/{DENOMINATORS[word.lower]}", after)
+    if word.value is None:
+        return Reading(None, after)
+    if after < len(words) and words[after].kind == "half of day":
+        return Reading(_time(word.value.text, words[after].lower), after + 1)
+    if word.value.kind == "time":
+        half = half_of_day(word.lower)
+        return Reading(_time(word.value.text, half[0] if half else ""), after)
+    if suffixed := _SUFFIXED.fullmatch(word.lower):
+        return Reading(suffixed[1].replace(",", ""), after)
+    return _number(words, start, word.value.text)
+
+
+def _is_share(words: Sequence[Word], at: int) -> bool:
+    """*A third of them* is a fraction, but *a third attempt* is none."""
+    return at > 0 and words[at - 1].lower == "a" and _lower(words, at + 1) == "of"
+
+
+def _time(clock: str, half: str) -> str | None:
+    match = _CLOCK.fullmatch(clock)
+    if match is None:
+        return None
+    hour = int(match[1])
+    if half.startswith(("a", "p")) and hour <= 12:
+        hour = hour % 12 + (12 if half[0] == "p" else 0)
+    return f"{hour}:{match[2] or '00'}"
+
+
+def _number(words: Sequence[Word], start: int, text: str) -> Reading:
+    """A number, with the fraction or the denominator and then the scale words that follow it."""
+    amount, end = _spelled(words, start) or (_amount(text), start + 1)
+    if amount is None:
+        return Reading(None, end)
+    last = words[end - 1].value
+    if last and last.kind == "ordinal":
+        return Reading(str(amount), end)
+    if _lower(words, end) == "and" and amount.denominator == 1 and 0 < amount < 100:
+        above = words[end + 1].value if end + 1 < len(words) else None
+        count = Fraction(1) if _lower(words, end + 1) == "a" else above and _amount(above.text)
+        if count and (part := _divided(words, count, end + 2, is_sure=count == 1)):
+            amount, end = amount + part[0], part[1]
+    elif words[start].lower.isalpha():
+        amount, end = _divided(words, amount, end, is_sure=False) or (amount, end)
+    scale = 1
+    while end < len(words) and (larger := _scale(words[end])) > scale:
+        amount, scale, end = amount * larger, larger, end + 1
+    if "/" in text and " " not in text and end == start + 1:
+        return Reading(text, end)
+    is_mere_fraction = abs(amount) < 1 and words[start].lower.isalpha()
+    return Reading(str(amount) if is_mere_fraction else _written(amount), end)
+
+
+def _spelled(words: Sequence[Word], start: int) -> tuple[Fraction, int] | None:
+    """The number that several tokens spell, such as *forty - two*, and the position after it."""
+    places = [
+        at
+        for at in range(start, min(len(words), start + MAX_WORDS))
+        if at == start or not _is_link(words, at)
+    ]
+    number = read_number([words[at].lower for at in places])
+    return (Fraction(number.value), places[number.end - 1] + 1) if number else None
+
+
+def _is_link(words: Sequence[Word], at: int) -> bool:
+    if words[at].lower == ",":
+        return words[at - 1].lower in SCALES and _lower(words, at + 2) in SCALES
+    return words[at].lower == "-"
+
+
+def _divided(
+    words: Sequence[Word], count: Fraction, at: int, *, is_sure: bool
+) -> tuple[Fraction, int] | None:
+    """The fraction of *two-thirds* or *two thirds of*, but not of *two quarters ago*."""
+    has_hyphen = _lower(words, at) == "-"
+    at += has_hyphen
+    word = _lower(words, at)
+    below = DENOMINATORS.get(word) or DENOMINATORS.get(word.removesuffix("s"))
+    if not below or not 0 < count < below or word.endswith("s") != (count > 1):
+        return None
+    if has_hyphen or is_sure or _lower(words, at + 1) == "of" or word.endswith(("rds", "ths")):
+        return count / below, at + 1
+    return None
+
+
+def _scale(word: Word) -> int:
+    """What a word multiplies by: a scale word, or the *m* of *$5m*."""
+    is_short = word.value is not None and word.lower.isalpha() and len(word.lower) < 3
+    return int(word.value.text) if word.value and is_short else SCALES.get(word.lower, 0)
+
+
+def _amount(text: str) -> Fraction | None:
+    if _DECIMAL.fullmatch(text):
+        return Fraction(text.replace(",", ""))
+    if match := _FRACTION.fullmatch(text):
+        size = int(match[2] or 0) + Fraction(int(match[3]), int(match[4]))
+        return -size if match[1] == "-" else size
+    return None
+
+
+def _written(amount: Fraction) -> str:
+    """As a decimal number if that is exact, and otherwise as a fraction."""
+    decimal = _EXACT.divide(Decimal(amount.numerator), Decimal(amount.denominator))
+    return f"{decimal.normalize(_EXACT):f}" if Fraction(decimal) == amount else str(amount)
+
+
+def _lower(words: Sequence[Word], at: int) -> str:
+    return words[at].lower if 0 <= at < len(words) else ""
 
 
 def date_parts(word: str) -> list[tuple[str, str]]:
-    """The parts of a date that is written as one word. A part of zeros is not known.
+    """The roles and values of a date that is written as one word. A part of zeros is not known.
 
     >>> date_parts("2008-06-00")
     [('year', '2008'), ('month', '6')]
@@ -87,21 +203,42 @@ def date_parts(word: str) -> list[tuple[str, str]]:
     return [(role, str(value)) for role, value in parts.items() if value]
 
 
-def written_dates(words: Sequence[str]) -> Iterator[tuple[list[int], str]]:
-    """The tokens of each date that has a month's name and a number, and that date as one word.
+def written_dates(words: Sequence[Word]) -> Iterator[dict[str, int]]:
+    """For each date that has a month's name and a number, the position of each part by its role.
 
-    >>> list(written_dates("on June 3 , 1931 or 4 May".split()))
-    [([1, 2, 4], '1931-06-03'), ([7, 6], '0000-05-04')]
+    The words have their values.
     """
-    padded = [*words, "", "", ""]
+    taken: set[int] = set()
     for at, word in enumerate(words):
-        if word[:1].isupper() and (month := MONTHS.get(word.lower().removesuffix("."))):
-            run, day, year = [at], 0, "0000"
-            for place in (at + 1, at - 1):
-                if not day and (match := _WRITTEN_DAY.fullmatch(padded[place])):
-                    run, day = [at, place], int(match[1])
-            place = max(run) + 1 + (padded[max(run) + 1] == ",")
-            if _WRITTEN_YEAR.fullmatch(padded[place]):
-                run, year = [*run, place], padded[place]
-            if len(run) > 1:
-                yield run, f"{year}-{month:02}-{day:02}"
+        if not month_of(word):
+            continue
+        parts = {"month": at}
+        before = at - 2 if _lower(words, at - 1) == "of" else at - 1
+        days = [place for place in (at + 1, before) if place not in taken and _is_day(words, place)]
+        if days:
+            parts["day"] = days[0]
+        place = max(parts.values()) + 1
+        place += _lower(words, place) == ","
+        if YEAR.fullmatch(_lower(words, place)):
+            parts["year"] = place
+        if len(parts) > 1 and not _is_verb(words, parts):
+            taken.update(parts.values())
+            yield parts
+
+
+def _is_day(words: Sequence[Word], at: int) -> bool:
+    if not 0 <= at < len(words) or words[at].value is None or words[at].lower == "one":
+        return False
+    is_measured = at + 1 < len(words) and words[at + 1].kind == "unit"
+    return not is_measured and bool(_WRITTEN_DAY.fullmatch(words[at].token.replacement or ""))
+
+
+def _is_verb(words: Sequence[Word], parts: dict[str, int]) -> bool:
+    """As in *these 4 may fail* and *they march 20 miles*. Text with no capitals has fewer clues."""
+    at = parts["month"]
+    month = words[at]
+    if month.lower not in _MONTHS_THAT_ARE_VERBS or not month.token.form.islower():
+        return False
+    if "day" in parts and "year" in parts:
+        return False
+    return month.kind == "common" or (max(parts.values()) == at and _lower(words, at + 1).isalpha())

@@ -42,7 +42,10 @@ class Variant:
         tokens = self.tokens.copy()
         lemma = lemma_table().get(form.lower(), form.lower())
         tokens[at] = tokens[at]._replace(form=form, lemma=lemma, replacement=None)
-        tokens[at] = self.bank.normalize(tokens)[at]
+        before, after = self.bank.normalize(self.tokens), self.bank.normalize(tokens)
+        if any(before[other] != after[other] for other in range(len(tokens)) if other != at):
+            return False  # the word is one of several that spell a value
+        tokens[at] = after[at]
         word, slot = words_of(tokens)[at], labelling.slot(entry.supertag)
         if slot not in labelling.slots(word, frozenset()):
             return False

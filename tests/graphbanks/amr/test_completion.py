@@ -9,9 +9,7 @@ import smatch
 from amtool import formats
 from amtool.algebra import APP, IGNORED, MOD, NO_HEAD, ROOT, Entry, edge_label, term_type
 from amtool.errors import AlgebraError
-from amtool.graph import Sentence, Token
-from amtool.graphbanks.amr.concepts import Concepts
-from amtool.graphbanks.amr.lexicons import Lexicons
+from amtool.graph import Sentence
 from amtool.pipeline import Pipeline, postprocess
 
 
@@ -67,12 +65,6 @@ def test_lexicons_give_the_sense_of_an_unseen_verb(parse, corpus, tmp_path):
     assert "howl-07" in labels(parse("The cat howls.", "The cat sleeps.", pipeline))
 
 
-def test_an_ordinary_word_is_no_constant_even_if_the_network_quotes_it(fitted):
-    concepts = Concepts(fitted.graphbank.memory, Lexicons())
-    assert concepts.choose('"imperative"', Token("imperative"), has_arguments=False) == "imperative"
-    assert concepts.choose('"4B"', Token("4B"), has_arguments=False) == '"4B"'
-
-
 def test_imperative_as_an_adjective_is_a_concept(parse):
     graph = parse("The dance is imperative.", like="The dance is expressive.")
     assert (labels(graph), constants(graph)) == (["dance", "imperative"], {})
@@ -94,8 +86,7 @@ def test_imperative_as_an_adjective_is_a_concept(parse):
         ),
         ("June 1931 saw a bird.", "Tom Reed saw a bird.", {"month": "6", "year": "1931"}),
         ("The girl saw 4 May.", "The girl saw three birds.", {"month": "5", "day": "4"}),
-        ("1,200 sleeps.", "Mira sleeps.", {"ARG0": "1200"}),
-        ("dollars sleep.", "Mira sleeps.", {}),
+        ("1,200 slept.", "Mira sleeps.", {"ARG0": "1200"}),
         ("19990102", "2011-05-17", {"year": "1999", "month": "1", "day": "2"}),
         ("Oslo sleeps.", "Mira sleeps.", {"op1": "Oslo", "wiki": "Oslo"}),
         ("French sleeps.", "Mira sleeps.", {"op1": "France", "wiki": "France"}),

@@ -1,0 +1,136 @@
+"""Edits of a parsed sentence's graph, in terms of its tokens.
+
+An edit that changes who depends on whom is hard to make on a tree, whose types must stay right. On
+the graph it is easy, and decomposing the result gives a well-typed tree again.
+"""
+
+from collections.abc import Iterator
+
+import networkx as nx
+
+from amtool.decomposition.rules import MARK, Rules
+from amtool.graph import AlignedGraph, AlignedNode, Edge
+from amtool.graphbanks.amr.draft import is_constant
+from amtool.graphbanks.amr.names import NAME, PART
+
+
+class Editor:
+    """A connected graph that stays connected. A token's first node is the root of its supertag."""
+
+    def __init__(self, graph: AlignedGraph, rules: Rules) -> None:
+        self.nodes = dict(enumerate(graph.nodes))
+        self.edges, self.root, self.rules = list(graph.edges), graph.root, rules
+        self.is_changed = False
+        self._on: dict[int, list[int]] = {}
+        for node, aligned in self.nodes.items():
+            self._on.setdefault(aligned.token, []).append(node)
+        self._next = len(self.nodes)
+
+    def graph(self) -> AlignedGraph:
+        index = {node: at for at, node in enumerate(self.nodes)}
+        edges = dict.fromkeys(Edge(index[a], index[b], role) for a, b, role in self.edges)
+        return AlignedGraph(tuple(self.nodes.values()), tuple(edges), index[self.root])
+
+    def top(self, token: int) -> int | None:
+        """The node of a token that other tokens point at, if it has any."""
+        return next(iter(self._on.get(token, ())), None)
+
+    def labels(self, token: int) -> list[str]:
+        return [self.nodes[node].label for node in self._on.get(token, ())]
+
+    def find(self, token: int, label: str) -> int | None:
+        """A token's node with this label."""
+        return next((n for n in self._on.get(token, ()) if self.nodes[n].label == label), None)
+
+    def parents(self, node: int | None) -> list[tuple[str, AlignedNode, int]]:
+        """For each edge into a node: its role, and the node that it comes from, with its number.
+
+        A constant that is the root has none, because it cannot become their property.
+        """
+        if node == self.root and is_constant(self.nodes[self.root].label):
+            return []
+        return [
+            (role.partition(MARK)[0], self.nodes[source], source)
+            for source, target, role in self.edges
+            if target == node
+        ]
+
+    def is_concept(self, token: int) -> bool:
+        """Whether a token's top node can have roles, which a constant or a name's word cannot."""
+        labels = self.labels(token)
+        return bool(labels) and not is_constant(labels[0]) and labels[0] not in (NAME, PART)
+
+    def nearest(self, token: int) -> int:
+        """The node that a token's phrase most likely belongs to: the next concept, or the last."""
+        others = sorted(self._on, key=lambda at: (at < token, abs(at - token)))
+        concepts = (self._on[at][0] for at in others if at != token and self.is_concept(at))
+        return next(concepts, self.root)
+
+    def add(self, parent: int, role: str, label: str, token: int, *, lexical: bool = True) -> int:
+        """Hang a new node from `parent`, and return it."""
+        node, self._next = self._next, self._next + 1
+        self.nodes[node] = AlignedNode(label, token, lexical)
+        self._on.setdefault(token, []).append(node)
+        self.edges.append(Edge(parent, node, role))
+        self.is_changed = True
+        return node
+
+    def add_above(self, child: int, role: str, label: str, token: int) -> int:
+        """Make a new node that has `child` in a role, and return it. It is the root if that was."""
+        node = self.add(child, role, label, token)
+        self.edges[-1] = Edge(node, child, role)
+        self.root = node if self.root == child else self.root
+        return node
+
+    def replace(self, token: int, label: str, role: str, *, lexical: bool = True) -> int:
+        """Give a token one node, in the place of all that it has. Return that node.
+
+        If the token had none, the new one hangs from the nearest concept by `role`.
+        """
+        if token not in self._on:
+            return self.add(self.nearest(token), role, label, token, lexical=lexical)
+        top, *others = self._on[token]
+        self._merge(top, others)
+        self._on[token], self.nodes[top] = [top], AlignedNode(label, token, lexical)
+        return top
+
+    def absorb(self, node: int, token: int) -> None:
+        """Take away a token's nodes, and let another token's `node` stand in their place."""
+        if token not in self._on:
+            return
+        top, *others = self._on.pop(token)
+        self._merge(top, others)
+        path = nx.shortest_path(nx.Graph([edge[:2] for edge in self.edges]), top, node)
+        if len(path) > 2:
+            # The two were attached apart, and one attachment is enough. An argument's stays.
+            ends = [*self._between(top, path[1]), *self._between(node, path[-2])]
+            self.edges.remove(min(ends, key=lambda edge: not self._modifies(edge, (top, node))))
+        self._merge(node, [top])
+
+    def rename_role(self, node: int, old: frozenset[str], new: str) -> None:
+        """Where an edge into a node has one of the `old` roles, give it the `new` one."""
+        for at, (source, target, role) in enumerate(self.edges):
+            if target == node and role.partition(MARK)[0] in old and role != new:
+                self.edges[at], self.is_changed = Edge(source, target, new), True
+
+    def _between(self, one: int, other: int) -> Iterator[Edge]:
+        return (edge for edge in self.edges if {edge.source, edge.target} == {one, other})
+
+    def _modifies(self, edge: Edge, modifiers: tuple[int, ...]) -> bool:
+        labels = self.nodes[edge.source].label, self.nodes[edge.target].label
+        return edge.target in modifiers and not self.rules.role(edge.label, *labels).origin_owns
+
+    def _merge(self, kept: int, others: list[int]) -> None:
+        """A note on which of the merged nodes an edge belongs to no longer holds."""
+        group, edges = {kept, *others}, []
+        for source, target, role in self.edges:
+            if source in group and target not in group:
+                edges.append(Edge(kept, target, role.partition(f"{MARK}from")[0]))
+            elif target in group and source not in group:
+                edges.append(Edge(source, kept, role.partition(f"{MARK}to")[0]))
+            elif source not in group:
+                edges.append(Edge(source, target, role))
+        for node in others:
+            del self.nodes[node]
+        self.edges, self.root = edges, kept if self.root in group else self.root
+        self.is_changed = True

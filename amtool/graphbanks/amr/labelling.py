@@ -1,0 +1,298 @@
+"""The labels that a word licenses in AMR.
+
+A slot starts with what the supertag makes of its word: NAME, PART of a name, the value of a role
+such as `polarity` or `month`, or else WORD. The other labels in the supertag follow, but for the
+open ones, such as `person`. So the slot of *unhappy* is `word "-"`, and that of *mg* is
+`word mass-quantity`.
+"""
+
+import re
+from collections.abc import Iterator, Sequence, Set
+
+from amtool.algebra import Constant
+from amtool.decomposition.rules import MARK
+from amtool.graphbanks.amr import english, names
+from amtool.graphbanks.amr.draft import DATE, DATE_ENTITY, NEGATIVE, constant, is_constant
+from amtool.graphbanks.amr.spelling import (
+    is_misprint,
+    is_opposite,
+    positive,
+    spells,
+    spells_positive,
+    triggered,
+)
+from amtool.graphbanks.amr.units import PERCENTAGE, measure_of
+from amtool.graphbanks.amr.values import CONTINUED, YEAR, date_parts, month_of
+from amtool.graphbanks.labelling import SILENT, WORD, Labelling
+from amtool.text import tables
+from amtool.text.inflection import is_english, lemmas, wordnet
+from amtool.text.normalization import NEGATABLE
+from amtool.text.words import ESSENTIAL, Word
+
+NAME, PART, POLARITY, CLOSED = "name", "part", "polarity", "closed"
+NAME_ALONE = f"{CLOSED} {NAME}"  # of a name whose kind is another word: "the planet Earth"
+
+_NAMING = frozenset({NAME, NAME_ALONE, PART})
+_NUMERIC_ROLES = frozenset({DATE, "day", "month", "year", "decade", "century", "value", "li"})
+_ROLES = _NUMERIC_ROLES | {POLARITY, "weekday", "mode", "polite"}
+_NEGATED_WORD = f"{WORD} {NEGATIVE}"
+_AUXILIARY = re.compile(f"{NEGATABLE}|can")
+_NEGATED_VERB = re.compile(r"(\w+?)n(?:'?t|ot)")
+_NUMERAL = re.compile(r'"[-+]?[\d.][\d.,:/]*"')
+
+
+class AmrLabelling(Labelling):
+    def slot(self, supertag: Constant) -> str:
+        labels = {label for label in supertag.labels if label} - english.OPEN_CONCEPTS
+        if names.PART in labels:
+            head = PART
+        elif supertag.lexical is None:
+            head = NAME_ALONE if names.NAME in labels else CLOSED
+        else:
+            head = NAME if names.NAME in labels else _role(supertag)
+        return " ".join([head, *sorted(labels - {names.NAME, names.PART})])
+
+    def slots(self, word: Word, had: Set[str]) -> Set[str]:
+        if word.token.replacement == CONTINUED:
+            return frozenset()
+        if word.kind == "negator":
+            return _slots_of_negator(word, had)
+        if _negated_verb(word):
+            return {WORD}
+        if word.kind in ("unit", "currency") and (measure := measure_of(word)):
+            return {WORD, f"{WORD} {measure.kinds[0]}"}
+        if word.kind == "state":
+            return {NAME}
+        if word.kind == "weekday":
+            return {"weekday", WORD}
+        if word.value:
+            return set(_slots_of_value(word, had))
+        slots = {WORD, *_slots_by_rule(word), *(slot for slot in had if _is_lexical(slot))}
+        if _may_be_name(word, had):
+            slots |= _NAMING
+        elif word.kind != "common" or word.lower in english.ROLE_WORDS or not word.lower.isalpha():
+            slots |= had & {PART}
+        if word.kind == "name" and WORD not in had and not _is_inflected(word):
+            slots.remove(WORD)
+        if _never_negates(word):
+            return {slot for slot in slots if not _negates(slot, word)}
+        return slots
+
+    def may_vanish(self, word: Word, had: Set[str]) -> bool:
+        """A word that training lacks is likelier a rare concept than a rare function word."""
+        if word.kind in ESSENTIAL or _negated_verb(word):
+            return False
+        is_known = had == {SILENT} or any(map(_is_lexical, had))
+        is_word = word.lower.isalpha() and len(word.lower) > 1
+        return is_known or not is_word or word.lower in english.ROLE_WORDS
+
+    def ruled(self, word: Word, slot: str) -> str | None:
+        head = slot.partition(" ")[0]
+        if head == NAME:
+            return "state" if word.kind == "state" else None
+        if head == POLARITY and (word.kind == "negator" or NEGATIVE in triggered(word)):
+            return NEGATIVE
+        if word.kind in ("unit", "currency") and (measure := measure_of(word)):
+            return measure.concept or PERCENTAGE
+        if head == "weekday" or word.kind == "weekday":
+            return weekday_of(word)
+        if head == "month" and (month := month_of(word)):
+            return constant(str(month))
+        if word.value and (head != WORD or word.lower not in english.NUMBERS_THAT_ARE_WORDS):
+            return value_label(word)
+        return _negated_verb(word)
+
+    def licensed(self, proposed: str, word: Word, slot: str, had: Set[str]) -> str | None:
+        head, *others = slot.split()
+        if head == NAME:  # the kind of a named thing is open
+            return None if is_constant(proposed) else proposed
+        if word.value and is_constant(proposed):
+            return value_label(word)
+        if word.kind == "negator" and (NEGATIVE in others or word.lower == "nor"):
+            return proposed if proposed in had or proposed in _beside_negation(word) else None
+        if word.kind == "negator":
+            is_phrase = proposed in had and proposed.startswith(f"{word.lower}-")
+            return proposed if proposed == word.lower or is_phrase else None
+        if proposed == NEGATIVE and (head != POLARITY or _never_negates(word)):
+            return None
+        if is_opposite(proposed, word):
+            return None
+        if proposed in had or proposed in triggered(word):
+            return proposed
+        if is_constant(proposed):
+            is_copy = proposed[1:-1].lower() == word.lower
+            is_symbol = len(word.lower) == 1 or not word.lower.isalpha() or head == "value"
+            return constant(word.token.form) if is_copy and is_symbol else None
+        if head != WORD:
+            return None
+        fits = spells_positive if NEGATIVE in others else spells
+        return proposed.lower() if fits(proposed, word) else None
+
+    def companions(self, label: str, word: Word) -> Sequence[str]:
+        """The *no* of *no longer* is `no-longer`, but that of *no milk* is not."""
+        return label.split("-")[1:] if word.lower == "no" and label.startswith("no-") else ()
+
+    def fallback(self, word: Word, slot: str) -> str:
+        head, *others = slot.split()
+        if head == NAME:
+            return "thing"
+        if head != WORD or word.value or not any(map(str.isalnum, word.lower)):
+            return value_label(word)
+        if word.kind == "negator":
+            return next(iter(_beside_negation(word)), word.lower)
+        rest = positive(word.lower) if NEGATIVE in others else None
+        return lemmas(rest or word.lower, "noun")[0]
+
+    def stem(self, label: str) -> str:
+        return english.without_sense(label).lower()
+
+    def likely_slots(self, label: str, word: Word, slots: Sequence[str]) -> Sequence[str]:
+        """A label that has nothing to do with its word is most likely the kind of a name."""
+        if label == NEGATIVE:
+            return [POLARITY]
+        if spells_positive(label, word):
+            return [_NEGATED_WORD]
+        if _NUMERAL.fullmatch(label) and label not in triggered(word):
+            return []
+        if is_constant(label):
+            return [WORD, "mode", "polite"] if label in triggered(word) else [WORD]
+        if spells(label, word) or label in triggered(word):
+            return [WORD, POLARITY] if word.lower == "?" else [WORD]
+        if is_misprint(label, word):
+            return []
+        is_no_name = word.lower in english.ROLE_WORDS or not word.lower[0].isalnum()
+        is_no_kind = english.is_frame(label) or word.lower in label.split("-")
+        return [WORD if is_no_name or is_no_kind else NAME]
+
+
+def value_label(word: Word) -> str:
+    """The constant of a value. One that no rule can read stays as it is written."""
+    return constant((word.value and word.token.replacement) or word.token.form)
+
+
+def modal_in(word: Word) -> str | None:
+    """The concept of the verb in a word such as *can't*, where the tokens leave that whole."""
+    match = _NEGATED_VERB.fullmatch(word.lower)
+    return (match and english.NEGATED_VERBS.get(match[1])) or None
+
+
+def weekday_of(word: Word) -> str | None:
+    """The concept of the day of the week that a word may name."""
+    short = word.lower.removesuffix(".")
+    day = tables.WEEKDAYS.get(short) or tables.WEEKDAYS.get(short.removesuffix("s"))
+    name = tables.WEEKDAY_NAMES[day - 1] if day else None
+    return name if name and (word.kind == "weekday" or short.startswith(name)) else None
+
+
+def _role(supertag: Constant) -> str:
+    """The role that the lexical node is the value of, if only some words can be that."""
+    for source, target, marked in supertag.edges:
+        role = marked.partition(MARK)[0]
+        is_time_of_day = role == "time" and supertag.labels[source] == DATE_ENTITY
+        if target == supertag.lexical and (role in _ROLES or is_time_of_day):
+            return role
+    return WORD
+
+
+def _is_lexical(slot: str) -> bool:
+    """An old model does not record which words had the others, so they say nothing of a word."""
+    return slot != SILENT and not slot.startswith((CLOSED, PART))
+
+
+def _slots_of_negator(word: Word, had: Set[str]) -> Set[str]:
+    slots = {POLARITY, *(slot for slot in had if _is_lexical(slot) and _negates(slot, word))}
+    if others := _beside_negation(word):
+        slots.update([_NEGATED_WORD, *(f"{POLARITY} {label}" for label in others)])
+    if word.lower in english.NEGATIVE_CONCEPTS or word.lower in ("no", "nor"):
+        slots.add(WORD)
+    return slots
+
+
+def _beside_negation(word: Word) -> list[str]:
+    """What else a negator says: `ever` for *never*, and `possible-01` for *cannot*."""
+    modal = modal_in(word)
+    return [modal] if modal else sorted(triggered(word) - {NEGATIVE})
+
+
+def _slots_of_value(word: Word, had: Set[str]) -> Iterator[str]:
+    assert word.value
+    kind, value = word.value.kind, word.token.replacement or ""
+    if ":" not in value and not (kind == "date" and date_parts(word.lower)):
+        yield WORD
+    if date_parts(word.lower):
+        yield DATE
+    if kind == "address":
+        yield from ("value url-entity", "value email-address-entity")
+    elif kind == "code":
+        yield from (*_NAMING, "value", "decade")
+    elif ":" in value:
+        yield "time"
+    elif kind != "date":
+        yield from ("value", "li", "century")
+        if kind == "ordinal":
+            yield "value ordinal-entity"
+        if value.isdecimal() and 1 <= int(value) <= 31:
+            yield "day"
+        if YEAR.fullmatch(word.lower):
+            yield "year"
+        if value.isdecimal() and (word.lower[0].isdigit() or word.token.form.istitle()):
+            yield from _NAMING  # "Apollo 11", "Fifth Avenue"
+    # What else a number had, such as the unit of "5 to 10 days", was that of its sentence.
+    if word.lower in english.NUMBERS_THAT_ARE_WORDS:
+        yield from (slot for slot in had if _is_lexical(slot) and '"' not in slot)
+
+
+def _slots_by_rule(word: Word) -> Iterator[str]:
+    others = {label for label, endings in english.ENDINGS.items() if word.lower.endswith(endings)}
+    yield from (f"{WORD} {label}" for label in others | triggered(word))
+    if positive(word.lower):
+        yield _NEGATED_WORD
+        yield from (f"{_NEGATED_WORD} {label}" for label in others)
+    if NEGATIVE in triggered(word) or word.lower == "?":
+        yield POLARITY
+    if measure := measure_of(word):
+        yield from (f"{WORD} {kind}" for kind in measure.kinds)
+    if month_of(word):
+        yield "month"
+    if weekday_of(word):
+        yield "weekday"
+
+
+def _may_be_name(word: Word, had: Set[str]) -> bool:
+    """Whatever its case, *the* is no name. *Cat* may be one, and so may *actin* and *john*."""
+    form = word.token.form
+    if word.lower in english.ROLE_WORDS and word.kind != "name":
+        return False
+    if word.kind == "name" or any(slot.startswith(NAME) for slot in had):
+        return True
+    if word.kind == "common":
+        return WORD not in had and not _is_english(word)
+    has_no_case = form.isalpha() and len(form) > 1 and (form.islower() or form.isupper())
+    return not (has_no_case and WORD in had)
+
+
+def _is_inflected(word: Word) -> bool:
+    """WordNet lists places and people too, so only an ending shows an unseen word to be no name."""
+    return word.lower.endswith(("ed", "ing")) and lemmas(word.lower, "verb")[0] in wordnet("verb")
+
+
+def _is_english(word: Word) -> bool:
+    classes = ("noun", "verb", "adj")
+    return any(is_english(lemmas(word.lower, word_class)[0]) for word_class in classes)
+
+
+def _negates(slot: str, word: Word) -> bool:
+    head, *others = slot.split()
+    return NEGATIVE in others or (head == POLARITY and word.lower != "?")
+
+
+def _never_negates(word: Word) -> bool:
+    """An alignment may give the negation of *don't* to *do*, and then a parse has it twice."""
+    is_mark = not any(map(str.isalnum, word.lower))
+    return is_mark or word.lower in english.FUNCTION_WORDS or bool(_AUXILIARY.fullmatch(word.lower))
+
+
+def _negated_verb(word: Word) -> str | None:
+    """The concept of the *ca* of *can't*, which its replacement holds."""
+    concept = english.NEGATED_VERBS.get(word.lower)
+    return concept if concept and concept == word.token.replacement else None

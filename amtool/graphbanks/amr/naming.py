@@ -1,0 +1,89 @@
+"""See to it that each name in a parsed sentence is a name in its graph, with all its words."""
+
+from collections.abc import Container, Mapping, Sequence
+
+from amtool.graphbanks.amr.draft import EMPTY
+from amtool.graphbanks.amr.editing import Editor
+from amtool.graphbanks.amr.english import BEFORE_NAMES, GRAMMAR_WORDS, MIN_STEM
+from amtool.graphbanks.amr.memory import Memory
+from amtool.graphbanks.amr.names import NAME, PART, PART_ROLE
+from amtool.graphbanks.amr.restoration import name_tokens
+from amtool.graphbanks.amr.spelling import bases, triggered
+from amtool.graphbanks.amr.values import CONTINUED
+from amtool.text.inflection import is_english, lemmas
+from amtool.text.words import Word
+
+
+def correct_names(editor: Editor, words: Sequence[Word], memory: Memory) -> None:
+    """Edit the graph of these words where one should be in a name and is not.
+
+    The last word goes first, since a name's other words hang from it.
+    """
+    named = {at: found for found in name_tokens(editor.graph()).values() for at in found}
+    for at in reversed(range(len(words))):
+        word, labels = words[at], editor.labels(at)
+        is_stray = PART in labels and at not in named
+        is_dropped = word.kind in ("name", "state") and labels in ([], [EMPTY])
+        if word.lower in GRAMMAR_WORDS or word.token.replacement == CONTINUED:
+            continue
+        if (
+            (is_stray and word.lower[0].isalnum())
+            or is_dropped
+            or _is_uncased_name(editor, words, at, named, memory)
+        ):
+            following = named.get(at + 1) if word.kind != "state" else None
+            _name(editor, word, at, following[0] if following else None)
+            named[at] = following or [at]
+        elif _is_first_name(words, at, named, memory.names):
+            _name(editor, word, at, named[at + 1][0])
+            named[at] = named[at + 1]
+
+
+def _is_uncased_name(
+    editor: Editor, words: Sequence[Word], at: int, named: Container[int], memory: Memory
+) -> bool:
+    """Where capitals tell nothing, a strange word is a name beside another, or with no article."""
+    if at in named or not _is_strange(words[at], memory):
+        return False
+    if at + 1 in named or any(_is_strange(word, memory) for word in words[max(at - 1, 0) : at]):
+        return True
+    has_no_article = at == 0 or words[at - 1].lower in BEFORE_NAMES
+    return has_no_article and not any(role == "mod" for role, *_ in editor.parents(editor.top(at)))
+
+
+def _is_strange(word: Word, memory: Memory) -> bool:
+    """Neither training nor WordNet has it, and it has no ending that would make it a word."""
+    if word.kind != "other" or not word.lower.isalpha() or len(word.lower) < MIN_STEM:
+        return False
+    is_known = word.lower in memory.labels or word.lower in GRAMMAR_WORDS or triggered(word)
+    return not is_known and bases(word.lower) == {word.lower} and not is_english(word.lower)
+
+
+def _is_first_name(
+    words: Sequence[Word], at: int, named: Mapping[int, Sequence[int]], known: Container[str]
+) -> bool:
+    """Whether a word and the next are two names of a word each, neither of which training had."""
+    pair = (at, at + 1)
+    return all(
+        named.get(place) == [place]
+        and words[place].kind != "common"
+        and words[place].lower.isalpha()
+        and words[place].token.form not in known
+        for place in pair
+    )
+
+
+def _name(editor: Editor, word: Word, at: int, last: int | None) -> None:
+    """Make a word a part of the name that ends at `last`, or else a name or a concept."""
+    head = None if last is None else editor.top(last)
+    if head is not None:
+        editor.absorb(head, at)
+        editor.add(head, PART_ROLE, PART, at, lexical=False)
+        return
+    noun = lemmas(word.lower, "noun")[0]
+    is_name = word.kind in ("name", "state") or not is_english(noun)
+    kind = "state" if word.kind == "state" else "thing"
+    node = editor.replace(at, kind if is_name else noun, "mod")
+    editor.rename_role(node, frozenset({PART_ROLE}), "mod")
+    if is_name:
+        editor.add(node, "name", NAME, at, lexical=False)

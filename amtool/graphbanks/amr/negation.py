@@ -1,0 +1,101 @@
+"""See to it that each negator in a parsed sentence negates something, and does so once."""
+
+from collections.abc import Sequence
+
+from amtool.graphbanks.amr.draft import NEGATIVE, is_constant
+from amtool.graphbanks.amr.editing import Editor
+from amtool.graphbanks.amr.english import (
+    NEGATED_VERBS,
+    NEGATIVE_CONCEPTS,
+    NOT_NEGATING,
+    SUBJECTS,
+    is_frame,
+)
+from amtool.graphbanks.amr.labelling import modal_in
+from amtool.text.words import Word
+
+
+def correct_negations(editor: Editor, words: Sequence[Word]) -> None:
+    """Edit the graph of these words where it lacks a negator's `:polarity -` or its concept."""
+    for at, word in enumerate(words):
+        if word.kind != "negator":
+            continue
+        if _negates(words, at):
+            _correct_negation(editor, words, at)
+        elif word.lower == "not" and words[at + 1 : at + 2] and words[at + 1].lower == "only":
+            for _, parent, node in editor.parents(editor.find(at, NEGATIVE))[:1]:
+                if parent.token not in (at, at + 1):
+                    editor.absorb(node, at)
+
+
+def _negates(words: Sequence[Word], at: int) -> bool:
+    """The *no* of *No, thanks* is an answer, and *nor* after *neither* adds no negation."""
+    before = [word.lower for word in words[:at]]
+    lower, after = words[at].lower, words[at + 1].lower if at + 1 < len(words) else ""
+    if f"{lower} {after}" in NOT_NEGATING or " ".join([*before[-1:], lower]) in NOT_NEGATING:
+        return False
+    if lower == "no":
+        return after[:1].isalnum()
+    return lower != "nor" or "neither" not in before
+
+
+def _correct_negation(editor: Editor, words: Sequence[Word], at: int) -> None:
+    word, labels = words[at].lower, editor.labels(at)
+    parents = editor.parents(editor.find(at, NEGATIVE))
+    negated = [
+        node for role, up, node in parents if role == "polarity" and not is_constant(up.label)
+    ]
+    if modal := modal_in(words[at]):
+        if editor.find(at, modal) not in negated:
+            editor.add(_modal(editor, at, modal), "polarity", NEGATIVE, at, lexical=False)
+    elif word in ("not", "n't") and at and (modal := NEGATED_VERBS.get(words[at - 1].lower)):
+        target = editor.find(at - 1, modal)
+        if target not in negated:
+            _negate(editor, at, _modal(editor, at - 1, modal) if target is None else target)
+    elif _has_concept(word, labels) or not all(_is_negated_before(editor, n, at) for n in negated):
+        return
+    elif word in NEGATIVE_CONCEPTS:
+        editor.replace(at, word, "mod")
+    elif word == "nor" and labels:
+        editor.add(editor.replace(at, "or", "mod"), "polarity", NEGATIVE, at, lexical=False)
+    elif (
+        editor.nodes[target := _scope(editor, words, at)].token == at
+    ):  # there is nothing to negate
+        editor.replace(at, "not" if word == "n't" else word, "mod")
+    else:
+        _negate(editor, at, target)
+
+
+def _has_concept(word: str, labels: Sequence[str]) -> bool:
+    """Whether a negator has a concept that negates: `nobody`, or `no-longer`."""
+    is_phrase = any(label.startswith(f"{word}-") for label in labels)
+    return is_phrase or (word in NEGATIVE_CONCEPTS and word in labels)
+
+
+def _scope(editor: Editor, words: Sequence[Word], at: int) -> int:
+    """What a negator most likely negates. In *don't you see*, that is not the next word."""
+    is_question = (
+        at + 1 < len(words) and words[at + 1].lower in SUBJECTS and words[at].lower == "n't"
+    )
+    return editor.nearest(at + 1 if is_question and editor.is_concept(at + 2) else at)
+
+
+def _is_negated_before(editor: Editor, node: int, at: int) -> bool:
+    """A node has `:polarity -` just once, so the second negator of *can't not go* needs another."""
+    below = (editor.nodes[edge.target] for edge in editor.edges if edge.source == node)
+    return any(other.label == NEGATIVE and other.token < at for other in below)
+
+
+def _negate(editor: Editor, at: int, target: int) -> None:
+    editor.absorb(target, at)
+    editor.add(target, "polarity", NEGATIVE, at)
+
+
+def _modal(editor: Editor, at: int, modal: str) -> int:
+    """Give a token the modal that it lacks, with the next frame as its argument if it has none."""
+    frames = [node.token for node in editor.nodes.values() if is_frame(node.label)]
+    verb = editor.top(min((token for token in frames if token > at), default=-1))
+    if verb is None or editor.is_concept(at):
+        return editor.replace(at, modal, "mod")
+    editor.absorb(verb, at)
+    return editor.add_above(verb, "ARG1", modal, at)

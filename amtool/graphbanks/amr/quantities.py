@@ -1,0 +1,284 @@
+"""Give each value in a parsed graph the nodes and the role that AMR has for its kind.
+
+| Words | Graph |
+|---|---|
+| 5 mg | `mass-quantity :quant 5 :unit milligram` |
+| 5 owls | `owl :quant 5` |
+| fifth | `ordinal-entity :value 5` |
+| June 5 | `date-entity :month 6 :day 5` |
+
+Each rule first looks whether the graph has that already. The phrase stays where the network
+attached it.
+"""
+
+import re
+from collections.abc import Sequence
+
+from amtool.graphbanks.amr.draft import DATE, DATE_ENTITY, constant
+from amtool.graphbanks.amr.editing import Editor
+from amtool.graphbanks.amr.english import BEFORE_MONTHS, GRAMMAR_WORDS, NUMBERS_THAT_ARE_WORDS
+from amtool.graphbanks.amr.labelling import value_label, weekday_of
+from amtool.graphbanks.amr.names import NAME, PART
+from amtool.graphbanks.amr.spelling import triggered
+from amtool.graphbanks.amr.units import Measure, measure_of
+from amtool.graphbanks.amr.values import CONTINUED, YEAR, date_parts, month_of, written_dates
+from amtool.text.inflection import is_english, lemmas, wordnet
+from amtool.text.words import Word
+
+_DECADE = re.compile(r"[0-9]{3}0'?s")
+_ARGUMENT = re.compile(r"ARG\d|op\d+|snt\d+|domain")
+_OF_NUMBERS = frozenset(
+    {"quant", "value", "li", "day", "month", "year", "year2", "decade", "century"}
+)
+_VAGUE = _OF_NUMBERS | {"mod", "unit", "weekday", "polarity"}  # no roles for a date or a rank
+_LONGEST_UNIT = 5  # letters of an abbreviation
+_NOUN_PHRASE = 4  # the most words from a number to its noun
+
+
+def correct_values(editor: Editor, words: Sequence[Word]) -> None:
+    """Edit the graph of these words, which have their values."""
+    in_dates: set[int] = set()
+    for parts in written_dates(words):
+        _date(editor, words, parts)
+        in_dates.update(parts.values())
+    for at, word in enumerate(words):
+        if at in in_dates or word.token.replacement == CONTINUED or _is_in_name(editor, words, at):
+            continue
+        if word.value or "/" in (word.token.replacement or ""):
+            _value(editor, words, at)
+        elif day := weekday_of(word):
+            _entity(editor, at, DATE_ENTITY, "weekday", day, "time")
+        elif month_of(word) and _is_lone_month(editor, words, at):
+            _date(editor, words, {"month": at})
+        elif word.kind in ("unit", "currency") and (measure := measure_of(word)):
+            _quantity(editor, at, measure)
+
+
+def _is_in_name(editor: Editor, words: Sequence[Word], at: int) -> bool:
+    """Whether a value is a word of a name, as in *Apollo 11*. Only a code is a name on its own."""
+    word, naming = words[at], {NAME, PART}
+    if naming.isdisjoint(editor.labels(at)):
+        return False
+    if word.value and word.value.kind == "code":
+        return not _DECADE.fullmatch(word.lower)
+    if word.value and at + 1 < len(words) and words[at + 1].kind == "unit":
+        return False
+    before = at - 2 if at > 1 and words[at - 1].lower == "-" else at - 1
+    opens_names = not word.value or word.value.kind == "ordinal" or word.token.form.istitle()
+    beside = (before, at + 1) if opens_names else (before,)
+    return word.kind != "address" and any(naming & {*editor.labels(other)} for other in beside)
+
+
+def _is_lone_month(editor: Editor, words: Sequence[Word], at: int) -> bool:
+    word = words[at]
+    is_month = word.kind != "common" and at > 0 and words[at - 1].lower in BEFORE_MONTHS
+    return is_month or editor.find(at, constant(word.token.replacement or "")) is not None
+
+
+def _value(editor: Editor, words: Sequence[Word], at: int) -> None:
+    word = words[at]
+    kind = word.value.kind if word.value else "fraction"
+    value = word.token.replacement or word.token.form
+    label = constant(value)
+    if kind == "address":
+        entity = "email-address-entity" if re.match(r"[^/]*@", value) else "url-entity"
+        _entity(editor, at, entity, "value", label, "mod")
+    elif kind == "date" and date_parts(value):
+        _entity(editor, at, DATE_ENTITY, DATE, label, "time")
+    elif word.token.replacement and ":" in value:
+        _entity(editor, at, DATE_ENTITY, "time", label, "time")
+    elif _DECADE.fullmatch(word.lower):
+        _entity(editor, at, DATE_ENTITY, "decade", label, "time")
+    elif (
+        word.lower in NUMBERS_THAT_ARE_WORDS and "/" not in value and not _counts(editor, words, at)
+    ):
+        return
+    elif _is_ordinal(words, at):
+        if not any(role in ("day", "century", "li") for role in _roles(editor, at, label)):
+            _entity(editor, at, "ordinal-entity", "value", label, "ord")
+    else:
+        _number(editor, words, at, label)
+
+
+def _counts(editor: Editor, words: Sequence[Word], at: int) -> bool:
+    """Whether *one* or *second* is a number here, and not a pronoun, an adverb or a unit."""
+    word, after = words[at], _after(words, at)
+    if at and words[at - 1].value and measure_of(word):
+        return False
+    if editor.find(at, value_label(word)) is not None or after > at + 1:
+        return True
+    if after == len(words) or words[after].lower in GRAMMAR_WORDS or not editor.is_concept(after):
+        return False
+    if word.lower == "one":
+        return words[after].kind == "unit"
+    return any(parent.token == after for _, parent, _ in editor.parents(editor.top(at)))
+
+
+def _is_ordinal(words: Sequence[Word], at: int) -> bool:
+    last = words[_after(words, at) - 1].value
+    is_fraction = "/" in (words[at].token.replacement or "")
+    return last is not None and last.kind == "ordinal" and not is_fraction
+
+
+def _entity(editor: Editor, at: int, entity: str, role: str, label: str, as_role: str) -> int:
+    """Make a token's `label` the value of an entity, which modifies by `as_role`. Return that."""
+    for found, parent, node in editor.parents(editor.find(at, label)):
+        if (found, parent.label) == (role, entity):
+            return node
+    node = editor.replace(at, entity, as_role, lexical=False)
+    editor.rename_role(node, _VAGUE, as_role)
+    editor.add(node, role, label, at)
+    return node
+
+
+def _date(editor: Editor, words: Sequence[Word], parts: dict[str, int]) -> None:
+    labels = {role: constant(words[at].token.replacement or "") for role, at in parts.items()}
+    date = _entity(editor, parts["month"], DATE_ENTITY, "month", labels["month"], "time")
+    for role, at in parts.items():
+        parents = editor.parents(editor.find(at, labels[role]))
+        if not any((found, node) == (role, date) for found, _, node in parents):
+            if editor.nodes[date].token == at:  # the month hangs from this part
+                editor.replace(at, DATE_ENTITY, "time", lexical=False)
+            else:
+                editor.absorb(date, at)
+                editor.rename_role(date, _VAGUE - {"mod"}, "time")
+            editor.add(date, role, labels[role], at)
+
+
+def _quantity(editor: Editor, at: int, measure: Measure) -> int:
+    """Give a unit's token the nodes of its quantity, and return the quantity."""
+    if measure.role is None or measure.concept is None:
+        found = editor.find(at, measure.kinds[0])
+        return editor.replace(at, measure.kinds[0], "quant") if found is None else found
+    for role, parent, node in editor.parents(editor.find(at, measure.concept)):
+        if role == measure.role and parent.label in measure.kinds:
+            return node
+    node = editor.replace(at, measure.kinds[0], "quant", lexical=False)
+    editor.rename_role(node, _VAGUE - {"mod"}, "quant")
+    editor.add(node, measure.role, measure.concept, at)
+    return node
+
+
+def _number(editor: Editor, words: Sequence[Word], at: int, label: str) -> None:
+    after = _after(words, at)
+    after += after + 1 < len(words) and words[after].lower == "-"
+    unit = at - 1 if at and words[at - 1].kind == "currency" else after
+    measure = measure_of(words[unit]) if unit < len(words) else None
+    is_year = bool(YEAR.fullmatch(words[at].lower))
+    if measure and not (is_year and "year" in _roles(editor, at, label)):
+        _count(editor, at, label, _quantity(editor, unit, measure), measure.number_role)
+    elif after < len(words) and _is_unknown_unit(editor, words, after) and not is_year:
+        noun = lemmas(words[after].lower, "noun")[0]
+        found = editor.top(after) if editor.labels(after) == [noun] else None
+        _count(editor, at, label, editor.replace(after, noun, "quant") if found is None else found)
+    elif shared := _measure_of_range(editor, words, at):
+        node = editor.replace(at, shared.kinds[0], "quant", lexical=False)
+        editor.add(node, shared.number_role, label, at)
+        if shared.role and shared.concept:
+            editor.add(node, shared.role, shared.concept, at, lexical=False)
+    elif not is_year and (counted := _counted(editor, words, at, label)) is not None:
+        _count(editor, at, label, counted)
+    else:
+        _lone_number(editor, words, at, label)
+
+
+def _measure_of_range(editor: Editor, words: Sequence[Word], at: int) -> Measure | None:
+    """The unit that the 5 of *5 to 10 mg* shares, if the graph has it beside that quantity."""
+    other = _after(words, at) + 1
+    unit = _after(words, other)
+    if unit >= len(words) or words[other].value is None or len(editor.labels(at)) > 1:
+        return None
+    ours, theirs = (
+        {node for role, _, node in editor.parents(editor.top(token)) if role.startswith("op")}
+        for token in (at, unit)
+    )
+    return measure_of(words[unit]) if ours & theirs else None
+
+
+def _count(editor: Editor, at: int, label: str, counted: int, role: str = "quant") -> None:
+    """Make a number the `role` of a node, unless it is that already, or is *about* that."""
+    for found, _, parent in editor.parents(editor.find(at, label)):
+        through = [(found, parent)]
+        if found.startswith("op"):
+            through = [(above, node) for above, _, node in editor.parents(parent)]
+        if (role, counted) in through:
+            return
+    if editor.nodes[counted].token != at:
+        editor.absorb(counted, at)
+        editor.add(counted, role, label, at)
+
+
+def _is_unknown_unit(editor: Editor, words: Sequence[Word], at: int) -> bool:
+    """A short word that is no English, such as *kPa*. That of *2 MEK inhibitors* is a name."""
+    form, lower = words[at].token.form, words[at].lower
+    if (
+        not lower.isalpha()
+        or len(lower) > _LONGEST_UNIT
+        or lower in GRAMMAR_WORDS
+        or words[at].value
+    ):
+        return False
+    if triggered(words[at]) or words[at].token.replacement or (form.istitle() and len(form) > 1):
+        return False
+    if {NAME, PART} & {*editor.labels(at)}:
+        return at + 1 == len(words) or not _is_plural(words[at + 1])
+    has_vowel = re.search("[aeiouy]", lower) is not None
+    return not has_vowel or not any(is_english(lemmas(lower, c)[0]) for c in ("noun", "verb"))
+
+
+def _counted(editor: Editor, words: Sequence[Word], at: int, label: str) -> int | None:
+    """The plural noun after a number, unless the number counts another word of that phrase."""
+    if at and words[at - 1].kind == "name":  # "Table 2 shows"
+        return None
+    start, phrase = _after(words, at), []
+    for place in range(start, min(len(words), start + _NOUN_PHRASE)):
+        if (
+            words[place].lower in GRAMMAR_WORDS
+            or not editor.is_concept(place)
+            or words[place].value
+        ):
+            break
+        phrase.append(place)
+    parents = editor.parents(editor.find(at, label))
+    if any(role == "quant" and head.token in phrase for role, head, _ in parents):
+        return None
+    return next((editor.top(place) for place in phrase if _is_plural(words[place])), None)
+
+
+def _is_plural(word: Word) -> bool:
+    singular = lemmas(word.lower, "noun")[0]
+    is_noun = singular in wordnet("noun") or not is_english(lemmas(word.lower, "verb")[0])
+    return singular != word.lower and is_noun and word.lower not in GRAMMAR_WORDS
+
+
+def _lone_number(editor: Editor, words: Sequence[Word], at: int, label: str) -> None:
+    """A number with no noun is an argument, a year, a label as in *room 12*, or a quantity."""
+    node = editor.find(at, label)
+    parents = editor.parents(node)
+    is_year = YEAR.fullmatch(words[at].lower) and at and words[at - 1].lower in BEFORE_MONTHS
+    if is_year and not any(role == "quant" and head.token > at for role, head, _ in parents):
+        _entity(editor, at, DATE_ENTITY, "year", label, "time")
+        return
+    is_day = any(role in ("day", "month", "century") for role, _, _ in parents)
+    if node is None or is_day:
+        node = editor.replace(at, label, "quant")
+    reach = 2 if at and words[at - 1].lower in ("#", "no.", "number") else 1
+    for role, head, _ in editor.parents(node):
+        is_label = role == "mod" and 0 < at - head.token <= reach and label[1:-1].isdecimal()
+        is_misplaced = role in ("day", "month", "century", "time") or (
+            role not in _OF_NUMBERS and not _ARGUMENT.fullmatch(role)
+        )
+        if is_misplaced and not is_label and head.token != at:
+            editor.rename_role(node, frozenset({role}), "quant")
+
+
+def _roles(editor: Editor, at: int, label: str) -> list[str]:
+    return [role for role, _, _ in editor.parents(editor.find(at, label))]
+
+
+def _after(words: Sequence[Word], at: int) -> int:
+    """The position after the last word of the value that starts at `at`."""
+    at += 1
+    while at < len(words) and words[at].token.replacement == CONTINUED:
+        at += 1
+    return at
