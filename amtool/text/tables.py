@@ -28,6 +28,11 @@ IDIOMS = frozenset(_TABLE["idioms"])
 BEFORE_NOT = frozenset(_TABLE["before_not"].split())
 AFTER_NOT = frozenset(_TABLE["after_not"].split())
 
+WEATHER_VERBS = frozenset(_TABLE["weather"]["verbs"].split())
+FORMS_OF_BE = frozenset(_TABLE["weather"]["be"].split())
+AUXILIARIES = FORMS_OF_BE.union(_TABLE["weather"]["auxiliaries"].split())
+BEFORE_WEATHER = AUXILIARIES.union(_TABLE["weather"]["others"].split())
+
 CARDINALS: Mapping[str, int] = {
     **{word: value for value, word in enumerate(_NUMBERS["cardinals"].split())},
     **{word: 10 * value for value, word in _TENS},

@@ -28,6 +28,8 @@ Kind = Literal[
     "weekday",  # an abbreviation, such as Wed
     "state",  # a postal code
     "name",  # capitalised, where the sentence does not call for that
+    "weather",  # the verb of "it is raining"
+    "empty",  # its "it" and "is"
     "common",  # in lower case, though the sentence has capitals
     "other",
 ]
@@ -75,6 +77,8 @@ def words_of(tokens: Sequence[Token]) -> list[Word]:
         if is_ambiguous:
             word = _in_context(word, words, forms[at + 1 : at + 2])
         words.append(word)
+        if word.lower in tables.WEATHER_VERBS:
+            _mark_weather(words)
         opens = form in _OPENINGS
     return words
 
@@ -149,6 +153,25 @@ def _in_context(word: Word, before: Sequence[Word], following: Sequence[str]) ->
         if has_zip_code or form not in tables.AMBIGUOUS_STATES:
             return word._replace(kind="state")
     return word
+
+
+def _mark_weather(words: list[Word]) -> None:
+    """Change the kinds of *it is raining*, if the words end so. *It is rain* ends in a noun."""
+    start = len(words) - 2
+    while start >= 0 and words[start].lower in tables.BEFORE_WEATHER:
+        start -= 1
+    if start < 0 or words[start].lower != "it":
+        return
+    if start and words[start - 1].lower in tables.AUXILIARIES:  # a question
+        start -= 1
+    clause = {word.lower for word in words[start:]}
+    is_participle = words[-1].lower.endswith(("ing", "ed"))
+    if clause & tables.FORMS_OF_BE and not is_participle and "to" not in clause:
+        return
+    for at in range(start, len(words)):
+        if words[at].lower == "it" or words[at].lower in tables.AUXILIARIES:
+            words[at] = words[at]._replace(kind="empty")
+    words[-1] = words[-1]._replace(kind="weather")
 
 
 def _is_minus_before(words: Sequence[Word]) -> bool:

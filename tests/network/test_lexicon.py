@@ -195,3 +195,22 @@ def test_a_name_may_have_no_node_only_in_a_pair_in_which_it_mostly_had_none():
     usage = Usage.of([(tokens, tree)], EDS)
     assert "⊥" in allowed("they tour *Great* Britain", usage=usage)
     assert "⊥" not in allowed("they tour *Great* Falls", usage=usage)
+
+
+@pytest.mark.parametrize("text", ["*It* is raining", "It *is* n't snowing", "*Did* it rain ?"])
+def test_the_it_of_the_weather_and_its_auxiliary_have_no_node(text):
+    assert allowed(text) == {"⊥"}
+    assert allowed(text, labelling=DM) == {"⊥"}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("It is *raining*", "_rain_v_1"),
+        ("Is it going to *snow* ?", "_snow_v_1"),
+        ("It is *snow*", "_snow_n_1"),
+        ("We had *rain*", "_rain_n_1"),
+    ],
+)
+def test_the_weather_is_a_verb_after_it(text, expected):
+    assert label(["_$LOWER$_n_1"], text) == expected

@@ -125,6 +125,7 @@ def test_a_minus_before_a_currency_belongs_to_the_amount_and_a_dash_does_not():
         ("blorfies", "noun", "blorfy"),
         ("building", "verb", "build"),
         ("does", "verb", "do"),
+        ("might", "verb", "might"),
         ("putting", "verb", "put"),
         ("dying", "verb", "die"),
         ("feed", "verb", "feed"),

@@ -60,7 +60,9 @@ class EdsLabelling(Labelling):
     def slots(self, word: Word, had: Set[str]) -> Set[str]:
         if word.kind == "negator":
             return _slots_of_negator(word, had)
-        if word.kind in ("unit", "currency", "half of day"):
+        if word.kind == "empty":
+            return set()
+        if word.kind in ("unit", "currency", "half of day", "weather"):
             return {WORD}
         if word.kind in ("address", "state"):
             return {"named"}
@@ -87,6 +89,8 @@ class EdsLabelling(Labelling):
     def ruled(self, word: Word, slot: str) -> str | None:
         form, short = normal_form(word.token.form), word.lower.removesuffix(".")
         if slot == WORD:
+            if word.kind == "weather":
+                return f"_{lemmas(word.lower, 'verb')[0]}_v_1"
             if word.kind == "half of day":
                 return "_oclock_x" if short[0] == "o" else f"_{short[0]}m_x"
             unit = tables.UNITS[form] if word.kind == "unit" else tables.CURRENCIES.get(form)

@@ -23,7 +23,13 @@ from amtool.formats import is_original
 from amtool.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Sentence, Token
 from amtool.graphbanks.bank import Graphbank, builtin_rules
 from amtool.graphbanks.sdp.coordination import distribute, gather
-from amtool.graphbanks.sdp.labelling import NO_SENSE, BilexicalLabelling, label_of, parts_of
+from amtool.graphbanks.sdp.labelling import (
+    NO_SENSE,
+    BilexicalLabelling,
+    DmLabelling,
+    label_of,
+    parts_of,
+)
 from amtool.graphbanks.sdp.tokens import Style
 from amtool.text.values import HALF_OF_DAY
 
@@ -108,8 +114,7 @@ class Bilexical(Graphbank):
 
 
 class Dm(Bilexical):
-    # DM takes its lemmas from the grammar's lexicon, in which each form of "be" is an entry.
-    labelling = BilexicalLabelling({"am", "is", "are", "was", "were", "been"})
+    labelling = DmLabelling()
 
 
 class Psd(Bilexical):

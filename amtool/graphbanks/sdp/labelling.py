@@ -52,10 +52,7 @@ _VALENCY_FRAME = re.compile(r"ev-w\d+f.*")  # PSD's senses, each of which belong
 
 
 class BilexicalLabelling(Labelling):
-    """The words in `own_lemmas` are their own lemmas as verbs too."""
-
-    def __init__(self, own_lemmas: Set[str] = frozenset()) -> None:
-        self.own_lemmas = own_lemmas
+    own_lemmas: Set[str] = frozenset()  # words that are their own lemmas as verbs too
 
     def keys(self, word: Word) -> Sequence[str]:
         """A sense belongs to a lemma, whichever of its forms had it."""
@@ -99,6 +96,15 @@ class BilexicalLabelling(Labelling):
         return [_NEGATING, WORD] if word.kind == "negator" else [WORD]
 
 
+class DmLabelling(BilexicalLabelling):
+    """DM is made from EDS, and takes its lemmas from the grammar's lexicon."""
+
+    own_lemmas = frozenset({"am", "is", "are", "was", "were", "been"})
+
+    def slots(self, word: Word, had: Set[str]) -> Set[str]:
+        return set() if word.kind == "empty" else super().slots(word, had)
+
+
 @lru_cache(maxsize=1 << 14)
 def parts_of(label: str) -> tuple[str, ...]:
     """A label's lemma, sense, tag and mark of a predicate. Those that it lacks are empty."""
@@ -119,6 +125,8 @@ def _may_have(sense: str, word_class: str, word: Word, slot: str, is_known: bool
         return is_known or not _VALENCY_FRAME.fullmatch(sense)
     if word.kind in _SENSES_OF_KINDS:
         return word_class in _SENSES_OF_KINDS[word.kind]
+    if word.kind == "weather":
+        return word_class == "v"
     if word.kind == "negator":
         return word_class not in _NAMES and (is_known or slot == WORD or word_class == NEGATION)
     if word.value:
