@@ -44,7 +44,7 @@ def _relabelled(entry: Entry, word: Word, concepts: Concepts) -> Entry:
     if not supertag or not label:
         return entry
     if NAME in supertag.labels:
-        label = concepts.kind(label)
+        label = label if word.kind == "state" else concepts.kind(label)
     elif not any(role in RULED_ROLES for _, end, role in supertag.edges if end == supertag.lexical):
         roles = [role for source, _, role in supertag.edges if source == supertag.lexical]
         has_arguments = any(role.startswith("ARG") for role in roles)

@@ -8,23 +8,20 @@ from collections import Counter
 from itertools import chain
 
 from amtool.graphbanks.amr.draft import UNKNOWN, constant, is_constant
-from amtool.graphbanks.amr.english import (
-    ACTION_ENDINGS,
-    NEGATIVE_ENDINGS,
-    is_frame,
-    stems,
-    without_sense,
-)
+from amtool.graphbanks.amr.english import ACTION_ENDINGS, NEGATIVE_ENDINGS, is_frame, without_sense
 from amtool.graphbanks.amr.lexicons import Lexicons
 from amtool.graphbanks.amr.memory import Memory
 from amtool.graphbanks.amr.spelling import (
+    bases,
     is_misprint,
     is_opposite,
+    lemma_of,
+    particles,
     spells,
     spells_positive,
     triggered,
 )
-from amtool.text.inflection import adjectives, is_english, lemmas, wordnet
+from amtool.text.inflection import is_english, lemmas, wordnet
 from amtool.text.words import Word
 
 
@@ -47,8 +44,7 @@ class Concepts:
         Only a copy of the word that training does not bear out is replaced, and only by another
         label that the word licenses.
         """
-        form = word.lower
-        lemma = (word.token.lemma or form).lower()
+        form, lemma = word.lower, lemma_of(word)
         if is_constant(predicted) or not spells(predicted, word) or word.kind == "negator":
             return predicted
         is_letter = predicted == form and len(form) == 1 and form.isalpha()  # "5 m" is no "I'm"
@@ -81,22 +77,22 @@ class Concepts:
             label
             for label in own or self.labels.get(lemma, {})
             if not (is_constant(label) or label == UNKNOWN or spells_positive(label, word))
-            and not (is_misprint(label, word) or is_opposite(label, word))
+            and not (is_misprint(label, word) or is_opposite(label, word) or particles(label, word))
             and (own or spells(label, word) or label in triggered(word) or _starts(label, lemma))
         ]
 
     def _frame(self, form: str, lemma: str) -> str | None:
         if form.endswith(NEGATIVE_ENDINGS):
             return None
-        candidates = [lemma, self.verbs.get(lemma, form), *stems(form)]
+        candidates = [lemma, self.verbs.get(lemma, form), *bases(form)]
         known = (self.frames[stem] for stem in candidates if stem in self.frames)
-        verbs = (stem for stem in (*candidates, *stems(lemma)) if stem in wordnet("verb"))
+        verbs = (stem for stem in candidates if stem in wordnet("verb"))
         return next(chain(known, (self.frames.get(verb, f"{verb}-01") for verb in verbs)), None)
 
     def _plain(self, form: str, lemma: str) -> str:
         """An adverb is its adjective, and a plural that the table of lemmas lacks its singular."""
         if form.endswith("ly") and lemma not in wordnet("adj", "noun") and lemma not in self.counts:
-            return next((stem for stem in adjectives(form) if stem in wordnet("adj")), lemma)
+            return next((stem for stem in bases(form) if stem in wordnet("adj")), lemma)
         if lemma.endswith("s") and not is_english(lemma) and lemma not in self.counts:
             return lemmas(form, "noun")[0]
         return lemma

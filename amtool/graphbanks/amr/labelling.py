@@ -16,6 +16,7 @@ from amtool.graphbanks.amr.draft import DATE, DATE_ENTITY, NEGATIVE, constant, i
 from amtool.graphbanks.amr.spelling import (
     is_misprint,
     is_opposite,
+    particles,
     positive,
     spells,
     spells_positive,
@@ -53,11 +54,11 @@ class AmrLabelling(Labelling):
         return " ".join([head, *sorted(labels - {names.NAME, names.PART})])
 
     def slots(self, word: Word, had: Set[str]) -> Set[str]:
-        if word.token.replacement == CONTINUED:
+        if word.token.replacement == CONTINUED or word.kind == "empty":
             return frozenset()
         if word.kind == "negator":
             return _slots_of_negator(word, had)
-        if _negated_verb(word):
+        if _negated_verb(word) or word.kind == "weather":
             return {WORD}
         if word.kind in ("unit", "currency") and (measure := measure_of(word)):
             return {WORD, f"{WORD} {measure.kinds[0]}"}
@@ -129,8 +130,10 @@ class AmrLabelling(Labelling):
         return proposed.lower() if fits(proposed, word) else None
 
     def companions(self, label: str, word: Word) -> Sequence[str]:
-        """The *no* of *no longer* is `no-longer`, but that of *no milk* is not."""
-        return label.split("-")[1:] if word.lower == "no" and label.startswith("no-") else ()
+        """The *no* of *no longer* is `no-longer`, and *gave* is `give-up-07` only near *up*."""
+        if word.lower == "no" and label.startswith("no-"):
+            return label.split("-")[1:]
+        return particles(label, word)
 
     def fallback(self, word: Word, slot: str) -> str:
         head, *others = slot.split()
@@ -289,7 +292,8 @@ def _negates(slot: str, word: Word) -> bool:
 def _never_negates(word: Word) -> bool:
     """An alignment may give the negation of *don't* to *do*, and then a parse has it twice."""
     is_mark = not any(map(str.isalnum, word.lower))
-    return is_mark or word.lower in english.FUNCTION_WORDS or bool(_AUXILIARY.fullmatch(word.lower))
+    is_grammar = word.lower in english.GRAMMAR_WORDS and NEGATIVE not in triggered(word)
+    return is_mark or is_grammar or word.kind == "name" or bool(_AUXILIARY.fullmatch(word.lower))
 
 
 def _negated_verb(word: Word) -> str | None:

@@ -10,7 +10,7 @@ from amtool.graphbanks.amr.names import NAME, PART, PART_ROLE
 from amtool.graphbanks.amr.restoration import name_tokens
 from amtool.graphbanks.amr.spelling import bases, triggered
 from amtool.graphbanks.amr.values import CONTINUED
-from amtool.text.inflection import is_english, lemmas
+from amtool.text.inflection import is_english, lemmas, wordnet
 from amtool.text.words import Word
 
 
@@ -29,6 +29,7 @@ def correct_names(editor: Editor, words: Sequence[Word], memory: Memory) -> None
         if (
             (is_stray and word.lower[0].isalnum())
             or is_dropped
+            or (at == 0 and 1 in named and _opens_name(word, memory))
             or _is_uncased_name(editor, words, at, named, memory)
         ):
             following = named.get(at + 1) if word.kind != "state" else None
@@ -37,6 +38,14 @@ def correct_names(editor: Editor, words: Sequence[Word], memory: Memory) -> None
         elif _is_first_name(words, at, named, memory.names):
             _name(editor, word, at, named[at + 1][0])
             named[at] = named[at + 1]
+
+
+def _opens_name(first: Word, memory: Memory) -> bool:
+    """Whether a sentence's first word, before a name, is as *Maria* is, and not as *Ask* is."""
+    is_unseen = first.lower not in memory.labels and not triggered(first)
+    is_plain = first.kind == "other" and first.lower.isalpha() and first.token.form.istitle()
+    is_noun = bases(first.lower) == (first.lower,) and first.lower not in wordnet("adj", "adv")
+    return is_unseen and is_plain and is_noun and first.lower not in wordnet("verb")
 
 
 def _is_uncased_name(
@@ -56,7 +65,7 @@ def _is_strange(word: Word, memory: Memory) -> bool:
     if word.kind != "other" or not word.lower.isalpha() or len(word.lower) < MIN_STEM:
         return False
     is_known = word.lower in memory.labels or word.lower in GRAMMAR_WORDS or triggered(word)
-    return not is_known and bases(word.lower) == {word.lower} and not is_english(word.lower)
+    return not is_known and bases(word.lower) == (word.lower,) and not is_english(word.lower)
 
 
 def _is_first_name(

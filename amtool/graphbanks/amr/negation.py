@@ -8,6 +8,7 @@ from amtool.graphbanks.amr.english import (
     NEGATED_VERBS,
     NEGATIVE_CONCEPTS,
     NOT_NEGATING,
+    POSSESSIVES,
     SUBJECTS,
     is_frame,
 )
@@ -45,25 +46,40 @@ def _correct_negation(editor: Editor, words: Sequence[Word], at: int) -> None:
     negated = [
         node for role, up, node in parents if role == "polarity" and not is_constant(up.label)
     ]
-    if modal := modal_in(words[at]):
+    following = editor.top(at + 1)
+    if following is not None and editor.nodes[following].label.startswith(f"{word}-"):
+        editor.absorb(following, at)  # "longer" has `no-longer`, which says it all
+    elif modal := modal_in(words[at]):
         if editor.find(at, modal) not in negated:
             editor.add(_modal(editor, at, modal), "polarity", NEGATIVE, at, lexical=False)
     elif word in ("not", "n't") and at and (modal := NEGATED_VERBS.get(words[at - 1].lower)):
         target = editor.find(at - 1, modal)
         if target not in negated:
             _negate(editor, at, _modal(editor, at - 1, modal) if target is None else target)
-    elif _has_concept(word, labels) or not all(_is_negated_before(editor, n, at) for n in negated):
+    elif _has_concept(word, labels) or any(_may_negate(editor, words, at, n) for n in negated):
         return
     elif word in NEGATIVE_CONCEPTS:
         editor.replace(at, word, "mod")
     elif word == "nor" and labels:
         editor.add(editor.replace(at, "or", "mod"), "polarity", NEGATIVE, at, lexical=False)
-    elif (
-        editor.nodes[target := _scope(editor, words, at)].token == at
-    ):  # there is nothing to negate
-        editor.replace(at, "not" if word == "n't" else word, "mod")
     else:
-        _negate(editor, at, target)
+        target = _scope(editor, words, at)
+        if editor.nodes[target].token == at:  # there is nothing to negate
+            editor.replace(at, "not" if word == "n't" else word, "mod")
+        else:
+            _negate(editor, at, target)
+
+
+def _may_negate(editor: Editor, words: Sequence[Word], at: int, node: int) -> bool:
+    """Whether a negator can be the one that negates a node.
+
+    *She left without her keys* does not deny that she left. And a node has `:polarity -` just once,
+    so the second negator of *can't not go* needs another.
+    """
+    if words[at].lower == "without" and editor.nodes[node].token < at:
+        return editor.nodes[editor.nearest(at)].token < at
+    below = (editor.nodes[edge.target] for edge in editor.edges if edge.source == node)
+    return not any(other.label == NEGATIVE and other.token < at for other in below)
 
 
 def _has_concept(word: str, labels: Sequence[str]) -> bool:
@@ -77,13 +93,9 @@ def _scope(editor: Editor, words: Sequence[Word], at: int) -> int:
     is_question = (
         at + 1 < len(words) and words[at + 1].lower in SUBJECTS and words[at].lower == "n't"
     )
-    return editor.nearest(at + 1 if is_question and editor.is_concept(at + 2) else at)
-
-
-def _is_negated_before(editor: Editor, node: int, at: int) -> bool:
-    """A node has `:polarity -` just once, so the second negator of *can't not go* needs another."""
-    below = (editor.nodes[edge.target] for edge in editor.edges if edge.source == node)
-    return any(other.label == NEGATIVE and other.token < at for other in below)
+    is_owner = at + 1 < len(words) and words[at + 1].lower in POSSESSIVES
+    passes_pronoun = (is_question or is_owner) and editor.is_concept(at + 2)
+    return editor.nearest(at + 1 if passes_pronoun else at)
 
 
 def _negate(editor: Editor, at: int, target: int) -> None:

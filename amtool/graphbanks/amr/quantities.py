@@ -16,7 +16,12 @@ from collections.abc import Sequence
 
 from amtool.graphbanks.amr.draft import DATE, DATE_ENTITY, constant
 from amtool.graphbanks.amr.editing import Editor
-from amtool.graphbanks.amr.english import BEFORE_MONTHS, GRAMMAR_WORDS, NUMBERS_THAT_ARE_WORDS
+from amtool.graphbanks.amr.english import (
+    BEFORE_MONTHS,
+    BEFORE_TIMES,
+    GRAMMAR_WORDS,
+    NUMBERS_THAT_ARE_WORDS,
+)
 from amtool.graphbanks.amr.labelling import value_label, weekday_of
 from amtool.graphbanks.amr.names import NAME, PART
 from amtool.graphbanks.amr.spelling import triggered
@@ -31,6 +36,7 @@ _OF_NUMBERS = frozenset(
     {"quant", "value", "li", "day", "month", "year", "year2", "decade", "century"}
 )
 _VAGUE = _OF_NUMBERS | {"mod", "unit", "weekday", "polarity"}  # no roles for a date or a rank
+_MISTAKEN_FOR_TIME = frozenset({"manner", "location", "topic", *(f"ARG{n}" for n in range(5))})
 _LONGEST_UNIT = 5  # letters of an abbreviation
 _NOUN_PHRASE = 4  # the most words from a number to its noun
 
@@ -52,6 +58,15 @@ def correct_values(editor: Editor, words: Sequence[Word]) -> None:
             _date(editor, words, {"month": at})
         elif word.kind in ("unit", "currency") and (measure := measure_of(word)):
             _quantity(editor, at, measure)
+    _times(editor, words)
+
+
+def _times(editor: Editor, words: Sequence[Word]) -> None:
+    """*On Monday* says when, though a network that has seen few dates takes it for an argument."""
+    for at in range(1, len(words)):
+        date = editor.find(at, DATE_ENTITY)
+        if date is not None and words[at - 1].lower in BEFORE_TIMES:
+            editor.rename_role(date, _MISTAKEN_FOR_TIME, "time")
 
 
 def _is_in_name(editor: Editor, words: Sequence[Word], at: int) -> bool:

@@ -7,12 +7,12 @@ from amtool.text.inflection import WordClass, adjectives, is_english, lemmas, wo
 from amtool.text.words import Word
 
 _CLASSES: tuple[WordClass, ...] = ("noun", "verb", "adj")
+_SURE_STEM = 5  # letters. A shorter word is often the start of another by chance.
 
 
 def spells(concept: str, word: Word) -> bool:
     """Whether a concept, less its sense, is the word, a lemma of it, or what it derives from."""
-    stem = english.without_sense(concept).lower()
-    return stem == (word.token.lemma or "").lower() or stem in bases(word.lower)
+    return english.without_sense(concept).lower() in bases(word.lower)
 
 
 def spells_positive(concept: str, word: Word) -> bool:
@@ -23,8 +23,7 @@ def spells_positive(concept: str, word: Word) -> bool:
 
 def is_misprint(concept: str, word: Word) -> bool:
     """Whether a concept is another word that a slip makes of this one: `prince` of *price*."""
-    lemma = (word.token.lemma or word.lower).lower()
-    shorter, longer = sorted((english.without_sense(concept), lemma), key=len)
+    shorter, longer = sorted((english.without_sense(concept), lemma_of(word)), key=len)
     differs = (longer[:at] + longer[at + 1 :] == shorter for at in range(1, len(longer) - 1))
     return any(differs) and is_english(shorter) and is_english(longer)
 
@@ -33,7 +32,7 @@ def is_opposite(concept: str, word: Word) -> bool:
     """Whether a concept is the word negated, as a corpus's `dislike-01` for *do not like*."""
     stem = english.without_sense(concept)
     is_negative = stem.startswith(("dis", "un", "non")) and not spells(concept, word)
-    return is_negative and not bases(word.lower).isdisjoint(_rests(stem))
+    return is_negative and any(rest in bases(word.lower) for rest in _rests(stem))
 
 
 def triggered(word: Word) -> frozenset[str]:
@@ -41,14 +40,50 @@ def triggered(word: Word) -> frozenset[str]:
     return _triggered(word.lower)
 
 
+def particles(concept: str, word: Word) -> list[str]:
+    """The other words of a phrasal verb, which a concept needs beside this word."""
+    verb, *others = english.without_sense(concept).split("-")
+    is_phrasal = verb in bases(word.lower) and english.PARTICLES.issuperset(others)
+    return others if is_phrasal else []
+
+
+def lemma_of(word: Word) -> str:
+    """A token's lemma, unless that is another word's, as the table's *taxis* for *taxes* is."""
+    lemma = (word.token.lemma or word.lower).lower()
+    return lemma if lemma in bases(word.lower) else lemmas(word.lower, "noun")[0]
+
+
 @lru_cache(maxsize=1 << 15)
-def bases(lower: str) -> frozenset[str]:
-    """A word in lower case, its lemmas, and the English words that those are derived from."""
-    own = {lower, lower.removesuffix("."), *adjectives(lower)}
-    own.update(lemma for word_class in _CLASSES for lemma in lemmas(lower, word_class))
-    if lower.endswith(english.NEGATIVE_ENDINGS):
-        return frozenset(own)
-    return frozenset(own.union(stem for w in own for stem in english.stems(w) if is_english(stem)))
+def bases(lower: str) -> tuple[str, ...]:
+    """A word in lower case, then its lemmas, then the English words that those are derived from.
+
+    >>> bases("ratings"), bases("missions")
+    (('ratings', 'rating', 'rate'), ('missions', 'mission'))
+    """
+    own = [lower, lower.removesuffix(".")]
+    if lower not in english.UNDERIVED:
+        own += [_inflected_from(lower, word_class) for word_class in _CLASSES]
+        if lower in wordnet("adv") or not is_english(lower):
+            own += [stem for stem in adjectives(lower) if stem in wordnet("adj")][:1]
+    return tuple(dict.fromkeys([*own, *(stem for word in own for stem in _derived_from(word))]))
+
+
+def _inflected_from(lower: str, word_class: WordClass) -> str:
+    """An ending is only guessed at in a word that WordNet lacks: *herring* is no form of *her*."""
+    lemma = lemmas(lower, word_class)[0]
+    return lemma if lemma in wordnet(word_class) or not is_english(lower) else lower
+
+
+def _derived_from(lemma: str) -> list[str]:
+    if lemma in english.UNDERIVED or lemma.endswith((*english.NEGATIVE_ENDINGS, "ly")):
+        return []
+    if lemma.endswith(("ing", "ed")):
+        return [verb for verb in lemmas(lemma, "verb")[:1] if verb in wordnet("verb")]
+    known = wordnet("adj") if lemma.endswith(("ness", "ity")) else wordnet("verb")
+    stems = [stem for stem in english.stems(lemma) if stem in known]
+    if lemma.endswith(("ness", "ful")):
+        return stems
+    return [stem for stem in stems if len(stem) >= _SURE_STEM or stem in english.SHORT_STEMS]
 
 
 @lru_cache(maxsize=1 << 15)
