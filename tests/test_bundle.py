@@ -60,7 +60,9 @@ def test_the_model_is_rebuilt_in_half_precision_without_the_held_out_profiles(fi
     data, work, output = tmp_path / "data", tmp_path / "work", tmp_path / "bundled"
     (data / "extra").mkdir(parents=True)
     (data / "eds").symlink_to(fixtures / "eds")
-    others = zip(["hike", "sh-spband-r", *HELD_OUT], formats.read(fixtures / "eds/dev.mrp"), strict=True)
+    others = zip(
+        ["hike", "sh-spband-r", *HELD_OUT], formats.read(fixtures / "eds/dev.mrp"), strict=True
+    )
     renamed = [replace(sentence, id=f"{name}-1") for name, sentence in others]
     formats.write(renamed, data / "extra/redwoods-other.mrp.gz", format="mrp")
 

@@ -11,12 +11,13 @@ from dataclasses import replace
 import pytest
 from rich.console import Console
 
-from amtool import formats, tokenizer
+from amtool import formats
 from amtool.data import Corpus
 from amtool.errors import AmtoolError
 from amtool.model import load
 from amtool.parser import Parser
 from amtool.pipeline import Pipeline, postprocess
+from amtool.text import tokenizer
 from amtool.training import selection
 from amtool.training.checkpoints import Checkpoint
 from amtool.training.module import Learner
