@@ -25,7 +25,6 @@ from amtool.graphbanks.amr.aligner import Aligner, Problem
 from amtool.graphbanks.amr.alignment import align
 from amtool.graphbanks.amr.completion import complete
 from amtool.graphbanks.amr.concepts import Concepts
-from amtool.graphbanks.amr.corrections import corrected
 from amtool.graphbanks.amr.draft import Draft, draft_of
 from amtool.graphbanks.amr.labelling import AmrLabelling
 from amtool.graphbanks.amr.lexicons import Lexicons, read_lexicons
@@ -67,8 +66,7 @@ class Amr(Graphbank):
     def complete(self, sentence: Sentence) -> Sentence:
         if not sentence.tree:
             return sentence
-        tree = corrected(sentence.tree, sentence.tokens or (), self.rules, self.memory)
-        return complete(replace(sentence, tree=tree), self.memory, self._concepts)
+        return complete(sentence, self.rules, self.memory, self._concepts)
 
     def flaw(self, graph: Graph, aligned: AlignedGraph) -> str | None:
         repeats = [graph.edges, *(node.properties for node in graph.nodes)]

@@ -8,34 +8,43 @@ from dataclasses import replace
 from itertools import chain
 
 from amtool.algebra import Constant, Entry
+from amtool.decomposition.rules import Rules
 from amtool.decomposition.templates import expand, templates_for
 from amtool.decomposition.trees import assemble
 from amtool.graph import AlignedGraph, Sentence, Token
 from amtool.graphbanks.amr.concepts import Concepts
+from amtool.graphbanks.amr.corrections import corrected
 from amtool.graphbanks.amr.english import PLAIN_ROLES, POSSESSIVES, SPEAKERS, SUBJECTS, is_frame
 from amtool.graphbanks.amr.memory import Memory
 from amtool.graphbanks.amr.mentions import pointer
 from amtool.graphbanks.amr.names import NAME, Name, spelled
 from amtool.graphbanks.amr.restoration import name_tokens
+from amtool.graphbanks.amr.spelling import is_deed_of
+from amtool.text.inflection import lemmas
 from amtool.text.tables import STATES
 from amtool.text.words import Word, words_of
 
 Replacements = Iterator[tuple[int, str]]  # each token's position, with its replacement
 RULED_ROLES = ("unit", "scale", "weekday")  # a table has given the concepts that these lead to
+_DOERS = frozenset({"person", "thing"})
 
 
-def complete(sentence: Sentence, memory: Memory, concepts: Concepts) -> Sentence:
-    """Return a parsed sentence with better labels in its tree, and replacements on its tokens."""
+def complete(sentence: Sentence, rules: Rules, memory: Memory, concepts: Concepts) -> Sentence:
+    """Return a parsed sentence with a better tree, and with replacements on its tokens.
+
+    The corrections come after the concepts, so that nothing changes what a rule has put in place.
+    """
     tokens = list(sentence.tokens or ())
     words = words_of(tokens)
     pairs = zip(sentence.tree or (), words, strict=True)
-    tree = [_relabelled(entry, word, concepts) for entry, word in pairs]
-    if graph := assemble(tuple(tree), tokens):
+    relabelled = tuple(_relabelled(entry, word, concepts) for entry, word in pairs)
+    tree = corrected(relabelled, tokens, rules, memory)
+    if graph := assemble(tree, tokens):
         names = _names(graph, tokens, words, memory)
         for at, replacement in chain(names, _pronouns(graph, tokens)):
             if "$REPL$" not in (tree[at].lexical_label or ""):
                 tokens[at] = tokens[at]._replace(replacement=replacement)
-    return replace(sentence, tokens=tuple(tokens), tree=tuple(tree))
+    return replace(sentence, tokens=tuple(tokens), tree=tree)
 
 
 def _relabelled(entry: Entry, word: Word, concepts: Concepts) -> Entry:
@@ -49,6 +58,8 @@ def _relabelled(entry: Entry, word: Word, concepts: Concepts) -> Entry:
         roles = [role for source, _, role in supertag.edges if source == supertag.lexical]
         has_arguments = any(role.startswith("ARG") for role in roles)
         label = concepts.choose(label, word, has_arguments=has_arguments)
+        if is_deed_of(label, word) and _DOERS.isdisjoint(supertag.labels):
+            label = lemmas(word.lower, "noun")[0]
         if has_arguments and not is_frame(label):
             supertag = _without_frame(supertag)
     return entry._replace(supertag=supertag, lexical_label=templates_for(label, token)[0])
@@ -60,10 +71,15 @@ def _without_frame(supertag: Constant) -> Constant:
         (source, target, PLAIN_ROLES.get(role, role) if source == supertag.lexical else role)
         for source, target, role in supertag.edges
     ]
-    slots, lexical = dict(supertag.slots), supertag.lexical
-    return Constant.of(supertag.labels, edges, slots, root=0, lexical=lexical, type=supertag.type)[
-        0
-    ]
+    plain, _ = Constant.of(
+        supertag.labels,
+        edges,
+        dict(supertag.slots),
+        root=0,
+        lexical=supertag.lexical,
+        type=supertag.type,
+    )
+    return plain
 
 
 def _names(

@@ -37,6 +37,8 @@ _NAMING = frozenset({NAME, NAME_ALONE, PART})
 _NUMERIC_ROLES = frozenset({DATE, "day", "month", "year", "decade", "century", "value", "li"})
 _ROLES = _NUMERIC_ROLES | {POLARITY, "weekday", "mode", "polite"}
 _NEGATED_WORD = f"{WORD} {NEGATIVE}"
+_LAST = '"-1"'  # the rank of the last of several, but no part of "last winter"
+_REAL_SUBJECTS = english.SUBJECTS - {"it", "you"}  # not those of "it seems", "you know"
 _AUXILIARY = re.compile(f"{NEGATABLE}|can")
 _NEGATED_VERB = re.compile(r"(\w+?)n(?:'?t|ot)")
 _NUMERAL = re.compile(r'"[-+]?[\d.][\d.,:/]*"')
@@ -80,12 +82,15 @@ class AmrLabelling(Labelling):
         return slots
 
     def may_vanish(self, word: Word, had: Set[str]) -> bool:
-        """A word that training lacks is likelier a rare concept than a rare function word."""
-        if word.kind in ESSENTIAL or _negated_verb(word):
+        """A word that training lacks is likelier a rare concept than a rare function word.
+
+        Without its *I*, the graph of *I can't go* would be that of an order.
+        """
+        if word.kind in ESSENTIAL or _negated_verb(word) or word.lower in _REAL_SUBJECTS:
             return False
-        is_known = had == {SILENT} or any(map(_is_lexical, had))
+        was_silent = had == {SILENT} or (SILENT in had and any(map(_is_lexical, had)))
         is_word = word.lower.isalpha() and len(word.lower) > 1
-        return is_known or not is_word or word.lower in english.ROLE_WORDS
+        return was_silent or not is_word or word.lower in english.ROLE_WORDS
 
     def ruled(self, word: Word, slot: str) -> str | None:
         head = slot.partition(" ")[0]
@@ -116,7 +121,7 @@ class AmrLabelling(Labelling):
             return proposed if proposed == word.lower or is_phrase else None
         if proposed == NEGATIVE and (head != POLARITY or _never_negates(word)):
             return None
-        if is_opposite(proposed, word):
+        if is_opposite(proposed, word) or (proposed == _LAST and head != "value"):
             return None
         if proposed in had or proposed in triggered(word):
             return proposed

@@ -104,15 +104,17 @@ def _value(editor: Editor, words: Sequence[Word], at: int) -> None:
         _entity(editor, at, DATE_ENTITY, "time", label, "time")
     elif _DECADE.fullmatch(word.lower):
         _entity(editor, at, DATE_ENTITY, "decade", label, "time")
-    elif (
-        word.lower in NUMBERS_THAT_ARE_WORDS and "/" not in value and not _counts(editor, words, at)
-    ):
+    elif "/" not in value and _is_no_number(editor, words, at):
         return
     elif _is_ordinal(words, at):
         if not any(role in ("day", "century", "li") for role in _roles(editor, at, label)):
             _entity(editor, at, "ordinal-entity", "value", label, "ord")
     else:
         _number(editor, words, at, label)
+
+
+def _is_no_number(editor: Editor, words: Sequence[Word], at: int) -> bool:
+    return words[at].lower in NUMBERS_THAT_ARE_WORDS and not _counts(editor, words, at)
 
 
 def _counts(editor: Editor, words: Sequence[Word], at: int) -> bool:
@@ -176,7 +178,8 @@ def _quantity(editor: Editor, at: int, measure: Measure) -> int:
 
 def _number(editor: Editor, words: Sequence[Word], at: int, label: str) -> None:
     after = _after(words, at)
-    after += after + 1 < len(words) and words[after].lower == "-"
+    if after + 1 < len(words) and words[after].lower == "-":
+        after += 1
     unit = at - 1 if at and words[at - 1].kind == "currency" else after
     measure = measure_of(words[unit]) if unit < len(words) else None
     is_year = bool(YEAR.fullmatch(words[at].lower))
@@ -212,7 +215,9 @@ def _measure_of_range(editor: Editor, words: Sequence[Word], at: int) -> Measure
 
 def _count(editor: Editor, at: int, label: str, counted: int, role: str = "quant") -> None:
     """Make a number the `role` of a node, unless it is that already, or is *about* that."""
-    for found, _, parent in editor.parents(editor.find(at, label)):
+    parents = editor.parents(editor.find(at, label))
+    if len(parents) == 1:  # any other parent would get the number too
+        [(found, _, parent)] = parents
         through = [(found, parent)]
         if found.startswith("op"):
             through = [(above, node) for above, _, node in editor.parents(parent)]
@@ -226,12 +231,8 @@ def _count(editor: Editor, at: int, label: str, counted: int, role: str = "quant
 def _is_unknown_unit(editor: Editor, words: Sequence[Word], at: int) -> bool:
     """A short word that is no English, such as *kPa*. That of *2 MEK inhibitors* is a name."""
     form, lower = words[at].token.form, words[at].lower
-    if (
-        not lower.isalpha()
-        or len(lower) > _LONGEST_UNIT
-        or lower in GRAMMAR_WORDS
-        or words[at].value
-    ):
+    is_short = lower.isalpha() and len(lower) <= _LONGEST_UNIT
+    if not is_short or lower in GRAMMAR_WORDS or words[at].value:
         return False
     if triggered(words[at]) or words[at].token.replacement or (form.istitle() and len(form) > 1):
         return False
@@ -242,22 +243,25 @@ def _is_unknown_unit(editor: Editor, words: Sequence[Word], at: int) -> bool:
 
 
 def _counted(editor: Editor, words: Sequence[Word], at: int, label: str) -> int | None:
-    """The plural noun after a number, unless the number counts another word of that phrase."""
+    """The plural noun after a number, unless the number counts another word of that phrase.
+
+    For a number that belongs to nothing, the next word will do.
+    """
     if at and words[at - 1].kind == "name":  # "Table 2 shows"
         return None
     start, phrase = _after(words, at), []
     for place in range(start, min(len(words), start + _NOUN_PHRASE)):
-        if (
-            words[place].lower in GRAMMAR_WORDS
-            or not editor.is_concept(place)
-            or words[place].value
-        ):
+        word = words[place]
+        if word.lower in GRAMMAR_WORDS or word.value or not editor.is_concept(place):
             break
         phrase.append(place)
     parents = editor.parents(editor.find(at, label))
     if any(role == "quant" and head.token in phrase for role, head, _ in parents):
         return None
-    return next((editor.top(place) for place in phrase if _is_plural(words[place])), None)
+    nouns = [place for place in phrase if _is_plural(words[place])]
+    if not nouns and not editor.parents(editor.top(at)):
+        nouns = phrase
+    return editor.top(nouns[0]) if nouns else None
 
 
 def _is_plural(word: Word) -> bool:
@@ -273,6 +277,9 @@ def _lone_number(editor: Editor, words: Sequence[Word], at: int, label: str) -> 
     is_year = YEAR.fullmatch(words[at].lower) and at and words[at - 1].lower in BEFORE_MONTHS
     if is_year and not any(role == "quant" and head.token > at for role, head, _ in parents):
         _entity(editor, at, DATE_ENTITY, "year", label, "time")
+        return
+    if len(parents) > 1:  # a constant cannot be shared, as in "I saw two of them"
+        editor.add(editor.replace(at, "thing", "mod", lexical=False), "quant", label, at)
         return
     is_day = any(role in ("day", "month", "century") for role, _, _ in parents)
     if node is None or is_day:

@@ -40,6 +40,14 @@ def triggered(word: Word) -> frozenset[str]:
     return _triggered(word.lower)
 
 
+def is_deed_of(concept: str, word: Word) -> bool:
+    """Whether a word names the doer of a concept, as *baker* does of `bake-01`."""
+    noun = lemmas(word.lower, "noun")[0]
+    is_doer = noun.endswith(("er", "or")) and noun in wordnet("noun")
+    is_deed = english.is_frame(concept) and english.without_sense(concept) in _derived_from(noun)
+    return is_doer and is_deed
+
+
 def particles(concept: str, word: Word) -> list[str]:
     """The other words of a phrasal verb, which a concept needs beside this word."""
     verb, *others = english.without_sense(concept).split("-")

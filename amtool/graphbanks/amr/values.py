@@ -153,7 +153,8 @@ def _divided(
 ) -> tuple[Fraction, int] | None:
     """The fraction of *two-thirds* or *two thirds of*, but not of *two quarters ago*."""
     has_hyphen = _lower(words, at) == "-"
-    at += has_hyphen
+    if has_hyphen:
+        at += 1
     word = _lower(words, at)
     below = DENOMINATORS.get(word) or DENOMINATORS.get(word.removesuffix("s"))
     if not below or not 0 < count < below or word.endswith("s") != (count > 1):
@@ -218,7 +219,8 @@ def written_dates(words: Sequence[Word]) -> Iterator[dict[str, int]]:
         if days:
             parts["day"] = days[0]
         place = max(parts.values()) + 1
-        place += _lower(words, place) == ","
+        if _lower(words, place) == ",":
+            place += 1
         if YEAR.fullmatch(_lower(words, place)):
             parts["year"] = place
         if len(parts) > 1 and not _is_verb(words, parts):

@@ -1,0 +1,133 @@
+"""What rules make of a parse that is wrong. The right graphs follow the AMR guidelines."""
+
+from dataclasses import replace
+
+import pytest
+
+from amtool.graph import Sentence
+from amtool.pipeline import Pipeline, postprocess
+
+UNTRAINED = Pipeline("amr")
+
+
+@pytest.fixture
+def check(amr):
+    """Assert that a text gets the `right` graph, if the network's tree is that of `parsed`."""
+
+    def check(text, parsed, right):
+        tree = UNTRAINED.decompose(amr(text, parsed)).sentence.tree
+        sentence = replace(UNTRAINED.tokenize(Sentence(text=text)), tree=tree)
+        graph = postprocess(UNTRAINED.graphbank.complete(sentence)).graph
+        assert UNTRAINED.graphbank.is_same(amr(text, right).graph, graph, ()), graph
+
+    return check
+
+
+@pytest.mark.parametrize(
+    ("text", "parsed", "right"),
+    [
+        ("sixteen owls", "(o / owl)", "(o / owl :quant 16)"),
+        ("sixteen owls", "(o / owl :mod 16)", "(o / owl :quant 16)"),
+        ("room 12", "(r / room :mod 12)", "(r / room :mod 12)"),
+        (
+            "2.5 million euros",
+            "(e / euro :mod 2500000)",
+            "(m / monetary-quantity :quant 2500000 :unit (e / euro))",
+        ),
+        (
+            "A fee of €31",
+            "(f / fee)",
+            "(f / fee :quant (m / monetary-quantity :quant 31 :unit (e / euro)))",
+        ),
+        (
+            "5 mg of salt",
+            "(s / salt :quant 5)",
+            "(s / salt :quant (m / mass-quantity :quant 5 :unit (g / milligram)))",
+        ),
+        ("7 qz", "(q / qz)", "(q / qz :quant 7)"),
+        (
+            "21 °C",
+            "(t / thing :quant 21)",
+            "(t / temperature-quantity :quant 21 :scale (c / celsius))",
+        ),
+        ("the 5th owl", "(o / owl :quant 5)", "(o / owl :ord (r / ordinal-entity :value 5))"),
+        (
+            "A party on June 3, 2001",
+            "(p / party :quant 2001)",
+            "(p / party :time (d / date-entity :month 6 :day 3 :year 2001))",
+        ),
+        (
+            "A party on Monday",
+            "(p / party :location (d / date-entity :weekday (m / monday)))",
+            "(p / party :time (d / date-entity :weekday (m / monday)))",
+        ),
+        ("A party at 9 pm", "(p / party)", '(p / party :time (d / date-entity :time "21:00"))'),
+        (
+            "The menu at https://example.org/menu",
+            "(m / menu)",
+            '(m / menu :mod (u / url-entity :value "https://example.org/menu"))',
+        ),
+    ],
+)
+def test_a_value_gets_its_nodes_and_its_role(check, text, parsed, right):
+    check(text, parsed, right)
+
+
+@pytest.mark.parametrize(
+    ("text", "parsed", "right"),
+    [
+        (
+            "The oven isn’t cold",
+            "(c / cold :domain (o / oven))",
+            "(c / cold :polarity - :domain (o / oven))",
+        ),
+        (
+            "He can't swim",
+            "(s / swim-01 :ARG0 (h / he))",
+            "(p / possible-01 :polarity - :ARG1 (s / swim-01 :ARG0 (h / he)))",
+        ),
+        (
+            "A trip without luggage",
+            "(t / trip :polarity - :accompanier (l / luggage))",
+            "(t / trip :accompanier (l / luggage :polarity -))",
+        ),
+        (
+            "He no longer swims",
+            "(s / swim-01 :polarity - :ARG0 (h / he) :time (n / no-longer))",
+            "(s / swim-01 :ARG0 (h / he) :time (n / no-longer))",
+        ),
+        ("No, thanks", "(t / thank-01)", "(t / thank-01)"),
+    ],
+)
+def test_a_negation_is_there_exactly_once(check, text, parsed, right):
+    check(text, parsed, right)
+
+
+@pytest.mark.parametrize(
+    ("text", "parsed", "right"),
+    [
+        (
+            "A letter about Zagreb",
+            "(l / letter)",
+            '(l / letter :mod (t / thing :name (n / name :op1 "Zagreb")))',
+        ),
+        (
+            "Maria Lopez slept",
+            '(s / sleep-01 :ARG0 (p / thing :mod (m / maria) :name (n / name :op1 "Lopez")))',
+            '(s / sleep-01 :ARG0 (p / thing :name (n / name :op1 "Maria" :op2 "Lopez")))',
+        ),
+        (
+            "Poor Lopez slept",
+            '(s / sleep-01 :ARG0 (p / thing :mod (m / poor) :name (n / name :op1 "Lopez")))',
+            '(s / sleep-01 :ARG0 (p / thing :mod (m / poor) :name (n / name :op1 "Lopez")))',
+        ),
+    ],
+)
+def test_a_name_has_all_its_words(check, text, parsed, right):
+    check(text, parsed, right)
+
+
+def test_a_doer_is_not_its_deed(check):
+    check("The baker", "(b / bake-01)", "(b / baker)")
+    person = "(p / person :ARG0-of (b / bake-01))"
+    check("The baker", person, person)
