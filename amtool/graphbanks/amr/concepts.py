@@ -16,7 +16,7 @@ from amtool.graphbanks.amr.spelling import (
     is_misprint,
     is_opposite,
     lemma_of,
-    particles,
+    other_words,
     spells,
     spells_positive,
     triggered,
@@ -45,7 +45,8 @@ class Concepts:
         label that the word licenses.
         """
         form, lemma = word.lower, lemma_of(word)
-        if is_constant(predicted) or not spells(predicted, word) or word.kind == "negator":
+        is_ruled = word.kind in ("negator", "number")
+        if is_ruled or is_constant(predicted) or not spells(predicted, word):
             return predicted
         is_letter = predicted == form and len(form) == 1 and form.isalpha()  # "5 m" is no "I'm"
         if is_letter or predicted in self.labels.get(form, ()):
@@ -77,7 +78,9 @@ class Concepts:
             label
             for label in own or self.labels.get(lemma, {})
             if not (is_constant(label) or label == UNKNOWN or spells_positive(label, word))
-            and not (is_misprint(label, word) or is_opposite(label, word) or particles(label, word))
+            and not (
+                is_misprint(label, word) or is_opposite(label, word) or other_words(label, word)
+            )
             and (own or spells(label, word) or label in triggered(word) or _starts(label, lemma))
         ]
 

@@ -4,7 +4,7 @@ An edit that changes who depends on whom is hard to make on a tree, whose types 
 the graph it is easy, and decomposing the result gives a well-typed tree again.
 """
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 import networkx as nx
 
@@ -60,11 +60,11 @@ class Editor:
         labels = self.labels(token)
         return bool(labels) and not is_constant(labels[0]) and labels[0] not in (NAME, PART)
 
-    def nearest(self, token: int) -> int:
+    def nearest(self, token: int, besides: Container[int] = ()) -> int:
         """The node that a token's phrase most likely belongs to: the next concept, or the last."""
         others = sorted(self._on, key=lambda at: (at < token, abs(at - token)))
         concepts = (self._on[at][0] for at in others if at != token and self.is_concept(at))
-        return next(concepts, self.root)
+        return next((node for node in concepts if node not in besides), self.root)
 
     def add(self, parent: int, role: str, label: str, token: int, *, lexical: bool = True) -> int:
         """Hang a new node from `parent`, and return it."""

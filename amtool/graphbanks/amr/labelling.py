@@ -16,7 +16,7 @@ from amtool.graphbanks.amr.draft import DATE, DATE_ENTITY, NEGATIVE, constant, i
 from amtool.graphbanks.amr.spelling import (
     is_misprint,
     is_opposite,
-    particles,
+    other_words,
     positive,
     spells,
     spells_positive,
@@ -104,7 +104,7 @@ class AmrLabelling(Labelling):
             return weekday_of(word)
         if head == "month" and (month := month_of(word)):
             return constant(str(month))
-        if word.value and (head != WORD or word.lower not in english.NUMBERS_THAT_ARE_WORDS):
+        if word.value and (head != WORD or not _may_be_word(word)):
             return value_label(word)
         return _negated_verb(word)
 
@@ -114,6 +114,8 @@ class AmrLabelling(Labelling):
             return None if is_constant(proposed) else proposed
         if word.value and is_constant(proposed):
             return value_label(word)
+        if word.value and not (spells(proposed, word) or proposed in triggered(word)):
+            return None  # what "the tall one" stood for in training was that of its sentence
         if word.kind == "negator" and (NEGATIVE in others or word.lower == "nor"):
             return proposed if proposed in had or proposed in _beside_negation(word) else None
         if word.kind == "negator":
@@ -135,10 +137,7 @@ class AmrLabelling(Labelling):
         return proposed.lower() if fits(proposed, word) else None
 
     def companions(self, label: str, word: Word) -> Sequence[str]:
-        """The *no* of *no longer* is `no-longer`, and *gave* is `give-up-07` only near *up*."""
-        if word.lower == "no" and label.startswith("no-"):
-            return label.split("-")[1:]
-        return particles(label, word)
+        return other_words(label, word)
 
     def fallback(self, word: Word, slot: str) -> str:
         head, *others = slot.split()
@@ -246,8 +245,14 @@ def _slots_of_value(word: Word, had: Set[str]) -> Iterator[str]:
         if value.isdecimal() and (word.lower[0].isdigit() or word.token.form.istitle()):
             yield from _NAMING  # "Apollo 11", "Fifth Avenue"
     # What else a number had, such as the unit of "5 to 10 days", was that of its sentence.
-    if word.lower in english.NUMBERS_THAT_ARE_WORDS:
+    if _may_be_word(word):
         yield from (slot for slot in had if _is_lexical(slot) and '"' not in slot)
+
+
+def _may_be_word(word: Word) -> bool:
+    """*One* may be a pronoun, but not where it starts *one third* or *one million*."""
+    is_alone = word.value is not None and word.token.replacement == word.value.text
+    return is_alone and word.lower in english.NUMBERS_THAT_ARE_WORDS
 
 
 def _slots_by_rule(word: Word) -> Iterator[str]:

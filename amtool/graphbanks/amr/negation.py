@@ -74,12 +74,19 @@ def _may_negate(editor: Editor, words: Sequence[Word], at: int, node: int) -> bo
     """Whether a negator can be the one that negates a node.
 
     *She left without her keys* does not deny that she left. And a node has `:polarity -` just once,
-    so the second negator of *can't not go* needs another.
+    so of two negators the farther one needs another.
     """
     if words[at].lower == "without" and editor.nodes[node].token < at:
         return editor.nodes[editor.nearest(at)].token < at
-    below = (editor.nodes[edge.target] for edge in editor.edges if edge.source == node)
-    return not any(other.label == NEGATIVE and other.token < at for other in below)
+    head = editor.nodes[node].token
+    negators = [token for negated, token in _negations(editor) if negated == node]
+    return at == min(negators, key=lambda token: abs(token - head))
+
+
+def _negations(editor: Editor) -> list[tuple[int, int]]:
+    """Each negated node, with the token that negates it."""
+    ends = ((edge.source, editor.nodes[edge.target]) for edge in editor.edges)
+    return [(source, target.token) for source, target in ends if target.label == NEGATIVE]
 
 
 def _has_concept(word: str, labels: Sequence[str]) -> bool:
@@ -95,7 +102,8 @@ def _scope(editor: Editor, words: Sequence[Word], at: int) -> int:
     )
     is_owner = at + 1 < len(words) and words[at + 1].lower in POSSESSIVES
     passes_pronoun = (is_question or is_owner) and editor.is_concept(at + 2)
-    return editor.nearest(at + 1 if passes_pronoun else at)
+    taken = {node for node, token in _negations(editor) if token != at}
+    return editor.nearest(at + 1 if passes_pronoun else at, besides=taken)
 
 
 def _negate(editor: Editor, at: int, target: int) -> None:

@@ -127,7 +127,8 @@ def _counts(editor: Editor, words: Sequence[Word], at: int) -> bool:
     if after == len(words) or words[after].lower in GRAMMAR_WORDS or not editor.is_concept(after):
         return False
     if word.lower == "one":
-        return words[after].kind == "unit"
+        is_dropped = not editor.labels(at) and (at == 0 or words[at - 1].lower != "no")
+        return is_dropped or words[after].kind == "unit"
     return any(parent.token == after for _, parent, _ in editor.parents(editor.top(at)))
 
 
@@ -278,7 +279,9 @@ def _lone_number(editor: Editor, words: Sequence[Word], at: int, label: str) -> 
     if is_year and not any(role == "quant" and head.token > at for role, head, _ in parents):
         _entity(editor, at, DATE_ENTITY, "year", label, "time")
         return
-    if len(parents) > 1:  # a constant cannot be shared, as in "I saw two of them"
+    if (
+        len(editor.parents(editor.top(at))) > 1
+    ):  # a constant cannot be shared, as in "I saw two of them"
         editor.add(editor.replace(at, "thing", "mod", lexical=False), "quant", label, at)
         return
     is_day = any(role in ("day", "month", "century") for role, _, _ in parents)

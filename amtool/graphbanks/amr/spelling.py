@@ -48,11 +48,13 @@ def is_deed_of(concept: str, word: Word) -> bool:
     return is_doer and is_deed
 
 
-def particles(concept: str, word: Word) -> list[str]:
-    """The other words of a phrasal verb, which a concept needs beside this word."""
-    verb, *others = english.without_sense(concept).split("-")
-    is_phrasal = verb in bases(word.lower) and english.PARTICLES.issuperset(others)
-    return others if is_phrasal else []
+def other_words(concept: str, word: Word) -> list[str]:
+    """The other words of a phrase's concept: the *up* of `give-up-07`, the *no* of `no-longer`."""
+    parts = english.without_sense(concept).split("-")
+    others = [part for part in parts if part not in bases(word.lower)]
+    is_phrase = parts[0] == "no" or english.SMALL_WORDS.issuperset(others)
+    is_role = concept.endswith("-91")  # such as `be-from-91`, which spells no phrase
+    return others if is_phrase and len(others) < len(parts) and not is_role else []
 
 
 def lemma_of(word: Word) -> str:
@@ -90,8 +92,8 @@ def _derived_from(lemma: str) -> list[str]:
     known = wordnet("adj") if lemma.endswith(("ness", "ity")) else wordnet("verb")
     stems = [stem for stem in english.stems(lemma) if stem in known]
     if lemma.endswith(("ness", "ful")):
-        return stems
-    return [stem for stem in stems if len(stem) >= _SURE_STEM or stem in english.SHORT_STEMS]
+        return stems[:1]
+    return [stem for stem in stems if len(stem) >= _SURE_STEM or stem in english.SHORT_STEMS][:1]
 
 
 @lru_cache(maxsize=1 << 15)

@@ -76,6 +76,11 @@ def test_a_word_licenses_what_it_had_in_training():
     assert LABELLING.licensed("car", auto, WORD, {"car"}) == "car"
 
 
+def test_one_does_not_license_what_it_stood_for_in_training():
+    one = word("The tall one fell.", "one")
+    assert LABELLING.licensed("mountain", one, WORD, {"mountain"}) is None
+
+
 def test_a_negative_prefix_goes_only_together_with_a_negation():
     assert licensed("happy-01", "She is unhappy.", "unhappy", f'{WORD} "-"') == "happy-01"
     assert f'{WORD} "-"' not in LABELLING.slots(word("They invent it.", "invent"), frozenset())
@@ -90,6 +95,7 @@ def test_a_negative_prefix_goes_only_together_with_a_negation():
         ("Add 5 1/2 cups.", "5 1/2", WORD, '"5.5"'),
         ("It is −5 outside.", "-5", WORD, '"-5"'),
         ("It cost 2.5 million euros.", "2.5", WORD, '"2500000"'),
+        ("Eat one third of it.", "one", WORD, '"1/3"'),
         ("Get version 4.0.1 now.", "4.0.1", WORD, '"4.0.1"'),
         ("Take 5 mg daily.", "mg", f"{WORD} mass-quantity", "milligram"),
         ("It costs £20.", "£", f"{WORD} monetary-quantity", "pound"),
@@ -112,7 +118,8 @@ def test_a_word_that_is_no_negator_does_not_negate_whatever_it_had(text, form):
     assert POLARITY not in LABELLING.slots(word(text, form), {POLARITY})
 
 
-def test_a_phrasal_verb_needs_its_particle():
+def test_a_phrase_needs_its_other_words():
+    assert LABELLING.companions("no-longer", word("It is longer.", "longer")) == ["no"]
     assert LABELLING.companions("give-up-07", word("She gave it.", "gave")) == ["up"]
     assert not LABELLING.companions("give-01", word("She gave it.", "gave"))
 
