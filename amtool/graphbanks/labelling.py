@@ -12,6 +12,7 @@ only if it has a label for that slot.
 from collections.abc import Sequence, Set
 
 from amtool.algebra import Constant
+from amtool.text.tables import DENOMINATORS
 from amtool.text.words import ESSENTIAL, Word
 
 WORD = "word"  # the slot of a supertag that takes an ordinary label, and says nothing else
@@ -43,7 +44,9 @@ class Labelling:
 
         Marks of punctuation may, and words that had none in training, such as the *to* of a verb.
         """
-        return word.kind not in ESSENTIAL and (SILENT in had or not word.lower.isalpha())
+        if word.kind in ESSENTIAL or word.date_part or word.lower in DENOMINATORS:
+            return False
+        return SILENT in had or not word.lower.isalpha()
 
     def ruled(self, word: Word, slot: str) -> str | None:
         """The label, if a rule gives it and the network is not to be asked."""

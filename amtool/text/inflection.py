@@ -11,7 +11,7 @@ with spacy-lookups-data.
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 WordClass = Literal["noun", "verb", "adj"]
 
@@ -62,6 +62,11 @@ def is_english(word: str) -> bool:
     return any(word in wordnet(word_class) for word_class in ("noun", "verb", "adj", "adv"))
 
 
+def is_english_form(word: str) -> bool:
+    """Whether a word in lower case is a form of a noun, verb or adjective that WordNet has."""
+    return any(is_english(lemma(word, word_class)) for word_class in get_args(WordClass))
+
+
 @cache
 def wordnet(*classes: str) -> frozenset[str]:
     """The English lemmas of these classes: noun, verb, adj or adv."""
@@ -95,7 +100,7 @@ def _guess(word: str, word_class: WordClass) -> str:
         return re.sub("i$", "y", stem) + ("e" if stem.endswith(_SILENT_E) else "")
     if re.search(r"..[^aeiou]ies$", word):
         return word[:-3] + "y"
-    return re.sub(r"(?:(?<=ss|ch|sh|zz)e|(?<=x)e|(?<=.[^su])(?<!si|ti))s$", "", word)
+    return re.sub(r"(?:(?<=ss|ch|sh|zz)e|(?<=x)e|(?<=.[^su])(?<![stoa]i)(?<!ï))s$", "", word)
 
 
 @cache

@@ -24,7 +24,6 @@ _SPELLINGS = str.maketrans(
         **dict.fromkeys("\u2010\u2011\u2212", "-"),  # hyphens, and the minus sign
         **dict.fromkeys(_INVISIBLE, ""),
         "\u2044": "/",  # the slash of a fraction
-        "\u03bc": "µ",
     }
 )
 _CHANGES_LENGTH = re.compile(f"[{_INVISIBLE}{_LIGATURES}]")

@@ -52,11 +52,16 @@ MONTH_NAMES: Sequence[str] = [row.split()[0] for row in _CALENDAR["months"]]
 WEEKDAY_NAMES: Sequence[str] = [row.split()[0] for row in _CALENDAR["weekdays"]]
 MONTHS: Mapping[str, int] = _numbered(_CALENDAR["months"])  # every spelling, with January as 1
 WEEKDAYS: Mapping[str, int] = _numbered(_CALENDAR["weekdays"])  # with Monday as 1
+MONTHS_THAT_ARE_VERBS = frozenset(_CALENDAR["months_that_are_verbs"].split())
 DAYS_THAT_ARE_WORDS = frozenset(_CALENDAR["also_words"].split())
 BEFORE_DAYS = frozenset(_CALENDAR["before_days"].split())
 
 CURRENCIES: Mapping[str, Unit] = {sign: Unit(**row) for sign, row in _TABLE["currencies"].items()}
-_UNITS = {short: Unit(**row) for short, row in _TABLE["units"].items()}
+_UNITS = {
+    spelling: Unit(**row)
+    for short, row in _TABLE["units"].items()
+    for spelling in (short, short.replace("\N{MICRO SIGN}", "\N{GREEK SMALL LETTER MU}"))
+}
 UNITS: Mapping[str, Unit] = {
     **{
         spelling: unit

@@ -14,7 +14,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from amtool.text.numbers import NUMBER_WORDS, spelled_numbers
-from amtool.text.tables import CURRENCIES, SCALES, SCALES_OF_MONEY, UNITS
+from amtool.text.tables import CARDINALS, CURRENCIES, DENOMINATORS, SCALES, SCALES_OF_MONEY, UNITS
 from amtool.text.tokenizer import groups
 
 ValueKind = Literal["cardinal", "ordinal", "fraction", "date", "time", "address", "code"]
@@ -62,6 +62,14 @@ _PHRASES = re.compile(
     rf"(?<![\w.,:/])(?:(?P<words>{NUMBER_WORDS})|{_SIGN}?{_FRACTION}"
     rf"|(?i:half (?:a )?(?:{'|'.join(SCALES)})\b))"
 )
+_TENS = "|".join(word for word, value in CARDINALS.items() if value >= 20)
+_BELOW_A_HUNDRED = rf"(?:(?:{_TENS})[ -])?(?:{'|'.join(CARDINALS)})"
+_MIXED = re.compile(
+    rf"(?<![\w.,:/-])(?P<whole>\d{{1,3}}|{_BELOW_A_HUNDRED})[ -]and[ -]"
+    r"(?P<part>(?:a|one)[ -](?P<denominator>half|third|quarter))\b",
+    re.IGNORECASE,
+)
+_MAY_HOLD_A_PART = re.compile("half|third|quarter")
 _MINUS = re.compile(rf"\bminus (?:{_DIGITS}|{NUMBER_WORDS}|[a-z]+)(?![\w/])", re.IGNORECASE)
 _SUBTRACTS = re.compile(r"(?:[\d%]|\bor) $", re.IGNORECASE)  # as in "9 minus 4", "plus or minus 4"
 _TIMES = re.compile(rf"(?<![\w.,:/])(?P<hour>{_HOUR}) ?(?P<half>{HALF_OF_DAY})(?!\w)", re.I)
@@ -115,6 +123,8 @@ def phrasal_values(text: str) -> Iterator[Stretch]:
         elif not match[0][-1].isascii() or "/" not in match[0] or _is_proper_fraction(match[0]):
             yield match.span()
     lower = text.lower()
+    if _MAY_HOLD_A_PART.search(lower):
+        yield from (match.span() for match in _MIXED.finditer(text) if read_value(match[0]))
     if "minus " in lower:
         yield from _negatives(text)
     if _MAY_HOLD_A_TIME.search(lower):
@@ -127,6 +137,9 @@ def read_value(form: str) -> Value | None:
     if time := _TIMES.fullmatch(form):
         hour = read_value(time["hour"])
         return Value("time", hour.text if hour else time["hour"])
+    if mixed := _MIXED.fullmatch(form):
+        whole, denominator = read_value(mixed["whole"]), DENOMINATORS[mixed["denominator"].lower()]
+        return Value("fraction", f"{whole.text} 1/{denominator}") if whole else None
     if form[:6].lower() == "minus " and (size := read_value(form[6:])):
         return Value("cardinal", f"-{size.text}") if size.kind == "cardinal" else None
     if form[:1].isalpha() and (value := _spelled(form.lower())):
@@ -145,6 +158,12 @@ def half_of_day(form: str) -> tuple[str, Stretch, Stretch] | None:
     if time is None or time["half"][0] in "oO":
         return None
     return time["half"][0].lower() + "m", time.span("hour"), time.span("half")
+
+
+def mixed_fraction(form: str) -> tuple[Stretch, Stretch] | None:
+    """Of a token such as *two and a half*: the characters of the whole number, and of the part."""
+    mixed = _MIXED.fullmatch(form)
+    return (mixed.span("whole"), mixed.span("part")) if mixed else None
 
 
 def _spelled(words: str) -> Value | None:

@@ -5,7 +5,7 @@ not asked, so what is decided here holds for every model.
 
 >>> tokens = [Token(form) for form in "Ada did n't take 5 mg in Troy , NY".split()]
 >>> [word.kind for word in words_of(tokens)]
-['other', 'common', 'negator', 'common', 'number', 'unit', 'common', 'name', 'other', 'state']
+['first', 'common', 'negator', 'common', 'number', 'unit', 'common', 'name', 'other', 'state']
 """
 
 import re
@@ -14,7 +14,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from amtool.graph import Token
-from amtool.text import tables
+from amtool.text import inflection, tables
 from amtool.text.normalization import NEGATABLE, normal_form
 from amtool.text.values import HALF_OF_DAY, Value, read_value
 
@@ -30,9 +30,11 @@ Kind = Literal[
     "name",  # capitalised, where the sentence does not call for that
     "weather",  # the verb of "it is raining"
     "empty",  # its "it" and "is"
+    "first",  # capitalised since it opens the sentence, and followed by no name
     "common",  # in lower case, though the sentence has capitals
     "other",
 ]
+DatePart = Literal["day", "month", "year"]
 # The kinds that a graph may not leave out.
 ESSENTIAL = frozenset(
     {"negator", "number", "address", "currency", "unit", "half of day", "weekday", "state", "name"}
@@ -42,10 +44,13 @@ _HALF_OF_DAY = re.compile(HALF_OF_DAY, re.IGNORECASE)
 _NEGATED_VERB = re.compile(rf"n't|cannot|(?:{NEGATABLE})n'?t")
 _ZIP_CODE = re.compile(r"\d{5}")
 _OPENINGS = frozenset({'"', "'", "``", "`", ":", "(", "[", ".", "?", "!", "-", "--", "–", "—", "*"})
+_MONTHS = frozenset({*tables.MONTHS, *(f"{month}." for month in tables.MONTHS)})
+_DAY = re.compile(r"(?:0?[1-9]|[12]\d|3[01])(?:st|nd|rd|th)?")
+_YEAR = re.compile(r"1\d{3}|20\d\d")
 # These have their kind only beside certain others.
 _AMBIGUOUS = frozenset(
-    {"not", *tables.UNITS, *tables.STATES, *tables.SCALES_OF_MONEY, *tables.DAYS_THAT_ARE_WORDS}
-)
+    {"not", *tables.UNITS, *tables.SCALES_OF_MONEY, *tables.DAYS_THAT_ARE_WORDS}
+).union(map(str.lower, tables.STATES))
 
 
 class Word(NamedTuple):
@@ -53,6 +58,7 @@ class Word(NamedTuple):
 
     `lower` is its normalised form in lower case, under which a model remembers it.
     `in_phrase` marks a *not* that may belong to a phrase, such as *not only*.
+    `date_part` says what the word is in a date that leaves no doubt, such as *8 June 1975*.
     """
 
     token: Token
@@ -60,6 +66,7 @@ class Word(NamedTuple):
     kind: Kind
     value: Value | None = None
     in_phrase: bool = False
+    date_part: DatePart | None = None
 
 
 def words_of(tokens: Sequence[Token]) -> list[Word]:
@@ -71,15 +78,21 @@ def words_of(tokens: Sequence[Token]) -> list[Word]:
     is_prose = has_capitals and any(form.islower() and len(form) > 3 for form in forms)
     is_prose = is_prose or 2 * sum(map(str.islower, forms)) > len(forms)
     words: list[Word] = []
-    opens = True
+    months, opens = [], True
     for at, (form, _, lemma, pos, _, replacement) in enumerate(tokens):
         word, is_ambiguous = _word(form, lemma, pos, replacement, has_capitals, is_prose > opens)
         if is_ambiguous:
-            word = _in_context(word, words, forms[at + 1 : at + 2])
+            word = _in_context(word, words, forms[at + 1 : at + 2], has_capitals)
         words.append(word)
         if word.lower in tables.WEATHER_VERBS:
             _mark_weather(words)
+        elif word.lower in _MONTHS:
+            months.append(at)
         opens = form in _OPENINGS
+    for at in months:
+        _mark_date(words, at)
+    if len(words) > 1 and words[0].kind == "other" and words[1].kind == "common":
+        words[0] = words[0]._replace(kind="first")
     return words
 
 
@@ -119,6 +132,19 @@ def is_negated_verb(lower: str) -> bool:
     return bool(_NEGATED_VERB.fullmatch(lower))
 
 
+def is_no_name(word: Word, *, as_name: bool, as_word: bool) -> bool:
+    """Whether a word is known to be no name, given how training had it.
+
+    That holds for *cat* and for an opening *Owls*, but not for *ada* or an opening *Daisy*.
+    """
+    if word.kind == "first":
+        singular = inflection.lemma(word.lower, "noun")
+        return not as_name and singular != word.lower and singular in inflection.wordnet("noun")
+    return word.kind == "common" and (
+        as_word or (not as_name and inflection.is_english_form(word.lower))
+    )
+
+
 def _is_short_for_a_day(form: str) -> bool:
     short = form.lower().removesuffix(".")
     if short not in tables.WEEKDAYS or short in tables.WEEKDAY_NAMES:
@@ -126,7 +152,9 @@ def _is_short_for_a_day(form: str) -> bool:
     return short not in tables.DAYS_THAT_ARE_WORDS or form in ("Wed", "Weds")
 
 
-def _in_context(word: Word, before: Sequence[Word], following: Sequence[str]) -> Word:
+def _in_context(
+    word: Word, before: Sequence[Word], following: Sequence[str], has_capitals: bool
+) -> Word:
     if word.lower == "not":
         follows = bool(before) and before[-1].lower in tables.BEFORE_NOT
         precedes = bool(following) and following[0].lower() in tables.AFTER_NOT
@@ -148,9 +176,11 @@ def _in_context(word: Word, before: Sequence[Word], following: Sequence[str]) ->
     if word.lower in tables.DAYS_THAT_ARE_WORDS and previous.lower in tables.BEFORE_DAYS:
         is_a_noun = word.lower in ("sun", "sat") and previous.lower not in ("on", "next", "last")
         return word if is_a_noun and form.islower() else word._replace(kind="weekday")
-    if form in tables.STATES and previous.lower == "," and earlier.token.form[:1].isupper():
+    code = form if has_capitals else form.upper()
+    follows_place = previous.lower == "," and earlier.token.form[:1].isupper() == has_capitals
+    if code in tables.STATES and follows_place and following != ["n't"]:
         has_zip_code = bool(following and _ZIP_CODE.fullmatch(following[0]))
-        if has_zip_code or form not in tables.AMBIGUOUS_STATES:
+        if has_zip_code or code not in tables.AMBIGUOUS_STATES:
             return word._replace(kind="state")
     return word
 
@@ -172,6 +202,30 @@ def _mark_weather(words: list[Word]) -> None:
         if words[at].lower == "it" or words[at].lower in tables.AUXILIARIES:
             words[at] = words[at]._replace(kind="empty")
     words[-1] = words[-1]._replace(kind="weather")
+
+
+def _mark_date(words: list[Word], month: int) -> None:
+    """Mark the parts of the date around a month. *In May 5 banks failed* has none."""
+
+    def lower(at: int) -> str:
+        return words[at].lower if 0 <= at < len(words) else ""
+
+    parts: dict[DatePart, int] = {"month": month}
+    if _DAY.fullmatch(lower(month + 1)):
+        parts["day"] = month + 1
+    elif _DAY.fullmatch(lower(month - 1)) and lower(month - 2) not in tables.CURRENCIES:
+        parts["day"] = month - 1
+    start, end = min(parts.values()), max(parts.values()) + 1
+    year = end + 1 if "day" in parts and lower(end) == "," else end
+    if _YEAR.fullmatch(lower(year)):
+        parts["year"] = year
+    is_complete = len(parts) == 3 or (lower(start - 1) == "on" and "day" in parts)
+    if words[month].token.form in tables.MONTHS_THAT_ARE_VERBS and not is_complete:
+        return
+    stands_apart = "day" in parts and not (lower(parts["day"]).isdecimal() and lower(end).isalpha())
+    if is_complete or stands_apart or "year" in parts:
+        for part, at in parts.items():
+            words[at] = words[at]._replace(date_part=part)
 
 
 def _is_minus_before(words: Sequence[Word]) -> bool:

@@ -159,3 +159,47 @@ def test_a_negation_belongs_to_its_negator(text):
     gold = Graph(nodes, (Edge(0, 1, "ARG1"),), (0,))
     modal, negator, _ = PIPELINE.decompose(Sentence(text=text, graph=gold)).sentence.tree
     assert "neg" in negator.supertag.labels and modal != IGNORED
+
+
+def test_a_number_and_a_half_is_their_sum():
+    graph = graph_of("twenty-two and a half", entry("card", "22 1/2"))
+    constants = [(node.label, dict(node.properties).get("carg")) for node in graph.nodes]
+    assert sorted(constants, key=str) == [
+        ("card", "2"),
+        ("card", "20"),
+        ("fraction", "1/2"),
+        ("plus", None),
+        ("plus", None),
+    ]
+    assert edges(graph, "ARG3") == [("plus", "card"), ("plus", "fraction")]
+
+
+@pytest.mark.parametrize(
+    ("text", "supertag", "template", "expected"),
+    [
+        ("self-restraint", "bare", "_restraint_n_1", "_self-restraint_n_1"),
+        ("start-up", "bare", "_startup_n_1", "_startup_n_1"),
+        ("Cross-Examination", "name", "Examination", "Cross-Examination"),
+    ],
+)
+def test_the_first_part_of_a_hyphenated_word_is_not_lost(text, supertag, template, expected):
+    graph = graph_of(text, IGNORED, IGNORED, entry(supertag, template))
+    noun = graph.nodes[graph.tops[0]]
+    assert dict(noun.properties).get("carg", noun.label) == expected
+
+
+def test_the_first_part_of_a_hyphenated_word_is_not_said_twice():
+    single = entry("adjective", "_single_a_1", 2, "MOD_s")
+    graph = graph_of("single-platform", single, IGNORED, entry("bare", "_single-platform_n_1"))
+    assert edges(graph, "ARG1") == [("_single_a_1", "_platform_n_1")]
+
+
+def test_a_dash_joins_no_words():
+    graph = graph_of("well - owls", IGNORED, IGNORED, entry("bare", "_owl_n_1"))
+    assert edges(graph, "BV") == [("udef_q", "_owl_n_1")]
+
+
+def test_a_quantifier_does_not_make_a_noun_of_the_weather():
+    rain = entry("bare", "_snow_v_1", 1, "APP_s")
+    graph = graph_of("it might snow", IGNORED, entry("adjective", "_might_v_modal"), rain)
+    assert [node.label for node in graph.nodes] == ["_might_v_modal", "_snow_v_1"]

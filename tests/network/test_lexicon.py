@@ -214,3 +214,15 @@ def test_the_it_of_the_weather_and_its_auxiliary_have_no_node(text):
 )
 def test_the_weather_is_a_verb_after_it(text, expected):
     assert label(["_$LOWER$_n_1"], text) == expected
+
+
+@pytest.mark.parametrize(("word", "verb"), [("dying", "die"), ("feed", "feed"), ("putting", "put")])
+def test_a_verb_that_training_lacks_has_its_likeliest_lemma(word, verb):
+    assert label(["_$LEMMA$_v_1"], word) == f"_{verb}_v_1"
+
+
+def test_an_ordinary_plural_that_opens_a_sentence_is_no_name():
+    assert allowed("*Owls* hunt mice") == {"word"}
+    assert "named" in allowed("*Owls* Head is a town")
+    assert "named" in allowed("*Daisy* hunts mice")
+    assert "named" in allowed("*Gates* hunts mice", usage=had("gates", "named", "Gates"))

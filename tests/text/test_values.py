@@ -136,3 +136,34 @@ def test_a_minus_before_a_currency_belongs_to_the_amount_and_a_dash_does_not():
 )
 def test_a_lemma_follows_the_word_class(word, word_class, expected):
     assert lemma(word, word_class) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        ("by 8 June 1975", {"8": "day", "June": "month", "1975": "year"}),
+        ("SEP 14 .", {"SEP": "month", "14": "day"}),
+        ("Aug. 21st suits", {"Aug.": "month", "21st": "day"}),
+        ("on may 5 we left", {"may": "month", "5": "day"}),
+        ("pay $ 5 March 2020", {"March": "month", "2020": "year"}),
+        ("In May 5 banks failed", {}),
+        ("all 5 may 2000", {"5": "day", "may": "month", "2000": "year"}),
+        ("these 5 may .", {}),
+    ],
+)
+def test_the_parts_of_a_date_are_marked_where_there_is_no_doubt(text, parts):
+    words = words_of([Token(form) for form in text.split()])
+    assert {word.token.form: word.date_part for word in words if word.date_part} == parts
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [("fresno , ca", "state"), ("Fresno , ca", "common"), ("no , ca n't", "other")],
+)
+def test_a_states_code_counts_in_lower_case_only_if_all_is(text, kind):
+    assert words_of([Token(form) for form in text.split()])[2].kind == kind
+
+
+@pytest.mark.parametrize("unit", ["\N{MICRO SIGN}g", "\N{GREEK SMALL LETTER MU}g", "EUR", "usd"])
+def test_a_unit_is_known_in_each_of_its_spellings(unit):
+    assert words_of([Token("5"), Token(unit)])[1].kind == "unit"

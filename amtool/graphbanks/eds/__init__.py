@@ -8,6 +8,7 @@ from amtool.decomposition.budget import check_size
 from amtool.graph import AlignedGraph, Graph, Sentence, Token
 from amtool.graphbanks.bank import Graphbank, builtin_rules
 from amtool.graphbanks.eds.alignment import align
+from amtool.graphbanks.eds.hyphens import mend_hyphenated
 from amtool.graphbanks.eds.labelling import EdsLabelling
 from amtool.graphbanks.eds.quantifiers import with_quantifiers
 from amtool.graphbanks.eds.restoration import restore
@@ -37,7 +38,9 @@ class Eds(Graphbank):
     def well_formed(self, tree: Tree, tokens: Sequence[Token]) -> Tree:
         entries = list(tree)
         for at, token in enumerate(tokens):
-            if not token.form.isalpha():
+            if token.form == "-":
+                mend_hyphenated(entries, tokens, at)
+            elif not token.form.isalpha():
                 entries[at] = with_own_carrier(entries[at], token)
         return with_quantifiers(tuple(entries), tokens)
 

@@ -13,14 +13,16 @@ from amtool.algebra import Constant
 from amtool.graphbanks.labelling import WORD, Labelling
 from amtool.reserved import CARG
 from amtool.text import tables
-from amtool.text.inflection import WordClass, adjectives, is_english, lemmas
+from amtool.text.inflection import WordClass, adjectives, is_english, is_english_form, lemmas
 from amtool.text.normalization import normal_form
 from amtool.text.values import Value
-from amtool.text.words import Word, is_negated_verb
+from amtool.text.words import Word, is_negated_verb, is_no_name
 
 NEGATION = "neg"
 CLOSED = "closed"  # starts the slot of a supertag with no lexical node
 HOURS = ("basic_numbered_hour", "numbered_hour")  # in recent grammars, and in 1214
+
+DATE_CARRIERS = {"day": "dofm", "month": "mofy", "year": "yofc"}
 
 _COPYING = frozenset({"named", "named_n", "quoted"})  # carriers whose constant is any word
 _DATES = frozenset({"dofm", "yofc"})
@@ -60,6 +62,8 @@ class EdsLabelling(Labelling):
     def slots(self, word: Word, had: Set[str]) -> Set[str]:
         if word.kind == "negator":
             return _slots_of_negator(word, had)
+        if word.date_part:
+            return {DATE_CARRIERS[word.date_part]}
         if word.kind == "empty":
             return set()
         if word.kind in ("unit", "currency", "half of day", "weather"):
@@ -71,9 +75,9 @@ class EdsLabelling(Labelling):
         if word.value:
             return _slots_of_value(word, word.value, had)
         slots = {WORD, *had, *_COPYING}
-        if word.kind == "common" and _is_ordinary(word, had):
+        if is_no_name(word, as_name="named" in had, as_word=WORD in had):
             slots -= {"named", "named_n"}
-        elif word.kind == "name" and WORD not in had and not _is_english(word):
+        elif word.kind == "name" and WORD not in had and not is_english_form(word.lower):
             slots.remove(WORD)
         short = word.lower.removesuffix(".")
         if short in tables.MONTHS:
@@ -103,7 +107,7 @@ class EdsLabelling(Labelling):
             return tables.WEEKDAY_NAMES[day - 1][:3].title()
         if slot in _COPYING:
             if word.kind == "state":
-                return tables.STATES[form].replace(" ", "+")
+                return tables.STATES[form.upper()].replace(" ", "+")
             if word.value or form.upper() in tables.STATES:
                 return form
         return None
@@ -191,18 +195,9 @@ def _slots_of_value(word: Word, value: Value, had: Set[str]) -> Set[str]:
         }.get(value.kind, {WORD, "card", "named", "year_range", "yofc", "meas_np"})
     if is_spelled and len(word.lower) > 2:  # "second" and "one" are words as well
         slots.update(slot for slot in had if slot.startswith((WORD, CLOSED)))
+        if "named" in had and word.token.form.istitle():  # as in "the Third World"
+            slots.add("named")
     return slots
-
-
-def _is_ordinary(word: Word, had: Set[str]) -> bool:
-    """Whether a word in lower case is known to be no name: *cat*, but neither *ada* nor *john*."""
-    if WORD in had or "named" in had:
-        return WORD in had
-    return _is_english(word)
-
-
-def _is_english(word: Word) -> bool:
-    return any(is_english(lemmas(word.lower, word_class)[0]) for word_class in _CLASSES.values())
 
 
 def _spells_name(constant: str, word: Word) -> bool:
@@ -216,7 +211,7 @@ def _without_prefix(word: Word, label: str) -> str | None:
     if prefix is None or not word.lower.startswith(prefix):
         return None
     rest = word.lower.removeprefix(prefix).removeprefix("-")
-    is_word = len(rest) > 2 and any(is_english(lemmas(rest, c)[0]) for c in _CLASSES.values())
+    is_word = len(rest) > 2 and is_english_form(rest)
     # Only a negative prefix is worth the risk of finding "re" in "resort".
     return rest if is_word and (prefix in ("un", "non") or not is_english(word.lower)) else None
 
@@ -234,9 +229,10 @@ def _stem(proposed: str, pos: str | None, spelling: str, word: Word) -> str | No
         stems = list(lemmas(stems[-1] or spelling, _CLASSES[pos]))
         if pos == "a":
             stems = [*stems, spelling, *adjectives(spelling)]
-    if proposed in stems:
+    # A noun or a verb that training lacks has its likeliest lemma: *dying* is not of *dye*.
+    if proposed in stems and (pos not in ("n", "v") or proposed == spelling):
         return _one_piece(proposed)
-    is_copy = proposed in (spelling, (token.lemma or "").lower())
+    is_copy = proposed in (*stems, spelling, (token.lemma or "").lower())
     return _one_piece(stems[0]) if is_copy else None
 
 

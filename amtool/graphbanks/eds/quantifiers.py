@@ -21,6 +21,7 @@ from amtool.decomposition.templates import expand, templates_for
 from amtool.errors import AlgebraError
 from amtool.graph import Token
 from amtool.graphbanks.eds.labelling import HOURS, noun_predicate
+from amtool.text.words import words_of
 
 BOUND = "BV"  # the edge from a quantifier to its noun
 MAX_ROUNDS = 6  # one repair can call for another, but a third is rare
@@ -200,6 +201,8 @@ class _Repair:
         if node.token in self.changed or node in self.with_arguments:
             return False
         if not entry.supertag or entry.supertag.lexical != node.number or not token.form.isalpha():
+            return False
+        if words_of(self.tokens)[node.token].kind == "weather":
             return False
         label = noun_predicate(token.form.lower())
         editor = EntryEditor(entry._replace(lexical_label=templates_for(label, token)[0]))

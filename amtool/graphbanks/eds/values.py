@@ -1,6 +1,7 @@
 """The nodes of a value that the network saw as one token.
 
 *Twenty-five* has one `card("25")` in the tree, and the grammar's `plus` of 20 and 5 in the graph.
+*Two and a half* is such a sum too.
 *9 am* has one hour in the tree, and `_am_x` beside it in the graph.
 """
 
@@ -11,9 +12,9 @@ from amtool.graphbanks.eds.labelling import HOURS
 from amtool.reserved import CARG
 from amtool.text.normalization import normalize
 from amtool.text.numbers import PLUS, Number, spelled_numbers
-from amtool.text.values import half_of_day, read_value
+from amtool.text.values import half_of_day, mixed_fraction, read_value
 
-EXPANDED = frozenset({"card", "ord", *HOURS})  # the labels of the nodes that `expand` may change
+EXPANDED = frozenset({"card", "ord", "fraction", *HOURS})  # labels that `expand` may change
 # For a kind of value: its carrier, and the kin whose supertags it may borrow.
 _CARRIERS = {"fraction": ("fraction", {"card"}), "date": ("dofm", {"dofw", "mofy", "yofc"})}
 
@@ -60,6 +61,15 @@ def expand(nodes: list[Node], edges: list[Edge], node: int, text: str, token: Sp
             nodes[node] = nodes[node]._replace(anchors=anchors(*hour))
             edges.append(Edge(len(nodes), node, "ARG1"))
             nodes.append(Node(f"_{half}_x", anchors(*rest)))
+        return
+    if mixed := mixed_fraction(written.text):
+        whole, fraction = (anchors(*stretch) for stretch in mixed)
+        digits, part = value.text.split()
+        nodes[node] = Node(PLUS, whole, others)
+        edges += [Edge(node, len(nodes), "ARG2"), Edge(node, len(nodes) + 1, "ARG3")]
+        nodes.append(Node("card", whole, ((CARG, digits),)))
+        nodes.append(Node("fraction", fraction, ((CARG, part),)))
+        expand(nodes, edges, len(nodes) - 2, text, whole[0])
         return
     for number, words in spelled_numbers(written.text):
         if number.has_sum and str(number.value) == value.text:

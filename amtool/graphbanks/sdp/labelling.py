@@ -11,11 +11,12 @@ from collections.abc import Sequence, Set
 from functools import lru_cache
 
 from amtool.algebra import Constant
+from amtool.graphbanks.eds.labelling import DATE_CARRIERS
 from amtool.graphbanks.labelling import WORD, Labelling
 from amtool.text import tables
 from amtool.text.inflection import lemma as lemma_in_class
 from amtool.text.inflection import lemmas, wordnet
-from amtool.text.words import Word, is_negated_verb
+from amtool.text.words import Word, is_negated_verb, is_no_name
 
 SEPARATOR, NO_SENSE = "~~", "_"
 NEGATION = "neg"  # DM's sense of *not*, and the label of its edge
@@ -75,7 +76,7 @@ class BilexicalLabelling(Labelling):
         is_known = proposed in had or any(parts_of(label)[1] == sense for label in had)
         if not _may_have(sense, word_class, word, slot, is_known):
             return None
-        if word_class == "named" and word.kind == "common" and _is_ordinary(word, had):
+        if word_class == "named" and _is_no_name(word, had):
             return None
         if lemma and (proposed in had or lemma == word.token.form):
             return proposed
@@ -123,6 +124,8 @@ def _may_have(sense: str, word_class: str, word: Word, slot: str, is_known: bool
     """`is_known` says whether the word had this sense in training."""
     if word_class not in _KNOWN:
         return is_known or not _VALENCY_FRAME.fullmatch(sense)
+    if word.date_part:
+        return word_class == DATE_CARRIERS[word.date_part]
     if word.kind in _SENSES_OF_KINDS:
         return word_class in _SENSES_OF_KINDS[word.kind]
     if word.kind == "weather":
@@ -138,11 +141,9 @@ def _may_have(sense: str, word_class: str, word: Word, slot: str, is_known: bool
     return is_known or word_class not in _CLOSED | _VALUES
 
 
-def _is_ordinary(word: Word, had: Set[str]) -> bool:
-    """Whether a word in lower case is known to be no name: *cat*, but neither *ada* nor *john*."""
-    if had:
-        return any(not parts_of(label)[1].startswith("named") for label in had)
-    return lemma_in_class(word.lower, "noun") in wordnet("noun")
+def _is_no_name(word: Word, had: Set[str]) -> bool:
+    named = [parts_of(label)[1].startswith("named") for label in had]
+    return is_no_name(word, as_name=any(named), as_word=not all(named))
 
 
 def _lemma(word: Word, word_class: str) -> str | None:
