@@ -106,11 +106,16 @@ class _Reduction:
         if predicate.word is None or self._conjuncts(node):
             return []
         words = [token for token in covered if is_word(self.tokens[token])] or list(covered)
-        if "+" in predicate.name:
+        if "+" in predicate.name or self._is_mixed_fraction(node):
             return words
         spelling = dict(self.eds.nodes[node].properties).get("carg") or predicate.name.lstrip("_")
         alike = (t for t in words if self.tokens[t].form[0].lower() == spelling[:1].lower())
         return [next(alike, words[0])]
+
+    def _is_mixed_fraction(self, node: int) -> bool:
+        """*8 1/2* is one node in recent grammars. DM has the sum that the older ones had."""
+        constant = dict(self.eds.nodes[node].properties).get("carg", "")
+        return self.predicates[node].name == "fraction" and " " in constant
 
     def _conjuncts(self, node: int) -> tuple[int, int] | None:
         if self.predicates[node].conjunction:
@@ -131,7 +136,9 @@ class _Reduction:
             else:
                 role = predicate.stands_for or ("ARG2" if predicate.construction else "")
                 node = self.arguments[node].get(role)
-        return self.words[node][-1] if node in self.words else None
+        if node is None or node not in self.words:
+            return None
+        return self.words[node][0 if self._is_mixed_fraction(node) else -1]
 
     def _edges(self) -> Iterator[tuple[int | None, int | None, str]]:
         for node, (predicate, own) in enumerate(zip(self.predicates, self.arguments, strict=True)):
@@ -141,8 +148,12 @@ class _Reduction:
             elif predicate.construction:
                 label, origin, target = predicate.construction
                 yield self._token(own.get(origin)), self._token(own.get(target)), label
+                if "ARG3" in own and "ARG1" in own:  # a sum or a product, and what it counts
+                    yield self._token(own["ARG3"]), self._token(own["ARG1"]), "ARG1"
             elif words := self.words.get(node):
-                yield from ((later, earlier, "mwe") for earlier, later in pairwise(words))
+                is_sum = self._is_mixed_fraction(node)
+                for earlier, later in pairwise(words):
+                    yield (earlier, later, "plus") if is_sum else (later, earlier, "mwe")
                 for role, argument in sorted(own.items(), reverse=True):
                     role = "ARG1" if role in _LEFT else "ARG2" if role in _RIGHT else role
                     label = predicate.relabelled.get(role, role).replace("=", predicate.name)
@@ -151,4 +162,6 @@ class _Reduction:
     def _senses(self) -> dict[int, str]:
         """A token takes the sense of its most word-like node, and of two such, the later one."""
         ranked = sorted(self.words, key=lambda node: -(self.predicates[node].word or 0))
-        return {t: self.predicates[node].sense for node in ranked for t in self.words[node]}
+        senses = {t: self.predicates[node].sense for node in ranked for t in self.words[node]}
+        sums = (words for node, words in self.words.items() if self._is_mixed_fraction(node))
+        return senses | {whole: "card" for words in sums for whole in words[:-1]}

@@ -100,3 +100,23 @@ def test_derived_graphs_are_close_to_real_dm(data):
     derived = {each.id: derive_dm(each) for each in formats.read(data / "samples/eds.mrp")}
     gold = list(formats.read(data / "samples/dm.mrp"))
     assert main_score(gold, [derived[each.id] for each in gold], "dm") >= 0.96
+
+
+def test_a_product_modifies_what_it_counts():
+    sentence = derive(
+        "$5 million",
+        ("card", "5", {}),
+        ("card", "million", {}),
+        ("times", "million", {"ARG1": 3, "ARG2": 0, "ARG3": 1}),
+        ("_dollar_n_1", "$", {}),
+    )
+    assert triples(sentence) == {"5 times million", "million ARG1 $", "top $"}
+
+
+def test_a_mixed_fraction_is_the_sum_of_its_two_words():
+    fraction = Node("fraction", (Span(0, 5),), (("carg", "2 1/2"),))
+    graph = Graph((fraction, Node("_cup_n_1", (Span(6, 10),))), (Edge(0, 1, "ARG1"),), (1,))
+    sentence = derive_dm(Sentence(text="2 1/2 cups", graph=graph, graphbank="eds"))
+    assert triples(sentence) == {"2 plus 1/2", "1/2 ARG1 cups", "top cups"}
+    frames = [dict(node.properties)["frame"] for node in sentence.graph.nodes]
+    assert frames == ["card", "fraction", "n_1"]
