@@ -12,7 +12,7 @@ only if it has a label for that slot.
 from collections.abc import Sequence, Set
 
 from amtool.algebra import Constant
-from amtool.text.tables import DENOMINATORS
+from amtool.text.tables import PARTS_OF_AMOUNTS
 from amtool.text.words import ESSENTIAL, Word
 
 WORD = "word"  # the slot of a supertag that takes an ordinary label, and says nothing else
@@ -44,7 +44,7 @@ class Labelling:
 
         Marks of punctuation may, and words that had none in training, such as the *to* of a verb.
         """
-        if word.kind in ESSENTIAL or word.date_part or word.lower in DENOMINATORS:
+        if word.kind in ESSENTIAL or word.date_part or word.lower in PARTS_OF_AMOUNTS:
             return False
         return SILENT in had or not word.lower.isalpha()
 

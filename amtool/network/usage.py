@@ -51,7 +51,7 @@ class Usage:
                 supertag = None if entry.label == IGNORE else entry.supertag
                 label = entry.lexical_label and expand(entry.lexical_label, word.token)
                 uses[word][(slot_of(supertag), label) if supertag else (SILENT, None)] += 1
-                if word.kind in ESSENTIAL:
+                if word.kind in ESSENTIAL and not word.lower[0].isdigit():
                     for pair in pairs_around(words, at):
                         silences[pair] += -1 if supertag else 1
         idioms = sorted(pair for pair, count in silences.items() if count > 0)

@@ -25,6 +25,8 @@ def _numbered(rows: Sequence[str]) -> dict[str, int]:
 
 NEGATORS = frozenset(_TABLE["negators"].split())
 IDIOMS = frozenset(_TABLE["idioms"])
+PARTS_OF_AMOUNTS = frozenset(_TABLE["parts_of_amounts"].split())
+DETERMINERS = frozenset(_TABLE["determiners"].split())
 BEFORE_NOT = frozenset(_TABLE["before_not"].split())
 AFTER_NOT = frozenset(_TABLE["after_not"].split())
 

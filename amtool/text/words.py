@@ -34,7 +34,7 @@ Kind = Literal[
     "common",  # in lower case, though the sentence has capitals
     "other",
 ]
-DatePart = Literal["day", "month", "year"]
+DatePart = Literal["hour", "day", "month", "year"]
 # The kinds that a graph may not leave out.
 ESSENTIAL = frozenset(
     {"negator", "number", "address", "currency", "unit", "half of day", "weekday", "state", "name"}
@@ -44,6 +44,7 @@ _HALF_OF_DAY = re.compile(HALF_OF_DAY, re.IGNORECASE)
 _NEGATED_VERB = re.compile(rf"n't|cannot|(?:{NEGATABLE})n'?t")
 _ZIP_CODE = re.compile(r"\d{5}")
 _OPENINGS = frozenset({'"', "'", "``", "`", ":", "(", "[", ".", "?", "!", "-", "--", "–", "—", "*"})
+_ABSTRACT_ENDINGS = ("tion", "sion", "ment", "ness", "ism", "ology")
 _MONTHS = frozenset({*tables.MONTHS, *(f"{month}." for month in tables.MONTHS)})
 _DAY = re.compile(r"(?:0?[1-9]|[12]\d|3[01])(?:st|nd|rd|th)?")
 _YEAR = re.compile(r"1\d{3}|20\d\d")
@@ -58,7 +59,8 @@ class Word(NamedTuple):
 
     `lower` is its normalised form in lower case, under which a model remembers it.
     `in_phrase` marks a *not* that may belong to a phrase, such as *not only*.
-    `date_part` says what the word is in a date that leaves no doubt, such as *8 June 1975*.
+    `date_part` says what the word is in a date that leaves no doubt, such as *8 June 1975*,
+    or that it is the hour before *am*.
     """
 
     token: Token
@@ -84,7 +86,9 @@ def words_of(tokens: Sequence[Token]) -> list[Word]:
         if is_ambiguous:
             word = _in_context(word, words, forms[at + 1 : at + 2], has_capitals)
         words.append(word)
-        if word.lower in tables.WEATHER_VERBS:
+        if word.kind == "half of day" and words[-2].kind == "number":
+            words[-2] = words[-2]._replace(date_part="hour")
+        elif word.lower in tables.WEATHER_VERBS:
             _mark_weather(words)
         elif word.lower in _MONTHS:
             months.append(at)
@@ -139,7 +143,8 @@ def is_no_name(word: Word, *, as_name: bool, as_word: bool) -> bool:
     """
     if word.kind == "first":
         singular = inflection.lemma(word.lower, "noun")
-        return not as_name and singular != word.lower and singular in inflection.wordnet("noun")
+        is_no_names_shape = singular != word.lower or word.lower.endswith(_ABSTRACT_ENDINGS)
+        return not as_name and is_no_names_shape and singular in inflection.wordnet("noun")
     return word.kind == "common" and (
         as_word or (not as_name and inflection.is_english_form(word.lower))
     )

@@ -23,7 +23,7 @@ PATH = click.Path(path_type=Path)
 SETTINGS = Path(__file__).with_name("settings.toml")
 OTHERS = "extra/redwoods-*.mrp.gz"
 DM_WEIGHT = 0.35  # the encoder learns most of what DM needs from EDS
-CONTINUED = ("--epochs=8", "--set=learning_rate=0.002")  # for weights that are trained already
+CONTINUED = ("--epochs=7", "--set=learning_rate=0.002")  # for weights that are trained already
 
 
 @click.command(help=__doc__, context_settings={"ignore_unknown_options": True})

@@ -2,7 +2,8 @@
 
 A supertag's lexical node is a predicate, such as `_owl_n_1`, or the constant of a *carrier*, such
 as `card` or `named`. Its slot is WORD or that carrier, followed by any other labels in the supertag
-that stand for a word or a part of one: the slot of *unhappy* is `word _un-_a_neg`.
+that stand for a word or a part of one: the slot of *unhappy* is `word _un-_a_neg`. That of a
+quantifier is `word BV`.
 """
 
 import re
@@ -19,16 +20,18 @@ from amtool.text.values import Value
 from amtool.text.words import Word, is_negated_verb, is_no_name
 
 NEGATION = "neg"
+BOUND = "BV"  # the edge from a quantifier to its noun
 CLOSED = "closed"  # starts the slot of a supertag with no lexical node
 HOURS = ("basic_numbered_hour", "numbered_hour")  # in recent grammars, and in 1214
 
-DATE_CARRIERS = {"day": "dofm", "month": "mofy", "year": "yofc"}
+DATE_CARRIERS = {"hour": {*HOURS}, "day": {"dofm"}, "month": {"mofy"}, "year": {"yofc"}}
 
 _COPYING = frozenset({"named", "named_n", "quoted"})  # carriers whose constant is any word
 _DATES = frozenset({"dofm", "yofc"})
 _NUMERIC = frozenset({"card", "ord", "fraction", "year_range", *_DATES, *HOURS})
 _NO_PLAIN_CARRIERS = _NUMERIC | {WORD, "dofw", "mofy"}
 _NEGATIVE_STARTS = ("no", "un")  # as in nonstop and unasked
+_QUANTIFIER = f"{WORD} {BOUND}"
 _NEGATION_ALONE = f"{CLOSED} {NEGATION}"
 # The prefixes that the grammar sets off, each with the label that stands for it.
 _PREFIXES = {
@@ -56,14 +59,18 @@ class EdsLabelling(Labelling):
             for node, label in enumerate(labels)
             if label and (label[0] == "_" or label == NEGATION or node in constants)
         }
+        if any((source, role) == (supertag.lexical, BOUND) for source, _, role in supertag.edges):
+            spoken.add(BOUND)
         carrier = labels[constants[supertag.lexical]] if supertag.lexical in constants else None
         return " ".join([carrier or WORD, *sorted(spoken)])
 
     def slots(self, word: Word, had: Set[str]) -> Set[str]:
+        if word.lower in tables.DETERMINERS:
+            had = {*had, _QUANTIFIER}
         if word.kind == "negator":
             return _slots_of_negator(word, had)
         if word.date_part:
-            return {DATE_CARRIERS[word.date_part]}
+            return DATE_CARRIERS[word.date_part]
         if word.kind == "empty":
             return set()
         if word.kind in ("unit", "currency", "half of day", "weather"):
@@ -75,7 +82,7 @@ class EdsLabelling(Labelling):
         if word.value:
             return _slots_of_value(word, word.value, had)
         slots = {WORD, *had, *_COPYING}
-        if is_no_name(word, as_name="named" in had, as_word=WORD in had):
+        if is_no_name(word, as_name="named" in had, as_word=bool({WORD, _QUANTIFIER} & had)):
             slots -= {"named", "named_n"}
         elif word.kind == "name" and WORD not in had and not is_english_form(word.lower):
             slots.remove(WORD)
@@ -122,7 +129,9 @@ class EdsLabelling(Labelling):
             return proposed if is_copy or (proposed in had and not predicate) else None
         if proposed in had:
             return proposed
-        if predicate is None or (had and word.kind in ("negator", "number")):
+        if predicate is None or predicate["pos"] == "q":
+            return proposed if slot == _QUANTIFIER and proposed == f"_{word.lower}_q" else None
+        if had and word.kind in ("negator", "number"):
             return None
         spelling = _without_prefix(word, spoken[0]) if len(spoken) == 1 else word.lower
         if spelling is None or len(spoken) > 1:
@@ -141,6 +150,8 @@ class EdsLabelling(Labelling):
         carrier, *spoken = slot.split()
         if carrier != WORD:
             return normal_form(word.token.form)
+        if BOUND in spoken:
+            return f"_{_one_piece(word.lower)}_q"
         if spoken and (rest := _without_prefix(word, spoken[0])):
             return f"_{rest}_a_1"
         return noun_predicate(word.lower)
@@ -150,7 +161,9 @@ class EdsLabelling(Labelling):
         return (predicate["stem"] if predicate else label).lower()
 
     def likely_slots(self, label: str, word: Word, slots: Sequence[str]) -> Sequence[str]:
-        if _PREDICATE.fullmatch(label):
+        if predicate := _PREDICATE.fullmatch(label):
+            if predicate["pos"] == "q":
+                return [slot for slot in slots if BOUND in slot.split()]
             prefix = word.lower.partition(self.stem(label)[:3])[0]
             split = [slot for slot in slots if prefix and slot.startswith(f"{WORD} _{prefix}-_")]
             return split or [f"{WORD} {NEGATION}" if prefix == "non" else WORD]
@@ -162,6 +175,16 @@ class EdsLabelling(Labelling):
 def noun_predicate(lower: str) -> str:
     """The predicate of a word in lower case, taken as a noun."""
     return f"_{_one_piece(lemmas(lower, 'noun')[0])}_n_1"
+
+
+def carriers_of_cardinal(digits: str, *, is_spelled: bool) -> set[str]:
+    """What a number may be: any is a count, and some are an hour, a day or a year too."""
+    number = int(digits) if digits.isdecimal() and len(digits) < 5 else -1
+    carriers = {"card"}
+    carriers.update(HOURS if 0 <= number <= 24 else ())
+    carriers.update(["dofm"] if 1 <= number <= 31 else ())
+    carriers.update(["yofc"] if number >= 1000 and not is_spelled else ())
+    return carriers
 
 
 def _slots_of_negator(word: Word, had: Set[str]) -> Set[str]:
@@ -180,11 +203,7 @@ def _slots_of_value(word: Word, value: Value, had: Set[str]) -> Set[str]:
     """A fraction or a date may borrow supertags from its kin, which `with_own_carrier` mends."""
     is_spelled = word.lower.isalpha()
     if value.kind == "cardinal":
-        slots = {"card"}
-        number = int(value.text) if value.text.isdecimal() and len(value.text) < 5 else -1
-        slots.update(HOURS if 0 <= number <= 24 else ())
-        slots.update(["dofm"] if 1 <= number <= 31 else ())
-        slots.update(["yofc"] if number >= 1000 and not is_spelled else ())
+        slots = carriers_of_cardinal(value.text, is_spelled=is_spelled)
         slots.update(["named"] if word.lower.isdecimal() else ())
     else:
         slots = {

@@ -20,10 +20,9 @@ from amtool.algebra.editing import EntryEditor
 from amtool.decomposition.templates import expand, templates_for
 from amtool.errors import AlgebraError
 from amtool.graph import Token
-from amtool.graphbanks.eds.labelling import HOURS, noun_predicate
+from amtool.graphbanks.eds.labelling import BOUND, HOURS, noun_predicate
 from amtool.text.words import words_of
 
-BOUND = "BV"  # the edge from a quantifier to its noun
 MAX_ROUNDS = 6  # one repair can call for another, but a third is rare
 
 # The abstract predicates that are nouns, under the quantifier that each has when it has no word.

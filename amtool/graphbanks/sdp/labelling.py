@@ -11,7 +11,7 @@ from collections.abc import Sequence, Set
 from functools import lru_cache
 
 from amtool.algebra import Constant
-from amtool.graphbanks.eds.labelling import DATE_CARRIERS
+from amtool.graphbanks.eds.labelling import DATE_CARRIERS, carriers_of_cardinal
 from amtool.graphbanks.labelling import WORD, Labelling
 from amtool.text import tables
 from amtool.text.inflection import lemma as lemma_in_class
@@ -49,6 +49,7 @@ _SENSES_OF_KINDS = {
 }
 _VALUES = frozenset().union(*_SENSES_OF_VALUES.values()) - _NAMES - _WORD_CLASSES
 _KNOWN = _WORD_CLASSES | _NAMES | _CLOSED | _VALUES
+_OF_ONE_WORD = re.compile(r"\w+[-+]\w+_")  # an abstract sense of DM's, such as one+more_a
 _VALENCY_FRAME = re.compile(r"ev-w\d+f.*")  # PSD's senses, each of which belongs to one verb
 
 
@@ -123,9 +124,9 @@ def label_of(parts: Sequence[str | None]) -> str:
 def _may_have(sense: str, word_class: str, word: Word, slot: str, is_known: bool) -> bool:
     """`is_known` says whether the word had this sense in training."""
     if word_class not in _KNOWN:
-        return is_known or not _VALENCY_FRAME.fullmatch(sense)
+        return is_known or not (_VALENCY_FRAME.fullmatch(sense) or _OF_ONE_WORD.match(sense))
     if word.date_part:
-        return word_class == DATE_CARRIERS[word.date_part]
+        return word_class in _classes(DATE_CARRIERS[word.date_part])
     if word.kind in _SENSES_OF_KINDS:
         return word_class in _SENSES_OF_KINDS[word.kind]
     if word.kind == "weather":
@@ -134,11 +135,18 @@ def _may_have(sense: str, word_class: str, word: Word, slot: str, is_known: bool
         return word_class not in _NAMES and (is_known or slot == WORD or word_class == NEGATION)
     if word.value:
         is_word_too = is_known and word.lower.isalpha()  # as "second" is
+        if word.value.kind == "cardinal" and not is_word_too:
+            carriers = carriers_of_cardinal(word.value.text, is_spelled=word.lower.isalpha())
+            return word_class in _classes(carriers)
         return is_word_too or word_class in _SENSES_OF_VALUES[word.value.kind]
     short = word.lower.removesuffix(".")
     if word_class in ("dofw", "mofy"):
         return is_known or short in (tables.WEEKDAYS if word_class == "dofw" else tables.MONTHS)
     return is_known or word_class not in _CLOSED | _VALUES
+
+
+def _classes(carriers: Set[str]) -> set[str]:
+    return {carrier.partition("_")[0] for carrier in carriers}
 
 
 def _is_no_name(word: Word, had: Set[str]) -> bool:

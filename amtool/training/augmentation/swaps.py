@@ -20,7 +20,7 @@ from amtool.training.augmentation.fillers import MEASURES, Fillers
 from amtool.training.augmentation.variant import Variant
 
 # The chance that a word of each kind is swapped.
-VALUE, UNIT, NAME, CONTENT_WORD = 0.7, 0.6, 0.3, 0.12
+VALUE, UNIT, NAME, CONTENT_WORD, FIRST_WORD = 0.7, 0.6, 0.3, 0.12, 0.6
 TRIES = 4  # fillers, for a word whose supertag takes only some
 FUNCTION_WORDS = 200  # the most frequent, which are left alone
 _INFLECTION = re.compile(r"(?:ing|(?<!e)ed|ly|s)?$")
@@ -33,7 +33,7 @@ class Swaps:
         self.frequent = {form for form, _ in counts.most_common(FUNCTION_WORDS)}
         alike: dict[Hashable, dict[str, None]] = defaultdict(dict)
         for tokens, tree in gold:
-            for token, entry in zip(tokens, tree, strict=False):
+            for token, entry in zip((_lowered(tokens[0]), *tokens[1:]), tree, strict=False):
                 if self._is_content_word(token, entry):
                     alike[_role(token, entry)][token.form] = None
         # Each word is listed once, so that rare ones are drawn as often as common ones.
@@ -60,10 +60,16 @@ class Swaps:
             others = [fillers.state] if before.lower == "," else [fillers.address]
             if draw < NAME:
                 self._try(variant, at, [fillers.name, *(others if stands_alone else ())])
-        elif draw < CONTENT_WORD and self._is_content_word(word.token, variant.tree[at]):
-            forms = self.alike.get(_role(word.token, variant.tree[at]))
-            if forms:
-                variant.swap(at, self.random.choice(forms))
+        elif word.kind == "first":  # a capital there must not make a rare word a name
+            if draw < FIRST_WORD and (form := self._like(_lowered(word.token), variant.tree[at])):
+                variant.swap(at, form.capitalize())
+        elif draw < CONTENT_WORD and (form := self._like(word.token, variant.tree[at])):
+            variant.swap(at, form)
+
+    def _like(self, token: Token, entry: Entry) -> str | None:
+        """Draw a word that could stand in the place of a content word."""
+        forms = self.alike.get(_role(token, entry)) if self._is_content_word(token, entry) else None
+        return self.random.choice(forms) if forms else None
 
     def _values_for(self, word: Word, before: Sequence[Word]) -> list[Callable[[], str]]:
         """The kinds of filler that may take a word's place, each as often as it is listed."""
@@ -92,7 +98,7 @@ class Swaps:
 
     def _is_content_word(self, token: Token, entry: Entry) -> bool:
         form = token.form
-        is_plain = entry.lexical_label is not None and form.isalpha() and form.islower()
+        is_plain = entry.lexical_label not in (None, "$FORM$") and form.isalpha() and form.islower()
         return is_plain and form not in self.frequent and is_english(token.lemma or form)
 
 
@@ -100,6 +106,10 @@ def _role(token: Token, entry: Entry) -> Hashable:
     """What two words must share to stand in each other's place."""
     ending = _INFLECTION.search(token.form)
     return entry.supertag, entry.lexical_label, entry.properties, ending and ending[0]
+
+
+def _lowered(token: Token) -> Token:
+    return token._replace(form=token.form.lower())
 
 
 def _is_name(words: Sequence[Word]) -> bool:
