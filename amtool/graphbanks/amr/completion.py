@@ -92,7 +92,7 @@ def _names(
         at, written = graph.nodes[node].token, spelled(tokens, positions)
         name = memory.name(written)
         if words[at].kind == "state" and written == (tokens[at].form,):
-            name = name._replace(words=tuple(STATES[tokens[at].form].split()))
+            name = name._replace(words=tuple(STATES[tokens[at].form.upper()].split()))
         first = first_mentions.setdefault(name, at)
         if first != at and at in kinds and first in kinds:
             yield at, pointer(first, kinds[first])
