@@ -97,7 +97,7 @@ class Concepts:
         if form.endswith("ly") and lemma not in wordnet("adj", "noun") and lemma not in self.counts:
             return next((stem for stem in bases(form) if stem in wordnet("adj")), lemma)
         if lemma.endswith("s") and not is_english(lemma) and lemma not in self.counts:
-            return lemmas(form, "noun")[0]
+            return next((stem for stem in lemmas(form, "noun") if stem in bases(form)), lemma)
         return lemma
 
 

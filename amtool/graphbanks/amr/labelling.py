@@ -14,6 +14,7 @@ from amtool.decomposition.rules import MARK
 from amtool.graphbanks.amr import english, names
 from amtool.graphbanks.amr.draft import DATE, DATE_ENTITY, NEGATIVE, constant, is_constant
 from amtool.graphbanks.amr.spelling import (
+    has_negative_affix,
     is_misprint,
     is_opposite,
     other_words,
@@ -26,9 +27,8 @@ from amtool.graphbanks.amr.units import PERCENTAGE, measure_of
 from amtool.graphbanks.amr.values import CONTINUED, YEAR, date_parts, month_of
 from amtool.graphbanks.labelling import SILENT, WORD, Labelling
 from amtool.text import tables
-from amtool.text.inflection import is_english, lemmas, wordnet
-from amtool.text.normalization import NEGATABLE
-from amtool.text.words import ESSENTIAL, Word
+from amtool.text.inflection import lemmas, wordnet
+from amtool.text.words import ESSENTIAL, Word, is_no_name
 
 NAME, PART, POLARITY, CLOSED = "name", "part", "polarity", "closed"
 NAME_ALONE = f"{CLOSED} {NAME}"  # of a name whose kind is another word: "the planet Earth"
@@ -39,7 +39,6 @@ _ROLES = _NUMERIC_ROLES | {POLARITY, "weekday", "mode", "polite"}
 _NEGATED_WORD = f"{WORD} {NEGATIVE}"
 _LAST = '"-1"'  # the rank of the last of several, but no part of "last winter"
 _REAL_SUBJECTS = english.SUBJECTS - {"it", "you"}  # not those of "it seems", "you know"
-_AUXILIARY = re.compile(f"{NEGATABLE}|can")
 _NEGATED_VERB = re.compile(r"(\w+?)n(?:'?t|ot)")
 _NUMERAL = re.compile(r'"[-+]?[\d.][\d.,:/]*"')
 
@@ -167,9 +166,9 @@ class AmrLabelling(Labelling):
             return [WORD, POLARITY] if word.lower == "?" else [WORD]
         if is_misprint(label, word):
             return []
-        is_no_name = word.lower in english.ROLE_WORDS or not word.lower[0].isalnum()
+        is_grammar = word.lower in english.ROLE_WORDS or not word.lower[0].isalnum()
         is_no_kind = english.is_frame(label) or word.lower in label.split("-")
-        return [WORD if is_no_name or is_no_kind else NAME]
+        return [WORD if is_grammar or is_no_kind else NAME]
 
 
 def value_label(word: Word) -> str:
@@ -278,8 +277,8 @@ def _may_be_name(word: Word, had: Set[str]) -> bool:
         return False
     if word.kind == "name" or any(slot.startswith(NAME) for slot in had):
         return True
-    if word.kind == "common":
-        return WORD not in had and not _is_english(word)
+    if is_no_name(word, as_name=False, as_word=WORD in had):
+        return False
     has_no_case = form.isalpha() and len(form) > 1 and (form.islower() or form.isupper())
     return not (has_no_case and WORD in had)
 
@@ -289,21 +288,14 @@ def _is_inflected(word: Word) -> bool:
     return word.lower.endswith(("ed", "ing")) and lemmas(word.lower, "verb")[0] in wordnet("verb")
 
 
-def _is_english(word: Word) -> bool:
-    classes = ("noun", "verb", "adj")
-    return any(is_english(lemmas(word.lower, word_class)[0]) for word_class in classes)
-
-
 def _negates(slot: str, word: Word) -> bool:
     head, *others = slot.split()
     return NEGATIVE in others or (head == POLARITY and word.lower != "?")
 
 
 def _never_negates(word: Word) -> bool:
-    """An alignment may give the negation of *don't* to *do*, and then a parse has it twice."""
-    is_mark = not any(map(str.isalnum, word.lower))
-    is_grammar = word.lower in english.GRAMMAR_WORDS and NEGATIVE not in triggered(word)
-    return is_mark or is_grammar or word.kind == "name" or bool(_AUXILIARY.fullmatch(word.lower))
+    """An alignment may give the negation of *don't hear* to either verb, which must not keep it."""
+    return word.kind == "name" or not (NEGATIVE in triggered(word) or has_negative_affix(word))
 
 
 def _negated_verb(word: Word) -> str | None:

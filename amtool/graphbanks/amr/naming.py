@@ -62,7 +62,11 @@ def _is_uncased_name(
 
 def _is_strange(word: Word, memory: Memory) -> bool:
     """Neither training nor WordNet has it, and it has no ending that would make it a word."""
-    if word.kind != "other" or not word.lower.isalpha() or len(word.lower) < MIN_STEM:
+    if (
+        word.kind not in ("other", "first")
+        or not word.lower.isalpha()
+        or len(word.lower) < MIN_STEM
+    ):
         return False
     is_known = word.lower in memory.labels or word.lower in GRAMMAR_WORDS or triggered(word)
     return not is_known and bases(word.lower) == (word.lower,) and not is_english(word.lower)

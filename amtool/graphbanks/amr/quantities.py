@@ -65,7 +65,12 @@ def _times(editor: Editor, words: Sequence[Word]) -> None:
     """*On Monday* says when, though a network that has seen few dates takes it for an argument."""
     for at in range(1, len(words)):
         date = editor.find(at, DATE_ENTITY)
-        if date is not None and words[at - 1].lower in BEFORE_TIMES:
+        if date is None:
+            continue
+        before = at - 1
+        while before and (words[before].value or words[before].lower in ("the", "of")):
+            before -= 1  # the day of "on the 3rd of June"
+        if words[before].lower in BEFORE_TIMES:
             editor.rename_role(date, _MISTAKEN_FOR_TIME, "time")
 
 

@@ -3,7 +3,14 @@
 from functools import lru_cache
 
 from amtool.graphbanks.amr import english
-from amtool.text.inflection import WordClass, adjectives, is_english, lemmas, wordnet
+from amtool.text.inflection import (
+    WordClass,
+    adjectives,
+    is_english,
+    is_english_form,
+    lemmas,
+    wordnet,
+)
 from amtool.text.words import Word
 
 _CLASSES: tuple[WordClass, ...] = ("noun", "verb", "adj")
@@ -19,6 +26,11 @@ def spells_positive(concept: str, word: Word) -> bool:
     """Whether a concept is made from a word less its negative affix, as `happy-01` of *unhappy*."""
     stem = english.without_sense(concept)
     return not spells(concept, word) and any(stem in bases(r) for r in _rests(word.lower))
+
+
+def has_negative_affix(word: Word) -> bool:
+    """Whether a word may be another one negated: *invent* may be, but *understand* is not."""
+    return positive(word.lower) is not None or any(map(is_english_form, _rests(word.lower)))
 
 
 def is_misprint(concept: str, word: Word) -> bool:
@@ -81,7 +93,8 @@ def bases(lower: str) -> tuple[str, ...]:
 def _inflected_from(lower: str, word_class: WordClass) -> str:
     """An ending is only guessed at in a word that WordNet lacks: *herring* is no form of *her*."""
     lemma = lemmas(lower, word_class)[0]
-    return lemma if lemma in wordnet(word_class) or not is_english(lower) else lower
+    is_known = is_english(lower) or lower in english.GRAMMAR_WORDS
+    return lemma if lemma in wordnet(word_class) or not is_known else lower
 
 
 def _derived_from(lemma: str) -> list[str]:

@@ -61,6 +61,11 @@ def check(amr):
             "(p / party :location (d / date-entity :weekday (m / monday)))",
             "(p / party :time (d / date-entity :weekday (m / monday)))",
         ),
+        (
+            "A party on the 3rd of June",
+            "(p / party :manner (d / date-entity :month 6 :day 3))",
+            "(p / party :time (d / date-entity :month 6 :day 3))",
+        ),
         ("A party at 9 pm", "(p / party)", '(p / party :time (d / date-entity :time "21:00"))'),
         (
             "The menu at https://example.org/menu",
@@ -115,6 +120,11 @@ def test_a_negation_is_there_exactly_once(check, text, parsed, right):
             "Maria Lopez slept",
             '(s / sleep-01 :ARG0 (p / thing :mod (m / maria) :name (n / name :op1 "Lopez")))',
             '(s / sleep-01 :ARG0 (p / thing :name (n / name :op1 "Maria" :op2 "Lopez")))',
+        ),
+        (
+            "the town , tx",
+            "(t / town)",
+            '(t / town :mod (s / state :name (n / name :op1 "Texas")))',
         ),
         (
             "Poor Lopez slept",

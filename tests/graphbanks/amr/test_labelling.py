@@ -62,6 +62,7 @@ def test_a_word_licenses_what_it_is_made_from(form, concept):
         ("mission", "miss-01"),
         ("department", "depart-01"),
         ("early", "ear"),
+        ("whereas", "wherea"),
         ("ratings", "rat-01"),
         ("unhappy", "happy-01"),
         ("last", '"-1"'),
@@ -112,7 +113,12 @@ def test_a_rule_gives_a_value_its_label(text, form, slot, label):
 
 @pytest.mark.parametrize(
     ("text", "form"),
-    [("I do not go.", "do"), ("Not that either.", "either"), ("At the UN today", "UN")],
+    [
+        ("I do not go.", "do"),
+        ("Dogs hear it.", "hear"),
+        ("Not that either.", "either"),
+        ("At the UN today", "UN"),
+    ],
 )
 def test_a_word_that_is_no_negator_does_not_negate_whatever_it_had(text, form):
     assert POLARITY not in LABELLING.slots(word(text, form), {POLARITY})
