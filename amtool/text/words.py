@@ -78,7 +78,7 @@ def words_of(tokens: Sequence[Token]) -> list[Word]:
     # Capitals tell nothing in a headline or a shout, and their lack nothing where there are none.
     has_capitals = not text.islower()
     is_prose = has_capitals and any(form.islower() and len(form) > 3 for form in forms)
-    is_prose = is_prose or 2 * sum(map(str.islower, forms)) > len(forms)
+    is_prose = is_prose or 2 * sum(map(str.islower, forms)) >= sum(map(str.isalpha, forms))
     words: list[Word] = []
     months, opens = [], True
     for at, (form, _, lemma, pos, _, replacement) in enumerate(tokens):
