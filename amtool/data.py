@@ -19,7 +19,10 @@ _SUFFIXES = {suffix for name in formats.READABLE for suffix in formats.FORMATS[n
 
 @dataclass(frozen=True)
 class Corpus:
-    """One task's sentences: raw, preprocessed or decomposed. `test` is read only for its text."""
+    """One task's sentences: raw, preprocessed or decomposed. `test` is read only for its text.
+
+    `silver` has graphs that a parser made, which the last epochs leave out.
+    """
 
     name: str
     pipeline: Pipeline
@@ -27,6 +30,7 @@ class Corpus:
     dev: Iterable[Sentence]
     test: Iterable[Sentence] = ()
     weight: float = 1.0
+    silver: Iterable[Sentence] | None = None
 
 
 def find(data: Path, name: str, split: str) -> list[Path]:

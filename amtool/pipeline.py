@@ -1,13 +1,13 @@
 """The stages on either side of the parser: from a corpus to AM trees, and from trees to graphs."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from amtool import lost_parts
-from amtool.algebra import IGNORED
+from amtool.algebra import IGNORED, Tree
 from amtool.decomposition.report import Outcome
 from amtool.decomposition.rules import Rules
 from amtool.dependencies import TREEBANKS
@@ -15,7 +15,7 @@ from amtool.errors import AlgebraError, AmtoolError
 from amtool.formats.conll import without_repeated_heads
 from amtool.formats.format import without_graph
 from amtool.formats.mrp import name_extras
-from amtool.graph import Graph, Sentence
+from amtool.graph import Graph, Sentence, Token
 from amtool.graphbanks import GRAPHBANKS, Graphbank, get_graphbank
 from amtool.graphbanks.sdp import SDP
 from amtool.parallel import parallel_map
@@ -50,13 +50,25 @@ class Pipeline:
         self.graphbank = replace(bank, rules=rules)
         self.spacy = spacy
 
-    def fit(self, sentences: Iterable[Sentence]) -> "Pipeline":
-        """The pipeline after its graphbank has learned from a training corpus."""
-        fitted = copy(self)
-        fitted.graphbank = self.graphbank.fit(map(self._with_tokens, sentences))
-        return fitted
+    def fit(self, sentences: Iterable[Sentence], *, has_tokens: bool = False) -> "Pipeline":
+        """The pipeline after its graphbank has learned to align from a corpus, if it needs to.
 
-    def _with_tokens(self, sentence: Sentence) -> Sentence:
+        `has_tokens` says that the sentences come from `with_tokens`.
+        """
+        tokenized = sentences if has_tokens else map(self.with_tokens, sentences)
+        return self._with_bank(self.graphbank.fit(tokenized))
+
+    def remember(self, trees: Iterable[tuple[Sequence[Token], Tree]]) -> "Pipeline":
+        """The pipeline after its graphbank has learned what parsing needs from training trees."""
+        return self._with_bank(self.graphbank.remember(trees))
+
+    def _with_bank(self, bank: Graphbank) -> "Pipeline":
+        changed = copy(self)
+        changed.graphbank = bank
+        return changed
+
+    def with_tokens(self, sentence: Sentence) -> Sentence:
+        """Tokenise and tag a raw sentence with the help of its graph, which it keeps."""
         if sentence.aligned is not None or sentence.tree is not None:
             return sentence
         return self._tokenize(sentence, sentence.graph, sentence.metadata)
@@ -87,7 +99,7 @@ class Pipeline:
 
     def preprocess(self, sentence: Sentence) -> Sentence:
         """Add the tokens and, if there is a graph that can be aligned, the aligned graph."""
-        sentence = self._with_tokens(sentence)
+        sentence = self.with_tokens(sentence)
         try:
             return self._aligned(sentence)
         except (AlgebraError, RecursionError):
@@ -105,7 +117,7 @@ class Pipeline:
         if sentence.graph is None:
             remedy = "give a corpus of graphs, or use `amtool parse` for plain text"
             raise AmtoolError(f"{_name(sentence)} has no graph", sentence.location, remedy)
-        gold, sentence = sentence.graph, self._with_tokens(sentence)
+        gold, sentence = sentence.graph, self.with_tokens(sentence)
         try:
             sentence = self._aligned(sentence)
             if sentence.aligned is None or sentence.tokens is None:

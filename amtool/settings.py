@@ -98,6 +98,8 @@ class TrainingSettings:
     precision: Annotated[str, _one_of(*PRECISIONS)]
     dev_sentences: Natural
     augmentation: Amount = 0.0
+    silver_weight: Positive = 1.0
+    gold_epochs: Natural = 2
 
 
 @dataclass(frozen=True)

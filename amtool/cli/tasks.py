@@ -34,6 +34,7 @@ class TaskOptions:
     names: Sequence[str]
     data: Path
     train_files: Sequence[str]
+    silver_files: Sequence[str]
     dev_files: Sequence[str]
     weights: Sequence[str]
     rules: Sequence[str]
@@ -92,6 +93,9 @@ class TaskOptions:
             raise click.UsageError(
                 "the corpus is decomposed already; --random-rules needs a raw one"
             )
+        silver = None
+        if paths := self._values("--silver", self.silver_files, name):
+            silver = of_graphbank(bank, map(labels.sentence, read(list(map(Path, paths)))))
         return Corpus(
             name or bank,
             self._pipeline(bank, rules, self.spacy),
@@ -99,6 +103,7 @@ class TaskOptions:
             of_graphbank(bank, dev),
             read(layout.held_out_files(self.data, name) if name else []),
             self._weight(name),
+            silver,
         )
 
     def _pipeline(self, bank: str, rules: Rules | None, spacy: str | None) -> Pipeline:

@@ -37,6 +37,13 @@ SHORTHANDS = ("epochs", "seed", "encoder", "vectors", "precision", "accumulate")
     help="Train on this file instead: a raw corpus, jsonl or amconll. Repeats.",
 )
 @click.option(
+    "--silver",
+    "silver_files",
+    metavar="[NAME=]FILE",
+    multiple=True,
+    help="Also train on these graphs of a parser's, but for the last epochs. Repeats.",
+)
+@click.option(
     "--dev",
     "dev_files",
     metavar="[NAME=]FILE",
@@ -80,7 +87,7 @@ SHORTHANDS = ("epochs", "seed", "encoder", "vectors", "precision", "accumulate")
     "--cache",
     metavar="DIR",
     type=PATH,
-    help="Where a frozen encoder's features are kept.  [default: ~/.cache/amtool]",
+    help="Where trees and a frozen encoder's features are kept.  [default: ~/.cache/amtool]",
 )
 @options.device
 @click.option("--devices", metavar="N", type=COUNT, default=1, help="Devices on each machine.")

@@ -73,7 +73,11 @@ class Graphbank(ABC):
         return sentence
 
     def fit(self, sentences: Iterable[Sentence]) -> Self:
-        """The bank after it has learned what it can from a tokenised training corpus."""
+        """The bank after it has learned to align, from a tokenised corpus."""
+        return self
+
+    def remember(self, trees: Iterable[tuple[Sequence[Token], Tree]]) -> Self:
+        """The bank after it has learned what parsing needs, from the trees of a training set."""
         return self
 
     def with_lexicons(self, folder: Path) -> Self:

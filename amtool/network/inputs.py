@@ -95,7 +95,7 @@ class InputVocabulary:
     ) -> "InputVocabulary":
         used = [name for name, size in feature_sizes(settings).items() if size]
         counts: dict[str, Counter[str]] = {name: Counter() for name in ("character", *used)}
-        for token, count in Counter(token._replace(span=None) for token in tokens).items():
+        for token, count in Counter(tokens).items():
             for character in token.form:
                 counts["character"][character] += count
             for name in used:

@@ -5,7 +5,6 @@ where some subtree does. So beside the encoder's states, a pointer sees the *lan
 token: whether the node's own subtree begins there, or a child's, or the head's, and so on.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import relu_
 
-from amtool.algebra import IGNORE, NO_HEAD, Tree
+from amtool.algebra import NO_HEAD
 from amtool.decoding.heads import Flags
 from amtool.decoding.table import BOTTOM
 from amtool.network.embeddings import embedding
@@ -28,29 +27,6 @@ OWN, CHILD, HEAD, SIBLING, IS_HEAD, INSIDE, SKIPPED = (1 << bit for bit in range
 OUTSIDE = 1 << 7  # padding, or the artificial root
 
 
-class Nodes(NamedTuple):
-    """The m own nodes of one sentence's supertags, over its n tokens."""
-
-    tokens: Indices  # (m,)
-    kinds: Indices  # (m,)
-    landmarks: NDArray[np.uint8]  # (m, 2, n): for the start, and for the end
-
-    @staticmethod
-    def of(tree: Tree, length: int, vocabulary: OutputVocabulary) -> "Nodes":
-        """`length` counts the tokens, without the artificial root, whose nodes cover nothing."""
-        found = [
-            (token, vocabulary.kind_index.get(kind, UNKNOWN_KIND))
-            for token, entry in enumerate(tree[:length])
-            if entry.supertag and entry.label != IGNORE
-            for kind in node_kinds(entry.supertag)
-        ]
-        tokens, kinds = np.array(found, dtype=np.int64).reshape(-1, 2).T
-        heads = np.array([NO_HEAD if entry.label == IGNORE else entry.head for entry in tree])
-        skipped = np.array([entry.label == IGNORE for entry in tree])
-        marks = landmarks(np.array([len(tree)]), len(tree) > length, heads, skipped)
-        return Nodes(tokens, kinds, marks[tokens, :, :length])
-
-
 class NodeBatch(NamedTuple):
     """The M nodes of a batch."""
 
@@ -58,19 +34,6 @@ class NodeBatch(NamedTuple):
     tokens: Tensor  # (M,): a position in the node's sentence
     kinds: Tensor  # (M,)
     landmarks: Tensor  # (M, 2, T), in bytes
-
-    @staticmethod
-    def of(sentences: Sequence[Nodes], width: int) -> "NodeBatch":
-        counts = [len(nodes.tokens) for nodes in sentences]
-        marks = np.full((sum(counts), 2, width), OUTSIDE, dtype=np.uint8)
-        for nodes, end in zip(sentences, np.cumsum(counts), strict=True):
-            marks[end - len(nodes.tokens) : end, :, : nodes.landmarks.shape[2]] = nodes.landmarks
-        return NodeBatch(
-            counts=torch.tensor(counts),
-            tokens=torch.from_numpy(np.concatenate([nodes.tokens for nodes in sentences])),
-            kinds=torch.from_numpy(np.concatenate([nodes.kinds for nodes in sentences])),
-            landmarks=torch.from_numpy(marks),
-        )
 
     def to(self, device: torch.device) -> "NodeBatch":
         return NodeBatch(*(tensor.to(device) for tensor in self))
@@ -98,21 +61,22 @@ class NodeTable:
         counts, starts = self.counts[supertags], lengths.cumsum() - lengths
         rows = np.repeat(np.arange(len(counts)), counts)
         nodes = np.arange(len(rows)) + (self.ends[supertags] - counts.cumsum())[rows]
-        marks = landmarks(lengths, self.artificial_root, heads, supertags == BOTTOM)
+        marks = landmarks(lengths, lengths - self.artificial_root, heads, supertags == BOTTOM)
         tokens = rows - np.repeat(starts, lengths)[rows]
         arrays = np.add.reduceat(counts, starts), tokens, self.kinds[nodes], marks[rows]
         return rows, self.numbers[nodes], NodeBatch(*map(torch.from_numpy, arrays))
 
 
 def landmarks(
-    lengths: Indices, artificial_root: bool, heads: Indices, skipped: Flags
+    lengths: Indices, word_counts: Indices, heads: Indices, skipped: Flags
 ) -> NDArray[np.uint8]:
     """What each token of its sentence is to each row, as a start and as an end: (N, 2, T).
 
     A phrase may begin or end with words that the tree skips, such as *to* or a bracket. Those
     take the marks of the nearest token that takes part, looking into the phrase.
+    A sentence's `word_counts` is its length without an artificial root.
     """
-    columns, words = np.arange(lengths.max()), lengths[:, None] - artificial_root
+    columns, words = np.arange(lengths.max()), word_counts[:, None]
     cells = columns < lengths[:, None]
     sentence, position = cells.nonzero()
     rows, is_word = np.arange(len(heads)), position < words[sentence, 0]

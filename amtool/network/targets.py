@@ -1,6 +1,6 @@
 """Gold trees as numbers: what each scorer should say of a sentence, and of a batch."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,21 +8,33 @@ import torch
 from torch import Tensor
 
 from amtool.algebra import IGNORE, NO_HEAD
+from amtool.decoding.table import BOTTOM
 from amtool.network.inputs import Indices
-from amtool.network.outputs import Annotated, OutputVocabulary, right_templates, supertags_of
-from amtool.network.spans import NodeBatch, Nodes
+from amtool.network.outputs import (
+    UNKNOWN_KIND,
+    Annotated,
+    OutputVocabulary,
+    node_kinds,
+    right_templates,
+    supertags_of,
+)
+from amtool.network.spans import NodeBatch, landmarks
 
 NOTHING = -1
 
 
 class Target(NamedTuple):
-    """One sentence. A supertag that the vocabulary lacks gets the index after its last."""
+    """One sentence of n positions, whose supertags have m own nodes if the task has spans.
 
+    A supertag that the vocabulary lacks gets the index after its last.
+    """
+
+    word_count: Indices  # (1,): the positions, without an artificial root
     heads: Indices  # (n,)
     labels: Indices  # (n,): NOTHING where an AM tree has no head
     supertags: Indices  # (n,)
     templates: Indices  # (n, K): the templates that give the right label, padded with NOTHING
-    nodes: Nodes | None
+    nodes: Indices  # (m, 2): each node's token and kind
     spans: Indices  # (m, 2): each node's first and last token
     bundles: Indices  # (m,): NOTHING where a node's properties are not known
 
@@ -33,14 +45,16 @@ class Target(NamedTuple):
         labels = np.array([vocabulary.label_index[entry.label] for entry in tree])
         unknown = len(vocabulary.supertags)
         supertags = [vocabulary.supertag_index.get(tag, unknown) for tag in supertags_of(sentence)]
+        nodes = np.array(list(_nodes(sentence, vocabulary)), dtype=np.int64).reshape(-1, 5)
         return Target(
+            word_count=np.array([len(tokens)]),
             heads=heads,
             labels=np.where((heads == NO_HEAD) & vocabulary.has_supertags, NOTHING, labels),
             supertags=np.array(supertags),
             templates=_templates(sentence, vocabulary),
-            nodes=Nodes.of(tree, len(tokens), vocabulary) if vocabulary.kinds else None,
-            spans=_spans(sentence),
-            bundles=_bundles(sentence, vocabulary),
+            nodes=nodes[:, :2],
+            spans=nodes[:, 2:4].clip(0, len(tokens) - 1),  # a span stops before an artificial root
+            bundles=nodes[:, 4],
         )
 
 
@@ -65,14 +79,13 @@ class Targets(NamedTuple):
             rows, columns = target.templates.shape
             templates[end - rows : end, :columns] = target.templates
         lexical_rows = np.flatnonzero(templates[:, 0] != NOTHING)
-        nodes = [target.nodes for target in targets if target.nodes]
         return Targets(
             heads=_joined([target.heads for target in targets]),
             labels=_joined([target.labels for target in targets]),
             supertags=_joined([target.supertags for target in targets]),
             lexical_rows=torch.from_numpy(lexical_rows),
             templates=torch.from_numpy(templates[lexical_rows]),
-            nodes=NodeBatch.of(nodes, max(lengths)) if nodes else None,
+            nodes=_node_batch(targets),
             spans=_joined([target.spans for target in targets]),
             bundles=_joined([target.bundles for target in targets]),
         )
@@ -94,22 +107,37 @@ def _templates(sentence: Annotated, vocabulary: OutputVocabulary) -> Indices:
     return table
 
 
-def _spans(sentence: Annotated) -> Indices:
-    """In the order of `Nodes`. A span that takes in the artificial root stops before it."""
-    spans = []
+def _nodes(sentence: Annotated, vocabulary: OutputVocabulary) -> Iterator[tuple[int, ...]]:
+    """The token, kind, first token, last token and bundle of each own node of a supertag."""
+    if not vocabulary.kinds:
+        return
+    # A sentence with no property at all has not been given any.
+    bundles = vocabulary.bundle_index if any(entry.properties for entry in sentence.tree) else {}
     for token, entry in enumerate(sentence.tree[: len(sentence.tokens)]):
-        if entry.supertag and entry.label != IGNORE:
-            listed = {node: (start, end - 1) for node, start, end in entry.spans}
-            spans += [listed.get(node, (token, token)) for node in entry.supertag.own_nodes]
-    return np.array(spans, dtype=np.int64).reshape(-1, 2).clip(0, len(sentence.tokens) - 1)
+        if entry.supertag is None or entry.label == IGNORE:
+            continue
+        spans = {node: (start, end - 1) for node, start, end in entry.spans}
+        properties = dict(entry.properties)
+        for node, kind in zip(entry.supertag.own_nodes, node_kinds(entry.supertag), strict=True):
+            yield (
+                token,
+                vocabulary.kind_index.get(kind, UNKNOWN_KIND),
+                *spans.get(node, (token, token)),
+                bundles.get(properties.get(node, ()), NOTHING),
+            )
 
 
-def _bundles(sentence: Annotated, vocabulary: OutputVocabulary) -> Indices:
-    """In the order of `Nodes`. A sentence with no property at all has not been given any."""
-    index = vocabulary.bundle_index if any(entry.properties for entry in sentence.tree) else {}
-    bundles = []
-    for entry in sentence.tree[: len(sentence.tokens)]:
-        if entry.supertag and entry.label != IGNORE:
-            listed = dict(entry.properties)
-            bundles += [index.get(listed.get(n, ()), NOTHING) for n in entry.supertag.own_nodes]
-    return np.array(bundles, dtype=np.int64)
+def _node_batch(targets: Sequence[Target]) -> NodeBatch | None:
+    counts = np.array([len(target.nodes) for target in targets])
+    if not counts.any():
+        return None
+    lengths = np.array([len(target.heads) for target in targets])
+    marks = landmarks(
+        lengths,
+        np.concatenate([target.word_count for target in targets]),
+        np.concatenate([target.heads for target in targets]),
+        np.concatenate([target.supertags for target in targets]) == BOTTOM,
+    )
+    tokens, kinds = np.concatenate([target.nodes for target in targets]).T.copy()
+    rows = np.repeat(lengths.cumsum() - lengths, counts) + tokens
+    return NodeBatch(*map(torch.from_numpy, (counts, tokens, kinds, marks[rows])))

@@ -1,8 +1,8 @@
 """Training batches: sentences of one task and of nearly one length, so with little padding.
 
 A task's sentences are sorted by length and cut into batches. Each epoch breaks ties in a new order
-and shuffles the batches of all tasks together, so every epoch has the same number of steps. With
-several processes, each takes its share of every batch.
+and shuffles the batches of all tasks together, so epochs have the same number of steps, but for
+the last ones, which leave out silver. With several processes, each takes its share of every batch.
 """
 
 from collections.abc import Sequence
@@ -12,14 +12,10 @@ from typing import NamedTuple
 import numpy as np
 from torch.utils.data import Dataset
 
-from amtool.network.inputs import Indices, Inputs, InputVocabulary, Words
-from amtool.network.targets import Target, Targets
+from amtool.network.inputs import Indices, Inputs, InputVocabulary
+from amtool.network.targets import Targets
 from amtool.settings import TrainingSettings
-
-
-class Example(NamedTuple):
-    words: Words
-    target: Target
+from amtool.training.compact import PackedExamples
 
 
 class Batch(NamedTuple):
@@ -32,13 +28,20 @@ class Batch(NamedTuple):
 
 
 class Source:
-    """One task's examples. An epoch sees each of them `weight` times, on average."""
+    """Gold or silver examples of a task. An epoch sees each of them `weight` times, on average."""
 
     def __init__(
-        self, examples: Sequence[Example], weight: float, settings: TrainingSettings
+        self,
+        task: int,
+        examples: PackedExamples,
+        weight: float,
+        settings: TrainingSettings,
+        *,
+        is_silver: bool = False,
     ) -> None:
-        self.examples, self.noise = examples, settings.length_noise
-        self.lengths = np.array([len(example.words.forms) for example in examples])
+        self.task, self.examples, self.is_silver = task, examples, is_silver
+        self.noise = settings.length_noise
+        self.lengths = np.array(list(map(len, examples.forms)))
         self.positions = weight * int(self.lengths.sum())
         if size := settings.batch_sentences:
             size = max(min(size, len(examples) // settings.min_batches), 1)
@@ -63,14 +66,24 @@ class Source:
 class Batches(Dataset[Batch]):
     """The batches of one epoch. Their order depends only on the seed and the epoch."""
 
-    def __init__(self, sources: Sequence[Source], inputs: InputVocabulary, seed: int) -> None:
-        self.sources, self.inputs, self.seed = sources, inputs, seed
-        self.positions = sum(source.positions for source in sources)
+    def __init__(
+        self, sources: Sequence[Source], inputs: InputVocabulary, settings: TrainingSettings
+    ) -> None:
+        self.sources, self.inputs, self.seed = sources, inputs, settings.seed
+        has_silver = any(source.is_silver for source in sources)
+        self.silver_epochs = max(settings.epochs - settings.gold_epochs, 1) if has_silver else 0
+        # The number of steps in each epoch.
+        self.steps = [sum(s.steps for s in self._drawn_in(e)) for e in range(settings.epochs)]
+        self.tokens_per_step = sum(source.positions for source in sources) / self.steps[0]
         self.shuffle(epoch=0)
 
+    def _drawn_in(self, epoch: int) -> list[Source]:
+        return [s for s in self.sources if epoch < self.silver_epochs or not s.is_silver]
+
     def shuffle(self, epoch: int, rank: int = 0, processes: int = 1) -> None:
+        """Draw an epoch's batches, and keep the share of the process `rank`."""
         random = np.random.default_rng([self.seed, epoch])
-        batches = [(task, b) for task, s in enumerate(self.sources) for b in s.draw(random)]
+        batches = [(source, b) for source in self._drawn_in(epoch) for b in source.draw(random)]
         self.members = [
             # Who takes the first sentence rotates, so that no process always has most.
             (batches[at][0], batches[at][1][(rank + at) % processes :: processes])
@@ -81,10 +94,9 @@ class Batches(Dataset[Batch]):
         return len(self.members)
 
     def __getitem__(self, index: int) -> Batch:
-        task, members = self.members[index]
-        examples = self.sources[task].examples
-        words, targets = zip(*([examples[at] for at in members] or examples[:1]), strict=True)
-        return Batch(task, self.inputs.batch(words), Targets.of(targets), not len(members))
+        source, members = self.members[index]
+        words, targets = zip(*(source.examples[at] for at in members.tolist() or [0]), strict=True)
+        return Batch(source.task, self.inputs.batch(words), Targets.of(targets), not len(members))
 
 
 def _cuts(lengths: Sequence[int], room: int) -> list[int]:

@@ -69,6 +69,7 @@ def fit(
             precision="bf16-mixed" if hardware.bfloat16 else "32-true",
             accumulate_grad_batches=learner.settings.accumulate,
             max_epochs=learner.settings.epochs,
+            reload_dataloaders_every_n_epochs=1,
             callbacks=callbacks,
             logger=False,
             enable_checkpointing=False,

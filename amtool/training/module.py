@@ -23,13 +23,14 @@ class Learner(LightningModule):
         self.network, self.batches, self.settings = network, batches, settings
 
     def train_dataloader(self) -> DataLoader[Batch]:
+        """Lightning asks for each epoch's."""
+        self.batches.shuffle(self.current_epoch, self.global_rank, self.trainer.world_size)
         # A loader draws a seed when it starts, which must not disturb the dropout's generator.
         return DataLoader(self.batches, batch_size=None, generator=torch.Generator())
 
     def on_train_epoch_start(self) -> None:
         """All chance comes from the seed and the epoch, so a resumed run equals an unbroken one."""
         seed_torch(self.settings.seed, self.current_epoch + 1, self.global_rank)
-        self.batches.shuffle(self.current_epoch, self.global_rank, self.trainer.world_size)
         self.train()
 
     def training_step(self, batch: Batch) -> Tensor:
@@ -37,7 +38,7 @@ class Learner(LightningModule):
         states = self.network(batch.inputs, batch.task)
         total = loss(self.network.scorers(batch.task), states, batch.targets, self.settings)
         processes = 0 if batch.stand_in else self.trainer.world_size  # gradients are averaged
-        return total * (processes * len(self.batches) / self.batches.positions)
+        return total * (processes / self.batches.tokens_per_step)
 
     def on_before_optimizer_step(self, optimizer: torch.optim.Optimizer) -> None:
         # Lightning's own clipping refuses a fused optimiser under mixed precision.
@@ -61,7 +62,7 @@ class Learner(LightningModule):
             betas=(settings.beta1, settings.beta2),
             fused=True,
         )
-        steps = settings.epochs * ceil(len(self.batches) / settings.accumulate)
+        steps = sum(ceil(count / settings.accumulate) for count in self.batches.steps)
         falls = settings.schedule == "linear"
         schedule = torch.optim.lr_scheduler.LambdaLR(
             optimizer, lambda step: rate_at(step, steps, settings.warmup, falls=falls)

@@ -20,9 +20,8 @@ REFRESH = 0.5  # seconds
 class Progress(Callback):
     """The loss is per token. The speed leaves out dev scoring; the time left takes it in."""
 
-    def __init__(self, console: Console, batches: Batches, epochs: int) -> None:
-        self.console, self.epochs, self.steps = console, epochs, len(batches)
-        self.tokens_per_step = batches.positions / len(batches)
+    def __init__(self, console: Console, batches: Batches) -> None:
+        self.console, self.batches, self.epochs = console, batches, len(batches.steps)
         self.bar = rich.progress.Progress(
             rich.progress.TextColumn("{task.description}"),
             rich.progress.BarColumn(bar_width=None),
@@ -32,19 +31,20 @@ class Progress(Callback):
             refresh_per_second=1 / REFRESH,
             redirect_stdout=False,
         )
-        self.task = self.bar.add_task("", total=self.steps, figures="")
+        self.task = self.bar.add_task("", figures="")
         self.unread: list[torch.Tensor] = []  # the latest losses, still on their device
 
     def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
         self.started = self.refreshed = monotonic()
-        self.step = self.first_step = trainer.current_epoch * self.steps
+        self.step = self.first_step = sum(self.batches.steps[: trainer.current_epoch])
         if self.console.is_terminal:
             self.bar.start()
 
     def on_train_epoch_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
         self.epoch_started, self.loss, self.tokens = monotonic(), 0.0, 0
         description = f"epoch {trainer.current_epoch + 1}/{self.epochs}"
-        self.bar.reset(self.task, description=description, figures="")
+        self.steps = self.batches.steps[trainer.current_epoch]
+        self.bar.reset(self.task, total=self.steps, description=description, figures="")
 
     def on_train_batch_end(
         self, trainer: Trainer, pl_module: LightningModule, outputs: Any, batch: Batch, index: int
@@ -57,7 +57,7 @@ class Progress(Callback):
             return
         # Lightning reports a loss that it has divided. One process's share stands for all.
         for loss in torch.stack(self.unread).tolist():
-            self.loss += loss * trainer.accumulate_grad_batches * self.tokens_per_step
+            self.loss += loss * trainer.accumulate_grad_batches * self.batches.tokens_per_step
         if not isfinite(self.loss):
             raise AmtoolError(
                 f"training diverged in epoch {trainer.current_epoch + 1}",
@@ -93,7 +93,7 @@ class Progress(Callback):
 
     def _time_left(self) -> str:
         pace = (monotonic() - self.started) / (self.step - self.first_step)
-        return f"{timedelta(seconds=round(pace * (self.epochs * self.steps - self.step)))} left"
+        return f"{timedelta(seconds=round(pace * (sum(self.batches.steps) - self.step)))} left"
 
 
 def say(console: Console, line: str) -> None:

@@ -1,6 +1,6 @@
 """One training run: from corpora to a model folder."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -11,12 +11,14 @@ from amtool.data import Corpus
 from amtool.errors import AmtoolError
 from amtool.graph import Sentence
 from amtool.model import Model
+from amtool.network.outputs import Annotated
 from amtool.network.pretrained import Transformer
 from amtool.network.targets import Target
 from amtool.settings import Settings
-from amtool.training.batching import Batches, Example, Source
+from amtool.training.batching import Batches, Source
 from amtool.training.cache import FeatureCache
 from amtool.training.checkpoints import Checkpoint
+from amtool.training.compact import Example, PackedExamples
 from amtool.training.loop import Hardware, fit
 from amtool.training.module import Learner, seed_torch
 from amtool.training.progress import Progress, say
@@ -52,12 +54,13 @@ def train(
     console = console if console and hardware.leads else Console(quiet=True)
     checkpoint = Checkpoint(folder, settings, leads=hardware.leads)
     checkpoint.claim(resume=resume, force=force)
+    cache = cache or trust.cache_folder()
 
     with console.status("reading and decomposing"):
         seed_torch(settings.training.seed, epoch=0)
         wanted = settings.network.encoder and not init
         transformer = Transformer.load(settings.network) if wanted else None
-        tasks = prepare(corpora, settings.training, jobs=jobs, console=console)
+        tasks = prepare(corpora, settings.training, jobs=jobs, cache=cache, console=console)
         with collector.paused():
             if init:
                 model = continued_model(tasks, settings, init)
@@ -74,15 +77,13 @@ def train(
         if (mix := model.network.embeddings.mix) and not mix.tuned:
             encoder = mix.transformer.to(hardware.device)
             precision = "bfloat16" if hardware.bfloat16 else "float32"
-            features = FeatureCache(encoder, cache or trust.cache_folder(), precision)
+            features = FeatureCache(encoder, cache, precision)
             mix.cache = stack.enter_context(closing(features))
             features.fill(_texts(model, batches, list(dev.values())), console)
             mix.transformer.cpu()
         count = sum(w.numel() for w in model.network.parameters() if w.requires_grad)
         say(console, f"{'resuming' if resumed else 'training'} {count:,} parameters on {hardware}")
-        progress = stack.enter_context(
-            closing(Progress(console, batches, settings.training.epochs))
-        )
+        progress = stack.enter_context(closing(Progress(console, batches)))
         selection = Selection(model, dev, select, folder, checkpoint, progress)
         learner = Learner(model.network, batches, settings.training)
         fit(learner, [progress, selection, checkpoint], hardware, resumed)
@@ -105,24 +106,32 @@ def _trust(model: Model, console: Console) -> None:
 
 def _batches(tasks: Sequence[Prepared], model: Model) -> Batches:
     settings, sources = model.settings.training, []
-    for task, learned in zip(tasks, model.tasks, strict=True):
-        examples = [
-            Example(
-                model.inputs.encode(tree.tokens, artificial_root=len(tree.tree) > len(tree.tokens)),
-                Target.of(tree, learned.vocabulary),
-            )
-            for tree in task.examples
-        ]
-        sources.append(Source(examples, task.weight, settings))
-    return Batches(sources, model.inputs, settings.seed)
+    for number, task in enumerate(tasks):
+        sources.append(Source(number, _examples(task.gold, model, number), task.weight, settings))
+        if task.silver.trees:
+            examples = _examples(task.silver, model, number)
+            weight = task.weight * settings.silver_weight
+            sources.append(Source(number, examples, weight, settings, is_silver=True))
+    return Batches(sources, model.inputs, settings)
+
+
+def _examples(trees: Iterable[Annotated], model: Model, task: int) -> PackedExamples:
+    return PackedExamples(
+        Example(
+            model.inputs.encode(tree.tokens, artificial_root=len(tree.tree) > len(tree.tokens)),
+            Target.of(tree, model.tasks[task].vocabulary),
+        )
+        for tree in trees
+    )
 
 
 def _texts(
     model: Model, batches: Batches, dev: Sequence[Sequence[Sentence]]
 ) -> Iterator[Sequence[str]]:
     """Every sentence that the run will show to its encoder."""
-    for task, source, sentences in zip(model.tasks, batches.sources, dev, strict=True):
-        yield from (example.words.text for example in source.examples)
+    for source in batches.sources:
+        yield from (source.examples[at].words.text for at in range(len(source.examples)))
+    for task, sentences in zip(model.tasks, dev, strict=True):
         rooted = task.vocabulary.artificial_root
         for sentence in sentences:
             if sentence.tokens:

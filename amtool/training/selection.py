@@ -17,7 +17,7 @@ from amtool.scoring import main_score
 from amtool.training.checkpoints import Checkpoint
 from amtool.training.curves import DEV, write_metrics, write_plot
 from amtool.training.progress import Progress
-from amtool.training.tasks import without_tagger
+from amtool.training.trees import without_tagger
 
 
 @dataclass
@@ -64,7 +64,8 @@ class Selection(Callback):
         self.best.update(scores[self.select] if self.select else fmean(scores.values()), epoch)
         by_task = {DEV + name: score for name, score in scores.items()}
         self.history.append({"epoch": epoch, "loss": self.progress.mean_loss, **by_task})
-        if epoch - self.best.first_reached >= self.model.settings.training.patience:
+        waited = epoch - max(self.best.first_reached, self.progress.batches.silver_epochs)
+        if waited >= self.model.settings.training.patience:
             trainer.should_stop = True
         elif epoch != trainer.max_epochs:
             self.checkpoint.save(trainer)  # first, since a model with none counts as finished

@@ -76,7 +76,9 @@ def continued_model(tasks: Sequence[Prepared], settings: Settings, old: Model) -
 
 def _task(task: Prepared, settings: Settings) -> Task:
     bank = task.pipeline.graphbank
-    vocabulary = OutputVocabulary.of(task.trees, bank, settings.network, task.variants)
+    trees = [*task.gold.trees, *task.silver.trees]
+    variants = [*task.gold.variants, *task.silver.variants]
+    vocabulary = OutputVocabulary.of(trees, bank, settings.network, variants)
     return Task(task.name, task.pipeline, vocabulary)
 
 

@@ -4,75 +4,147 @@ import hashlib
 import json
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from copy import copy
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
+from pathlib import Path
 
 from rich.console import Console
 
 from amtool import collector
-from amtool.algebra import IGNORED, format_graph
+from amtool.algebra import format_graph
 from amtool.data import Corpus
 from amtool.errors import AmtoolError
 from amtool.graph import Sentence
 from amtool.network.outputs import Annotated
-from amtool.parser import MAX_TOKENS, check_length
+from amtool.parser import check_length
 from amtool.pipeline import Pipeline, postprocess
 from amtool.settings import TrainingSettings
+from amtool.training import tree_cache
 from amtool.training.augmentation import augment
+from amtool.training.compact import CompressedSentences, Interner
 from amtool.training.progress import say
+from amtool.training.trees import TrainingTrees, decompose_corpus
 
 MIN_OVERLAP = 6  # words: shorter sentences, such as "Thank you.", recur by chance
 
 
 @dataclass(frozen=True)
-class Prepared:
-    """`dev` has tokens and gold graphs, and `pipeline` has learned from the training set.
+class Part:
+    """The gold or the silver trees of a task, and the `variants` that augmentation made of them."""
 
-    `variants` are what augmentation has made of the gold `trees`.
-    """
-
-    name: str
-    pipeline: Pipeline
     trees: Sequence[Annotated]
-    dev: Sequence[Sentence]
-    weight: float
-    variants: Sequence[Annotated] = ()
+    variants: Sequence[Annotated]
 
-    @property
-    def examples(self) -> Iterator[Annotated]:
+    def __iter__(self) -> Iterator[Annotated]:
         return chain(self.trees, self.variants)
 
 
+@dataclass(frozen=True)
+class Prepared:
+    """`dev` has tokens and gold graphs, and `pipeline` has learned from the training set."""
+
+    name: str
+    pipeline: Pipeline
+    gold: Part
+    silver: Part
+    dev: Sequence[Sentence]
+    weight: float
+
+    @property
+    def examples(self) -> Iterator[Annotated]:
+        return chain(self.gold, self.silver)
+
+
 def prepare(
-    corpora: Sequence[Corpus], settings: TrainingSettings, *, jobs: int, console: Console
+    corpora: Sequence[Corpus],
+    settings: TrainingSettings,
+    *,
+    jobs: int,
+    cache: Path,
+    console: Console,
 ) -> list[Prepared]:
-    """Graphbanks share their text, so no task of several may train on what any holds out."""
-    devs = [list(corpus.dev) for corpus in corpora]
-    held_out: set[str] = set()
-    if len(corpora) > 1:
-        for sentences in (*devs, *(corpus.test for corpus in corpora)):
-            held_out.update("".join(_words(sentence)) for sentence in sentences)
+    """Decompose and augment each corpus, or take its trees from the folder `cache`.
+
+    Graphbanks share their text, so no task of several may train on what any holds out. Nor may
+    silver, since a parser's input is often drawn from the same texts.
+    """
+    several, samples, held_out = len(corpora) > 1, [], set[str]()
+    for corpus in corpora:
+        dev = list(corpus.dev)
+        samples.append(_sample(dev, settings.dev_sentences, corpus.name))
+        if several or corpus.silver is not None:
+            held_out.update("".join(_words(sentence)) for sentence in chain(dev, corpus.test))
     prepared = []
-    for corpus, dev in zip(corpora, devs, strict=True):
-        sample = _sample(dev, settings.dev_sentences, corpus.name)
-        pipeline, trees, summary = _decomposed(corpus, held_out, jobs)
-        with collector.paused():
-            variants = augment(trees, pipeline, settings.augmentation, settings.seed)
-        if variants:
-            summary += f"; {len(variants):,} variants of them"
-        say(console, f"{corpus.name}: {summary}")
-        gold = [_with_graph(sentence, pipeline) for sentence in sample]
-        prepared.append(Prepared(corpus.name, pipeline, trees, gold, corpus.weight, variants))
+    for corpus, sample in zip(corpora, samples, strict=True):
+        remarks = Counter[str]()
+        parts = (
+            CompressedSentences(_without(corpus.train, held_out if several else (), remarks)),
+            CompressedSentences(_without(corpus.silver or (), held_out, remarks)),
+        )
+        trees = _trees(corpus, parts, jobs, cache, console)
+        remarks.update(trees.remarks)
+        gold = _augmented(trees.gold, trees.pipeline, settings)
+        silver = _augmented(trees.silver, trees.pipeline, settings)
+        say(console, f"{corpus.name}: {_summary(corpus.name, gold, silver, remarks)}")
+        dev = [_with_graph(sentence, trees.pipeline) for sentence in sample]
+        prepared.append(Prepared(corpus.name, trees.pipeline, gold, silver, dev, corpus.weight))
     return prepared
 
 
-def without_tagger(pipeline: Pipeline) -> Pipeline:
-    """For tokens that the pipeline has tagged already, and would only tag the same again."""
-    plain = copy(pipeline)
-    plain.spacy = None
-    return plain
+def _without(
+    sentences: Iterable[Sentence], held_out: Collection[str], remarks: Counter[str]
+) -> Iterator[Sentence]:
+    for sentence in sentences:
+        if _overlaps(sentence, held_out):
+            remarks["left out for being in a dev or test set"] += 1
+        else:
+            yield sentence
+
+
+def _trees(
+    corpus: Corpus,
+    parts: tuple[CompressedSentences, CompressedSentences],
+    jobs: int,
+    cache: Path,
+    console: Console,
+) -> TrainingTrees:
+    """The trees of a corpus's gold and silver `parts`, from the cache or into it."""
+    path = tree_cache.path_for(cache, corpus.pipeline, *parts)
+    with collector.paused():
+        trees = tree_cache.read(path) if path else None
+    if trees:
+        say(console, f"{corpus.name}: reusing the trees in {path}")
+        return trees
+    trees = decompose_corpus(corpus.pipeline, *parts, jobs)
+    if path:
+        try:
+            tree_cache.write(path, trees)
+        except OSError as error:
+            say(console, f"warning: cannot keep the trees in {path.parent}: {error.strerror}")
+    return trees
+
+
+def _augmented(trees: Sequence[Annotated], pipeline: Pipeline, settings: TrainingSettings) -> Part:
+    interner = Interner()
+    variants = augment(trees, pipeline, settings.augmentation, settings.seed)
+    return Part(trees, [interner.sentence(*variant) for variant in variants])
+
+
+def _summary(name: str, gold: Part, silver: Part, remarks: Counter[str]) -> str:
+    """How much there is to train on. Raises an error if that is nothing."""
+    noted = "".join(f"; {count:,} {what}" for what, count in remarks.items() if count)
+    if not gold.trees:
+        remedy = "see why with: amtool decompose CORPUS --report report.json"
+        raise AmtoolError(f"no training sentence has a tree in {name}{noted}", remedy=remedy)
+    trees = [*gold.trees, *silver.trees]
+    summary = f"{len(trees):,} training sentences"
+    if silver.trees:
+        summary += f", {len(silver.trees):,} of them silver"
+    summary += f", {sum(len(tree.tokens) for tree in trees):,} tokens{noted}"
+    if variants := len(gold.variants) + len(silver.variants):
+        summary += f"; {variants:,} variants of them"
+    return summary
 
 
 def _overlaps(sentence: Sentence, held_out: Collection[str]) -> bool:
@@ -94,8 +166,8 @@ def digest(tasks: Sequence[Prepared]) -> str:
     """What a checkpoint remembers of its data."""
     found = hashlib.sha256()
     for task in tasks:
-        found.update(ascii((task.name, task.weight)).encode())
-        for part in (*task.examples, *(sentence.tokens for sentence in task.dev)):
+        found.update(ascii((task.name, task.weight, len(task.silver.trees))).encode())
+        for part in chain(task.examples, (sentence.tokens for sentence in task.dev)):
             found.update(json.dumps(part, default=format_graph, check_circular=False).encode())
     return found.hexdigest()
 
@@ -117,35 +189,3 @@ def _with_graph(sentence: Sentence, pipeline: Pipeline) -> Sentence:
         sentence.graph or postprocess(replace(sentence, graphbank=pipeline.graphbank.name)).graph
     )
     return replace(check_length(pipeline.tokenize(sentence)), graph=graph)
-
-
-def _decomposed(
-    corpus: Corpus, held_out: Collection[str], jobs: int
-) -> tuple[Pipeline, list[Annotated], str]:
-    """The pipeline that has learned from the sentences, the trees to train on, and a summary."""
-    with collector.paused():
-        given = list(corpus.train)
-    sentences = [sentence for sentence in given if not _overlaps(sentence, held_out)]
-    notes = Counter({"left out for being in a dev or test set": len(given) - len(sentences)})
-    pipeline = corpus.pipeline.fit(sentences)
-    trees, plain = [], without_tagger(pipeline)
-    outcomes = pipeline.decompose_all(sentences, jobs)
-    for (sentence, status, _), source in zip(outcomes, sentences, strict=True):
-        # Decomposing tags a raw sentence. Others may lack the tags that the parser will be given.
-        raw = source.tree is None and source.aligned is None
-        tokens = (plain if raw else pipeline).tokenize(sentence).tokens
-        if not tokens or not sentence.tree or all(entry == IGNORED for entry in sentence.tree):
-            notes["left out for having no tree"] += 1
-        elif len(tokens) > MAX_TOKENS:
-            notes[f"left out for having over {MAX_TOKENS:,} tokens"] += 1
-        else:
-            notes["with an approximate tree"] += status == "approximate"
-            trees.append(Annotated(tokens, sentence.tree))
-    remarks = "".join(f"; {count:,} {what}" for what, count in notes.items() if count)
-    if not trees:
-        remedy = "see why with: amtool decompose CORPUS --report report.json"
-        raise AmtoolError(
-            f"no training sentence has a tree in {corpus.name}{remarks}", remedy=remedy
-        )
-    size = sum(len(tree.tokens) for tree in trees)
-    return pipeline, trees, f"{len(trees):,} training sentences, {size:,} tokens{remarks}"

@@ -147,10 +147,10 @@ def test_thirty_coordinated_verbs_share_their_subject():
 
 
 def test_a_corpus_teaches_its_own_way_of_splitting_words():
-    corpus = [Sentence(tokens=tuple(map(Token, ["well", "-", "fed", "'s"])))]
+    corpus = [(tuple(map(Token, ["well", "-", "fed", "'s"])), ())]
     text = "Ada's well-fed owl"
     assert [token.form for token in DM.tokenize(text)] == ["Ada", "’s", "well-fed", "owl"]
-    learned = DM.with_dict(DM.fit(corpus).to_dict())
+    learned = DM.with_dict(DM.remember(corpus).to_dict())
     assert [token.form for token in learned.tokenize(text)] == [
         "Ada",
         "'s",

@@ -35,15 +35,15 @@ def graph(variant, bank="eds"):
 
 @pytest.fixture(scope="module")
 def variants(fixtures):
-    return augment(gold(fixtures, "eds"), Pipeline("eds"), 20, seed=1)
+    return list(augment(gold(fixtures, "eds"), Pipeline("eds"), 20, seed=1))
 
 
 def test_the_seed_and_the_share_decide_the_variants(fixtures, variants):
     trees = gold(fixtures, "eds")
     assert 10 * len(trees) < len(variants) <= 20 * len(trees)
-    assert augment(trees, Pipeline("eds"), 20, seed=1) == variants
-    assert augment(trees, Pipeline("eds"), 20, seed=2) != variants
-    assert augment(trees, Pipeline("eds"), 0, seed=1) == []
+    assert list(augment(trees, Pipeline("eds"), 20, seed=1)) == variants
+    assert list(augment(trees, Pipeline("eds"), 20, seed=2)) != variants
+    assert list(augment(trees, Pipeline("eds"), 0, seed=1)) == []
 
 
 @pytest.mark.parametrize(

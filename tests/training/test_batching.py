@@ -1,19 +1,25 @@
 from collections import Counter
 
 import numpy as np
+import pytest
 
 from amtool.network.inputs import InputVocabulary, Words
-from amtool.training.batching import Batches, Example, Source
+from amtool.training.batching import Batches, Source
+from amtool.training.compact import Example, PackedExamples
 from amtool.training.presets import settings_for
 
 LENGTHS = [*np.random.default_rng(0).integers(1, 12, size=200).tolist(), 90]
 
 
-def batches_of(weights=(1,), **overrides):
-    examples = [Example(Words(None, ("a",) * length), None) for length in LENGTHS]
+def batches_of(weights=(1,), silver=(), **overrides):
+    """`silver` lists the tasks whose examples are silver."""
+    examples = PackedExamples(Example(Words(np.zeros(n, int), ("a",) * n), ()) for n in LENGTHS)
     settings = settings_for(overrides={"batch_tokens": 40, **overrides}).training
-    sources = [Source(examples, weight, settings) for weight in weights]
-    return Batches(sources, InputVocabulary({}), settings.seed)
+    sources = [
+        Source(task, examples, weight, settings, is_silver=task in silver)
+        for task, weight in enumerate(weights)
+    ]
+    return Batches(sources, InputVocabulary({}), settings)
 
 
 def members(epoch, **overrides):
@@ -45,10 +51,10 @@ def test_batches_may_be_counted_in_sentences():
 
 def test_a_weight_says_how_often_an_epoch_sees_a_task():
     batches = batches_of(weights=(1, 3, 0.5))
-    seen = Counter((task, index) for task, batch in batches.members for index in batch)
+    seen = Counter((source.task, index) for source, batch in batches.members for index in batch)
     assert {seen[0, index] for index in range(len(LENGTHS))} == {1}
     assert {seen[1, index] for index in range(len(LENGTHS))} == {3}
-    steps = Counter(task for task, _ in batches.members)
+    steps = Counter(source.task for source, _ in batches.members)
     assert abs(2 * steps[2] - steps[0]) <= 1
 
 
@@ -61,3 +67,13 @@ def test_processes_share_each_batch():
     for (task, batch), *parts in zip(whole, *shares, strict=True):
         assert {owner for owner, _ in parts} == {task}
         assert sorted(index for _, part in parts for index in part) == sorted(batch)
+
+
+@pytest.mark.parametrize(("epochs", "with_silver"), [(5, 3), (2, 1), (1, 1)])
+def test_the_last_epochs_leave_out_silver(epochs, with_silver):
+    batches = batches_of(weights=(1, 1), silver=[1], epochs=epochs, gold_epochs=2)
+    for epoch in range(epochs):
+        batches.shuffle(epoch)
+        tasks = {source.task for source, _ in batches.members}
+        assert tasks == ({0, 1} if epoch < with_silver else {0})
+        assert len(batches) == batches.steps[epoch]

@@ -31,10 +31,11 @@ EDS = Pipeline("eds")
 def run(fixtures, tiny_config, tmp_path):
     corpus = list(formats.read(fixtures / "eds/train.mrp"))[:16]
 
-    def run(name="model", *, sentences=corpus, dev=corpus[:3], settings=(), **options):
+    def run(name="model", *, sentences=corpus, dev=corpus[:3], silver=None, settings=(), **options):
         overrides = {"epochs": 3, "min_batches": 3, **dict(settings)}
         options |= {"preset": "fast", "settings": settings_for("fast", tiny_config, overrides)}
-        return train([Corpus("eds", EDS, sentences, dev)], tmp_path / name, device="cpu", **options)
+        corpora = [Corpus("eds", EDS, sentences, dev, silver=silver)]
+        return train(corpora, tmp_path / name, device="cpu", **options)
 
     run.corpus = corpus
     return run
@@ -44,7 +45,7 @@ def run(fixtures, tiny_config, tmp_path):
 def interrupt(run, monkeypatch):
     """Start a run, and stop it in the middle of its second epoch."""
 
-    def interrupt(name="model", number=None):
+    def interrupt(name="model", number=None, **options):
         step = Learner.training_step
 
         def interrupted(self, batch):
@@ -57,7 +58,7 @@ def interrupt(run, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(Learner, "training_step", interrupted)
             with pytest.raises((KeyboardInterrupt, SystemExit)) as stop:
-                run(name)
+                run(name, **options)
         return stop.value
 
     return interrupt
@@ -82,6 +83,32 @@ def test_a_resumed_run_equals_an_unbroken_one(run, interrupt, tmp_path, monkeypa
     assert run("broken", resume=True).epoch == 3
     assert weights(tmp_path / "broken") == weights(tmp_path / "unbroken")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["broken", "unbroken"]
+
+
+def test_a_run_that_resumes_where_silver_ends_equals_an_unbroken_one(
+    run, interrupt, tmp_path, monkeypatch
+):
+    script(monkeypatch, *[0.1, 0.2, 0.3] * 2)
+    given = {"sentences": run.corpus[:6], "silver": run.corpus[6:], "settings": {"gold_epochs": 2}}
+    run("unbroken", **given)
+    interrupt("broken", **given)
+    assert run("broken", resume=True, **given).epoch == 3
+    assert weights(tmp_path / "broken") == weights(tmp_path / "unbroken")
+
+
+def test_a_run_does_not_stop_early_before_its_gold_epochs(run, monkeypatch):
+    script(monkeypatch, 0.5, 0.4, 0.3, 0.6)
+    settings = {"epochs": 4, "gold_epochs": 1, "patience": 1}
+    assert run(silver=run.corpus[6:], settings=settings).epoch == 4
+
+
+def test_silver_never_holds_a_dev_sentence(run):
+    long = [sentence for sentence in run.corpus if len(sentence.text.split()) >= 6]
+    console = Console(file=io.StringIO())
+    run(sentences=long[:1], dev=long[1:2], silver=long[1:], settings={"epochs": 1}, console=console)
+    summary = console.file.getvalue()
+    assert f"{len(long) - 2} of them silver" in summary
+    assert "1 left out for being in a dev or test set" in summary
 
 
 def test_a_resumed_run_writes_the_best_model_if_it_was_killed_before_it_could(

@@ -11,10 +11,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
+from amtool.algebra import Tree
 from amtool.decomposition.budget import check_size
 from amtool.decomposition.trees import assemble
 from amtool.errors import AlgebraError
@@ -77,19 +77,17 @@ class Amr(Graphbank):
         return None
 
     def fit(self, sentences: Iterable[Sentence]) -> Self:
-        """Sentences that are already aligned or decomposed teach only the memory."""
-        known: list[tuple[AlignedGraph, Sequence[Token]]] = []
-        raw: list[tuple[Draft, Problem, Sequence[Token]]] = []
+        """Sentences that are already aligned or decomposed teach the aligner nothing."""
+        problems = []
         for sentence in sentences:
-            tokens = sentence.tokens or ()
-            if graph := assemble(sentence.tree, tokens) if sentence.tree else sentence.aligned:
-                known.append((graph, tokens))
-            elif sentence.graph and tokens:
+            if sentence.graph and sentence.tokens and not (sentence.tree or sentence.aligned):
                 with suppress(AlgebraError):  # too large, as `preprocess` will say
-                    raw.append((*self._problem(sentence.graph, sentence), tokens))
-        aligner = Aligner.fit([problem for _, problem, _ in raw])
-        aligned = (align(*item, aligner, self.rules) for item in raw)
-        return replace(self, aligner=aligner, memory=Memory.of(chain(known, aligned)))
+                    problems.append(self._problem(sentence.graph, sentence)[1])
+        return replace(self, aligner=Aligner.fit(problems))
+
+    def remember(self, trees: Iterable[tuple[Sequence[Token], Tree]]) -> Self:
+        graphs = ((assemble(tree, tokens), tokens) for tokens, tree in trees)
+        return replace(self, memory=Memory.of((graph, own) for graph, own in graphs if graph))
 
     def with_lexicons(self, folder: Path) -> Self:
         return replace(self, lexicons=read_lexicons(folder))

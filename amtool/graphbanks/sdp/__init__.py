@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from amtool.algebra import MOD, Constant, Entry, Type, edge_label
+from amtool.algebra import MOD, Constant, Entry, Tree, Type, edge_label
 from amtool.bilexical import FRAME, POS, PRED, places_of, token_of, word_node
 from amtool.decomposition.artificial import (
     artificial_edges,
@@ -103,8 +103,8 @@ class Bilexical(Graphbank):
             for old, new in pairs
         )
 
-    def fit(self, sentences: Iterable[Sentence]) -> Self:
-        return replace(self, style=Style.of(sentences))
+    def remember(self, trees: Iterable[tuple[Sequence[Token], Tree]]) -> Self:
+        return replace(self, style=Style.of(token for tokens, _ in trees for token in tokens))
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"style": self.style._asdict()}

@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from amtool.bilexical import hull
-from amtool.graph import Graph, Sentence, Span, Token, make
+from amtool.graph import Graph, Span, Token, make
 from amtool.text.tokenizer import tokenize, with_normal_forms
 from amtool.text.values import written_values
 
@@ -33,9 +33,9 @@ class Style(NamedTuple):
     typographic: bool = True
 
     @staticmethod
-    def of(sentences: Iterable[Sentence]) -> "Style":
+    def of(tokens: Iterable[Token]) -> "Style":
         """The habits of a corpus, where its tokens show them."""
-        forms = Counter(token.form for sentence in sentences for token in sentence.tokens or ())
+        forms = Counter(token.form for token in tokens)
 
         def count(pattern: str) -> int:
             return sum(n for form, n in forms.items() if re.search(pattern, form))

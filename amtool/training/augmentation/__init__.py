@@ -6,7 +6,7 @@ names and nouns are swapped (`swaps`), and which are typed as people type (`styl
 made on trees, so they serve every graphbank, and amconll as well as a raw corpus.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 
 from amtool.network.outputs import Annotated
@@ -23,21 +23,19 @@ _INTEREST = {"negator": 2, "number": 2, "currency": 1}
 
 def augment(
     gold: Sequence[Annotated], pipeline: Pipeline, share: float, seed: int
-) -> list[Annotated]:
+) -> Iterator[Annotated]:
     """Make up to `share` variants for each gold sentence. The same seed gives the same ones."""
     count = round(share * len(gold))
     if not count or not any(entry.supertag for entry in gold[0].tree):  # a treebank has no labels
-        return []
+        return
     random = Random(seed)
     swaps = Swaps(gold, pipeline.graphbank, random)
-    variants = []
     for sentence in random.choices(gold, list(map(_weight, gold)), k=count):
         variant = Variant(sentence, pipeline.graphbank)
         swaps.apply(variant)
         restyle(variant, random)
         if variant.is_changed:
-            variants.append(variant.finished())
-    return variants
+            yield variant.finished()
 
 
 def _weight(sentence: Annotated) -> float:

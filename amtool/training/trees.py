@@ -1,0 +1,89 @@
+"""From a task's training corpus to the trees that the network learns.
+
+Each sentence is tokenised, tagged, aligned and decomposed once. A bank that learns to align reads
+the tokenised corpus twice: once to learn, and once to decompose.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
+
+from amtool.algebra import IGNORED, Tree
+from amtool.graph import Sentence, Token
+from amtool.network.outputs import Annotated
+from amtool.parallel import parallel_map
+from amtool.parser import MAX_TOKENS
+from amtool.pipeline import Pipeline
+from amtool.training.compact import CompressedSentences, Interner
+
+
+@dataclass(frozen=True)
+class TrainingTrees:
+    """A task's trees, and its `pipeline` after that has learned from them.
+
+    `remarks` counts the sentences that are left out or have an approximate tree, by the reason.
+    """
+
+    pipeline: Pipeline
+    gold: Sequence[Annotated]
+    silver: Sequence[Annotated]
+    remarks: Mapping[str, int]
+
+
+class _Decomposed(NamedTuple):
+    """The `tokens` are those of the tree. Those that the parser gets lack what the graph told."""
+
+    tokens: Sequence[Token]
+    parser_tokens: Sequence[Token]
+    tree: Tree
+    is_approximate: bool
+
+
+def decompose_corpus(
+    pipeline: Pipeline, gold: Iterable[Sentence], silver: Iterable[Sentence], jobs: int
+) -> TrainingTrees:
+    """Find the trees of raw, preprocessed or decomposed sentences, on `jobs` processes."""
+    parts = [gold, silver]
+    if pipeline.graphbank.learns:
+        parts = [CompressedSentences(parallel_map(pipeline.with_tokens, p, jobs)) for p in parts]
+        pipeline = pipeline.fit(chain(*parts), has_tokens=True)
+    decompose = partial(_decompose, pipeline)
+    interner, remarks = Interner(), Counter[str]()
+    kept: list[list[Annotated]] = [[], []]
+    remembered = []
+    for part, trees in zip(parts, kept, strict=True):
+        for tokens, parser_tokens, tree, is_approximate in parallel_map(decompose, part, jobs):
+            if not parser_tokens or all(entry == IGNORED for entry in tree):
+                remarks["left out for having no tree"] += 1
+            elif len(parser_tokens) > MAX_TOKENS:
+                remarks[f"left out for having over {MAX_TOKENS:,} tokens"] += 1
+            else:
+                remarks["with an approximate tree"] += is_approximate
+                sentence = interner.sentence(parser_tokens, tree)
+                trees.append(sentence)
+                remembered.append(
+                    sentence if tokens == parser_tokens else interner.sentence(tokens, tree)
+                )
+    return TrainingTrees(pipeline.remember(remembered), kept[0], kept[1], remarks)
+
+
+def without_tagger(pipeline: Pipeline) -> Pipeline:
+    """For tokens that the pipeline has tagged already, and would only tag the same again."""
+    plain = copy(pipeline)
+    plain.spacy = None
+    return plain
+
+
+def _decompose(pipeline: Pipeline, source: Sentence) -> _Decomposed:
+    plain = without_tagger(pipeline)
+    sentence, status, _ = (plain if pipeline.graphbank.learns else pipeline).decompose(source)
+    # A raw sentence is tagged by now. Others may lack the tags that the parser will be given.
+    is_raw = source.tree is None and source.aligned is None
+    parser_tokens = (plain if is_raw else pipeline).tokenize(sentence).tokens
+    return _Decomposed(
+        sentence.tokens or (), parser_tokens or (), sentence.tree or (), status == "approximate"
+    )
