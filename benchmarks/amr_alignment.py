@@ -61,7 +61,9 @@ def main(aligner: Path, gold: Path, corpora: tuple[str, ...]) -> None:
         trees = penman.iterparse(Path(corpus).read_text("utf-8"))
         for sentence, tree in zip(formats.read(corpus), trees, strict=True):
             if groups := alignments.get(sentence.id):
-                results += hits(pipeline.preprocess(sentence), penman.format(tree), groups)
+                results += hits(
+                    pipeline.preprocess(sentence), penman.format(penman.Tree(tree.node)), groups
+                )
     share = sum(results) / len(results)
     click.echo(f"{sum(results)} of {len(results)} nodes are on a gold token: {share:.2%}")
 

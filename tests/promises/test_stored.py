@@ -2,6 +2,9 @@
 
 Each folder format-N holds files that were written in format version N, beside what they gave.
 Those files are never written again: a new version gets a new folder.
+
+A later release may correct a parse that was wrong. A folder's `corrected` has those sentences.
+In format-1 they had a label that their word does not license, or had lost a name or a number.
 """
 
 from pathlib import Path
@@ -33,7 +36,10 @@ def stored(request):
 def test_a_model_parses_as_it_did(stored, model, bank, tmp_path):
     parsed, text = tmp_path / "parsed.mrp", stored / "sentences.txt"
     run("parse", text, "-m", stored / model, "-g", bank, "--device=cpu", "-o", parsed)
-    assert graphs(parsed) == graphs(stored / f"expected/{model}-{bank}.mrp")
+    expected = {graph[0]: graph for graph in graphs(stored / f"expected/{model}-{bank}.mrp")}
+    if (corrected := stored / f"corrected/{model}-{bank}.mrp").exists():
+        expected |= {graph[0]: graph for graph in graphs(corrected)}
+    assert graphs(parsed) == list(expected.values())
 
 
 @pytest.mark.parametrize("bank", BANKS)

@@ -9,9 +9,15 @@ def corpus(fixtures):
     return list(formats.read(fixtures / "amr/train.amr"))
 
 
+def trained(corpus, **options):
+    """The pipeline as training leaves it: it has learned to align, and remembers the trees."""
+    pipeline = Pipeline("amr", **options).fit(corpus)
+    return pipeline.remember((s.tokens, s.tree) for s, _, _ in pipeline.decompose_all(corpus))
+
+
 @pytest.fixture(scope="session")
 def fitted(corpus):
-    return Pipeline("amr").fit(corpus)
+    return trained(corpus)
 
 
 @pytest.fixture

@@ -10,7 +10,8 @@ from amtool import formats
 from amtool.algebra import APP, IGNORED, MOD, NO_HEAD, ROOT, Entry, edge_label, term_type
 from amtool.errors import AlgebraError
 from amtool.graph import Sentence
-from amtool.pipeline import Pipeline, postprocess
+from amtool.pipeline import postprocess
+from tests.graphbanks.amr.conftest import trained
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +62,7 @@ def test_a_noun_that_is_given_arguments_is_no_frame(parse):
 
 def test_lexicons_give_the_sense_of_an_unseen_verb(parse, corpus, tmp_path):
     (tmp_path / "frames.txt").write_text("howl-07  ARG0: howler\n")
-    pipeline = Pipeline("amr", lexicons=tmp_path).fit(corpus)
+    pipeline = trained(corpus, lexicons=tmp_path)
     assert "howl-07" in labels(parse("The cat howls.", "The cat sleeps.", pipeline))
 
 
@@ -102,12 +103,12 @@ def test_numbers_dates_and_names_are_restored(parse, text, like, expected):
 
 
 def test_an_unseen_name_has_no_wiki_if_most_names_had_none(parse, amr):
-    pipeline = Pipeline("amr").fit([amr("Bo", '(p / person :name (n / name :op1 "Bo"))')])
+    pipeline = trained([amr("Bo", '(p / person :name (n / name :op1 "Bo"))')])
     assert constants(parse("Ida sleeps.", "Mira sleeps.", pipeline)) == {"op1": "Ida"}
 
 
 def test_names_are_remembered_from_trees_too(parse, trees):
-    pipeline = Pipeline("amr").fit(trees.values())
+    pipeline = trained(list(trees.values()))
     assert constants(parse("French sleeps.", "Mira sleeps.", pipeline))["wiki"] == "France"
 
 
