@@ -120,7 +120,7 @@ def load(folder: Path) -> Model:
             raise ValueError("no tasks")
     with _reading(folder / INPUTS):
         inputs = InputVocabulary(**_json(folder, INPUTS))
-    tasks = [_task(folder, version, number, *task) for number, task in enumerate(listed, 1)]
+    tasks = [_task(folder, version, inputs, number, *task) for number, task in enumerate(listed, 1)]
     with _reading(folder / WEIGHTS):
         saved = safetensors.torch.load(folders.read_file(folder, WEIGHTS))
         weights = {k: v.float() if v.is_floating_point() else v for k, v in saved.items()}
@@ -135,7 +135,14 @@ def load(folder: Path) -> Model:
     return replace(model, epoch=epoch)
 
 
-def _task(folder: Path, version: int, number: int, name: str, dev_score: float | None) -> Task:
+def _task(
+    folder: Path,
+    version: int,
+    inputs: InputVocabulary,
+    number: int,
+    name: str,
+    dev_score: float | None,
+) -> Task:
     with _reading(folder / PIPELINE.format(number)) as path:
         pipeline = Pipeline.from_dict(_json(folder, path.name))
         if pipeline.spacy is not None:
@@ -143,7 +150,8 @@ def _task(folder: Path, version: int, number: int, name: str, dev_score: float |
     with _reading(folder / OUTPUTS.format(number)) as path:
         outputs = _json(folder, path.name)
         if version == 1:
-            outputs = outputs_from_version_1(outputs, pipeline.graphbank.labelling)
+            words = inputs.counts.get("word", ())
+            outputs = outputs_from_version_1(outputs, pipeline.graphbank.labelling, words)
         return Task(name, pipeline, OutputVocabulary.from_dict(outputs), dev_score)
 
 

@@ -50,6 +50,7 @@ class Lexicon:
         self._supertags_of: dict[str, list[int]] = defaultdict(list)
         for supertag, slot in enumerate(self.slots):
             self._supertags_of[slot].append(supertag)
+        self._unrecorded_words = frozenset(outputs.usage.unrecorded_words)
         self._idioms = IDIOMS.union(outputs.usage.idioms)
         self._in_idioms = {idiom.partition("[")[2].rpartition("]")[0] for idiom in self._idioms}
         self._seen = lru_cache(CACHED_WORDS)(self._templates_seen)
@@ -107,8 +108,9 @@ class Lexicon:
         return not self._idioms.isdisjoint(pairs_around(words, at))
 
     def _forbidden_to_word(self, word: Word) -> bytes:
-        usage = self.outputs.usage
-        had = {*chain.from_iterable(self._usage(word)), *usage.unrecorded}
+        had = set(chain.from_iterable(self._usage(word)))
+        if not self._unrecorded_words or word.lower in self._unrecorded_words:
+            had.update(self.outputs.usage.unrecorded)
         licensed = self.labelling.slots(word, had)
         if not licensed:
             return self._mask(frozenset({SILENT}))

@@ -1,6 +1,6 @@
 """Bring a task's stored classes up to the current format version."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from amtool.decomposition.templates import expand
@@ -8,15 +8,19 @@ from amtool.graph import Token
 from amtool.graphbanks.labelling import SILENT, Labelling
 from amtool.network.outputs import OutputVocabulary
 from amtool.network.usage import Usage
+from amtool.text.normalization import normal_form
 from amtool.text.tokenizer import tag
 from amtool.text.words import words_of
 
 
-def outputs_from_version_1(data: Mapping[str, Any], labelling: Labelling) -> dict[str, Any]:
+def outputs_from_version_1(
+    data: Mapping[str, Any], labelling: Labelling, words: Iterable[str]
+) -> dict[str, Any]:
     """Add what version 2 has: no properties, and the usage of words as far as `seen` tells it.
 
     Version 1 records a word's templates, but not its supertags. So the bank says in which slots
-    the word will have had each label, and the closed classes stay open to every word.
+    the word will have had each label, and the closed classes stay open to all the `words` that the
+    model knows.
     """
     bare = {**data, "bundles": [], "usage": {}}
     outputs = OutputVocabulary.from_dict(bare)
@@ -31,4 +35,5 @@ def outputs_from_version_1(data: Mapping[str, Any], labelling: Labelling) -> dic
         for label in dict.fromkeys(filter(None, own)):
             for slot in labelling.likely_slots(label, word, lexical):
                 had.setdefault(slot, []).append(label)
-    return bare | {"usage": Usage(labels, unrecorded=[SILENT, *closed]).to_dict()}
+    known = sorted({*map(normal_form, words)})
+    return bare | {"usage": Usage(labels, [], [SILENT, *closed], known).to_dict()}

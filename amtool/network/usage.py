@@ -5,7 +5,7 @@ This is the learned half of what a word licenses. `graphbanks.labelling` has the
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from difflib import SequenceMatcher
 from functools import cache
 from typing import Any
@@ -32,12 +32,14 @@ class Usage:
 
     `idioms` are the pairs, such as "[great] britain", in which a negator, a number or a name mostly
     had no node.
-    `unrecorded` are the slots whose words are not known, so that any word may have had them.
+    `unrecorded` are the slots whose words are not known, so that any of `unrecorded_words` may have
+    had them, or any word at all if that is empty.
     """
 
     labels: Mapping[str, Labels] = field(default_factory=dict)
     idioms: Sequence[str] = field(default_factory=list)
     unrecorded: Sequence[str] = field(default_factory=list)
+    unrecorded_words: Sequence[str] = field(default_factory=list)
 
     @staticmethod
     def of(sentences: Iterable[tuple[Sequence[Token], Tree]], labelling: Labelling) -> "Usage":
@@ -67,10 +69,11 @@ class Usage:
                 for slot in sorted({*ours, *theirs})
             }
         idioms = sorted({*self.idioms, *other.idioms})
-        return Usage(labels, idioms, sorted({*self.unrecorded, *other.unrecorded}))
+        unrecorded = sorted({*self.unrecorded, *other.unrecorded})
+        return Usage(labels, idioms, unrecorded, [*self.unrecorded_words, *other.unrecorded_words])
 
     def to_dict(self) -> dict[str, Any]:
-        return {"labels": self.labels, "idioms": self.idioms, "unrecorded": self.unrecorded}
+        return {own.name: getattr(self, own.name) for own in fields(self)}
 
 
 def pairs_around(words: Sequence[Word], at: int) -> Iterator[str]:

@@ -226,3 +226,9 @@ def test_an_ordinary_plural_that_opens_a_sentence_is_no_name():
     assert "named" in allowed("*Owls* Head is a town")
     assert "named" in allowed("*Daisy* hunts mice")
     assert "named" in allowed("*Gates* hunts mice", usage=had("gates", "named", "Gates"))
+
+
+def test_a_model_of_version_1_gives_a_closed_class_only_to_the_words_that_it_knows():
+    usage = Usage(unrecorded=["", "closed pron"], unrecorded_words=["she"])
+    assert {"pron", "⊥"} <= allowed("*She* left", usage=usage)
+    assert not {"pron", "⊥"} & allowed("*Zoë* left", usage=usage)
