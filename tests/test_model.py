@@ -67,7 +67,7 @@ def test_loading_draws_no_random_numbers(tiny_model):
 
 def test_the_config_says_how_the_model_was_made(tiny_model):
     config = json.loads((tiny_model / "config.json").read_text())
-    assert (config["format_version"], config["preset"], config["seed"]) == (1, "fast", 1)
+    assert (config["format_version"], config["preset"], config["seed"]) == (2, "fast", 1)
     assert config["settings"]["network"]["lstm_size"] == 32
     assert {"amtool", "torch", "spacy"} <= config["libraries"].keys()
     [task] = config["tasks"]
@@ -89,7 +89,7 @@ def test_a_file_that_is_cut_short_or_missing_is_named(folder, name):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda config: config.update(format_version=2, tasks=0), "version 2.*upgrade amtool"),
+        (lambda config: config.update(format_version=3, tasks=0), "version 3.*upgrade amtool"),
         (lambda config: config["settings"]["network"].update(lstm_size=8), "do not fit"),
         (lambda config: config["settings"]["parsing"].update(seen_bonus=-1), "json: .*seen_bonus"),
         (lambda config: config.clear(), "not amtool's"),

@@ -49,7 +49,9 @@ def test_raw_preprocessed_and_decomposed_corpora_train_the_same_model(train, fix
     for number, file in enumerate([corpus, "c.jsonl", "c.amconll"]):
         assert train("--train", file, "--dev", file, "-o", number).exit_code == 0
         folder = tmp_path / str(number)
-        models.append((config(folder), (folder / "weights.safetensors").read_bytes()))
+        # The config's dev score is a quick Smatch, which may depend on the order of the nodes.
+        files = ["weights.safetensors", "inputs.json", "task-1.outputs.json"]
+        models.append([(folder / name).read_bytes() for name in files])
     assert models[0] == models[1] == models[2]
 
 

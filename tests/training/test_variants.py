@@ -67,6 +67,7 @@ def test_a_frozen_encoder_runs_once_and_is_not_copied(
     train, encoders, tmp_path, preset, monkeypatch
 ):
     arguments = ["-g", "eds", "--preset", preset, "--encoder", encoders["wordpiece"], "--force"]
+    arguments.append("--set=augmentation=0")
     assert " kB for the encoder's features of 56 sentences" in train(*arguments)
     assert not any("tuned" in name for name in load(tmp_path / "model").network.state_dict())
     assert parse(tmp_path / "model", text="The cat sleeps " * 30)["nodes"]
@@ -183,6 +184,7 @@ def test_two_processes_see_each_sentence_once_an_epoch_and_write_one_model(
 ):
     (tmp_path / "spy.py").write_text(SPY)
     arguments = ["train", *options, "-g", "eds", "-g", "dm", "--devices", 2, "--accumulate", 2]
+    arguments.append("--set=augmentation=0")  # two variants may be the same
     command = [sys.executable, "spy.py", *map(str, arguments)]
     environment = os.environ | {"PYTHONPATH": str(fixtures.parent), "GLOO_SOCKET_IFNAME": LOOPBACK}
     result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
