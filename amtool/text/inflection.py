@@ -18,15 +18,21 @@ WordClass = Literal["noun", "verb", "adj"]
 # A verb's stem that ends so has lost an e: "activating", "activate".
 _SILENT_E = ("at", "iz", "is", "ut", "ur", "c", "v", "bl", "gl")
 _CONTRACTED = {"'m": "be", "'re": "be", "'ve": "have", "ca": "can", "wo": "will", "sha": "shall"}
-_VERBS = _CONTRACTED | {"might": "might"}  # WordNet takes it for the past of "may"
+# Words that look inflected, and are mostly not.
+_OWN_LEMMAS = {
+    "verb": {"might", "rent", "rove", "overlay"},
+    "noun": {"savings", "means", "goods", "belongings", "physics", "ethics", "pants", "jeans"},
+}
 _ADVERB_ENDINGS = (("ily", "y"), ("ly", ""), ("ally", ""), ("ly", "le"), ("ly", "e"), ("ly", "l"))
 
 
 @lru_cache(maxsize=1 << 15)
 def lemmas(word: str, word_class: WordClass) -> tuple[str, ...]:
     """The lemmas that a word in lower case may have in this class, the likeliest first."""
-    if word_class == "verb" and word in _VERBS:
-        return (_VERBS[word],)
+    if word_class == "verb" and word in _CONTRACTED:
+        return (_CONTRACTED[word],)
+    if word in _OWN_LEMMAS.get(word_class, ()):
+        return (word,)
     known = wordnet(word_class)
     irregular = _table("lemma_exc")[word_class].get(word, [])
     regular = [stem for stem in _stems(word, word_class) if stem in known]

@@ -46,12 +46,15 @@ _ZIP_CODE = re.compile(r"\d{5}")
 _OPENINGS = frozenset({'"', "'", "``", "`", ":", "(", "[", ".", "?", "!", "-", "--", "–", "—", "*"})
 _ABSTRACT_ENDINGS = ("tion", "sion", "ment", "ness", "ism", "ology")
 _MONTHS = frozenset({*tables.MONTHS, *(f"{month}." for month in tables.MONTHS)})
+_BEFORE_DAY_OF_MONTH = _MONTHS.union(
+    tables.WEEKDAYS, ["the", "on", "and", "or", "to", "twenty", "thirty", ","]
+)
 _DAY = re.compile(r"(?:0?[1-9]|[12]\d|3[01])(?:st|nd|rd|th)?")
 _YEAR = re.compile(r"1\d{3}|20\d\d")
 # These have their kind only beside certain others.
 _AMBIGUOUS = frozenset(
     {"not", *tables.UNITS, *tables.SCALES_OF_MONEY, *tables.DAYS_THAT_ARE_WORDS}
-).union(map(str.lower, tables.STATES))
+).union(tables.ORDINALS, map(str.lower, tables.STATES))
 
 
 class Word(NamedTuple):
@@ -60,7 +63,7 @@ class Word(NamedTuple):
     `lower` is its normalised form in lower case, under which a model remembers it.
     `in_phrase` marks a *not* that may belong to a phrase, such as *not only*.
     `date_part` says what the word is in a date that leaves no doubt, such as *8 June 1975*,
-    or that it is the hour before *am*.
+    or that it is the hour before *am*. `may_be_day` is false for the ordinal of *placed third*.
     """
 
     token: Token
@@ -69,6 +72,7 @@ class Word(NamedTuple):
     value: Value | None = None
     in_phrase: bool = False
     date_part: DatePart | None = None
+    may_be_day: bool = True
 
 
 def words_of(tokens: Sequence[Token]) -> list[Word]:
@@ -168,6 +172,8 @@ def _in_context(
         return word
     form, previous = normal_form(word.token.form), before[-1]
     earlier = before[-2] if len(before) > 1 else previous
+    if word.lower in tables.ORDINALS:
+        return word._replace(may_be_day=previous.lower in _BEFORE_DAY_OF_MONTH)
     if word.value:
         is_debt = previous.kind == "currency" and _is_minus_before(before)
         return word._replace(value=Value("cardinal", f"-{word.value.text}")) if is_debt else word

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import amtool
-from amtool.algebra import Entry, format_graph, parse_constant, parse_type
+from amtool.algebra import Constant, Entry, format_graph, parse_constant, parse_type
 from amtool.folders import replace_file
 from amtool.graph import Token
 from amtool.network.outputs import Annotated
@@ -81,7 +81,7 @@ def write(path: Path, trees: TrainingTrees) -> None:
         return [json.dumps([_rows(own, tokens), _rows(tree, entries)]) for own, tree in sentences]
 
     data: dict[str, Any] = {"gold": rows(trees.gold), "silver": rows(trees.silver)}
-    supertags = {None: 0}
+    supertags: dict[Constant | None, int] = {None: 0}
     data["entries"] = [
         [*_rows([e.supertag], supertags), *e[1:4], json.dumps(e.spans), json.dumps(e.properties)]
         for e in entries

@@ -203,3 +203,17 @@ def test_a_quantifier_does_not_make_a_noun_of_the_weather():
     rain = entry("bare", "_snow_v_1", 1, "APP_s")
     graph = graph_of("it might snow", IGNORED, entry("adjective", "_might_v_modal"), rain)
     assert [node.label for node in graph.nodes] == ["_might_v_modal", "_snow_v_1"]
+
+
+@pytest.mark.parametrize(
+    ("label", "negated"), [("_no+longer_a_1", []), ("_long_a_1", ["_long_a_1"])]
+)
+def test_a_negator_that_no_label_spells_negates_the_next_word(label, negated):
+    graph = graph_of("no longer", IGNORED, entry("plain", label))
+    assert edges(graph, "ARG1") == [("neg", word) for word in negated]
+
+
+@pytest.mark.parametrize("text", ["or not owls", "not only owls"])
+def test_a_not_that_negates_nothing_gets_no_node(text):
+    graph = graph_of(text, IGNORED, IGNORED, entry("bare", "_owl_n_1"))
+    assert "neg" not in [node.label for node in graph.nodes]

@@ -176,3 +176,11 @@ def test_real_graphs_are_restored(data, name, floor):
     counts = Counter(each.status for each in Pipeline(corpus[0].graphbank).decompose_all(corpus))
     assert counts["failed"] == 0
     assert counts["exact"] >= floor * len(corpus)
+
+
+def test_the_words_of_a_parsed_phrase_share_its_lemma():
+    edges = [Edge(1, 0, "mwe"), Edge(2, 1, "mwe"), Edge(2, 3, "ARG1")]
+    given = Pipeline("dm").decompose(sentence_of(4, edges, [2], "dm")).sentence
+    forms = [token.form.lower() for token in given.tokens]
+    labels = [node.label for node in postprocess(DM.complete(given)).graph.nodes]
+    assert labels == [*["+".join(forms[:3])] * 3, None]

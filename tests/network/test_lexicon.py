@@ -232,3 +232,20 @@ def test_a_model_of_version_1_gives_a_closed_class_only_to_the_words_that_it_kno
     usage = Usage(unrecorded=["", "closed pron"], unrecorded_words=["she"])
     assert {"pron", "⊥"} <= allowed("*She* left", usage=usage)
     assert not {"pron", "⊥"} & allowed("*Zoë* left", usage=usage)
+
+
+def test_a_mark_of_punctuation_has_only_what_it_had_in_training():
+    assert allowed("owls *,* cats", usage=had(",", "")) == {"⊥"}
+    usage = had(",", "word", "_and_c")
+    assert label(["_$LOWER$_v_1"], "owls *,* cats", usage=usage) == "_and_c"
+
+
+def test_a_rank_or_a_denominator_is_no_day():
+    assert "dofm" in EDS.slots(sentence("the third")[0][1], set())
+    assert "dofm" not in EDS.slots(sentence("one third")[0][1], set())
+
+
+def test_only_a_determiner_is_a_quantifier():
+    assert label(["_$LOWER$_q", "_$LOWER$_n_1"], "zork") == "_zork_n_1"
+    [every, zork], _ = sentence("every zork")
+    assert "word BV" in EDS.slots(every, set()) - EDS.slots(zork, set())

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from amtool.algebra import Tree
+from amtool.algebra import IGNORE, Tree
 from amtool.decomposition.budget import check_size
 from amtool.graph import AlignedGraph, Graph, Sentence, Token
 from amtool.graphbanks.bank import Graphbank, builtin_rules
 from amtool.graphbanks.eds.alignment import align
-from amtool.graphbanks.eds.hyphens import mend_hyphenated
 from amtool.graphbanks.eds.labelling import EdsLabelling
+from amtool.graphbanks.eds.lost_words import NEGATORS, mend_hyphenated, mend_negator
 from amtool.graphbanks.eds.quantifiers import with_quantifiers
 from amtool.graphbanks.eds.restoration import restore
 from amtool.graphbanks.eds.tokens import tokenize
@@ -40,6 +40,9 @@ class Eds(Graphbank):
         for at, token in enumerate(tokens):
             if token.form == "-":
                 mend_hyphenated(entries, tokens, at)
+            elif entries[at].label == IGNORE:
+                if token.form.lower() in NEGATORS:
+                    mend_negator(entries, tokens, at)
             elif not token.form.isalpha():
                 entries[at] = with_own_carrier(entries[at], token)
         return with_quantifiers(tuple(entries), tokens)

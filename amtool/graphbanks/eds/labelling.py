@@ -11,7 +11,7 @@ from collections.abc import Sequence, Set
 from functools import lru_cache
 
 from amtool.algebra import Constant
-from amtool.graphbanks.labelling import WORD, Labelling
+from amtool.graphbanks.labelling import SILENT, WORD, Labelling
 from amtool.reserved import CARG
 from amtool.text import tables
 from amtool.text.inflection import WordClass, adjectives, is_english, is_english_form, lemmas
@@ -30,6 +30,7 @@ _COPYING = frozenset({"named", "named_n", "quoted"})  # carriers whose constant 
 _DATES = frozenset({"dofm", "yofc"})
 _NUMERIC = frozenset({"card", "ord", "fraction", "year_range", *_DATES, *HOURS})
 _NO_PLAIN_CARRIERS = _NUMERIC | {WORD, "dofw", "mofy"}
+_MARKS = frozenset(",.;:!?()[]\"'")  # of punctuation, which are never copied into a predicate
 _NEGATIVE_STARTS = ("no", "un")  # as in nonstop and unasked
 _QUANTIFIER = f"{WORD} {BOUND}"
 _NEGATION_ALONE = f"{CLOSED} {NEGATION}"
@@ -73,6 +74,8 @@ class EdsLabelling(Labelling):
             return DATE_CARRIERS[word.date_part]
         if word.kind == "empty":
             return set()
+        if had and word.lower in _MARKS:
+            return set() if had == {SILENT} else had
         if word.kind in ("unit", "currency", "half of day", "weather"):
             return {WORD}
         if word.kind in ("address", "state"):
@@ -131,7 +134,7 @@ class EdsLabelling(Labelling):
             return proposed
         if predicate is None or predicate["pos"] == "q":
             return proposed if slot == _QUANTIFIER and proposed == f"_{word.lower}_q" else None
-        if had and word.kind in ("negator", "number"):
+        if word.lower in _MARKS or (had and word.kind in ("negator", "number")):
             return None
         spelling = _without_prefix(word, spoken[0]) if len(spoken) == 1 else word.lower
         if spelling is None or len(spoken) > 1:
@@ -207,7 +210,7 @@ def _slots_of_value(word: Word, value: Value, had: Set[str]) -> Set[str]:
         slots.update(["named"] if word.lower.isdecimal() else ())
     else:
         slots = {
-            "ordinal": {"ord", "dofm"},
+            "ordinal": {"ord", "dofm"} if word.may_be_day else {"ord"},
             "fraction": {"fraction", "card"},
             "date": {"dofm", "dofw", "mofy", "yofc"},
             "time": {*HOURS},

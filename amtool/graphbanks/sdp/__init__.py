@@ -8,6 +8,7 @@ is `LEMMA~~SENSE~~TAG`, and the parser predicts all three. A predicate with no e
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, Self
 
 from amtool.algebra import MOD, Constant, Entry, Tree, Type, edge_label
@@ -18,6 +19,7 @@ from amtool.decomposition.artificial import (
     without_artificial_root,
 )
 from amtool.decomposition.budget import check_size
+from amtool.decomposition.templates import expand, templates_for
 from amtool.errors import AlgebraError
 from amtool.formats import is_original
 from amtool.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Sentence, Token
@@ -32,6 +34,8 @@ from amtool.graphbanks.sdp.labelling import (
 )
 from amtool.graphbanks.sdp.tokens import Style
 from amtool.text.values import HALF_OF_DAY
+
+PHRASE = "mwe"  # DM's edge between the words of a fixed phrase
 
 
 @dataclass(frozen=True)
@@ -116,6 +120,20 @@ class Bilexical(Graphbank):
 class Dm(Bilexical):
     labelling = DmLabelling()
 
+    def complete(self, sentence: Sentence) -> Sentence:
+        """The words of a fixed phrase share its lemma, such as `according+to`."""
+        tree, tokens = list(sentence.tree or ()), sentence.tokens or ()
+        if not any(entry.supertag and _joins_a_phrase(entry.supertag) for entry in tree):
+            return sentence
+        graph = self.assemble(tuple(tree), tokens)
+        for phrase in _phrases(graph) if graph else ():
+            lemma = "+".join(tokens[at].form.lower() for at in phrase)
+            for at in phrase:
+                _, *rest = parts_of(expand(tree[at].lexical_label or "", tokens[at]) or "")
+                template = templates_for(label_of([lemma, *rest]), tokens[at])[0]
+                tree[at] = tree[at]._replace(lexical_label=template)
+        return replace(sentence, tree=tuple(tree))
+
 
 class Psd(Bilexical):
     def rewrite(self, edges: list[Edge], tops: Sequence[int]) -> tuple[list[Edge], Sequence[int]]:
@@ -125,6 +143,27 @@ class Psd(Bilexical):
         self, edges: list[Edge], tops: Sequence[int]
     ) -> tuple[list[Edge], Sequence[int]]:
         return distribute(edges, tops)
+
+
+@lru_cache(maxsize=1 << 12)
+def _joins_a_phrase(supertag: Constant) -> bool:
+    return any(label == PHRASE for _, _, label in supertag.edges)
+
+
+def _phrases(graph: AlignedGraph) -> list[list[int]]:
+    """The tokens of each run of neighbours that PHRASE edges join."""
+    joined = set()
+    for source, target, label in graph.edges:
+        if label == PHRASE:
+            first, second = sorted([graph.nodes[source].token, graph.nodes[target].token])
+            if second == first + 1 and graph.nodes[source].lexical and graph.nodes[target].lexical:
+                joined.add(first)
+    phrases: list[list[int]] = []
+    for first in sorted(joined):
+        if first - 1 not in joined:
+            phrases.append([first])
+        phrases[-1].append(first + 1)
+    return phrases
 
 
 def _lexical_label(node: Node, token: Token) -> str:

@@ -165,6 +165,10 @@ def _lemma(word: Word, word_class: str) -> str | None:
         return lemma_in_class(word.lower, "noun")
     if word_class == "v":
         return lemma_in_class(word.lower, "verb")
+    if word_class == "u" and word.lower.endswith("ed"):  # an unknown word, of any class
+        return verb if (verb := lemma_in_class(word.lower, "verb")) in wordnet("verb") else None
+    if word_class in ("p", "c", "x"):
+        return written
     return written if word_class == "a" and written in wordnet("adj", "adv") else None
 
 
