@@ -32,6 +32,10 @@ class Type:
     sources: frozenset[str] = frozenset()
     edges: frozenset[tuple[str, str, str]] = frozenset()
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickle it as its spelling, which unlike its sets is the same in every process."""
+        return parse_type, (str(self),)
+
     @staticmethod
     def of(sources: Iterable[str], edges: Iterable[tuple[str, str, str]] = ()) -> "Type":
         return _closed(frozenset(sources), frozenset(edges))

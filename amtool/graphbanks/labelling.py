@@ -46,7 +46,7 @@ class Labelling:
         """
         if word.kind in ESSENTIAL or word.date_part or word.lower in PARTS_OF_AMOUNTS:
             return False
-        return SILENT in had or not word.lower.isalpha()
+        return SILENT in had or not any(map(str.isalnum, word.lower))
 
     def ruled(self, word: Word, slot: str) -> str | None:
         """The label, if a rule gives it and the network is not to be asked."""

@@ -79,14 +79,19 @@ class Usage:
 def pairs_around(words: Sequence[Word], at: int) -> Iterator[str]:
     """The word at a position, in brackets, with each neighbour that is no mark of punctuation.
 
-    A negator also comes alone, since a bank may never give it a node: PSD has none for *without*.
+    A negator's phrase starts with it. It also comes alone, since a bank may never give it a node:
+    PSD has none for *without*. *Not* has only the pairs that may be phrases, such as *but not*.
     """
-    if words[at].kind == "negator" and words[at].lower not in ("not", "n't"):
-        yield f"[{words[at].lower}]"
-    if at and words[at - 1].lower[:1].isalnum():
-        yield f"{words[at - 1].lower} [{words[at].lower}]"
+    word = words[at]
+    is_not = word.lower in ("not", "n't")
+    if is_not and not word.in_phrase:
+        return
+    if word.kind == "negator" and not is_not:
+        yield f"[{word.lower}]"
+    elif at and words[at - 1].lower[:1].isalnum():
+        yield f"{words[at - 1].lower} [{word.lower}]"
     if at + 1 < len(words) and words[at + 1].lower[:1].isalnum():
-        yield f"[{words[at].lower}] {words[at + 1].lower}"
+        yield f"[{word.lower}] {words[at + 1].lower}"
 
 
 def _labels(uses: Mapping[Word, Counter[_Use]], labelling: Labelling) -> dict[str, Labels]:

@@ -13,7 +13,10 @@ from typing import NamedTuple
 
 from amtool.graph import Span
 
-_INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u202a\u202b\u202c\u202d\u202e"
+_INVISIBLE = (
+    "\u00ad\u034f\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
+    "\u2060\u2061\u2062\u2063\u2064\u2066\u2067\u2068\u2069\ufe0e\ufe0f\ufeff"
+)
 _LIGATURES = "ﬀﬁﬂﬃﬄ"
 _FULL_WIDTH = map(chr, range(0xFF01, 0xFF5F))
 _SPELLINGS = str.maketrans(
@@ -33,7 +36,9 @@ NEGATABLE = (
     "do|does|did|is|are|was|were|has|have|had|ca|could|wo|would|sha|should|must|might|need|ought|ai"
 )
 # What stands in for an apostrophe on keyboards that lack one, and in text that has lost them.
-_STAND_IN = re.compile(r"""(?<=\w)`(?=\w)|(?<=[nN])[ ;"](?=[tT](?![\w'-]))""")
+_STAND_IN = re.compile(
+    r"""(?<=\w)`(?=\w) | (?:(?<=n)[ ;,"ʻ](?=t)|(?<=N)[ ;,"ʻ](?=T))(?!.[\w'-])""", re.VERBOSE
+)
 _BEFORE_STAND_IN = re.compile(rf"\b(?:{NEGATABLE})n$", re.IGNORECASE)
 _LONGEST_VERB = 8
 

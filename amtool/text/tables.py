@@ -30,10 +30,9 @@ DETERMINERS = frozenset(_TABLE["determiners"].split())
 BEFORE_NOT = frozenset(_TABLE["before_not"].split())
 AFTER_NOT = frozenset(_TABLE["after_not"].split())
 
-WEATHER_VERBS = frozenset(_TABLE["weather"]["verbs"].split())
-FORMS_OF_BE = frozenset(_TABLE["weather"]["be"].split())
-AUXILIARIES = FORMS_OF_BE.union(_TABLE["weather"]["auxiliaries"].split())
-BEFORE_WEATHER = AUXILIARIES.union(_TABLE["weather"]["others"].split())
+COMPARISONS = frozenset(_TABLE["comparisons"].split())
+AMBIGUOUS_UNITS = frozenset(_TABLE["ambiguous_units"].split())
+WEATHER = {name: frozenset(words.split()) for name, words in _TABLE["weather"].items()}
 
 CARDINALS: Mapping[str, int] = {
     **{word: value for value, word in enumerate(_NUMBERS["cardinals"].split())},
@@ -70,6 +69,7 @@ UNITS: Mapping[str, Unit] = {
         for short, unit in _UNITS.items()
         if len(short) > 1
         for spelling in (short.lower(), short.upper())
+        if spelling not in AMBIGUOUS_UNITS
     },
     **_UNITS,
 }

@@ -34,12 +34,20 @@ _PLAIN = re.compile(r"(([A-Za-z]+)(,|(?<=[a-z])\.|))(\s?)")
 # and "id" for two of them.
 _CONTRACTION = re.compile(
     rf"""(?<![\w'])(?:
-        ({NEGATABLE})(n'?t) | (can)(not) | (i|you|we|they|he|she|it)('(?:m|re|ve|ll|d)) | (wed|id)
+        ({NEGATABLE})(nt|'nt|n''t) | ([a-z]+)(n't) | (can)(not)
+      | (i|you|we|they|he|she|it)('(?:m|re|ve|ll|d)) | (wed|id)
     )\b""",
     re.VERBOSE | re.IGNORECASE,
 )
 _NEGATABLE = re.compile(NEGATABLE, re.IGNORECASE)
-_NEGATIONS = frozenset({"nt", "NT", "Nt", "nT", "N'T", "N't", "n'T"})
+# Ways to type a negator, each of which is one token with the usual form.
+_NEGATORS = {
+    **dict.fromkeys(["n't", "nt", "'nt", "n''t", "n' t", "n 't"], "n't"),
+    **dict.fromkeys(["w/o", "w/out"], "without"),
+}
+_SPLIT_NEGATOR = re.compile(rf"(?<![\w'/])(?:({NEGATABLE})(n' t|n 't)|(w/o(?:ut)?))(?![\w/])", re.I)
+_MAY_HOLD_A_SPLIT_NEGATOR = re.compile("' [tT]| '[tT]|/[oO]")
+_HYPHEN_OF_NO_ONE = re.compile(r"-(?<=\bno-)(?=one\b)", re.IGNORECASE)
 _MAX_LEXEMES = 100_000
 # In text that has no capitals, a word in lower case may well open a sentence.
 _CAPITALISED_CRY = re.compile(r"\W*[A-Z].*[?!][^\w?!]*", re.DOTALL)
@@ -54,10 +62,12 @@ def tokenize(text: str, separate: re.Pattern[str], *finders: Finder) -> list[Tok
     the whole as their replacement, for labels that spell it.
     """
     normalized = normalize(text)
-    text = normalized.text
+    text = _HYPHEN_OF_NO_ONE.sub(" ", normalized.text)
     cuts = set(accumulate(chain.from_iterable(map(_lengths, _CHUNK.findall(text))), initial=0))
     matches = map(re.Match.span, separate.finditer(text))
     _keep_whole(cuts, chain(matches, *(find(text) for find in finders)))
+    if _MAY_HOLD_A_SPLIT_NEGATOR.search(text):
+        _keep_whole(cuts, chain.from_iterable(map(groups, _SPLIT_NEGATOR.finditer(text))))
     compounds: dict[int, str] = {}
     for match in _COMPOUND.finditer(text) if "-" in text else ():
         if not cuts.isdisjoint(range(match.start() + 1, match.end())):
@@ -78,8 +88,8 @@ def with_normal_forms(tokens: Sequence[Token]) -> list[Token]:
     normal: list[Token] = []
     for token in tokens:
         form = normal_form(token.form)
-        if form in _NEGATIONS and normal and _NEGATABLE.fullmatch(normal[-1].form):
-            form = "n't"
+        if (usual := _NEGATORS.get(form.lower())) and not _is_initials(form, token, normal):
+            form = usual
         normal.append(token if form == token.form else token._replace(form=form))
     return normal
 
@@ -88,13 +98,24 @@ def as_written(token: Token, text: str) -> str:
     """A token's form as `text` has it, if they differ only by normalisation."""
     written = text[token.span.start : token.span.end] if token.span else token.form
     normal = normal_form(written)
-    is_same = token.form == normal or (token.form == "n't" and normal in _NEGATIONS)
+    is_same = token.form == normal or token.form == _NEGATORS.get(normal.lower())
     return written if is_same else token.form
 
 
 def groups(match: re.Match[str]) -> Iterator[tuple[int, int]]:
     """The stretches of a match's groups, of those that are not empty."""
     return (match.span(group) for group, part in enumerate(match.groups(), 1) if part)
+
+
+def _is_initials(form: str, token: Token, before: Sequence[Token]) -> bool:
+    """*Nt* negates only after a verb that takes it, and the *NT* of *this is NT* does not."""
+    if form.lower() != "nt":
+        return False
+    if not before or not _NEGATABLE.fullmatch(before[-1].form):
+        return True
+    verb = before[-1]
+    stands_apart = token.span and verb.span and verb.span.end < token.span.start
+    return bool(stands_apart) and form.isupper() and not verb.form.isupper()
 
 
 def _keep_whole(cuts: set[int], stretches: Iterable[tuple[int, int]]) -> None:

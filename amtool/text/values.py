@@ -9,12 +9,12 @@ rule can read it from one token. All of this works on normalised text.
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from amtool.text.numbers import NUMBER_WORDS, spelled_numbers
-from amtool.text.tables import CARDINALS, CURRENCIES, DENOMINATORS, SCALES, SCALES_OF_MONEY, UNITS
+from amtool.text.tables import CARDINALS, DENOMINATORS, SCALES, SCALES_OF_MONEY, UNITS
 from amtool.text.tokenizer import groups
 
 ValueKind = Literal["cardinal", "ordinal", "fraction", "date", "time", "address", "code"]
@@ -24,37 +24,49 @@ _VULGAR = "¼-¾⅐-⅞"
 _DIGITS = r"(?:\d+(?:[.,]\d+)*|\.\d+)"
 _FRACTION = rf"(?:\d{{1,3}}[ -]\d{{1,2}}/\d{{1,3}}(?![/\w])|(?:\d+ ?)?[{_VULGAR}])"
 _MIDDLE = r"(?:-\d\d?-|/\d\d?/)"
-_DATE = rf"(?:\d{{4}}{_MIDDLE}\d\d?|\d\d?{_MIDDLE}(?:\d{{4}}|\d\d)|\d\d?\.\d\d?\.\d{{4}})"
+_ISO_TIME = r"T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:?\d\d)?"
+_DATE = (
+    rf"(?:\d{{4}}{_MIDDLE}\d\d?(?:{_ISO_TIME})?|"
+    rf"\d\d?{_MIDDLE}(?:\d{{4}}|\d\d)|\d\d?\.\d\d?\.\d{{4}})"
+)
 _HOURS = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
-_HOUR = rf"(?:(?:[01]?\d|2[0-4])(?:[:.][0-5]\d)?|{_HOURS})"
+_TENS = "|".join(word for word, value in CARDINALS.items() if value >= 20)
+_BELOW_A_HUNDRED = rf"(?:(?:{_TENS})[ -])?(?:{'|'.join(CARDINALS)})"
+_HOUR = rf"(?:(?:[01]?\d|2[0-4])(?:[:.][0-5]\d)?|(?:{_HOURS})(?:[ -]{_BELOW_A_HUNDRED})?)"
 HALF_OF_DAY = r"(?:[ap]m|[ap]\.m\.?|o'?clock)"
 _END_OF_PATH = r"""(?:[^\s<>"()\[\]]|\([^\s<>"()]*\))*(?<![.,;:!?'*])"""
 _ADDRESS = rf"""(?:
       (?:(?:https?|ftp|file)://|www\.)(?=[\w/]){_END_OF_PATH}
-    | [\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+
-    | (?:[\w-]{{1,63}}\.){{1,8}}(?:com|org|net|edu|gov|io|info|co\.uk|ac\.uk)\b(?:/{_END_OF_PATH})?
+    | \w[\w.+'-]{{0,63}}@[\w-]+(?:\.[\w-]+)+
+    | (?:[\w-]{{1,63}}\.){{1,8}}
+      (?:(?:com|org|net|edu|gov|io|info)(?-i:\.[a-z]{{2}})?|(?:co|ac)\.[a-z]{{2}}|[a-z]{{2}}(?=/\w))\b
+      (?::\d+)?(?:(?:/|[?\#](?=\w)){_END_OF_PATH})?
 )"""
 _TELEPHONE = r"(?:\+?\d{1,2}-)?\d{3}-\d{3}-\d{4}"
-_SIGN = r"(?:(?<![^\s(\[=:~\"])[-–+])"
+CURRENCY = "[$¢-¥֏฿៛\u20a0-\u20cf]"  # those of the table, and the other signs of Unicode
+# A hyphen after a word, a digit or a closing mark is no sign.
+_SIGN = rf"(?:(?:(?<![^\s(\[{{=:~≈<>≤≥,*\"])|(?<={CURRENCY})|(?<=\d[/–])|(?<=(?<!\w)'))[-–+])"
 
 _MAY_HOLD_AN_ADDRESS = re.compile(r"[@:.](?:[^\W\d]\w|//)|@\w")
 _ADDRESSES = re.compile(rf"(?<![\w@.-]){_ADDRESS}", re.VERBOSE | re.IGNORECASE)
 _SUFFIXES = "|".join(map(re.escape, sorted([*UNITS, "bn", "m"], key=len, reverse=True)))
 _ANY_UNIT = r"(?!(?:st|nd|rd|th|ths|ish|ers?|es|ies)\b)[a-z]{2}[A-Za-z]{0,6}"
 _SCALES_OF_MONEY = "|".join(sorted(SCALES_OF_MONEY, key=len, reverse=True))
-_CURRENCY = f"[{''.join(CURRENCIES)}]"
+_RATE = rf"(?:{_SUFFIXES})(?:/[A-Za-zµμ]{{1,6}})+"
+_RATES = re.compile(_RATE)
 # Each group of a match is a token.
 _WRITTEN = re.compile(
-    rf"""(?=[-–+.\d°~<>≤≥±≈]|{_CURRENCY})(?:
+    rf"""(?=[-–+.\d°~<>≤≥±≈]|{CURRENCY})(?:
       (?<![\w./-])({_DATE}|{_TELEPHONE})(?![\w/]|-\d)
     | (?<![\w.,:])(\d\d?(?:[:.]\d\d)?)[ ]?((?i:{HALF_OF_DAY}))(?!\w)
-    | (?<={_CURRENCY})({_DIGITS})((?i:{_SCALES_OF_MONEY}))\b
+    | (?<={CURRENCY})({_DIGITS})((?i:{_SCALES_OF_MONEY}))\b
+    | ({_SIGN}?(?<![\w.,]){_DIGITS})[ ]?({_RATE})(?![\w/])
     | ({_SIGN}?(?<![\w.,]){_DIGITS})(?:(-)({_DIGITS}))?({_SUFFIXES}|{_ANY_UNIT})(?!\w)
-    | ({_SIGN}{_DIGITS}(?:/\d+)?)(?![\w/])
+    | ({_SIGN}{_DIGITS}(?:/\d+|[eE][-+]?\d+|[kK])?)(?!\w|/\d)
     | (°[CFcf]?)(?!\w)
-    | ([-–+])(?={_CURRENCY}\d)
+    | ([-–+])(?={CURRENCY}\d)
     | ([~<>≤≥±≈])(?=\d)
-    | ((?!\$){_CURRENCY}|(?<![A-Z])\$(?=\d))
+    | ((?!\$){CURRENCY}|(?<![A-Z])\$(?=\d))
     )""",
     re.VERBOSE,
 )
@@ -62,16 +74,17 @@ _PHRASES = re.compile(
     rf"(?<![\w.,:/])(?:(?P<words>{NUMBER_WORDS})|{_SIGN}?{_FRACTION}"
     rf"|(?i:half (?:a )?(?:{'|'.join(SCALES)})\b))"
 )
-_TENS = "|".join(word for word, value in CARDINALS.items() if value >= 20)
-_BELOW_A_HUNDRED = rf"(?:(?:{_TENS})[ -])?(?:{'|'.join(CARDINALS)})"
 _MIXED = re.compile(
     rf"(?<![\w.,:/-])(?P<whole>\d{{1,3}}|{_BELOW_A_HUNDRED})[ -]and[ -]"
     r"(?P<part>(?:a|one)[ -](?P<denominator>half|third|quarter))\b",
     re.IGNORECASE,
 )
 _MAY_HOLD_A_PART = re.compile("half|third|quarter")
-_MINUS = re.compile(rf"\bminus (?:{_DIGITS}|{NUMBER_WORDS}|[a-z]+)(?![\w/])", re.IGNORECASE)
-_SUBTRACTS = re.compile(r"(?:[\d%]|\bor) $", re.IGNORECASE)  # as in "9 minus 4", "plus or minus 4"
+_MINUS = re.compile(rf"\bminus (?:(?:{_DIGITS}|{NUMBER_WORDS}|[a-z]+)(?![\w/]))?", re.IGNORECASE)
+_BETWEEN = re.compile(r"\bbetween \W?$", re.IGNORECASE)
+_SUBTRACTS = re.compile(
+    r"(?:[\d%]|\bplus or) $", re.IGNORECASE
+)  # as in "9 minus 4", "plus or minus 4"
 _TIMES = re.compile(rf"(?<![\w.,:/])(?P<hour>{_HOUR}) ?(?P<half>{HALF_OF_DAY})(?!\w)", re.I)
 _MAY_HOLD_A_TIME = re.compile(r"[ \d](?:[ap]\.?m|o'?clock)\b")
 
@@ -114,34 +127,44 @@ def phrasal_values(text: str) -> Iterator[Stretch]:
     A mere product, such as *two million*, is not among them: corpora have enough to learn from.
 
     >>> text = "forty-two took 2 1/2 at 9 am"
-    >>> [text[start:end] for start, end in phrasal_values(text)]
+    >>> [text[start:end] for start, end in sorted(phrasal_values(text))]
     ['forty-two', '2 1/2', '9 am']
     """
+    lower, found = text.lower(), list[Stretch]()
+    if _MAY_HOLD_A_TIME.search(lower):
+        found += (match.span() for match in _TIMES.finditer(text) if _is_time(match))
+    if _MAY_HOLD_A_PART.search(lower):
+        found += (match.span() for match in _MIXED.finditer(text) if read_value(match[0]))
     for match in _PHRASES.finditer(text):
         if match["words"]:
-            yield from _sums(match)
+            found += _sums(match)
         elif not match[0][-1].isascii() or "/" not in match[0] or _is_proper_fraction(match[0]):
-            yield match.span()
-    lower = text.lower()
-    if _MAY_HOLD_A_PART.search(lower):
-        yield from (match.span() for match in _MIXED.finditer(text) if read_value(match[0]))
+            found.append(match.span())
     if "minus " in lower:
-        yield from _negatives(text)
-    if _MAY_HOLD_A_TIME.search(lower):
-        yield from (match.span() for match in _TIMES.finditer(text) if _is_time(match))
+        found[:0] = _negatives(text, dict(reversed(found)))
+    taken: set[int] = set()
+    for start, end in found:  # of two that overlap, the one that was found first holds
+        if taken.isdisjoint(range(start, end)):
+            taken.update(range(start, end))
+            yield start, end
+
+
+def is_rate(form: str) -> bool:
+    """Whether a token is a unit for each of another, such as *km/h*."""
+    return "/" in form and bool(_RATES.fullmatch(form))
 
 
 @lru_cache(maxsize=1 << 15)
 def read_value(form: str) -> Value | None:
     """The value of a token, if it has one."""
     if time := _TIMES.fullmatch(form):
-        hour = read_value(time["hour"])
-        return Value("time", hour.text if hour else time["hour"])
+        clock = _clock(time["hour"])
+        return Value("time", clock) if clock else None
     if mixed := _MIXED.fullmatch(form):
         whole, denominator = read_value(mixed["whole"]), DENOMINATORS[mixed["denominator"].lower()]
         return Value("fraction", f"{whole.text} 1/{denominator}") if whole else None
     if form[:6].lower() == "minus " and (size := read_value(form[6:])):
-        return Value("cardinal", f"-{size.text}") if size.kind == "cardinal" else None
+        return Value(size.kind, f"-{size.text}") if size.kind in ("cardinal", "fraction") else None
     if form[:1].isalpha() and (value := _spelled(form.lower())):
         return value
     if form.isalpha():
@@ -166,6 +189,18 @@ def mixed_fraction(form: str) -> tuple[Stretch, Stretch] | None:
     return (mixed.span("whole"), mixed.span("part")) if mixed else None
 
 
+def _clock(written: str) -> str | None:
+    """*Nine forty-five* as 9:45."""
+    if written[0].isdigit():
+        return written
+    hour, *minutes = map(_spelled, re.split("[ -]", written.lower(), maxsplit=1))
+    if hour is None or not minutes:
+        return hour and hour.text
+    return (
+        f"{hour.text}:{minutes[0].text}" if minutes[0] and 10 <= int(minutes[0].text) < 60 else None
+    )
+
+
 def _spelled(words: str) -> Value | None:
     if words.startswith("half ") and (scale := SCALES.get(words.rpartition(" ")[2])):
         return Value("cardinal", str(scale // 2))
@@ -185,21 +220,33 @@ def _plain_digits(form: str) -> str:
 
 
 def _sums(run: re.Match[str]) -> Iterator[Stretch]:
-    for number, places in spelled_numbers(run[0]):
-        start, end = run.start() + places[number.start][0], run.start() + places[number.end - 1][1]
-        last = run.start() + places[number.end - 1][0]
-        # In "twenty one-room flats", the last word belongs to the next.
-        starts_compound = run.string[last - 1] == " " and run.string[end : end + 1] == "-"
-        if number.has_sum and not starts_compound:
-            yield start, end
+    """The sums in a run of number words. *Between one hundred and two thousand* has none."""
+    text, pieces = run.string, [run.span()]
+    is_range = _BETWEEN.search(text, max(run.start() - 12, 0), run.start())
+    if (
+        is_range
+        and " and " in run[0].lower()
+        and text[run.end() : run.end() + 5].lower() != " and "
+    ):
+        middle = run.start() + run[0].lower().rindex(" and ")
+        pieces = [(run.start(), middle), (middle + len(" and "), run.end())]
+    for offset, stop in pieces:
+        for number, places in spelled_numbers(text[offset:stop]):
+            last, end = (offset + place for place in places[number.end - 1])
+            # In "twenty one-room flats", the last word belongs to the next.
+            starts_compound = text[last - 1] == " " and text[end : end + 1] == "-"
+            if number.has_sum and not starts_compound:
+                yield offset + places[number.start][0], end
 
 
-def _negatives(text: str) -> Iterator[Stretch]:
+def _negatives(text: str, ends: Mapping[int, int]) -> Iterator[Stretch]:
+    """`ends` has the end of each value of several words, by its start."""
     for match in _MINUS.finditer(text):
-        before = text[max(0, match.start() - 12) : match.start()]
+        start, end = match.start(), ends.get(match.start() + len("minus "), match.end())
+        before = text[max(0, start - 12) : start]
         follows_number = _SUBTRACTS.search(before) or read_value(("", *before.split())[-1])
-        if not follows_number and read_value(match[0]):
-            yield match.span()
+        if not follows_number and read_value(text[start:end]):
+            yield start, end
 
 
 def _is_proper_fraction(text: str) -> bool:
@@ -210,4 +257,4 @@ def _is_proper_fraction(text: str) -> bool:
 def _is_time(match: re.Match[str]) -> bool:
     """*Which one am I* has no time in it."""
     following = match.string[match.end() : match.end() + 3].lower()
-    return match["hour"][0].isdigit() or following not in (" i ", " i?")
+    return bool(read_value(match[0])) and (match[0][0].isdigit() or following not in (" i ", " i?"))

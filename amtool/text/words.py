@@ -16,17 +16,20 @@ from typing import Literal, NamedTuple
 from amtool.graph import Token
 from amtool.text import inflection, tables
 from amtool.text.normalization import NEGATABLE, normal_form
-from amtool.text.values import HALF_OF_DAY, Value, read_value
+from amtool.text.values import CURRENCY, HALF_OF_DAY, Value, is_rate, read_value
+from amtool.text.weather import weather_clause
 
 Kind = Literal[
     "negator",
     "number",  # or a date or a time of day
     "address",
     "currency",
-    "unit",  # an abbreviation that the table has, after a number
+    "unit",  # after a number: an abbreviation that the table has, or a rate such as km/h
     "half of day",  # am or pm, after an hour
     "weekday",  # an abbreviation, such as Wed
     "state",  # a postal code
+    "initials",  # what may be such a code, as in "Jo Lee, MD"
+    "comparison",  # a sign such as <, before a number
     "name",  # capitalised, where the sentence does not call for that
     "weather",  # the verb of "it is raining"
     "empty",  # its "it" and "is"
@@ -38,10 +41,12 @@ DatePart = Literal["hour", "day", "month", "year"]
 # The kinds that a graph may not leave out.
 ESSENTIAL = frozenset(
     {"negator", "number", "address", "currency", "unit", "half of day", "weekday", "state", "name"}
-)
+).union({"initials", "comparison"})
 
 _HALF_OF_DAY = re.compile(HALF_OF_DAY, re.IGNORECASE)
 _NEGATED_VERB = re.compile(rf"n't|cannot|(?:{NEGATABLE})n'?t")
+_CURRENCY = re.compile(CURRENCY)
+_AMOUNT = re.compile(rf"[-.]?\d|{CURRENCY}")
 _ZIP_CODE = re.compile(r"\d{5}")
 _OPENINGS = frozenset({'"', "'", "``", "`", ":", "(", "[", ".", "?", "!", "-", "--", "–", "—", "*"})
 _ABSTRACT_ENDINGS = ("tion", "sion", "ment", "ness", "ism", "ology")
@@ -53,7 +58,14 @@ _DAY = re.compile(r"(?:0?[1-9]|[12]\d|3[01])(?:st|nd|rd|th)?")
 _YEAR = re.compile(r"1\d{3}|20\d\d")
 # These have their kind only beside certain others.
 _AMBIGUOUS = frozenset(
-    {"not", *tables.UNITS, *tables.SCALES_OF_MONEY, *tables.DAYS_THAT_ARE_WORDS}
+    {
+        "not",
+        *tables.UNITS,
+        *tables.AMBIGUOUS_UNITS,
+        *tables.COMPARISONS,
+        *tables.SCALES_OF_MONEY,
+        *tables.DAYS_THAT_ARE_WORDS,
+    }
 ).union(tables.ORDINALS, map(str.lower, tables.STATES))
 
 
@@ -92,7 +104,7 @@ def words_of(tokens: Sequence[Token]) -> list[Word]:
         words.append(word)
         if word.kind == "half of day" and words[-2].kind == "number":
             words[-2] = words[-2]._replace(date_part="hour")
-        elif word.lower in tables.WEATHER_VERBS:
+        elif word.lower in tables.WEATHER["verbs"] and word.kind != "name":
             _mark_weather(words)
         elif word.lower in _MONTHS:
             months.append(at)
@@ -121,7 +133,7 @@ def _word(
         kind = "negator"
     elif value:
         kind = "address" if value.kind == "address" else "number"
-    elif lower in tables.CURRENCIES:
+    elif _CURRENCY.fullmatch(lower):
         kind = "currency"
     elif _is_short_for_a_day(normal):
         kind = "weekday"
@@ -130,7 +142,8 @@ def _word(
     elif has_capitals and normal.islower():
         kind = "common"
     is_amount = value is not None and value.kind == "cardinal" and lower[0].isdigit()
-    is_ambiguous = is_amount or {normal, lower} & _AMBIGUOUS or _HALF_OF_DAY.fullmatch(lower)
+    is_listed = not _AMBIGUOUS.isdisjoint((normal, lower))
+    is_ambiguous = is_amount or is_listed or is_rate(normal) or _HALF_OF_DAY.fullmatch(lower)
     word = Word(Token(form, None, lemma, pos, None, replacement), lower, kind, value)
     return word, bool(is_ambiguous)
 
@@ -168,6 +181,9 @@ def _in_context(
         follows = bool(before) and before[-1].lower in tables.BEFORE_NOT
         precedes = bool(following) and following[0].lower() in tables.AFTER_NOT
         return word._replace(in_phrase=follows or precedes)
+    if word.lower in tables.COMPARISONS:
+        compares = bool(following) and bool(_AMOUNT.match(following[0]))
+        return word._replace(kind="comparison") if compares else word
     if not before:
         return word
     form, previous = normal_form(word.token.form), before[-1]
@@ -182,37 +198,31 @@ def _in_context(
             return word._replace(kind="number", value=Value("cardinal", str(scale)))
         if _HALF_OF_DAY.fullmatch(form) and _is_hour(previous) and following != ["I"]:
             return word._replace(kind="half of day")
-        if form in tables.UNITS:
+        if form in tables.UNITS or form in tables.AMBIGUOUS_UNITS or is_rate(form):
             return word._replace(kind="unit")
     if word.lower in tables.DAYS_THAT_ARE_WORDS and previous.lower in tables.BEFORE_DAYS:
         is_a_noun = word.lower in ("sun", "sat") and previous.lower not in ("on", "next", "last")
         return word if is_a_noun and form.islower() else word._replace(kind="weekday")
     code = form if has_capitals else form.upper()
     follows_place = previous.lower == "," and earlier.token.form[:1].isupper() == has_capitals
+    if word.kind == "name" and earlier.token.form.isupper():  # as in "VR, AR"
+        return word
     if code in tables.STATES and follows_place and following != ["n't"]:
         has_zip_code = bool(following and _ZIP_CODE.fullmatch(following[0]))
         if has_zip_code or code not in tables.AMBIGUOUS_STATES:
             return word._replace(kind="state")
+        if word.kind == "name":
+            return word._replace(kind="initials")
     return word
 
 
 def _mark_weather(words: list[Word]) -> None:
-    """Change the kinds of *it is raining*, if the words end so. *It is rain* ends in a noun."""
-    start = len(words) - 2
-    while start >= 0 and words[start].lower in tables.BEFORE_WEATHER:
-        start -= 1
-    if start < 0 or words[start].lower != "it":
-        return
-    if start and words[start - 1].lower in tables.AUXILIARIES:  # a question
-        start -= 1
-    clause = {word.lower for word in words[start:]}
-    is_participle = words[-1].lower.endswith(("ing", "ed"))
-    if clause & tables.FORMS_OF_BE and not is_participle and "to" not in clause:
-        return
-    for at in range(start, len(words)):
-        if words[at].lower == "it" or words[at].lower in tables.AUXILIARIES:
-            words[at] = words[at]._replace(kind="empty")
-    words[-1] = words[-1]._replace(kind="weather")
+    """Change the kinds of *it is raining*, if the words end so. *It has snow* ends in a noun."""
+    clause = weather_clause([word.lower for word in words])
+    for at in clause[:-1]:
+        words[at] = words[at]._replace(kind="empty")
+    if clause:
+        words[-1] = words[-1]._replace(kind="weather")
 
 
 def _mark_date(words: list[Word], month: int) -> None:

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -184,3 +185,13 @@ def test_the_words_of_a_parsed_phrase_share_its_lemma():
     forms = [token.form.lower() for token in given.tokens]
     labels = [node.label for node in postprocess(DM.complete(given)).graph.nodes]
     assert labels == [*["+".join(forms[:3])] * 3, None]
+
+
+@pytest.mark.parametrize(("conjunction", "negations"), [("_but_c", 1), ("_but+not_c", 0)])
+def test_a_not_that_no_edge_spells_is_put_back(conjunction, negations):
+    sentence = Sentence(tokens=tuple(map(Token, ["rich", "but", "not", "happy"]))).anchored()
+    nodes = tuple(word_node(at, sentence.tokens[at], None) for at in (0, 3))
+    graph = Graph(nodes, (Edge(0, 1, conjunction),), (0,))
+    given = Pipeline("dm").decompose(replace(sentence, graph=graph, graphbank="dm")).sentence
+    mended = replace(given, tree=DM.well_formed(given.tree, given.tokens))
+    assert [edge.label for edge in postprocess(mended).graph.edges].count("neg") == negations

@@ -98,7 +98,7 @@ def test_dm_keeps_the_words_of_a_value_apart_but_not_those_of_an_address():
         ("We sat on Sat", "Sat", "weekday"),
         ("They lie in the sun", "sun", "common"),
         ("She left Reno, NV early", "NV", "state"),
-        ("Please call Jo Lee, MD today", "MD", "name"),
+        ("Please call Jo Lee, MD today", "MD", "initials"),
         ("Write to Bowie, MD 20715 today", "MD", "state"),
         ("Owls like Ada", "Ada", "name"),
         ("OWLS LIKE ADA", "ADA", "other"),
@@ -167,3 +167,69 @@ def test_a_states_code_counts_in_lower_case_only_if_all_is(text, kind):
 @pytest.mark.parametrize("unit", ["\N{MICRO SIGN}g", "\N{GREEK SMALL LETTER MU}g", "EUR", "usd"])
 def test_a_unit_is_known_in_each_of_its_spellings(unit):
     assert words_of([Token("5"), Token(unit)])[1].kind == "unit"
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("one and a half million", ["1 1/2", "1000000"]),
+        ("at minus 3 1/2 or minus six", ["-3 1/2", "-6"]),
+        ("at nine forty-five pm or ten thirty am", ["9:45", "10:30"]),
+        ("between five hundred and two thousand", ["5", "100", "2", "1000"]),
+        ("between one hundred and six and two hundred", ["106", "2", "100"]),
+        ("$-50 or '-5' or -2k or -5/-10", ["-50", "-5", "-2k", "-5", "-10"]),
+        ("$4-$5 or 10-20", ["4", "5", "10", "20"]),
+        ("on 2024-03-05T10:00:00Z", ["2024-03-05T10:00:00Z"]),
+        ("t\u2063en", ["10"]),
+        ("see example.com.au.", ["example.com.au"]),
+        ("see example.com:8080/a?x=1 or example.com?", ["example.com:8080/a?x=1", "example.com"]),
+        ("ask 'o'neil@example.org'", ["o'neil@example.org"]),
+    ],
+)
+def test_a_text_has_these_values_and_no_others(text, values):
+    words = words_of(get_graphbank("eds").tokenize(text))
+    assert [word.value.text for word in words if word.value] == values
+
+
+@pytest.mark.parametrize(
+    ("text", "form", "kind"),
+    [
+        ("It costs ₪20", "₪", "currency"),
+        ("It is 25℃", "℃", "unit"),
+        ("Add 5 mM", "mM", "unit"),
+        ("Drive 60km/h", "km/h", "unit"),
+        ("Take <5 mg", "<", "comparison"),
+        ("Type <b> here", "<", "other"),
+        ("She lives in Portland, OR", "OR", "initials"),
+        ("They sell VR, AR and more", "AR", "name"),
+        ("It has snow tires", "snow", "common"),
+        ("It keeps rain out", "rain", "common"),
+        ("We exposed it to rain", "rain", "common"),
+        ("It keeps raining", "raining", "weather"),
+        ("It has never snowed", "snowed", "weather"),
+    ],
+)
+def test_a_word_of_raw_text_has_its_kind(text, form, kind):
+    words = words_of(get_graphbank("eds").tokenize(text))
+    assert [word.kind for word in words if word.token.form == form] == [kind]
+
+
+@pytest.mark.parametrize(
+    ("text", "negators"),
+    [
+        *(
+            (typed, ["n't"])
+            for typed in ("did'nt", "don' t", "don 't", "don''t", "don,t", "dosn't")
+        ),
+        ("did\u034fn't", ["n't"]),
+        ("THIS ISNT IT", ["n't"]),
+        ("tea w/o sugar", ["without"]),
+        ("no-one", ["no"]),
+        ("Don T. Smith won T shirts", []),
+        ("This is NT", []),
+    ],
+)
+def test_a_negator_is_found_however_it_is_typed_and_nowhere_else(text, negators):
+    eds = get_graphbank("eds")
+    words = words_of(eds.normalize(eds.tokenize(text)))
+    assert [word.lower for word in words if word.kind == "negator"] == negators

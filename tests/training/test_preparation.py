@@ -2,7 +2,11 @@
 
 import io
 import json
+import os
+import subprocess
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -127,3 +131,18 @@ def test_packed_examples_come_back_as_they_went_in():
     packed = PackedExamples(examples)
     for at, given in enumerate(examples):
         np.testing.assert_equal(packed[at], given)
+
+
+def test_trees_have_the_same_digest_in_every_process():
+    path = Path(__file__).parents[1] / "promises/format-1/trees/eds.amconll"
+    code = (
+        "import hashlib, pickle, sys; from amtool import formats;"
+        "print(hashlib.sha256(pickle.dumps(list(formats.read(sys.argv[1])))).hexdigest())"
+    )
+    digests = {
+        subprocess.check_output(
+            [sys.executable, "-c", code, path], env=os.environ | {"PYTHONHASHSEED": seed}
+        )
+        for seed in "123"
+    }
+    assert len(digests) == 1

@@ -31,9 +31,10 @@ def measure_of(word: Word) -> Measure | None:
     if word.token.replacement in TEMPERATURE_SCALES.values():
         return Measure(("temperature-quantity",), "scale", word.token.replacement)
     if word.kind == "unit":
-        return _measure(UNITS[normal_form(word.token.form)])
+        unit = UNITS.get(normal_form(word.token.form))
+        return _measure(unit) if unit else None
     if word.kind == "currency":
-        return _measure(CURRENCIES[word.lower])
+        return _measure(CURRENCIES.get(word.lower) or Unit(word.lower))
     return _SPELLED.get(word.lower) or _SPELLED.get(lemmas(word.lower, "noun")[0])
 
 

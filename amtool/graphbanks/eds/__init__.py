@@ -3,18 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from amtool.algebra import IGNORE, Tree
+from amtool.algebra import Tree, parse_constant, parse_type
 from amtool.decomposition.budget import check_size
 from amtool.graph import AlignedGraph, Graph, Sentence, Token
 from amtool.graphbanks.bank import Graphbank, builtin_rules
 from amtool.graphbanks.eds.alignment import align
+from amtool.graphbanks.eds.hyphens import mend_hyphenated
 from amtool.graphbanks.eds.labelling import EdsLabelling
-from amtool.graphbanks.eds.lost_words import NEGATORS, mend_hyphenated, mend_negator
 from amtool.graphbanks.eds.quantifiers import with_quantifiers
 from amtool.graphbanks.eds.restoration import restore
 from amtool.graphbanks.eds.tokens import tokenize
 from amtool.graphbanks.eds.values import with_own_carrier
+from amtool.graphbanks.negators import with_negators
 from amtool.text.tokenizer import with_normal_forms
+
+_NEGATING, _ = parse_constant("(a<root> / neg :ARG1 (b<s>))", parse_type("(s)"))
 
 
 class Eds(Graphbank):
@@ -40,12 +43,9 @@ class Eds(Graphbank):
         for at, token in enumerate(tokens):
             if token.form == "-":
                 mend_hyphenated(entries, tokens, at)
-            elif entries[at].label == IGNORE:
-                if token.form.lower() in NEGATORS:
-                    mend_negator(entries, tokens, at)
             elif not token.form.isalpha():
                 entries[at] = with_own_carrier(entries[at], token)
-        return with_quantifiers(tuple(entries), tokens)
+        return with_quantifiers(with_negators(tuple(entries), tokens, _NEGATING), tokens)
 
 
 EDS = Eds("eds", "mrp", builtin_rules("eds/rules.toml"))

@@ -76,9 +76,9 @@ class EdsLabelling(Labelling):
             return set()
         if had and word.lower in _MARKS:
             return set() if had == {SILENT} else had
-        if word.kind in ("unit", "currency", "half of day", "weather"):
+        if word.kind in ("unit", "currency", "half of day", "weather", "comparison"):
             return {WORD}
-        if word.kind in ("address", "state"):
+        if word.kind in ("address", "state", "initials"):
             return {"named"}
         if word.kind == "weekday":
             return {"dofw"}
@@ -107,8 +107,10 @@ class EdsLabelling(Labelling):
                 return f"_{lemmas(word.lower, 'verb')[0]}_v_1"
             if word.kind == "half of day":
                 return "_oclock_x" if short[0] == "o" else f"_{short[0]}m_x"
-            unit = tables.UNITS[form] if word.kind == "unit" else tables.CURRENCIES.get(form)
-            return f"_{unit.name}_n_{unit.sense}" if unit else None
+            if word.kind in ("unit", "currency"):
+                unit = tables.UNITS.get(form) or tables.CURRENCIES.get(form)
+                return f"_{unit.name}_n_{unit.sense}" if unit else f"_{word.lower}_n_1"
+            return None
         if slot in _NUMERIC and word.value:
             return word.value.text
         if slot == "mofy" and short in tables.MONTHS:

@@ -38,6 +38,6 @@ def _parts(token: Token, text: str, ends: set[int]) -> Iterator[Token]:
     if ends.isdisjoint(range(start + 1, end - 1)) or not read_value(token.form):
         yield token
         return
-    for part in tokenizer.tokenize(text[start:end], _SEPARATE):
+    for part in tokenizer.tokenize(text[start:end], _SEPARATE, written_values):
         assert part.span
         yield part._replace(span=Span(start + part.span.start, start + part.span.end))

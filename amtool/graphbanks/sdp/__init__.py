@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, Self
 
-from amtool.algebra import MOD, Constant, Entry, Tree, Type, edge_label
+from amtool.algebra import MOD, Constant, Entry, Tree, Type, edge_label, parse_constant, parse_type
 from amtool.bilexical import FRAME, POS, PRED, places_of, token_of, word_node
 from amtool.decomposition.artificial import (
     artificial_edges,
@@ -24,8 +24,10 @@ from amtool.errors import AlgebraError
 from amtool.formats import is_original
 from amtool.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Sentence, Token
 from amtool.graphbanks.bank import Graphbank, builtin_rules
+from amtool.graphbanks.negators import with_negators
 from amtool.graphbanks.sdp.coordination import distribute, gather
 from amtool.graphbanks.sdp.labelling import (
+    NEGATION,
     NO_SENSE,
     BilexicalLabelling,
     DmLabelling,
@@ -33,9 +35,10 @@ from amtool.graphbanks.sdp.labelling import (
     parts_of,
 )
 from amtool.graphbanks.sdp.tokens import Style
-from amtool.text.values import HALF_OF_DAY
+from amtool.text.values import HALF_OF_DAY, read_value
 
 PHRASE = "mwe"  # DM's edge between the words of a fixed phrase
+_NEGATING, _ = parse_constant("(a<root> / --LEX-- :neg (b<mod>))", parse_type("(mod)"))
 
 
 @dataclass(frozen=True)
@@ -120,6 +123,9 @@ class Bilexical(Graphbank):
 class Dm(Bilexical):
     labelling = DmLabelling()
 
+    def well_formed(self, tree: Tree, tokens: Sequence[Token]) -> Tree:
+        return with_negators(tree, tokens, _NEGATING, label_of(["", NEGATION]))
+
     def complete(self, sentence: Sentence) -> Sentence:
         """The words of a fixed phrase share its lemma, such as `according+to`."""
         tree, tokens = list(sentence.tree or ()), sentence.tokens or ()
@@ -128,6 +134,8 @@ class Dm(Bilexical):
         graph = self.assemble(tuple(tree), tokens)
         for phrase in _phrases(graph) if graph else ():
             lemma = "+".join(tokens[at].form.lower() for at in phrase)
+            if any(read_value(tokens[at].form) for at in phrase):
+                continue  # a value keeps its label
             for at in phrase:
                 _, *rest = parts_of(expand(tree[at].lexical_label or "", tokens[at]) or "")
                 template = templates_for(label_of([lemma, *rest]), tokens[at])[0]

@@ -46,6 +46,7 @@ _SENSES_OF_KINDS = {
     "half of day": {"x"},
     "weekday": {"dofw"},
     "state": {"named"},
+    "initials": {"named"},
 }
 _VALUES = frozenset().union(*_SENSES_OF_VALUES.values()) - _NAMES - _WORD_CLASSES
 _KNOWN = _WORD_CLASSES | _NAMES | _CLOSED | _VALUES
@@ -167,7 +168,7 @@ def _lemma(word: Word, word_class: str) -> str | None:
         return lemma_in_class(word.lower, "verb")
     if word_class == "u" and word.lower.endswith("ed"):  # an unknown word, of any class
         return verb if (verb := lemma_in_class(word.lower, "verb")) in wordnet("verb") else None
-    if word_class in ("p", "c", "x"):
+    if word_class in ("p", "c", "x") or word.lower == "nt":  # which the table takes for "not"
         return written
     return written if word_class == "a" and written in wordnet("adj", "adv") else None
 

@@ -1,40 +1,19 @@
-"""Put back a word that a parser left to its neighbour's label, if that label does not spell it.
+"""Make the labels of a hyphenated word spell each of its parts once.
 
-The grammar has one node for *self-esteem* or *no longer*, and two for *long-term* or *no better*. A
-parser may go half of each way. It would then lose the *self* of *self-restraint* or a negation, or
+The grammar has one node for *self-esteem* and two for *long-term*, so a parser may take either way
+for a word that is new to it, or half of each. It would then lose the *self* of *self-restraint*, or
 have *single* both on its own and in `_single-platform_n_1`.
 """
 
 import re
 from collections.abc import Sequence
 
-from amtool.algebra import IGNORE, MOD, Constant, Entry, Type, edge_label
+from amtool.algebra import IGNORE, Entry
 from amtool.algebra.editing import EntryEditor
 from amtool.decomposition.templates import expand, templates_for
 from amtool.graph import Token
 from amtool.graphbanks.eds.labelling import NEGATION
-
-NEGATORS = frozenset({"not", "n't", "no", "never"})
-PHRASE_REACH = 2  # tokens on either side of a negator, one of which may have its phrase's label
-_NEGATING, _ = Constant.of(
-    [NEGATION, None], [(0, 1, "ARG1")], {"s": 1}, root=0, lexical=None, type=Type.of(["s"])
-)
-_NEGATES_NOTHING = re.compile(r"^or not\b|\bnot (?:only|just|merely)$")
-_SAYS_NO = re.compile(r"(?:^|[_+-])(?:not?|never|neg|non)(?![a-z])", re.IGNORECASE)
-
-
-def mend_negator(entries: list[Entry], tokens: Sequence[Token], negator: int) -> None:
-    """Make a negator with no node negate the next word, unless a label nearby spells it."""
-    nearby = range(max(negator - PHRASE_REACH, 0), min(negator + PHRASE_REACH + 1, len(tokens)))
-    if any(_SAYS_NO.search(label) for at in nearby for label in _labels(entries[at], tokens[at])):
-        return
-    around = " ".join(token.form.lower() for token in tokens[max(negator - 1, 0) : negator + 2])
-    if _NEGATES_NOTHING.search(around):
-        return
-    others = [*range(negator + 1, len(tokens)), *reversed(range(negator))]
-    head = next((at for at in others if entries[at].label != IGNORE), None)
-    if head is not None:
-        entries[negator] = Entry(_NEGATING, None, head, edge_label(MOD, "s"))
+from amtool.graphbanks.negators import labels_of
 
 
 def mend_hyphenated(entries: list[Entry], tokens: Sequence[Token], hyphen: int) -> None:
@@ -53,7 +32,7 @@ def mend_hyphenated(entries: list[Entry], tokens: Sequence[Token], hyphen: int) 
             entries[hyphen + 1] = entry._replace(lexical_label=templates_for(label, second)[0])
         return
     is_copy = is_predicate or "named" in entry.supertag.labels  # and no value
-    if is_copy and not _spells(_labels(entry, second), first.form.lower()):
+    if is_copy and not _spells(labels_of(entry, second), first.form.lower()):
         template = templates_for(prefix + label.removeprefix("_"), second)[0]
         entries[hyphen + 1] = _widened(entry._replace(lexical_label=template), hyphen + 1)
 
@@ -66,13 +45,6 @@ def _is_pair(tokens: Sequence[Token], hyphen: int) -> bool:
     beyond = [*tokens[: hyphen - 1][-1:], *tokens[hyphen + 2 : hyphen + 3]]
     are_words = tokens[hyphen - 1].form.isalpha() and tokens[hyphen + 1].form.isalpha()
     return are_words and all(token.form != "-" for token in beyond)
-
-
-def _labels(entry: Entry, token: Token) -> list[str]:
-    if entry.supertag is None or entry.label == IGNORE:
-        return []
-    lexical = entry.lexical_label and expand(entry.lexical_label, token)
-    return [label for label in (lexical, *entry.supertag.labels) if label]
 
 
 def _spells(labels: Sequence[str], word: str) -> bool:
