@@ -40,6 +40,7 @@ _NEGATED_WORD = f"{WORD} {NEGATIVE}"
 _LAST = '"-1"'  # the rank of the last of several, but no part of "last winter"
 _REAL_SUBJECTS = english.SUBJECTS - {"it", "you"}  # not those of "it seems", "you know"
 _NEGATED_VERB = re.compile(r"(\w+?)n(?:'?t|ot)")
+_NAMES_IN = re.compile(r'"([^" ]*[A-Z][^" ]*)"')
 _NUMERAL = re.compile(r'"[-+]?[\d.][\d.,:/]*"')
 
 
@@ -55,6 +56,10 @@ class AmrLabelling(Labelling):
         return " ".join([head, *sorted(labels - {names.NAME, names.PART})])
 
     def slots(self, word: Word, had: Set[str]) -> Set[str]:
+        # The slash of "G12V/Q61H" may have had a name in its supertag, which was that sentence's.
+        had = {
+            slot for slot in had if all(n.lower() in word.lower for n in _NAMES_IN.findall(slot))
+        }
         if word.token.replacement == CONTINUED or word.kind == "empty":
             return frozenset()
         if word.kind == "negator":

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from amtool.graph import Token
 from amtool.graphbanks.amr.english import NEGATED_VERBS, TEMPERATURE_SCALES
 from amtool.text.numbers import MAX_WORDS, read_number
-from amtool.text.tables import DENOMINATORS, MONTHS, SCALES
+from amtool.text.tables import DENOMINATORS, MONTHS, MONTHS_THAT_ARE_VERBS, SCALES
 from amtool.text.values import half_of_day
 from amtool.text.words import Word, words_of
 
@@ -40,7 +40,6 @@ _DATES = [  # the first that fits holds
     re.compile(rf"{_DAY}(?:/|[-.](?=[0-9]+[-.][0-9]{{4}})){_MONTH}[-/.]{_YEAR}"),
 ]
 _WRITTEN_DAY = re.compile(r"[1-9]|[12][0-9]|3[01]")
-_MONTHS_THAT_ARE_VERBS = ("may", "march", "mar")
 
 
 class Reading(NamedTuple):
@@ -138,7 +137,11 @@ def _spelled(words: Sequence[Word], start: int) -> tuple[Fraction, int] | None:
         for at in range(start, min(len(words), start + MAX_WORDS))
         if at == start or not _is_link(words, at)
     ]
-    number = read_number([words[at].lower for at in places])
+    spelling = [words[at].lower for at in places]
+    number = read_number(spelling)
+    if number and start and words[start - 1].lower == "between":
+        ands = [at for at, lower in enumerate(spelling[: number.end + 1]) if lower == "and"]
+        number = read_number(spelling[: ands[-1]]) if ands else number  # the range's own "and"
     return (Fraction(number.value), places[number.end - 1] + 1) if number else None
 
 
@@ -239,7 +242,7 @@ def _is_verb(words: Sequence[Word], parts: dict[str, int]) -> bool:
     """As in *these 4 may fail* and *they march 20 miles*. Text with no capitals has fewer clues."""
     at = parts["month"]
     month = words[at]
-    if month.lower not in _MONTHS_THAT_ARE_VERBS or not month.token.form.islower():
+    if month.lower not in MONTHS_THAT_ARE_VERBS or not month.token.form.islower():
         return False
     if "day" in parts and "year" in parts:
         return False

@@ -2,7 +2,7 @@
 
 import pytest
 
-from amtool.graph import Sentence
+from amtool.graph import Sentence, Token
 from amtool.graphbanks.amr.labelling import NAME, POLARITY, AmrLabelling
 from amtool.graphbanks.labelling import WORD
 from amtool.pipeline import Pipeline
@@ -134,3 +134,9 @@ def test_a_phrase_needs_its_other_words():
 def test_negators_values_names_and_unseen_words_may_not_vanish(form):
     had = {WORD} if form == "sent" else set()
     assert not LABELLING.may_vanish(word("I never sent Ada ten kg of zorbs.", form), had)
+
+
+def test_a_word_does_not_bring_a_name_that_it_does_not_spell():
+    [slash] = words_of([Token("/")])
+    slots = AmrLabelling().slots(slash, {'word "Q61H" mutate-01', "word or"})
+    assert "word or" in slots and not any("Q61H" in slot for slot in slots)

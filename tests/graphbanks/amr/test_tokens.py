@@ -63,3 +63,16 @@ def test_a_date_in_one_word_has_its_parts(word):
 
 def test_a_number_that_is_no_date_has_no_parts():
     assert date_parts("991399") == date_parts("1931") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("between five hundred and two thousand", ["500", "2000"]),
+        ("between a hundred and six and two hundred", ["106", "200"]),
+        ("five hundred and two thousand", ["502000"]),
+    ],
+)
+def test_the_and_of_a_range_adds_nothing(text, values):
+    tokens = with_values(tokenize(text))
+    assert [t.replacement for t in tokens if (t.replacement or "").isdecimal()] == values
