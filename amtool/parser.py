@@ -21,7 +21,8 @@ from amtool.locating import find_model
 from amtool.model import Model, load
 from amtool.network.attachment import Attacher
 from amtool.network.devices import find_device
-from amtool.network.lanes import Lanes
+from amtool.network.lanes import Lanes, Predict
+from amtool.network.lexicon import Lexicon
 from amtool.network.prediction import Prediction, Predictor
 from amtool.parallel import batches
 from amtool.settings import BATCH_SIZE
@@ -66,12 +67,14 @@ class Parser:
         self.model, self.task, self.precision = model, model.tasks[index], precision
         self.tally = Tally()
         network, inputs, outputs = model.network, model.inputs, self.task.vocabulary
-        labelling = self.task.pipeline.graphbank.labelling
-        predictor = (
-            partial(Predictor, network, index, inputs, outputs, model.settings.parsing, labelling)
-            if outputs.has_supertags
-            else partial(Attacher, network, index, inputs, outputs.labels)
+        predictor: Callable[..., Predict] = partial(
+            Attacher, network, index, inputs, outputs.labels
         )
+        if outputs.has_supertags:
+            settings = model.settings.parsing
+            # The lanes share it, so that each word is looked up once.
+            lexicon = Lexicon(outputs, self.task.pipeline.graphbank.labelling, settings.seen_bonus)
+            predictor = partial(Predictor, network, index, inputs, outputs, settings, lexicon)
         # An encoder leaves Python little of the time, and its tokeniser serves one thread.
         overlaps = network.device.type == "cpu" and not network.embeddings.mix
         self.lanes = Lanes(partial(predictor, precision=precision), most=2 if overlaps else 1)

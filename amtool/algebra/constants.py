@@ -50,6 +50,9 @@ class Constant:
         """Return the canonical constant, and the number that each given node has in it."""
         return _canonical(tuple(labels), tuple(edges), tuple(slots.items()), root, lexical, type)
 
+    def __hash__(self) -> int:
+        return hash((self.labels, self.edges))  # quicker than all the fields, and tells most apart
+
     @cached_property
     def own_nodes(self) -> tuple[int, ...]:
         """The nodes that this constant labels, as opposed to its slots."""

@@ -25,9 +25,8 @@ def with_negators(
     It gets `supertag`, which has one source, and the lexical `template`.
     """
     entries = list(tree)
-    for at, token in enumerate(tokens):
-        if tree[at].label != IGNORE or token.form.lower() not in NEGATORS:
-            continue
+    pairs = enumerate(zip(tokens, tree, strict=False))
+    for at in [at for at, (t, e) in pairs if e.label == IGNORE and t.form.lower() in NEGATORS]:
         others = [*range(at + 1, len(tokens)), *reversed(range(at))]
         head = next((other for other in others if tree[other].label != IGNORE), None)
         if head is not None and _is_lost(tree, tokens, at):

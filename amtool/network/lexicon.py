@@ -13,21 +13,24 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from amtool.decoding.choices import Favourites
-from amtool.decoding.heads import Flags, Indices, Scores
-from amtool.decoding.table import BOTTOM
+from amtool.decoding.heads import Indices, Scores
 from amtool.decomposition.templates import expand, templates_for
 from amtool.graphbanks.labelling import SILENT, WORD, Labelling
 from amtool.network.inputs import CACHED_WORDS
 from amtool.network.outputs import OutputVocabulary
 from amtool.network.usage import Labels, pairs_around
 from amtool.text.tables import IDIOMS
-from amtool.text.words import Word
+from amtool.text.words import ESSENTIAL, Word
 
 TOP_K = 8  # the best templates, among which those that give one label pool their chances
 MAX_TRIED = 200  # templates, before a word falls back on what the rules make of it
 NEARBY = 4  # words on either side, among which the other words of a phrase must be
+CACHED_SLOTS = 2048  # sets of slots, each with a row of penalties
+
+Slots = frozenset[str]
 
 
 class Label(NamedTuple):
@@ -47,32 +50,33 @@ class Lexicon:
             labelling.slot(constant) if constant and not at_root else SILENT
             for constant, at_root in outputs.supertags
         ]
-        self._supertags_of: dict[str, list[int]] = defaultdict(list)
-        for supertag, slot in enumerate(self.slots):
-            self._supertags_of[slot].append(supertag)
+        slots = np.array(self.slots)
+        self._supertags_of = {slot: np.flatnonzero(slots == slot) for slot in set(self.slots)}
         self._unrecorded_words = frozenset(outputs.usage.unrecorded_words)
         self._idioms = IDIOMS.union(outputs.usage.idioms)
         self._in_idioms = {idiom.partition("[")[2].rpartition("]")[0] for idiom in self._idioms}
         self._seen = lru_cache(CACHED_WORDS)(self._templates_seen)
-        self._forbidden_to = lru_cache(CACHED_WORDS)(self._forbidden_to_word)
-        self._mask = lru_cache(CACHED_WORDS)(self._mask_of_slots)
+        self._slots_of = lru_cache(CACHED_WORDS)(self._licensed_slots)
+        self._penalties = lru_cache(CACHED_SLOTS)(self._penalties_of_slots)
         self._label = lru_cache(2 * CACHED_WORDS)(self._licensed_label)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Lexicon, (self.outputs, self.labelling, self.seen_bonus)
 
-    def forbidden(self, sentences: Sequence[Sequence[Word]], artificial_root: bool) -> Flags:
-        """Return (N, supertags): the supertags, ⊥ among them, that each row may not take."""
-        rows, size = [], len(self.slots)
+    def penalties(self, sentences: Sequence[Sequence[Word]], artificial_root: bool) -> Tensor:
+        """Return (N, supertags): 0 for each supertag or ⊥ that a row may take, and else -inf."""
+        rows: list[Slots | None] = []
         for words in sentences:
+            licensed = list(map(self._slots_of, words))
             for at, word in enumerate(words):
-                row = self._forbidden_to(word)
-                if row[BOTTOM] and word.lower in self._in_idioms and self._is_idiom(words, at):
-                    row = b"\0" + row[1:]
-                rows.append(row)
+                if word.kind in ESSENTIAL and self._is_in_idiom(words, at):
+                    licensed[at] |= {SILENT}
+            rows += licensed
             if artificial_root:
-                rows.append(bytes(size))
-        return np.ndarray((len(rows), size), np.bool_, bytearray().join(rows))
+                rows.append(None)
+        distinct = {slots: number for number, slots in enumerate(dict.fromkeys(rows))}
+        table = torch.from_numpy(np.stack(list(map(self._penalties, distinct))))
+        return table.index_select(0, torch.tensor(list(map(distinct.__getitem__, rows))))
 
     def choose(
         self, scores: Scores, words: Sequence[Word], rows: Indices, supertags: Indices
@@ -104,28 +108,30 @@ class Lexicon:
             chosen[at] = likeliest(labels, chances) or self._first(scores[at], word, slot, nearby)
         return chosen
 
-    def _is_idiom(self, words: Sequence[Word], at: int) -> bool:
-        return not self._idioms.isdisjoint(pairs_around(words, at))
+    def _is_in_idiom(self, words: Sequence[Word], at: int) -> bool:
+        may_be = words[at].lower in self._in_idioms
+        return may_be and not self._idioms.isdisjoint(pairs_around(words, at))
 
-    def _forbidden_to_word(self, word: Word) -> bytes:
+    def _licensed_slots(self, word: Word) -> Slots:
         had = set(chain.from_iterable(self._usage(word)))
         if not self._unrecorded_words or word.lower in self._unrecorded_words:
             had.update(self.outputs.usage.unrecorded)
         licensed = self.labelling.slots(word, had)
         if not licensed:
-            return self._mask(frozenset({SILENT}))
+            return frozenset({SILENT})
         slots = (self._supertags_of.keys() & licensed) - {SILENT}
         # A small corpus may have taught no supertag for numbers, or none for negation.
         slots = slots or self._supertags_of.keys() & {WORD}
         if not slots or self.labelling.may_vanish(word, had):
             slots.add(SILENT)
-        return self._mask(frozenset(slots))
+        return frozenset(slots)
 
-    def _mask_of_slots(self, slots: frozenset[str]) -> bytes:
-        forbidden = np.ones(len(self.slots), dtype=bool)
-        for slot in slots:
-            forbidden[self._supertags_of[slot]] = False
-        return forbidden.tobytes()
+    def _penalties_of_slots(self, slots: Slots | None) -> Scores:
+        """An artificial root, which has None, is not held to any."""
+        penalties = np.full(len(self.slots), 0 if slots is None else -np.inf, dtype=np.float32)
+        for slot in slots or ():
+            penalties[self._supertags_of[slot]] = 0
+        return penalties
 
     def _licensed_label(self, template: int, word: Word, slot: str) -> Label | None:
         written = self.outputs.templates[template]
@@ -141,6 +147,8 @@ class Lexicon:
         return Label(label, exact, companions)
 
     def _first(self, scores: Scores, word: Word, slot: str, nearby: Sequence[Word]) -> str:
+        if self.labelling.ruled(word, slot):
+            return self._fallback(word, slot)
         for template in np.argsort(-scores, kind="stable")[:MAX_TRIED].tolist():
             if label := _if_complete(self._licensed_label(template, word, slot), nearby):
                 return label.template

@@ -20,7 +20,6 @@ from amtool.decoding import Typings
 from amtool.decoding.heads import Indices, Scores
 from amtool.decomposition.trees import ARTIFICIAL_ROOT
 from amtool.graph import Token, make
-from amtool.graphbanks.labelling import Labelling
 from amtool.network.inputs import InputVocabulary
 from amtool.network.lexicon import Lexicon
 from amtool.network.model import Network, States, Taggers
@@ -83,14 +82,14 @@ class Predictor(TaskRunner):
         inputs: InputVocabulary,
         outputs: OutputVocabulary,
         settings: ParsingSettings,
-        labelling: Labelling,
+        lexicon: Lexicon,
         *,
         precision: str = "float32",
     ) -> None:
         super().__init__(network, task, inputs, precision)
         self.artificial_root, self.labels = outputs.artificial_root, outputs.labels
         self.grammar = Grammar(outputs, settings)
-        self.lexicon = Lexicon(outputs, labelling, settings.seen_bonus)
+        self.lexicon = lexicon
         self.nodes = NodeTable(outputs)
         self.bundles = outputs.bundles
         self.constants = [constant for constant, _ in outputs.supertags]
@@ -106,14 +105,9 @@ class Predictor(TaskRunner):
             supertags = taggers.supertags(states.tags).cpu()
         with stage("labels"):
             words = list(map(words_of, sentences))
-            forbidden = self.lexicon.forbidden(words, self.artificial_root)
-            logits = supertags.masked_fill_(torch.from_numpy(forbidden), -torch.inf).numpy()
+            logits = supertags.add_(self.lexicon.penalties(words, self.artificial_root)).numpy()
         typings = self.grammar.decode(lengths, arcs, logits, partial(self._score_labels, states))
-        del (
-            supertags,
-            logits,
-            forbidden,
-        )  # the largest arrays, whose memory is needed next
+        del supertags, logits  # the largest array, whose memory is needed next
         with stage("labels"):
             columns = zip(
                 map(self.constants.__getitem__, typings.supertags.tolist()),

@@ -47,6 +47,7 @@ _NEGATORS = {
 }
 _SPLIT_NEGATOR = re.compile(rf"(?<![\w'/])(?:({NEGATABLE})(n' t|n 't)|(w/o(?:ut)?))(?![\w/])", re.I)
 _MAY_HOLD_A_SPLIT_NEGATOR = re.compile("' [tT]| '[tT]|/[oO]")
+_MAY_NEED_RESPELLING = re.compile(r"""[`/;,"][^\W\d]| |\n'?[Nn]'*[Tt]\b|`\d""")
 _HYPHEN_OF_NO_ONE = re.compile(r"-(?<=\bno-)(?=one\b)", re.IGNORECASE)
 _MAX_LEXEMES = 100_000
 # In text that has no capitals, a word in lower case may well open a sentence.
@@ -85,6 +86,9 @@ def tokenize(text: str, separate: re.Pattern[str], *finders: Finder) -> list[Tok
 
 def with_normal_forms(tokens: Sequence[Token]) -> list[Token]:
     """Normalise the forms of tokens, ours or a corpus's. *N'T* and the *nt* of *cant* are *n't*."""
+    forms = "\n".join(["", *[token.form for token in tokens]])
+    if forms.isascii() and not _MAY_NEED_RESPELLING.search(forms):
+        return list(tokens)
     normal: list[Token] = []
     for token in tokens:
         form = normal_form(token.form)

@@ -14,7 +14,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from amtool.text.numbers import NUMBER_WORDS, spelled_numbers
-from amtool.text.tables import CARDINALS, DENOMINATORS, SCALES, SCALES_OF_MONEY, UNITS
+from amtool.text.tables import CARDINALS, DENOMINATORS, ORDINALS, SCALES, SCALES_OF_MONEY, UNITS
 from amtool.text.tokenizer import groups
 
 ValueKind = Literal["cardinal", "ordinal", "fraction", "date", "time", "address", "code"]
@@ -70,6 +70,9 @@ _WRITTEN = re.compile(
     )""",
     re.VERBOSE,
 )
+_MAY_HOLD_A_WRITTEN_VALUE = re.compile(rf"[\d°]|{CURRENCY}")
+_MAY_HOLD_A_FRACTION = re.compile(f"[/{_VULGAR}]")
+_LETTERS = re.compile("[a-z]+")
 _PHRASES = re.compile(
     rf"(?<![\w.,:/])(?:(?P<words>{NUMBER_WORDS})|{_SIGN}?{_FRACTION}"
     rf"|(?i:half (?:a )?(?:{'|'.join(SCALES)})\b))"
@@ -88,6 +91,7 @@ _SUBTRACTS = re.compile(
 _TIMES = re.compile(rf"(?<![\w.,:/])(?P<hour>{_HOUR}) ?(?P<half>{HALF_OF_DAY})(?!\w)", re.I)
 _MAY_HOLD_A_TIME = re.compile(r"[ \d](?:[ap]\.?m|o'?clock)\b")
 
+_NUMBER_WORDS = frozenset({*CARDINALS, *ORDINALS, *SCALES})
 _KINDS: dict[ValueKind, re.Pattern[str]] = {
     "address": _ADDRESSES,
     "date": re.compile(_DATE),
@@ -115,8 +119,9 @@ def written_values(text: str) -> Iterator[Stretch]:
     >>> [text[start:end] for start, end in written_values(text)]
     ['-80', '°C', '5', 'mg']
     """
-    for match in _WRITTEN.finditer(text):
-        yield from groups(match)
+    if _MAY_HOLD_A_WRITTEN_VALUE.search(text):
+        for match in _WRITTEN.finditer(text):
+            yield from groups(match)
     if _MAY_HOLD_AN_ADDRESS.search(text):
         yield from (match.span() for match in _ADDRESSES.finditer(text))
 
@@ -135,7 +140,12 @@ def phrasal_values(text: str) -> Iterator[Stretch]:
         found += (match.span() for match in _TIMES.finditer(text) if _is_time(match))
     if _MAY_HOLD_A_PART.search(lower):
         found += (match.span() for match in _MIXED.finditer(text) if read_value(match[0]))
-    for match in _PHRASES.finditer(text):
+    # The search is slow, and most texts have neither two number words nor a fraction.
+    spelled = [word for word in _LETTERS.findall(lower) if word in _NUMBER_WORDS]
+    may_hold_one = len(spelled) > 1 or (spelled and "half" in lower)
+    for match in (
+        _PHRASES.finditer(text) if may_hold_one or _MAY_HOLD_A_FRACTION.search(text) else ()
+    ):
         if match["words"]:
             found += _sums(match)
         elif not match[0][-1].isascii() or "/" not in match[0] or _is_proper_fraction(match[0]):
@@ -157,6 +167,8 @@ def is_rate(form: str) -> bool:
 @lru_cache(maxsize=1 << 15)
 def read_value(form: str) -> Value | None:
     """The value of a token, if it has one."""
+    if form.isalpha() and form.lower() not in _NUMBER_WORDS:
+        return None
     if time := _TIMES.fullmatch(form):
         clock = _clock(time["hour"])
         return Value("time", clock) if clock else None
@@ -167,8 +179,6 @@ def read_value(form: str) -> Value | None:
         return Value(size.kind, f"-{size.text}") if size.kind in ("cardinal", "fraction") else None
     if form[:1].isalpha() and (value := _spelled(form.lower())):
         return value
-    if form.isalpha():
-        return None
     text = _plain_digits(form)
     return next(
         (Value(kind, text) for kind, shape in _KINDS.items() if shape.fullmatch(text)), None

@@ -66,7 +66,7 @@ _AMBIGUOUS = frozenset(
         *tables.SCALES_OF_MONEY,
         *tables.DAYS_THAT_ARE_WORDS,
     }
-).union(tables.ORDINALS, map(str.lower, tables.STATES))
+).union(_MONTHS, tables.WEATHER["verbs"], tables.ORDINALS, map(str.lower, tables.STATES))
 
 
 class Word(NamedTuple):
@@ -90,17 +90,19 @@ class Word(NamedTuple):
 def words_of(tokens: Sequence[Token]) -> list[Word]:
     """A word for each token of a sentence."""
     forms = [token.form for token in tokens]
-    text = "".join(forms)
     # Capitals tell nothing in a headline or a shout, and their lack nothing where there are none.
-    has_capitals = not text.islower()
+    has_capitals = not "".join(forms).islower()
     is_prose = has_capitals and any(form.islower() and len(form) > 3 for form in forms)
     is_prose = is_prose or 2 * sum(map(str.islower, forms)) >= sum(map(str.isalpha, forms))
     words: list[Word] = []
     months, opens = [], True
     for at, (form, _, lemma, pos, _, replacement) in enumerate(tokens):
         word, is_ambiguous = _word(form, lemma, pos, replacement, has_capitals, is_prose > opens)
-        if is_ambiguous:
-            word = _in_context(word, words, forms[at + 1 : at + 2], has_capitals)
+        opens = form in _OPENINGS
+        if not is_ambiguous:
+            words.append(word)
+            continue
+        word = _in_context(word, words, forms[at + 1 : at + 2], has_capitals)
         words.append(word)
         if word.kind == "half of day" and words[-2].kind == "number":
             words[-2] = words[-2]._replace(date_part="hour")
@@ -108,7 +110,6 @@ def words_of(tokens: Sequence[Token]) -> list[Word]:
             _mark_weather(words)
         elif word.lower in _MONTHS:
             months.append(at)
-        opens = form in _OPENINGS
     for at in months:
         _mark_date(words, at)
     if len(words) > 1 and words[0].kind == "other" and words[1].kind == "common":

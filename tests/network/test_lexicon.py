@@ -51,8 +51,8 @@ def label(templates, text, supertag="word", step=3.0, **given):
 
 def allowed(text, names=tuple(CONSTANTS), **given):
     words, at = sentence(text)
-    forbidden = lexicon(names=names, **given).forbidden([words], artificial_root=False)[at]
-    return {name for name, no in zip(["⊥", *names], forbidden, strict=True) if not no}
+    penalties = lexicon(names=names, **given).penalties([words], artificial_root=False)[at]
+    return {name for name, cost in zip(["⊥", *names], penalties, strict=True) if cost == 0}
 
 
 def had(word, slot, *labels):

@@ -10,6 +10,7 @@ from amtool.locating import find_model
 from amtool.model import load
 from amtool.network import precision
 from amtool.network.devices import has_int8
+from amtool.network.lexicon import Lexicon
 from amtool.network.precision import Int8Linear, Int8Lstm, for_parsing
 from amtool.network.prediction import Predictor
 
@@ -28,7 +29,8 @@ def model():
 def predictor(model, name):
     outputs, settings = model.tasks[0].vocabulary, model.settings.parsing
     labelling = model.tasks[0].pipeline.graphbank.labelling
-    return Predictor(model.network, 0, model.inputs, outputs, settings, labelling, precision=name)
+    lexicon = Lexicon(outputs, labelling, settings.seen_bonus)
+    return Predictor(model.network, 0, model.inputs, outputs, settings, lexicon, precision=name)
 
 
 @torch.inference_mode()

@@ -8,7 +8,6 @@ quantifier is `word BV`.
 
 import re
 from collections.abc import Sequence, Set
-from functools import lru_cache
 
 from amtool.algebra import Constant
 from amtool.graphbanks.labelling import SILENT, WORD, Labelling
@@ -43,6 +42,7 @@ _PREFIXES = {
     "_pre-_a_ante": "pre",
     "_mis-_a_error": "mis",
 }
+_PREFIX_STARTS = tuple(_PREFIXES.values())
 # Phrases that the grammar also finds where some of their words are not written.
 _ELLIPTICAL = ("_in+order+to_x", "_how+about_x", "_had+better_v_qmodal", "_what+is+more_a_1")
 _CLASSES: dict[str, WordClass] = {"n": "noun", "v": "verb", "a": "adj"}
@@ -94,7 +94,8 @@ class EdsLabelling(Labelling):
             slots.add("mofy")
         if short.removesuffix("s") in tables.WEEKDAYS or short in tables.WEEKDAYS:
             slots.add("dofw")
-        slots.update(f"{WORD} {label}" for label in _PREFIXES if _without_prefix(word, label))
+        if word.lower.startswith(_PREFIX_STARTS):
+            slots.update(f"{WORD} {label}" for label in _PREFIXES if _without_prefix(word, label))
         # A negation needs a word that negates, whatever a corpus's alignment made of "can't".
         if word.lower.startswith(_NEGATIVE_STARTS):
             return slots
@@ -228,7 +229,6 @@ def _spells_name(constant: str, word: Word) -> bool:
     return normal_form(constant).lower() in (word.lower, word.lower.removesuffix("."))
 
 
-@lru_cache(maxsize=1 << 12)
 def _without_prefix(word: Word, label: str) -> str | None:
     """What is left of *unhappy* without the prefix that `label` stands for, if that is a word."""
     prefix = _PREFIXES.get(label)

@@ -32,7 +32,9 @@ def with_own_carrier(entry: Entry, token: Token) -> Entry:
 
 def expand(nodes: list[Node], edges: list[Edge], node: int, text: str, token: Span) -> None:
     """If `node` holds the whole sum or time of day at `token`, add the nodes of its parts."""
-    written = normalize(text[token.start : token.end])
+    if (form := text[token.start : token.end]).isdecimal() or form.isalpha():
+        return
+    written = normalize(form)
     value = read_value(written.text)
     if value is None or (CARG, value.text) not in nodes[node].properties:
         return
