@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from amtool import collector
+from amtool.algebra import Tree
 from amtool.errors import AmtoolError, plural
 from amtool.graph import Sentence
 from amtool.graphbanks import GRAPHBANKS
@@ -23,8 +24,9 @@ from amtool.network.attachment import Attacher
 from amtool.network.devices import find_device
 from amtool.network.lanes import Lanes, Predict
 from amtool.network.lexicon import Lexicon
-from amtool.network.prediction import Prediction, Predictor
+from amtool.network.prediction import Predictor
 from amtool.parallel import batches
+from amtool.pipeline import postprocess
 from amtool.settings import BATCH_SIZE
 from amtool.stopwatch import stage
 
@@ -110,15 +112,17 @@ class Parser:
         *,
         batch_size: int = BATCH_SIZE,
         on_invalid: Callable[[AmtoolError], None] | None = None,
+        graphs: bool = False,
     ) -> Iterator[Sentence]:
         """Give each sentence its tokens and a tree. Any graph or tree that it had is ignored.
 
         One that is too long or has no text raises AmtoolError, unless `on_invalid` takes the
-        error: then it comes back with no tokens.
+        error: then it comes back with no tokens. With `graphs`, each also gets its tree's graph,
+        which is quicker than to `postprocess` it afterwards.
         """
         for window in batches(sentences, WINDOW * batch_size):
             with collector.paused():
-                parsed = self._parse_window(window, batch_size, on_invalid)
+                parsed = self._parse_window(window, batch_size, on_invalid, graphs)
             while parsed:  # each is let go at once, so that the collector never has to visit it
                 yield parsed.popleft()
 
@@ -127,22 +131,34 @@ class Parser:
         window: Sequence[Sentence],
         batch_size: int,
         on_invalid: Callable[[AmtoolError], None] | None,
+        graphs: bool,
     ) -> deque[Sentence]:
         with stage("tokenise"):
             window = [self._tokenize(sentence, on_invalid) for sentence in window]
-        words = [sentence.tokens or () for sentence in window]
-        predictions = [Prediction((), 0)] * len(window)
-        groups = list(batches_by_length([len(tokens) for tokens in words], batch_size))
-        found = self.lanes.map([[words[index] for index in group] for group in groups])
-        for index, prediction in zip(chain(*groups), chain(*found), strict=True):
-            predictions[index] = prediction
-        self.tally += Tally(len(window), sum(map(len, words)), sum(p.dropped for p in predictions))
+        lengths = [len(sentence.tokens or ()) for sentence in window]
+
+        def parse_batch(predict: Predict, group: Sequence[int]) -> list[tuple[Sentence, int]]:
+            predictions = predict([window[index].tokens or () for index in group])
+            return [
+                (self._finished(window[index], tree, graphs), dropped)
+                for index, (tree, dropped) in zip(group, predictions, strict=True)
+            ]
+
+        groups = list(batches_by_length(lengths, batch_size))
+        found = dict(zip(chain(*groups), chain(*self.lanes.map(parse_batch, groups)), strict=True))
+        self.tally += Tally(len(window), sum(lengths), sum(count for _, count in found.values()))
+        return deque(
+            found[index][0] if index in found else self._finished(sentence, (), graphs)
+            for index, sentence in enumerate(window)
+        )
+
+    def _finished(self, sentence: Sentence, tree: Tree, graphs: bool) -> Sentence:
+        """The sentence with its tree, as its graphbank mends and completes that."""
         bank = self.task.pipeline.graphbank
         with stage("evaluate"):
-            return deque(
-                bank.complete(replace(sentence, tree=bank.well_formed(prediction.tree, tokens)))
-                for sentence, tokens, prediction in zip(window, words, predictions, strict=True)
-            )
+            tree = bank.well_formed(tree, sentence.tokens or ())
+            sentence = bank.complete(replace(sentence, tree=tree))
+            return postprocess(sentence) if graphs else sentence
 
     def _tokenize(
         self, sentence: Sentence, on_invalid: Callable[[AmtoolError], None] | None

@@ -57,7 +57,10 @@ class Parser:
 
     def _in_turn(self, sentences: Iterable[inner.Sentence], batch_size: int) -> Iterator[Sentence]:
         faults: list[AmtoolError] = []
-        for each in self._parser.parse(sentences, batch_size=batch_size, on_invalid=faults.append):
+        parsed = self._parser.parse(
+            sentences, batch_size=batch_size, on_invalid=faults.append, graphs=True
+        )
+        for each in parsed:
             if faults and faults[0].location == each.location:
                 raise faults[0]
             yield Sentence(each)

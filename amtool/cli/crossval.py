@@ -182,7 +182,7 @@ class _Learner:
                 console=Console(stderr=True),
             )
         parser = Parser.load(folder, device=self.device)
-        return [postprocess(sentence) for sentence in parser.parse(test)]
+        return list(parser.parse(test, graphs=True))
 
 
 def _show(found: Iterable[Table]) -> None:

@@ -12,7 +12,6 @@ from amtool.errors import AmtoolError
 from amtool.graph import Sentence
 from amtool.parallel import map_batches
 from amtool.parser import Parser, Tally
-from amtool.pipeline import postprocess
 
 
 def parse_windows(
@@ -59,7 +58,10 @@ class _Job:
         self.parser.tally = Tally()
         with collector.paused():
             parsed = self.parser.parse(
-                window, batch_size=self.batch_size, on_invalid=faults.append if self.skips else None
+                window,
+                batch_size=self.batch_size,
+                on_invalid=faults.append if self.skips else None,
+                graphs=self.graphs,
             )
-            sentences = list(map(postprocess, parsed) if self.graphs else parsed)
+            sentences = list(parsed)
         return _Done(sentences, faults, self.parser.tally)

@@ -12,7 +12,6 @@ from amtool.errors import AmtoolError, Location
 from amtool.graph import Sentence
 from amtool.model import Model, is_model, save
 from amtool.parser import Parser
-from amtool.pipeline import postprocess
 from amtool.scoring import main_score
 from amtool.training.checkpoints import Checkpoint
 from amtool.training.curves import DEV, write_metrics, write_plot
@@ -94,7 +93,7 @@ class Selection(Callback):
         scores = {}
         for name, gold in self.dev.items():
             parser = Parser(replace(self.model, tasks=tasks), name)
-            parsed = [postprocess(sentence) for sentence in parser.parse(gold)]
+            parsed = list(parser.parse(gold, graphs=True))
             scores[name] = main_score(gold, parsed, parser.task.pipeline.graphbank.name)
         return scores
 

@@ -39,13 +39,11 @@ def peer(pipeline: str, warm: str, timed: str) -> dict[str, Any]:
 
 def graphs(model: str | None, precision: str, warm: str, timed: str) -> dict[str, Any]:
     """The seconds from raw text to graphs."""
-    from amtool.pipeline import postprocess
-
     parser = _load(model, "eds", precision)
     for lines in map(_lines, (warm, timed)):
         before, start = parser.tally.tokens, perf_counter()
-        for sentence in parser.parse(Sentence(text=line) for line in lines):
-            postprocess(sentence)
+        for _ in parser.parse((Sentence(text=line) for line in lines), graphs=True):
+            pass
         seconds = perf_counter() - start
     return {"seconds": seconds, "tokens": parser.tally.tokens - before}
 

@@ -7,7 +7,6 @@ from amtool import formats
 from amtool.graph import Sentence
 from amtool.graphbanks.derivation import derive_dm
 from amtool.parser import Parser
-from amtool.pipeline import postprocess
 from amtool.scoring import evaluate
 from scripts.bundle.corpora import HELD_OUT, profile
 from scripts.bundle.texts import curly, lower_case, unstopped
@@ -42,6 +41,6 @@ def _test_sets(folder: Path) -> Iterator[tuple[str, list[Sentence]]]:
 
 
 def _scores(parser: Parser, gold: Sequence[Sentence], bank: str) -> list[str]:
-    parsed = [postprocess(sentence) for sentence in parser.parse(gold)]
+    parsed = list(parser.parse(gold, graphs=True))
     totals = evaluate(gold, parsed, bank).totals
     return [f"{100 * (totals[key].f1 or 0):.1f}" for key in COLUMNS[bank]]

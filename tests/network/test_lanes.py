@@ -1,4 +1,6 @@
+import sys
 import threading
+from operator import call
 
 import pytest
 import torch
@@ -6,6 +8,7 @@ import torch
 from amtool import formats
 from amtool.network.lanes import Lanes
 from amtool.parser import Parser
+from amtool.pipeline import postprocess
 
 
 @pytest.fixture(autouse=True)
@@ -23,14 +26,14 @@ def test_two_lanes_run_at_once_each_on_half_of_the_threads():
         own = object()
         return lambda batch: (both.wait(), batch, own, torch.get_num_threads())[1:]
 
-    batches, owners, threads = zip(*Lanes(predictor, most=2).map("abcd"), strict=True)
+    batches, owners, threads = zip(*Lanes(predictor, most=2).map(call, "abcd"), strict=True)
     assert ("".join(batches), len(set(owners)), set(threads)) == ("abcd", 2, {2})
-    assert torch.get_num_threads() == 4
+    assert (torch.get_num_threads(), sys.getswitchinterval()) == (4, pytest.approx(0.005))
 
 
 def test_a_fault_in_a_lane_reaches_the_caller_and_leaves_no_thread():
     with pytest.raises(ZeroDivisionError):
-        Lanes(lambda: lambda batch: 1 / batch, most=2).map([1, 0, 2])
+        Lanes(lambda: lambda batch: 1 / batch, most=2).map(call, [1, 0, 2])
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("amtool_")]
 
 
@@ -39,3 +42,4 @@ def test_lanes_change_no_parse(tiny_model, fixtures):
     together = list(parser.parse(corpus, batch_size=4))
     parser.lanes.most = 1
     assert list(parser.parse(corpus, batch_size=4)) == together
+    assert list(parser.parse(corpus, graphs=True)) == list(map(postprocess, together))

@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from amtool.algebra import IGNORE, IGNORED, MOD, Constant, Entry, Tree, edge_label, evaluate
+from amtool.algebra import APP, IGNORE, IGNORED, MOD, Constant, Entry, Tree, edge_label, evaluate
 from amtool.algebra.editing import EntryEditor
 from amtool.decomposition.templates import expand, templates_for
 from amtool.errors import AlgebraError
@@ -81,21 +81,27 @@ def _is_plainly_right(tree: Tree) -> bool:
             profile = _profile(supertag, template)
             if profile is None:
                 return False
-            least, most, as_determiner = profile
+            least, most, source = profile
             lacking[token] += least
             room[token] += most
-            if as_determiner:
-                if label != as_determiner:
+            if source:
+                noun = head if label == edge_label(MOD, source) else _argument(tree, token, source)
+                if noun is None:
                     return False
-                lacking[head] -= 1
-                room[head] -= 1
+                lacking[noun] -= 1
+                room[noun] -= 1
     return max(lacking, default=0) <= 0 <= min(room, default=0)
+
+
+def _argument(tree: Tree, head: int, source: str) -> int | None:
+    label = edge_label(APP, source)
+    return next((at for at, e in enumerate(tree) if e.head == head and e.label == label), None)
 
 
 @lru_cache(maxsize=1 << 14)
 def _profile(supertag: Constant, template: str | None) -> tuple[int, int, str | None] | None:
-    """How many more quantifiers the root needs and allows, and the edge label under which the
-    supertag quantifies its head. None if it is unusual in some other way."""
+    """How many more quantifiers the root needs and allows, and the source that the
+    supertag quantifies, if any. None if it is unusual in some other way."""
     bound = [(source, target) for source, target, label in supertag.edges if label == BOUND]
     sources = {node: name for name, node in supertag.slots}
     outside = [sources[target] for _, target in bound if target in sources]
@@ -110,7 +116,7 @@ def _profile(supertag: Constant, template: str | None) -> tuple[int, int, str | 
         if lacks_noun or (node and not least <= 0 <= most):
             return None
     least, most = needs.get(0, (0, 1))
-    return least, most, edge_label(MOD, outside[0]) if outside else None
+    return least, most, outside[0] if outside else None
 
 
 class _Repair:
