@@ -31,6 +31,7 @@ NEARBY = 4  # words on either side, among which the other words of a phrase must
 CACHED_SLOTS = 2048  # sets of slots, each with a row of penalties
 
 Slots = frozenset[str]
+_ONLY_SILENT = frozenset({SILENT})
 
 
 class Label(NamedTuple):
@@ -71,6 +72,8 @@ class Lexicon:
             for at, word in enumerate(words):
                 if word.kind in ESSENTIAL and self._is_in_idiom(words, at):
                     licensed[at] |= {SILENT}
+            if all(slots == _ONLY_SILENT for slots in licensed):  # a graph needs a node
+                licensed[0] |= {WORD}
             rows += licensed
             if artificial_root:
                 rows.append(None)
@@ -118,7 +121,7 @@ class Lexicon:
             had.update(self.outputs.usage.unrecorded)
         licensed = self.labelling.slots(word, had)
         if not licensed:
-            return frozenset({SILENT})
+            return _ONLY_SILENT
         slots = (self._supertags_of.keys() & licensed) - {SILENT}
         # A small corpus may have taught no supertag for numbers, or none for negation.
         slots = slots or self._supertags_of.keys() & {WORD}
@@ -130,7 +133,7 @@ class Lexicon:
         """An artificial root, which has None, is not held to any."""
         penalties = np.full(len(self.slots), 0 if slots is None else -np.inf, dtype=np.float32)
         for slot in slots or ():
-            penalties[self._supertags_of[slot]] = 0
+            penalties[self._supertags_of.get(slot, [])] = 0
         return penalties
 
     def _licensed_label(self, template: int, word: Word, slot: str) -> Label | None:

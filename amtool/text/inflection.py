@@ -20,8 +20,19 @@ _SILENT_E = ("at", "iz", "is", "ut", "ur", "c", "v", "bl", "gl")
 _CONTRACTED = {"'m": "be", "'re": "be", "'ve": "have", "ca": "can", "wo": "will", "sha": "shall"}
 # Words that look inflected, and are mostly not.
 _OWN_LEMMAS = {
-    "verb": {"might", "rent", "rove", "overlay"},
-    "noun": {"savings", "means", "goods", "belongings", "physics", "ethics", "pants", "jeans"},
+    "verb": {"might", "rent", "rove", "overlay", "wrought"},
+    "noun": {
+        "savings",
+        "means",
+        "goods",
+        "belongings",
+        "physics",
+        "ethics",
+        "pants",
+        "jeans",
+        "capita",
+        "cruces",
+    },
 }
 _ADVERB_ENDINGS = (("ily", "y"), ("ly", ""), ("ally", ""), ("ly", "le"), ("ly", "e"), ("ly", "l"))
 
@@ -103,7 +114,9 @@ def _guess(word: str, word_class: WordClass) -> str:
     if word_class == "verb" and (stem := re.sub(r"(?<=...)(ed|ing)$", "", word)) != word:
         if re.search(r"([^aeioulsfz])\1$", stem):
             return stem[:-1]
-        return re.sub("i$", "y", stem) + ("e" if stem.endswith(_SILENT_E) else "")
+        return (stem[:-1] + "y" if word.endswith("ied") else stem) + (
+            "e" if stem.endswith(_SILENT_E) else ""
+        )
     if re.search(r"..[^aeiou]ies$", word):
         return word[:-3] + "y"
     return re.sub(r"(?:(?<=ss|ch|sh|zz)e|(?<=x)e|(?<=.[^su])(?<![stoa]i)(?<!ï))s$", "", word)

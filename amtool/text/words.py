@@ -28,7 +28,7 @@ Kind = Literal[
     "half of day",  # am or pm, after an hour
     "weekday",  # an abbreviation, such as Wed
     "state",  # a postal code
-    "initials",  # what may be such a code, as in "Jo Lee, MD"
+    "initials",  # an abbreviation that only looks like a code or a word, as in "Jo Lee, MD"
     "comparison",  # a sign such as <, before a number
     "name",  # capitalised, where the sentence does not call for that
     "weather",  # the verb of "it is raining"
@@ -50,6 +50,7 @@ _AMOUNT = re.compile(rf"[-.]?\d|{CURRENCY}")
 _ZIP_CODE = re.compile(r"\d{5}")
 _OPENINGS = frozenset({'"', "'", "``", "`", ":", "(", "[", ".", "?", "!", "-", "--", "–", "—", "*"})
 _ABSTRACT_ENDINGS = ("tion", "sion", "ment", "ness", "ism", "ology")
+_CLIPPED_VERBS = ("ca", "wo", "sha")  # as in can't. Without their n't, they are abbreviations.
 _MONTHS = frozenset({*tables.MONTHS, *(f"{month}." for month in tables.MONTHS)})
 _BEFORE_DAY_OF_MONTH = _MONTHS.union(
     tables.WEEKDAYS, ["the", "on", "and", "or", "to", "twenty", "thirty", ","]
@@ -57,16 +58,16 @@ _BEFORE_DAY_OF_MONTH = _MONTHS.union(
 _DAY = re.compile(r"(?:0?[1-9]|[12]\d|3[01])(?:st|nd|rd|th)?")
 _YEAR = re.compile(r"1\d{3}|20\d\d")
 # These have their kind only beside certain others.
-_AMBIGUOUS = frozenset(
-    {
-        "not",
-        *tables.UNITS,
-        *tables.AMBIGUOUS_UNITS,
-        *tables.COMPARISONS,
-        *tables.SCALES_OF_MONEY,
-        *tables.DAYS_THAT_ARE_WORDS,
-    }
-).union(_MONTHS, tables.WEATHER["verbs"], tables.ORDINALS, map(str.lower, tables.STATES))
+_AMBIGUOUS = frozenset({"not", *_CLIPPED_VERBS, *_MONTHS}).union(
+    tables.AMBIGUOUS_UNITS,
+    tables.COMPARISONS,
+    tables.DAYS_THAT_ARE_WORDS,
+    tables.ORDINALS,
+    tables.SCALES_OF_MONEY,
+    map(str.lower, tables.STATES),
+    tables.UNITS,
+    tables.WEATHER["verbs"],
+)
 
 
 class Word(NamedTuple):
@@ -185,6 +186,8 @@ def _in_context(
     if word.lower in tables.COMPARISONS:
         compares = bool(following) and bool(_AMOUNT.match(following[0]))
         return word._replace(kind="comparison") if compares else word
+    if word.lower in _CLIPPED_VERBS and following not in (["n't"], ["not"]):
+        word = word._replace(kind="initials")
     if not before:
         return word
     form, previous = normal_form(word.token.form), before[-1]

@@ -16,8 +16,8 @@ from benchmarks.meaning.tables import CARDINALS, ORDINALS, values_of
 # Punctuation around a word. A sign or a decimal point before a digit is part of the word.
 _EDGES = re.compile(r"^(?:(?!-?\.?\d)\W)+|\W+$")
 
-# Where words meet: white space, a hyphen before a letter, and a possessive.
-_JOINTS = re.compile(r"\s+|-(?=[^\W\d])|'s\b")
+# Where words meet: white space, a mark before a letter, a possessive and a contracted negator.
+_JOINTS = re.compile(r"\s+|[-/:(](?=[^\W\d])|'s\b|n\Wt\b")
 
 
 @dataclass(frozen=True)

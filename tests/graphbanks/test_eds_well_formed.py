@@ -12,6 +12,7 @@ from amtool.pipeline import Pipeline, postprocess
 
 PIPELINE = Pipeline("eds")
 EDS = PIPELINE.graphbank
+COUNTING = "(a<root> / card :carg (b / --LEX--) :ARG1 (c<s>))"
 SUPERTAGS = {
     "plain": ("(a<root> / --LEX--)", "()"),
     "bare": ("(a<root> / --LEX-- :BV-of (b / udef_q))", "()"),
@@ -217,3 +218,15 @@ def test_a_negator_that_no_label_spells_negates_the_next_word(label, negated):
 def test_a_not_that_negates_nothing_gets_no_node(text):
     graph = graph_of(text, IGNORED, IGNORED, entry("bare", "_owl_n_1"))
     assert "neg" not in [node.label for node in graph.nodes]
+
+
+def test_a_label_that_spells_a_whole_hyphenated_word_is_anchored_on_it():
+    graph = graph_of("bric-a-brac", entry("bare", "_bric-a-brac_n_1"), *[IGNORED] * 4)
+    assert {node.anchors for node in graph.nodes} == {(Span(0, 11),)}
+
+
+def test_an_amount_is_anchored_on_its_minus_sign_too():
+    dollars = entry("bare", "_dollar_n_1")
+    amount = Entry(*parse_constant(COUNTING, parse_type("(s)"))[:1], "-5", 1, "MOD_s")
+    [card] = [node for node in graph_of("-$5", IGNORED, dollars, amount).nodes if node.properties]
+    assert card.anchors == (Span(0, 3),)

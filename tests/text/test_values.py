@@ -158,7 +158,7 @@ def test_the_parts_of_a_date_are_marked_where_there_is_no_doubt(text, parts):
 
 @pytest.mark.parametrize(
     ("text", "kind"),
-    [("fresno , ca", "state"), ("Fresno , ca", "common"), ("no , ca n't", "other")],
+    [("fresno , ca", "state"), ("Fresno , ca", "initials"), ("no , ca n't", "other")],
 )
 def test_a_states_code_counts_in_lower_case_only_if_all_is(text, kind):
     assert words_of([Token(form) for form in text.split()])[2].kind == kind

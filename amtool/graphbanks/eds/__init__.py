@@ -8,7 +8,7 @@ from amtool.decomposition.budget import check_size
 from amtool.graph import AlignedGraph, Graph, Sentence, Token
 from amtool.graphbanks.bank import Graphbank, builtin_rules
 from amtool.graphbanks.eds.alignment import align
-from amtool.graphbanks.eds.hyphens import mend_hyphenated
+from amtool.graphbanks.eds.hyphens import mend_hyphenated, widened
 from amtool.graphbanks.eds.labelling import EdsLabelling
 from amtool.graphbanks.eds.quantifiers import with_quantifiers
 from amtool.graphbanks.eds.restoration import restore
@@ -41,10 +41,13 @@ class Eds(Graphbank):
     def well_formed(self, tree: Tree, tokens: Sequence[Token]) -> Tree:
         entries = list(tree)
         for at, token in enumerate(tokens):
-            if token.form == "-":
-                mend_hyphenated(entries, tokens, at)
-            elif not token.form.isalpha():
+            if not token.form.isalpha() and entries[at].supertag:
                 entries[at] = with_own_carrier(entries[at], token)
+                is_negative = (entries[at].lexical_label or "").startswith("-")
+                if is_negative and at > 1 and token.form[0].isdigit():  # as in -$5
+                    entries[at] = widened(entries[at], at, at - 2, at + 1)
+        if any(token.replacement for token in tokens):
+            mend_hyphenated(entries, tokens)
         return with_quantifiers(with_negators(tuple(entries), tokens, _NEGATING), tokens)
 
 

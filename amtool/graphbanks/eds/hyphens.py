@@ -6,7 +6,8 @@ have *single* both on its own and in `_single-platform_n_1`.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from amtool.algebra import IGNORE, Entry
 from amtool.algebra.editing import EntryEditor
@@ -16,49 +17,55 @@ from amtool.graphbanks.eds.labelling import NEGATION
 from amtool.graphbanks.negators import labels_of
 
 
-def mend_hyphenated(entries: list[Entry], tokens: Sequence[Token], hyphen: int) -> None:
-    """Change the entry of the word after the token `hyphen`, if it joins a word of two parts."""
-    if not 0 < hyphen < len(tokens) - 1 or not _is_pair(tokens, hyphen):
-        return
-    first, second, entry = tokens[hyphen - 1], tokens[hyphen + 1], entries[hyphen + 1]
-    label = entry.lexical_label and expand(entry.lexical_label, second)
-    if not label or entry.label == IGNORE or entry.supertag is None:
-        return
-    is_predicate = label.startswith("_")
-    prefix = f"_{first.form.lower()}-" if is_predicate else f"{first.form}-"
-    if entries[hyphen - 1].label != IGNORE:
-        if label.startswith(prefix):
-            label = label.replace(prefix, "_" if is_predicate else "", 1)
-            entries[hyphen + 1] = entry._replace(lexical_label=templates_for(label, second)[0])
-        return
-    is_copy = is_predicate or "named" in entry.supertag.labels  # and no value
-    if is_copy and not _spells(labels_of(entry, second), first.form.lower()):
-        template = templates_for(prefix + label.removeprefix("_"), second)[0]
-        entries[hyphen + 1] = _widened(entry._replace(lexical_label=template), hyphen + 1)
+def mend_hyphenated(entries: list[Entry], tokens: Sequence[Token]) -> None:
+    """Change the labels and spans of the `entries` of a sentence's hyphenated words."""
+    for whole, parts in _hyphenated(tokens):
+        labelled = [at for at in parts if entries[at].label != IGNORE]
+        for at in labelled:
+            entry, token = entries[at], tokens[at]
+            label = entry.lexical_label and expand(entry.lexical_label, token)
+            if not label:
+                continue
+            if whole in label.lower() and len(labelled) > 1:
+                own = token.form.lower() if label.startswith("_") else token.form
+                label = re.sub(re.escape(whole), own, label, count=1, flags=re.IGNORECASE)
+                entries[at] = entry._replace(lexical_label=templates_for(label, token)[0])
+            elif whole in label.lower():
+                entries[at] = widened(entry, at, parts[0], parts[-1] + 1)
+            elif parts == [at - 2, at] and labelled == [at]:
+                entries[at] = _with_first_part(entry, label, tokens, at)
 
 
-def _is_pair(tokens: Sequence[Token], hyphen: int) -> bool:
-    """Whether a hyphen has one word close on either side, and no further part beyond those."""
-    before, joint, after = (token.span for token in tokens[hyphen - 1 : hyphen + 2])
-    if not (before and joint and after) or (before.end, joint.end) != (joint.start, after.start):
-        return False
-    beyond = [*tokens[: hyphen - 1][-1:], *tokens[hyphen + 2 : hyphen + 3]]
-    are_words = tokens[hyphen - 1].form.isalpha() and tokens[hyphen + 1].form.isalpha()
-    return are_words and all(token.form != "-" for token in beyond)
-
-
-def _spells(labels: Sequence[str], word: str) -> bool:
-    start = re.compile(rf"(?:^|[_+ ]){word[:3]}", re.IGNORECASE)
-    is_negated = word == "non" and NEGATION in labels
-    return is_negated or any(start.search(label) for label in labels)
-
-
-def _widened(entry: Entry, token: int) -> Entry:
-    """The entry with each node that starts at its token anchored from the word's first part on."""
+def widened(entry: Entry, token: int, start: int, end: int) -> Entry:
+    """The entry of a token, with its nodes' spans taking in the tokens from `start` to `end`."""
     assert entry.supertag is not None
     editor = EntryEditor(entry)
     for node in entry.supertag.own_nodes:
-        start, end = editor.spans.get(node, (token, token + 1))
-        if start == token:
-            editor.spans[node] = (token - 2, end)
+        first, last = editor.spans.get(node, (token, token + 1))
+        if first <= token < last:
+            editor.spans[node] = (min(first, start), max(last, end))
     return editor.entry()
+
+
+def _hyphenated(tokens: Sequence[Token]) -> Iterator[tuple[str, list[int]]]:
+    """Each hyphenated word in lower case, which its tokens' replacements hold, and its parts."""
+    for whole, run in groupby(range(len(tokens)), lambda at: tokens[at].replacement):
+        if whole:
+            places = list(run)
+            if "".join(tokens[at].form for at in places).lower() == whole:
+                yield whole, [at for at in places if tokens[at].form != "-"]
+
+
+def _with_first_part(entry: Entry, label: str, tokens: Sequence[Token], at: int) -> Entry:
+    """The entry of the second of two parts, with the first in its label if no label has that."""
+    assert entry.supertag is not None
+    first, labels = tokens[at - 2].form, labels_of(entry, tokens[at])
+    is_predicate = label.startswith("_")
+    if not (first.isalpha() and (is_predicate or "named" in labels)):
+        return entry
+    start = re.compile(rf"(?:^|[_+ ]){first[:3]}", re.IGNORECASE)
+    if any(map(start.search, labels)) or (first.lower() == "non" and NEGATION in labels):
+        return entry
+    whole = f"_{first.lower()}-{label[1:]}" if is_predicate else f"{first}-{label}"
+    entry = entry._replace(lexical_label=templates_for(whole, tokens[at])[0])
+    return widened(entry, at, at - 2, at + 1)

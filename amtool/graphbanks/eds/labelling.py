@@ -75,7 +75,7 @@ class EdsLabelling(Labelling):
         if word.kind == "empty":
             return set()
         if had and word.lower in _MARKS:
-            return set() if had == {SILENT} else had
+            return set() if had == {SILENT} else had - _COPYING
         if word.kind in ("unit", "currency", "half of day", "weather", "comparison"):
             return {WORD}
         if word.kind in ("address", "state", "initials"):
@@ -85,7 +85,9 @@ class EdsLabelling(Labelling):
         if word.value:
             return _slots_of_value(word, word.value, had)
         slots = {WORD, *had, *_COPYING}
-        if is_no_name(word, as_name="named" in had, as_word=bool({WORD, _QUANTIFIER} & had)):
+        if word.lower in ("-", "/"):
+            slots -= _COPYING
+        elif is_no_name(word, as_name="named" in had, as_word=bool({WORD, _QUANTIFIER} & had)):
             slots -= {"named", "named_n"}
         elif word.kind == "name" and WORD not in had and not is_english_form(word.lower):
             slots.remove(WORD)
