@@ -71,7 +71,8 @@ def tokenize(text: str, separate: re.Pattern[str], *finders: Finder) -> list[Tok
         _keep_whole(cuts, chain.from_iterable(map(groups, _SPLIT_NEGATOR.finditer(text))))
     compounds: dict[int, str] = {}
     for match in _COMPOUND.finditer(text) if "-" in text else ():
-        if not cuts.isdisjoint(range(match.start() + 1, match.end())):
+        is_split = not cuts.isdisjoint(range(match.start() + 1, match.end()))
+        if is_split and cuts.issuperset(match.span()):
             compounds.update(dict.fromkeys(range(*match.span()), match[0].lower()))
     whole = compounds.get
     tokens = [

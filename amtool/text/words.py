@@ -104,6 +104,8 @@ def words_of(tokens: Sequence[Token]) -> list[Word]:
             words.append(word)
             continue
         word = _in_context(word, words, forms[at + 1 : at + 2], has_capitals)
+        if word.value and at > 1 and words[-1].kind == "currency" and _is_minus(tokens, at - 2):
+            word = word._replace(value=Value("cardinal", f"-{word.value.text}"))
         words.append(word)
         if word.kind == "half of day" and words[-2].kind == "number":
             words[-2] = words[-2]._replace(date_part="hour")
@@ -195,8 +197,7 @@ def _in_context(
     if word.lower in tables.ORDINALS:
         return word._replace(may_be_day=previous.lower in _BEFORE_DAY_OF_MONTH)
     if word.value:
-        is_debt = previous.kind == "currency" and _is_minus_before(before)
-        return word._replace(value=Value("cardinal", f"-{word.value.text}")) if is_debt else word
+        return word
     if previous.kind == "number" or (previous.lower == "-" and earlier.kind == "number"):
         if earlier.kind == "currency" and (scale := tables.SCALES_OF_MONEY.get(word.lower)):
             return word._replace(kind="number", value=Value("cardinal", str(scale)))
@@ -253,11 +254,13 @@ def _mark_date(words: list[Word], month: int) -> None:
             words[at] = words[at]._replace(date_part=part)
 
 
-def _is_minus_before(words: Sequence[Word]) -> bool:
-    """Whether the last word but one is a minus sign, as in *-$5*, and no dash, as in *$4-$5*."""
-    if len(words) < 2 or words[-2].lower != "-":
+def _is_minus(tokens: Sequence[Token], at: int) -> bool:
+    """Whether a token is the sign of *-$5*, and no dash, as in *$4-$5* or *fees - $5*."""
+    sign, after = tokens[at].span, tokens[at + 1].span
+    if normal_form(tokens[at].form) != "-" or not sign or not after or sign.end < after.start:
         return False
-    return len(words) == 2 or words[-3].kind != "number"
+    before = tokens[at - 1] if at else None
+    return not before or not before.span or before.span.end < sign.start or before.form in "(["
 
 
 def _is_hour(word: Word) -> bool:

@@ -96,6 +96,7 @@ def _words(text: str) -> list[str]:
 def _is_number_of(constant: str, whole: str) -> bool:
     # Signs and points count here: 80 is no copy of -80, nor 25 of 2.5.
     # What follows the digits, as in "3rd" and "5 kg", is no part of the number.
+    whole = re.sub(r"^-[$£€¥₹](?=\d)", "-", whole)
     digits = re.sub(r"(?<=\d)[^\d¼-¾⅐-⅞]+$", "", _bare(whole))
     if fold(constant) in (whole, _bare(whole), digits):
         return True

@@ -58,8 +58,8 @@ def in_words(number: int, *, hyphen: str = "-", conjunction: str = " ") -> str:
 def values_of(word: str) -> set[str]:
     """Return the constants and nouns that the lower-case `word` may stand for."""
     values = set(MEASURES.get(word, ()))
-    numbers = (CARDINALS, ORDINALS, _TABLES["short_scales"])
-    values.update(str(table[word]) for table in numbers if word in table)
+    tables = (CARDINALS, ORDINALS, _TABLES["short_scales"], _TABLES["short_words"])
+    values.update(str(table[word]) for table in tables if word in table)
     if word in DENOMINATORS:
         values.add(f"1/{DENOMINATORS[word]}")
     if len(word) >= 3:

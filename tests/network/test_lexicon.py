@@ -249,3 +249,8 @@ def test_only_a_determiner_is_a_quantifier():
     assert label(["_$LOWER$_q", "_$LOWER$_n_1"], "zork") == "_zork_n_1"
     [every, zork], _ = sentence("every zork")
     assert "word BV" in EDS.slots(every, set()) - EDS.slots(zork, set())
+
+
+def test_an_article_is_no_fraction_whatever_it_had():
+    [article, half], _ = sentence("a half")
+    assert "fraction" in EDS.slots(half, {"fraction"}) - EDS.slots(article, {"fraction"})

@@ -233,3 +233,8 @@ def test_a_negator_is_found_however_it_is_typed_and_nowhere_else(text, negators)
     eds = get_graphbank("eds")
     words = words_of(eds.normalize(eds.tokenize(text)))
     assert [word.lower for word in words if word.kind == "negator"] == negators
+
+
+@pytest.mark.parametrize("text", ["fees - $5", "a grant--$5", "fees-$5"])
+def test_a_dash_before_an_amount_is_no_minus(text):
+    assert words_of(get_graphbank("eds").tokenize(text))[-1].value.text == "5"

@@ -85,6 +85,8 @@ class EdsLabelling(Labelling):
         if word.value:
             return _slots_of_value(word, word.value, had)
         slots = {WORD, *had, *_COPYING}
+        if word.lower not in tables.DENOMINATORS:  # the *a* of *a half* is none by itself
+            slots.discard("fraction")
         if word.lower in ("-", "/"):
             slots -= _COPYING
         elif is_no_name(word, as_name="named" in had, as_word=bool({WORD, _QUANTIFIER} & had)):
