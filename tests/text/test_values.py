@@ -110,7 +110,7 @@ def test_a_words_neighbours_tell_its_kind(text, form, kind):
 
 
 def test_a_minus_before_a_currency_belongs_to_the_amount_and_a_dash_does_not():
-    words = words_of([Token(form) for form in ["-", "$", "4", "or", "$", "5", "-", "$", "6"]])
+    words = words_of(get_graphbank("eds").tokenize("-$4 or $5-$6"))
     assert [word.value.text for word in words if word.value] == ["-4", "5", "6"]
 
 
