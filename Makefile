@@ -19,7 +19,7 @@ test: $(INSTALLED)  ## Lint, check the types and run the tests; AMTOOL_DATA=DIR 
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 demo: $(INSTALLED)  ## Parse two sentences with the bundled model
 	echo 'The shy cat wants to eat.' | $(BIN)/amtool parse --to penman
