@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from amtool.errors import AmtoolError, Location
-from amtool.locating import BUNDLED
+from amtool.locating import bundled_models
 
 _DRAFT, _NEXT = ".draft", ".next"
 
@@ -97,9 +97,10 @@ def _read(path: Path, folder: Path) -> bytes:
 
 
 def _inside(path: Path, folder: Path) -> Path:
-    """Where the path leads, which must be in the folder. An installer may link the bundled one."""
+    """Where the path leads, which must be in the folder. An installer may link a bundled one."""
     target = Path(os.path.realpath(path, strict=True))
-    if folder == BUNDLED or any(map(target.is_relative_to, _roots(folder.resolve()))):
+    is_inside = any(map(target.is_relative_to, _roots(folder.resolve())))
+    if is_inside or folder in bundled_models().values():
         return target
     remedy = "if you trust it, put a copy in the place of the link"
     raise AmtoolError("this link leads out of the model folder", Location(str(path)), remedy)

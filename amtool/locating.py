@@ -11,15 +11,22 @@ _HUB_ID = re.compile(r"(?P<repository>[\w.-]+/[\w.-]+)(?:@(?P<revision>[\w./-]+)
 _DATA_FILES = ["*.json", "weights.safetensors", "encoder/*"]
 
 
+def bundled_models() -> dict[str, Path]:
+    """The models in the package, by name."""
+    return {folder.name: folder for folder in sorted(BUNDLED.parent.glob(f"{BUNDLED.name}*/"))}
+
+
 def find_model(name: str | Path | None) -> Path:
-    """The folder of a model. With no name, or the name `bundled`, that is the bundled one.
+    """The folder of a model, or of a bundled one by its name. With no name, that is `bundled`.
 
     A string that is no folder here may be a Hub id: `owner/name`, or `owner/name@revision`.
     With `hf:` before it, it is always one.
     """
-    if name is None or (name == BUNDLED.name and not Path(name).exists()):
+    if name is None:
         return BUNDLED
     if isinstance(name, str):
+        if name in bundled_models() and not Path(name).exists():
+            return bundled_models()[name]
         if name.startswith(HUB):
             return _download(name.removeprefix(HUB))
         owner = name.partition("/")[0]

@@ -24,10 +24,12 @@ from torch import Tensor
 
 from amtool import __version__, folders, trust
 from amtool.errors import AmtoolError, Location
+from amtool.locating import bundled_models
 from amtool.network.inputs import InputVocabulary
 from amtool.network.migration import outputs_from_version_1
 from amtool.network.model import Network
 from amtool.network.outputs import OutputVocabulary
+from amtool.network.pinned_encoder import LOCAL_COPY
 from amtool.network.pretrained import Transformer
 from amtool.network.unfilled import Unfilled
 from amtool.pipeline import Pipeline
@@ -55,12 +57,15 @@ class Task:
 
 @dataclass(frozen=True)
 class Model:
+    """`derived` names the graphbanks whose graphs it makes by rule from those of a task."""
+
     preset: str
     settings: Settings
     inputs: InputVocabulary
     tasks: Sequence[Task]
     network: Network
     epoch: int = 0
+    derived: Sequence[str] = ()
 
     @staticmethod
     def untrained(
@@ -73,6 +78,11 @@ class Model:
         vocabularies = [task.vocabulary for task in tasks]
         network = Network(inputs, vocabularies, settings.network, transformer)
         return Model(preset, settings, inputs, tasks, network)
+
+    @property
+    def names(self) -> list[str]:
+        """What `-g` may ask of this model."""
+        return [*(task.name for task in self.tasks), *self.derived]
 
     def task_like(self, name: str, graphbank: str) -> int | None:
         """The index of the task with this name or, failing that, of the first of this graphbank."""
@@ -116,6 +126,7 @@ def load(folder: Path) -> Model:
         settings = Settings.of(checked(config["settings"]))
         preset, epoch = config["preset"], config["epoch"]
         listed = [(str(task["name"]), task["dev_score"]) for task in config["tasks"]]
+        derived, fingerprint = list(map(str, config.get("derived", ()))), config.get("encoder")
         if not listed:
             raise ValueError("no tasks")
     with _reading(folder / INPUTS):
@@ -125,6 +136,10 @@ def load(folder: Path) -> Model:
         saved = safetensors.torch.load(folders.read_file(folder, WEIGHTS))
         weights = {k: v.float() if v.is_floating_point() else v for k, v in saved.items()}
     transformer = _transformer(folder, settings.network, weights)
+    if transformer and fingerprint not in (None, transformer.fingerprint()):
+        problem = f"the encoder {settings.network.encoder} is not the one that the model learned on"
+        remedy = f"put that one back, or check the folder that {LOCAL_COPY} names"
+        raise AmtoolError(problem, Location(str(folder)), remedy)
     try:
         with Unfilled(weights, "meta"):
             model = Model.untrained(preset, settings, inputs, tasks, transformer)
@@ -132,7 +147,7 @@ def load(folder: Path) -> Model:
     except _DAMAGE:
         problem = "the model's weights do not fit its settings and vocabularies"
         raise AmtoolError(problem, Location(str(folder)), _RESTORE) from None
-    return replace(model, epoch=epoch)
+    return replace(model, epoch=epoch, derived=derived)
 
 
 def _task(
@@ -194,6 +209,8 @@ def _files(model: Model, float16: bool) -> Iterator[tuple[str, bytes]]:
             }
             for task in model.tasks
         ],
+        "derived": model.derived,
+        "encoder": mix.transformer.fingerprint() if mix and not mix.tuned else None,
         "settings": asdict(model.settings),
         "libraries": {"amtool": __version__, **{name: version(name) for name in LIBRARIES}},
     }
@@ -222,6 +239,7 @@ def _check_present(folder: Path) -> None:
     remedy = "give -m the folder that amtool train wrote"
     if not folder.exists():
         problem = "there is no such model folder"
+        remedy += f", or one of: {', '.join(bundled_models())}"
     elif not folder.is_dir():
         problem = "this is a file, not a model folder"
     else:

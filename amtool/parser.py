@@ -7,18 +7,19 @@ little work goes to padding; the trees come back in input order, and memory stay
 import shlex
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from amtool import collector
 from amtool.algebra import Tree
+from amtool.decomposition.budget import MAX_NODES
 from amtool.errors import AmtoolError, plural
-from amtool.graph import Sentence
+from amtool.graph import Graph, Sentence
 from amtool.graphbanks import GRAPHBANKS
-from amtool.locating import find_model
+from amtool.locating import bundled_models, find_model
 from amtool.model import Model, load
 from amtool.network.attachment import Attacher
 from amtool.network.devices import find_device
@@ -26,7 +27,7 @@ from amtool.network.lanes import Lanes, Predict
 from amtool.network.lexicon import Lexicon
 from amtool.network.prediction import Predictor
 from amtool.parallel import batches
-from amtool.pipeline import postprocess
+from amtool.pipeline import Pipeline, postprocess
 from amtool.settings import BATCH_SIZE
 from amtool.stopwatch import stage
 
@@ -59,14 +60,27 @@ class Tally:
         )
 
 
+class _Tokenized(NamedTuple):
+    """A sentence as the network reads it and, for a derived bank, in that bank's own tokens."""
+
+    read: Sentence
+    derived: Sentence | None
+
+
 class Parser:
-    """One task of a model. With no `task`, that is the model's only one."""
+    """One task of a model, or a graphbank that it derives. With no `task`, that is its only one.
+
+    `pipeline` is that of the graphs that come out. For a derived bank, `task` is its source.
+    """
 
     def __init__(
         self, model: Model, task: str | None = None, *, precision: str = "float32"
     ) -> None:
-        index = _task_index(model, task)
+        derived = Pipeline(task) if task in model.derived else None
+        index = _task_index(model, derived.graphbank.derived_from if derived else task)
         self.model, self.task, self.precision = model, model.tasks[index], precision
+        self.pipeline = derived or self.task.pipeline
+        self.name = derived.graphbank.name if derived else self.task.name
         self.tally = Tally()
         network, inputs, outputs = model.network, model.inputs, self.task.vocabulary
         predictor: Callable[..., Predict] = partial(
@@ -83,7 +97,7 @@ class Parser:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Only the model travels. A copy builds its own tables and caches, and counts anew."""
-        return partial(Parser, precision=self.precision), (self.model, self.task.name)
+        return partial(Parser, precision=self.precision), (self.model, self.name)
 
     @staticmethod
     def load(
@@ -99,7 +113,8 @@ class Parser:
             folder = find_model(model)
             loaded = load(folder)
             loaded.network.to(place)
-            task = _bundled_task(loaded, task) if folder == find_model(None) else task
+            if folder in bundled_models().values():
+                task = _bundled_task(loaded, task)
             return Parser(loaded, task, precision=precision)
 
     def parse_text(self, text: str) -> Sentence:
@@ -134,13 +149,13 @@ class Parser:
         graphs: bool,
     ) -> deque[Sentence]:
         with stage("tokenise"):
-            window = [self._tokenize(sentence, on_invalid) for sentence in window]
-        lengths = [len(sentence.tokens or ()) for sentence in window]
+            tokenized = [self._tokenize(sentence, on_invalid) for sentence in window]
+        lengths = [len(sentence.read.tokens or ()) for sentence in tokenized]
 
         def parse_batch(predict: Predict, group: Sequence[int]) -> list[tuple[Sentence, int]]:
-            predictions = predict([window[index].tokens or () for index in group])
+            predictions = predict([tokenized[index].read.tokens or () for index in group])
             return [
-                (self._finished(window[index], tree, graphs), dropped)
+                (self._finished(tokenized[index], tree, graphs), dropped)
                 for index, (tree, dropped) in zip(group, predictions, strict=True)
             ]
 
@@ -149,36 +164,45 @@ class Parser:
         self.tally += Tally(len(window), sum(lengths), sum(count for _, count in found.values()))
         return deque(
             found[index][0] if index in found else self._finished(sentence, (), graphs)
-            for index, sentence in enumerate(window)
+            for index, sentence in enumerate(tokenized)
         )
 
-    def _finished(self, sentence: Sentence, tree: Tree, graphs: bool) -> Sentence:
-        """The sentence with its tree, as its graphbank mends and completes that."""
-        bank = self.task.pipeline.graphbank
+    def _finished(self, tokenized: _Tokenized, tree: Tree, graphs: bool) -> Sentence:
         with stage("evaluate"):
-            tree = bank.well_formed(tree, sentence.tokens or ())
-            sentence = bank.complete(replace(sentence, tree=tree))
+            sentence = self.task.pipeline.with_tree(tokenized.read, tree)
+            if (wanted := tokenized.derived) is not None:
+                source = postprocess(sentence).graph or Graph()
+                tree = self.pipeline.derived_tree(wanted, source)
+                sentence = self.pipeline.with_tree(wanted, tree)
             return postprocess(sentence) if graphs else sentence
 
     def _tokenize(
         self, sentence: Sentence, on_invalid: Callable[[AmtoolError], None] | None
-    ) -> Sentence:
+    ) -> _Tokenized:
         try:
-            return check_length(self.task.pipeline.tokenize(check_length(sentence)))
+            return self._checked_tokens(sentence)
         except AmtoolError as error:
             if on_invalid is None:
                 raise
-            blank = self.task.pipeline.tokenize(sentence.blank())  # raises a fault of the set-up
+            blank = self.pipeline.tokenize(sentence.blank())  # raises a fault of the set-up
             on_invalid(error)
-            return blank
+            return _Tokenized(blank, None if self.pipeline is self.task.pipeline else blank)
+
+    def _checked_tokens(self, sentence: Sentence) -> _Tokenized:
+        if self.pipeline is self.task.pipeline:
+            return _Tokenized(check_length(self.pipeline.tokenize(check_length(sentence))), None)
+        # Each token may become a node, and a derived graph must be small enough to decompose.
+        derived = check_length(self.pipeline.tokenize(check_length(sentence)), MAX_NODES)
+        text = Sentence(text=derived.text if derived.tokens else "", location=derived.location)
+        return _Tokenized(check_length(self.task.pipeline.tokenize(text)), derived)
 
 
-def check_length(sentence: Sentence) -> Sentence:
+def check_length(sentence: Sentence, max_tokens: int = MAX_TOKENS) -> Sentence:
     """Return a sentence, or refuse it if its tokens, or else its text, are too long to parse."""
     if sentence.tokens is None:
         length, limit, unit = len(sentence.text or ""), MAX_TEXT, "characters"
     else:
-        length, limit, unit = len(sentence.tokens), MAX_TOKENS, "tokens"
+        length, limit, unit = len(sentence.tokens), max_tokens, "tokens"
     if length > limit:
         raise AmtoolError(
             f"this sentence has {length:,} {unit}, and the limit is {limit:,}",
@@ -205,9 +229,10 @@ def batches_by_length(lengths: Sequence[int], size: int) -> Iterator[list[int]]:
 
 
 def _task_index(model: Model, name: str | None) -> int:
-    if len(found := _tasks_called(model, name)) != 1:
+    found = _tasks_called(model, name)
+    if len(found) != 1:
         problem = "the model has several tasks" if found else f"the model has no task {name!r}"
-        names = ", ".join(task.name for task in model.tasks)
+        names = ", ".join(model.names)
         raise AmtoolError(problem, remedy=f"give -g one of: {names}")
     return found[0]
 
@@ -223,7 +248,7 @@ def _tasks_called(model: Model, name: str | None) -> list[int]:
 def _bundled_task(model: Model, name: str | None) -> str:
     """The task to take of the bundled model. For one that it lacks, say how to get a model."""
     name = name or BUNDLED_TASK
-    if _tasks_called(model, name):
+    if _tasks_called(model, name) or name in model.derived:
         return name
     folder, remedies = shlex.quote(f"models/{name}"), []
     if Path("models", name).is_dir():
@@ -231,6 +256,6 @@ def _bundled_task(model: Model, name: str | None) -> str:
     if name.partition("-")[0] in GRAPHBANKS:
         command = f"amtool train -g {shlex.quote(name)} --data DIR"
         remedies.append(f"train a model with `{command}` and name it with -m")
-    names = " and ".join(task.name for task in model.tasks)
+    names = " and ".join(model.names)
     problem = f"the bundled model parses {names}, not {name}"
     raise AmtoolError(problem, remedy=", or ".join(remedies) or "give -g one of those")

@@ -21,6 +21,8 @@ from amtool.graphbanks.sdp import SDP
 from amtool.parallel import parallel_map
 from amtool.text.tokenizer import tag
 
+_GIVE_TEXT = "for native EDS, give the text with --text FILE"
+
 
 class Pipeline:
     """Tokenises, aligns and decomposes the sentences of one graphbank.
@@ -56,13 +58,13 @@ class Pipeline:
         `has_tokens` says that the sentences come from `with_tokens`.
         """
         tokenized = sentences if has_tokens else map(self.with_tokens, sentences)
-        return self._with_bank(self.graphbank.fit(tokenized))
+        return self.with_bank(self.graphbank.fit(tokenized))
 
     def remember(self, trees: Iterable[tuple[Sequence[Token], Tree]]) -> "Pipeline":
         """The pipeline after its graphbank has learned what parsing needs from training trees."""
-        return self._with_bank(self.graphbank.remember(trees))
+        return self.with_bank(self.graphbank.remember(trees))
 
-    def _with_bank(self, bank: Graphbank) -> "Pipeline":
+    def with_bank(self, bank: Graphbank) -> "Pipeline":
         changed = copy(self)
         changed.graphbank = bank
         return changed
@@ -84,8 +86,7 @@ class Pipeline:
         tokens = sentence.tokens
         if tokens is None:
             if sentence.text is None:
-                remedy = "for native EDS, give the text with --text FILE"
-                raise AmtoolError(f"{_name(sentence)} has no text", sentence.location, remedy)
+                raise AmtoolError(f"{_name(sentence)} has no text", sentence.location, _GIVE_TEXT)
             tokens = tuple(self.graphbank.tokenize(sentence.text, graph))
         return Sentence(
             id=sentence.id,
@@ -138,6 +139,32 @@ class Pipeline:
         elif extras:
             flaw = lost_parts.describe(gold, gold, extras)
         return Outcome(sentence, "approximate" if flaw else "exact", flaw)
+
+    def with_tree(self, sentence: Sentence, tree: Tree) -> Sentence:
+        """Give a tokenised sentence a parser's tree, as the graphbank mends and completes that."""
+        tree = self.graphbank.well_formed(tree, sentence.tokens or ())
+        return self.graphbank.complete(replace(sentence, tree=tree))
+
+    def derive(self, sentence: Sentence) -> Sentence:
+        """Turn a sentence with a graph of the bank's `derived_from` into one of this bank."""
+        bank, source = self.graphbank, self.graphbank.derived_from
+        if sentence.graph is None or source is None or sentence.graphbank != source:
+            problem = f"{bank.name.upper()} is derived from {str(source).upper()} graphs"
+            raise AmtoolError(problem, sentence.location, f"give an {str(source).upper()} corpus")
+        if sentence.text is None:
+            raise AmtoolError("the sentence has no text", sentence.location, _GIVE_TEXT)
+        derived = self.tokenize(replace(sentence, tokens=None, metadata={}))
+        return replace(derived, graph=bank.derive(sentence.graph, derived.tokens or ()))
+
+    def derived_tree(self, sentence: Sentence, source: Graph) -> Tree:
+        """Find the tree of a tokenised sentence, given its graph in the bank's `derived_from`."""
+        bank, tokens = self.graphbank, sentence.tokens or ()
+        graph = bank.with_lemmas(bank.derive(source, tokens), tokens)
+        if not graph.nodes:
+            return (IGNORED,) * len(tokens)
+        aligned = bank.preprocess(sentence, graph).aligned
+        assert aligned
+        return bank.decompose(aligned, tokens)
 
     def decompose_all(self, sentences: Iterable[Sentence], jobs: int = 1) -> Iterator[Outcome]:
         return parallel_map(self.decompose, sentences, jobs)

@@ -73,6 +73,7 @@ class NetworkSettings:
     recurrent_dropout: Share
     tagger_dropout: Share
     property_size: Count = 96
+    encoder_layers: Natural = 0
 
 
 @dataclass(frozen=True)

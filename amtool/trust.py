@@ -10,7 +10,8 @@ from pathlib import Path
 
 from amtool.errors import AmtoolError
 
-PRESET_ENCODERS = ("FacebookAI/roberta-base", "bert-large-uncased")
+BUNDLED_ENCODER = "FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b"
+PRESET_ENCODERS = ("FacebookAI/roberta-base", "bert-large-uncased", BUNDLED_ENCODER)
 _SPACY_RELEASE = re.compile(r"[a-z]{2,3}_[a-z]+_[a-z]+_(sm|md|lg|trf)")
 
 

@@ -10,7 +10,7 @@ import click
 
 from amtool import data, formats
 from amtool.errors import AmtoolError
-from amtool.graphbanks.derivation import derive_dm
+from amtool.pipeline import Pipeline
 from amtool.releases.layout import SPLITS
 
 DERIVED = "dm-derived"
@@ -28,7 +28,9 @@ def derive(eds: Path, target: Path) -> None:
         if (files := data.split_files(eds, split)) and not output.exists():
             click.echo(f"deriving {output}", err=True)
             target.mkdir(exist_ok=True)
-            formats.write(map(derive_dm, data.read(files[:1], "eds")), output, format="sdp")
+            formats.write(
+                map(Pipeline("dm").derive, data.read(files[:1], "eds")), output, format="sdp"
+            )
 
 
 @click.command(help=__doc__)

@@ -27,7 +27,7 @@ class Parser:
     @property
     def graphbank(self) -> str:
         """The kind of graph that it gives, such as `eds`."""
-        return self._parser.task.pipeline.graphbank.name
+        return self._parser.pipeline.graphbank.name
 
     def parse(self, text: str) -> Sentence:
         """Parse the text of one sentence."""

@@ -70,11 +70,11 @@ def command(
 
 
 def _derived(sentence: Sentence) -> Sentence:
-    from amtool.graphbanks.derivation import derive_dm
+    from amtool.pipeline import Pipeline
 
     if formats.is_placeholder(sentence):
         return replace(sentence, graphbank="dm")
-    return derive_dm(sentence)
+    return Pipeline("dm").derive(sentence)
 
 
 def _with_tokens(sentence: Sentence) -> Sentence:

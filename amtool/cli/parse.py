@@ -84,7 +84,7 @@ def command(
         from amtool.parser import WINDOW, Parser
 
         parser = Parser.load(model, task=task, device=device, precision=precision)
-        parser.task.pipeline.tokenize(Sentence(text="Ready?"))  # loads spaCy, before any waiting
+        parser.pipeline.tokenize(Sentence(text="Ready?"))  # loads spaCy, before any waiting
     _, sentences = streams.read_in_place(
         source, skip, format=input_format, default="text", encoding=encoding, text=text
     )

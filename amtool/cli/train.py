@@ -64,6 +64,12 @@ SHORTHANDS = ("epochs", "seed", "encoder", "vectors", "precision", "accumulate")
     help="The task whose dev score picks the epoch.  [default: the mean of all]",
 )
 @click.option(
+    "--derive",
+    type=click.Choice(["dm"], case_sensitive=False),
+    multiple=True,
+    help="Let the model parse DM too, by reducing its EDS graphs.",
+)
+@click.option(
     "-o", "--output", metavar="DIR", type=PATH, help="The model folder.  [default: models/NAME]"
 )
 @training_options.preset

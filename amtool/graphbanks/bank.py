@@ -27,6 +27,7 @@ class Graphbank(ABC):
     spans: ClassVar[bool] = False  # whether a node can cover more than its token
     labelling: ClassVar[Labelling] = Labelling()  # which labels a word licenses
     learns: ClassVar[bool] = False  # whether it must `fit` a whole corpus before it can align
+    derived_from: ClassVar[str | None] = None  # the bank whose graphs `derive` takes
 
     @abstractmethod
     def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:
@@ -71,6 +72,14 @@ class Graphbank(ABC):
     def complete(self, sentence: Sentence) -> Sentence:
         """Write into a parsed sentence what `restore` needs of what the bank has learned."""
         return sentence
+
+    def derive(self, source: Graph, tokens: Sequence[Token]) -> Graph:
+        """Make this bank's graph over `tokens` from the same text's graph in `derived_from`."""
+        raise NotImplementedError
+
+    def with_lemmas(self, graph: Graph, tokens: Sequence[Token]) -> Graph:
+        """Give the nodes of a derived graph the lemmas that a parser of this bank would."""
+        return graph
 
     def fit(self, sentences: Iterable[Sentence]) -> Self:
         """The bank after it has learned to align, from a tokenised corpus."""

@@ -50,6 +50,11 @@ class Splitter:
             counts=torch.tensor([len(split[word]) for words in sentences for word in words]),
         )
 
+    def lengths(self, sentences: Sequence[Sequence[str]]) -> list[int]:
+        """The number of pieces in each sentence."""
+        split = self._split({word for words in sentences for word in words})
+        return [sum(len(split[word]) for word in words) for words in sentences]
+
     def _split(self, words: set[str]) -> dict[str, list[int]]:
         """A word that spells a special token is ordinary text. One with no pieces is unknown."""
         texts = [" " + word.translate(_PLAIN) for word in words]

@@ -4,6 +4,7 @@ Its layers are averaged in bands of neighbours, and a word gets one vector for e
 network learns how to mix those. No code from a hub or a folder is ever run.
 """
 
+import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +16,7 @@ import torch
 from torch import Tensor, nn
 
 from amtool.errors import AmtoolError
+from amtool.network import pinned_encoder
 from amtool.network.pieces import Splitter, Windows
 from amtool.network.saved_encoder import write_plain_copy
 from amtool.network.unfilled import Unfilled
@@ -22,6 +24,7 @@ from amtool.settings import NetworkSettings
 
 DEFAULT_WINDOW = 512
 _POSITION_OFFSET = 2  # RoBERTa and its kin number their positions from 2
+_FINGERPRINT_STEP = 50
 _OPTIONS: dict[str, Any] = {"trust_remote_code": False, "dtype": torch.float32}
 
 
@@ -42,13 +45,19 @@ class Transformer(nn.Module):
 
     @staticmethod
     def load(settings: NetworkSettings) -> "Transformer":
-        """The encoder that the settings name."""
+        """The encoder that the settings name, without the layers above `encoder_layers`."""
+        source = settings.encoder
         remedy = "give a text encoder's name on the Hugging Face Hub, or its folder"
+        if pinned_encoder.is_pinned(source):
+            source = str(pinned_encoder.folder_of(source))
+            remedy = f"delete {source}, and fetch it again"
         with _loading(f"the encoder {settings.encoder}", remedy):
             from transformers import AutoModel
 
-            config, tokenizer = _config_and_tokenizer(settings.encoder)
-            model = AutoModel.from_pretrained(settings.encoder, config=config, **_OPTIONS)
+            config, tokenizer = _config_and_tokenizer(source)
+            if 0 < settings.encoder_layers < config.num_hidden_layers:
+                config.num_hidden_layers = settings.encoder_layers
+            model = AutoModel.from_pretrained(source, config=config, **_OPTIONS)
             return Transformer(model.eval(), tokenizer, settings)
 
     @staticmethod
@@ -76,6 +85,11 @@ class Transformer(nn.Module):
         for layer in list(next(stacks, [self.model]))[::-1][:top]:  # ALBERT has no stack
             layer.requires_grad_(True)
         return self
+
+    def fingerprint(self) -> str:
+        """A short hash that tells this encoder from others, by some of its pieces' embeddings."""
+        rows = self.model.get_input_embeddings().weight[::_FINGERPRINT_STEP]
+        return hashlib.sha256(rows.detach().cpu().numpy().tobytes()).hexdigest()[:16]
 
     def files(self) -> Mapping[str, bytes]:
         """What `from_files` needs: the architecture and the tokeniser."""

@@ -56,7 +56,7 @@ class FeatureCache:
             remedy = "give --cache a folder with more room, or lower --set layer_bands"
             raise AmtoolError(problem, Location(str(self.path.parent)), remedy)
         say(console, f"writing {amount} to {self.path}")
-        batches = list(batches_by_length([len(words) for words in new], BATCH_SIZE))
+        batches = list(batches_by_length(self.transformer.split.lengths(new), BATCH_SIZE))
         quiet = not console.is_terminal
         for batch in track(batches, "encoding", console=console, transient=True, disable=quiet):
             self._add([new[at] for at in batch])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 
 from rich.console import Console
@@ -10,6 +11,7 @@ from amtool import collector, trust
 from amtool.data import Corpus
 from amtool.errors import AmtoolError
 from amtool.graph import Sentence
+from amtool.graphbanks import get_graphbank
 from amtool.model import Model
 from amtool.network.outputs import Annotated
 from amtool.network.pretrained import Transformer
@@ -35,6 +37,7 @@ def train(
     settings: Settings,
     select: str | None = None,
     init: Model | None = None,
+    derive: Sequence[str] = (),
     cache: Path | None = None,
     device: str = "auto",
     devices: int = 1,
@@ -46,10 +49,12 @@ def train(
 ) -> Best:
     """Train one model on the corpora, write its best epoch to `folder`, and say which that was.
 
-    `init` is a trained model to continue from. Progress goes to `console`, if any.
+    `init` is a trained model to continue from. `derive` names graphbanks whose graphs the model is
+    to make by rule from those of a task. Progress goes to `console`, if any.
     """
     if select not in (None, *(names := [corpus.name for corpus in corpora])):
         raise AmtoolError(f"--select {select} is no task", remedy=f"give one of {', '.join(names)}")
+    derived = _derived(corpora, derive, init)
     hardware = Hardware.find(device, devices, nodes, settings.training.precision)
     console = console if console and hardware.leads else Console(quiet=True)
     checkpoint = Checkpoint(folder, settings, leads=hardware.leads)
@@ -66,6 +71,7 @@ def train(
                 model = continued_model(tasks, settings, init)
             else:
                 model = new_model(tasks, preset, settings, transformer)
+            model = replace(model, derived=derived)
             batches = _batches(tasks, model)
         resumed = checkpoint.start(f"{digest(tasks)} {select}")
         dev = {task.name: task.dev for task in tasks}
@@ -91,6 +97,20 @@ def train(
     best = selection.best
     say(console, f"wrote {folder}: epoch {best.epoch}, dev score {100 * best.score:.2f}")
     return best
+
+
+def _derived(corpora: Sequence[Corpus], wanted: Sequence[str], init: Model | None) -> list[str]:
+    """The banks to derive: those that are `wanted`, and those of `init` that still can be."""
+    learned = [corpus.pipeline.graphbank.name for corpus in corpora]
+    derived = []
+    for name in dict.fromkeys([*wanted, *(init.derived if init else ())]):
+        source = get_graphbank(name).derived_from
+        if learned.count(source or "") == 1 and name not in learned:
+            derived.append(name)
+        elif name in wanted:
+            problem = f"deriving {name} takes one task of {source}, and none of {name}"
+            raise AmtoolError(problem, remedy="change -g, or leave out --derive")
+    return derived
 
 
 def _trust(model: Model, console: Console) -> None:

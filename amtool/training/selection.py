@@ -94,7 +94,7 @@ class Selection(Callback):
         for name, gold in self.dev.items():
             parser = Parser(replace(self.model, tasks=tasks), name)
             parsed = list(parser.parse(gold, graphs=True))
-            scores[name] = main_score(gold, parsed, parser.task.pipeline.graphbank.name)
+            scores[name] = main_score(gold, parsed, parser.pipeline.graphbank.name)
         return scores
 
     def state_dict(self) -> dict[str, Any]:

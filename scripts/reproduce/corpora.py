@@ -116,7 +116,7 @@ def _corpus(folder: Path) -> Corpus:
 
 
 def _derived(eds: Corpus, output: Path) -> Corpus:
-    rules = package_files("amtool.graphbanks").joinpath("derivation.toml").read_text("utf-8")
+    rules = package_files("amtool.graphbanks.sdp").joinpath("derivation.toml").read_text("utf-8")
     key = digest(eds.digest, rules)
     files = {split: output / f"{DERIVED}-{key}" / f"{split}.sdp" for split in eds.files}
     return Corpus(DERIVED, files, key, derived_from=eds.files["train"].parent)

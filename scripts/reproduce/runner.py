@@ -66,7 +66,7 @@ class Runner:
 
     def _score(self, run: Run, corpus: Corpus) -> dict[str, object]:
         parser = Parser.load(run.folder / "model", task=_task_of(corpus, run), device=self.device)
-        format = formats.FORMATS[parser.task.pipeline.graphbank.format]
+        format = formats.FORMATS[parser.pipeline.graphbank.format]
         scores: dict[str, object] = {}
         for split in corpus.scored_splits:
             gold = [s if s.graph else postprocess(s) for s in corpus.read(split)]

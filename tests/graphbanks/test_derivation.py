@@ -3,7 +3,7 @@ import pytest
 from amtool import formats
 from amtool.errors import AmtoolError
 from amtool.graph import Edge, Graph, Node, Sentence, Span
-from amtool.graphbanks.derivation import derive_dm
+from amtool.pipeline import Pipeline
 from amtool.scoring import main_score
 
 
@@ -15,7 +15,7 @@ def derive(text, *nodes):
         tuple(Edge(at, to, role) for at, node in enumerate(nodes) for role, to in node[2].items()),
         (len(nodes) - 1,),
     )
-    return derive_dm(Sentence(text=text, graph=graph, graphbank="eds"))
+    return Pipeline("dm").derive(Sentence(text=text, graph=graph, graphbank="eds"))
 
 
 def triples(sentence):
@@ -93,11 +93,13 @@ def test_a_hyphenated_word_is_one_node():
 )
 def test_only_eds_with_its_text_will_do(sentence, message):
     with pytest.raises(AmtoolError, match=message):
-        derive_dm(sentence)
+        Pipeline("dm").derive(sentence)
 
 
 def test_derived_graphs_are_close_to_real_dm(data):
-    derived = {each.id: derive_dm(each) for each in formats.read(data / "samples/eds.mrp")}
+    derived = {
+        each.id: Pipeline("dm").derive(each) for each in formats.read(data / "samples/eds.mrp")
+    }
     gold = list(formats.read(data / "samples/dm.mrp"))
     assert main_score(gold, [derived[each.id] for each in gold], "dm") >= 0.96
 
@@ -116,7 +118,7 @@ def test_a_product_modifies_what_it_counts():
 def test_a_mixed_fraction_is_the_sum_of_its_two_words():
     fraction = Node("fraction", (Span(0, 5),), (("carg", "2 1/2"),))
     graph = Graph((fraction, Node("_cup_n_1", (Span(6, 10),))), (Edge(0, 1, "ARG1"),), (1,))
-    sentence = derive_dm(Sentence(text="2 1/2 cups", graph=graph, graphbank="eds"))
+    sentence = Pipeline("dm").derive(Sentence(text="2 1/2 cups", graph=graph, graphbank="eds"))
     assert triples(sentence) == {"2 plus 1/2", "1/2 ARG1 cups", "top cups"}
     frames = [dict(node.properties)["frame"] for node in sentence.graph.nodes]
     assert frames == ["card", "fraction", "n_1"]

@@ -47,6 +47,12 @@ def test_a_word_that_spells_a_special_token_is_text(encoders, kind):
     assert split.tokenizer.sep_token_id not in pieces[:-1]
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_lower_layers_alone_give_what_they_gave_in_the_whole(encoders, kind):
+    whole, lower = load(encoders[kind]), load(encoders[kind], encoder_layers=2)
+    torch.testing.assert_close(lower([WORDS]), whole([WORDS])[:, :2])
+
+
 @given(st.integers(1, 200), st.integers(1, 40))
 def test_windows_cover_each_piece_once_and_with_context(length, room):
     windows = cover(length, room)

@@ -7,7 +7,6 @@ from click.testing import CliRunner
 from amtool import formats, load
 from amtool.cli import main
 from amtool.graph import Sentence
-from amtool.graphbanks.derivation import derive_dm
 from amtool.network.outputs import Annotated
 from amtool.pipeline import Pipeline, postprocess
 from amtool.text.values import read_value
@@ -20,7 +19,7 @@ from tests.properties import inflected
 def gold(fixtures, bank):
     sentences = map(inflected, formats.read(fixtures / "eds/train.mrp"))
     outcomes = Pipeline(bank).decompose_all(
-        map(derive_dm, sentences) if bank == "dm" else sentences
+        map(Pipeline("dm").derive, sentences) if bank == "dm" else sentences
     )
     return [Annotated(sentence.tokens, sentence.tree) for sentence, _, _ in outcomes]
 

@@ -26,6 +26,7 @@ from amtool.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Sentence,
 from amtool.graphbanks.bank import Graphbank, builtin_rules
 from amtool.graphbanks.negators import with_negators
 from amtool.graphbanks.sdp.coordination import distribute, gather
+from amtool.graphbanks.sdp.derivation import reduce_to_words
 from amtool.graphbanks.sdp.labelling import (
     NEGATION,
     NO_SENSE,
@@ -36,6 +37,7 @@ from amtool.graphbanks.sdp.labelling import (
 )
 from amtool.graphbanks.sdp.tokens import Style
 from amtool.text.values import HALF_OF_DAY, read_value
+from amtool.text.words import words_of
 
 PHRASE = "mwe"  # DM's edge between the words of a fixed phrase
 _NEGATING, _ = parse_constant("(a<root> / --LEX-- :neg (b<mod>))", parse_type("(mod)"))
@@ -122,6 +124,19 @@ class Bilexical(Graphbank):
 
 class Dm(Bilexical):
     labelling = DmLabelling()
+    derived_from = "eds"
+
+    def derive(self, source: Graph, tokens: Sequence[Token]) -> Graph:
+        return reduce_to_words(source, tokens)
+
+    def with_lemmas(self, graph: Graph, tokens: Sequence[Token]) -> Graph:
+        words, places = words_of(tokens), places_of(graph.nodes, tokens) or []
+        nodes = []
+        for node, place in zip(graph.nodes, places, strict=True):
+            sense = dict(node.properties).get(FRAME, NO_SENSE)
+            lemma = None if tokens[place].pos else self.labelling.lemma(words[place], sense)
+            nodes.append(node._replace(label=lemma or node.label))
+        return replace(graph, nodes=tuple(nodes))
 
     def well_formed(self, tree: Tree, tokens: Sequence[Token]) -> Tree:
         return with_negators(tree, tokens, _NEGATING, label_of(["", NEGATION]))

@@ -74,7 +74,7 @@ class BilexicalLabelling(Labelling):
 
     def licensed(self, proposed: str, word: Word, slot: str, had: Set[str]) -> str | None:
         lemma, sense, *rest = parts_of(proposed)
-        word_class = re.split("[_:]", sense)[0]
+        word_class = _class_of(sense)
         is_known = proposed in had or any(parts_of(label)[1] == sense for label in had)
         if not _may_have(sense, word_class, word, slot, is_known):
             return None
@@ -85,9 +85,12 @@ class BilexicalLabelling(Labelling):
         if lemma and lemma.lower() not in _spellings(word):
             return None
         if word.token.pos is None or lemma:  # a tagger has chosen its lemma in context
-            own = word.lower if word.lower in self.own_lemmas else _lemma(word, word_class)
-            lemma = own or lemma
+            lemma = self.lemma(word, sense) or lemma
         return label_of([lemma if lemma != word.token.lemma else "", sense, *rest])
+
+    def lemma(self, word: Word, sense: str) -> str | None:
+        """The lemma that a word has in the class of its sense, or None if its token's will do."""
+        return word.lower if word.lower in self.own_lemmas else _lemma(word, _class_of(sense))
 
     def fallback(self, word: Word, slot: str) -> str:
         return SEPARATOR + NO_SENSE
@@ -120,6 +123,10 @@ def label_of(parts: Sequence[str | None]) -> str:
     while len(kept) > 2 and not kept[-1]:
         kept.pop()
     return SEPARATOR.join((part or "").replace("~", "\\~") for part in kept)
+
+
+def _class_of(sense: str) -> str:
+    return re.split("[_:]", sense)[0]
 
 
 def _may_have(sense: str, word_class: str, word: Word, slot: str, is_known: bool) -> bool:
@@ -156,7 +163,6 @@ def _is_no_name(word: Word, had: Set[str]) -> bool:
 
 
 def _lemma(word: Word, word_class: str) -> str | None:
-    """The lemma that a word has in its class, or None if the token's own will do."""
     written = word.token.form.lower()
     if word.kind in _SENSES_OF_KINDS or word_class in _NAMES or word.value:
         return written

@@ -7,7 +7,6 @@ vanish, and the ARG1 of `_rise_v_1` becomes an edge from *rose* to *prices*.
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cache
 from importlib.resources import files
@@ -15,26 +14,16 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from amtool.bilexical import word_node
-from amtool.errors import AmtoolError
-from amtool.graph import Edge, Graph, Sentence, Token
+from amtool.graph import Edge, Graph, Token
 from amtool.graphbanks.eds.layout import is_word, token_spans
-from amtool.graphbanks.sdp import DM
-from amtool.text.tokenizer import tag
 
 _TABLE = tomllib.loads(files(__package__).joinpath("derivation.toml").read_text("utf-8"))
 _LEFT, _RIGHT = ("L-HNDL", "L-INDEX", "ARG1"), ("R-HNDL", "R-INDEX", "ARG2")
 
 
-def derive_dm(sentence: Sentence) -> Sentence:
-    """The DM graph of a sentence with an EDS, on DM's own tokens."""
-    if sentence.graph is None or sentence.graphbank != "eds":
-        raise AmtoolError("DM is derived from EDS graphs", sentence.location, "give an EDS corpus")
-    if sentence.text is None:
-        remedy = "for native EDS, give the text with --text FILE"
-        raise AmtoolError("the sentence has no text", sentence.location, remedy)
-    tokens = tag(DM.tokenize(sentence.text), None)
-    graph = _Reduction(sentence.graph, tokens).graph()
-    return replace(sentence, tokens=tokens, graph=graph, aligned=None, graphbank="dm", metadata={})
+def reduce_to_words(eds: Graph, tokens: Sequence[Token]) -> Graph:
+    """Make the DM graph of an EDS, over `tokens` whose spans index the same text as its anchors."""
+    return _Reduction(eds, tokens).graph()
 
 
 class _Predicate(NamedTuple):
