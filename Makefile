@@ -40,5 +40,5 @@ reproduce: $(INSTALLED)  ## Run the paper's Table 1 on the corpora in DATA=DIR, 
 		$(if $(VECTORS),--vectors '$(VECTORS)') $(if $(ENCODER),--encoder '$(ENCODER)') \
 		$(if $(SPACY),--spacy '$(SPACY)') $(ARGS)
 
-model: $(INSTALLED)  ## Rebuild the bundled model from the corpora in DATA=DIR
+model: $(INSTALLED)  ## Rebuild the bundled models from the corpora in DATA=DIR
 	$(BIN)/python -m scripts.bundle $(if $(DATA),--data '$(DATA)') $(ARGS)

@@ -4,12 +4,13 @@ import pytest
 from click.testing import CliRunner
 from safetensors.torch import load_file
 
-from amtool import formats
+from amtool import formats, model
+from amtool.errors import AmtoolError
 from amtool.graph import Graph, Node, Sentence, Span
 from amtool.parser import Parser
-from scripts.bundle import texts
+from scripts.bundle import amr_corpus, packaging, texts
 from scripts.bundle.__main__ import main
-from scripts.bundle.corpora import HELD_OUT
+from scripts.bundle.eds_corpus import HELD_OUT
 
 
 def annotated(text, *nodes):
@@ -56,24 +57,102 @@ def test_an_anchor_shrinks_with_the_full_stop():
     assert texts.unstopped(given) == annotated("Owls hoot", ("unknown", "Owls hoot"))
 
 
-def test_the_model_is_rebuilt_in_half_precision_without_the_held_out_profiles(fixtures, tmp_path):
-    data, work, output = tmp_path / "data", tmp_path / "work", tmp_path / "bundled"
-    (data / "extra").mkdir(parents=True)
-    (data / "eds").symlink_to(fixtures / "eds")
+ROLESETS = frozenset({"want-01", "go-02", "transfect-01", "confirm-01"})
+
+
+def amr(tmp_path, graph, name="one"):
+    path = tmp_path / "graph.amr"
+    path.write_text(f"# ::id {name}\n# ::snt Words.\n{graph}\n")
+    return next(iter(formats.read(path, graphbank="amr")))
+
+
+@pytest.mark.parametrize(
+    ("graph", "slip"),
+    [
+        ("(w / want-01 :ARG0 (o / owl) :ARG1 (g / go-02 :ARG0 o) :mode imperative)", None),
+        ("(b / brown-02)", "a roleset that PropBank lacks"),
+        ("(w / want-01 :ARG0 (o / owl) :ARG0 (c / cat))", "a role that is filled twice"),
+        ("(w / want :ARG0 (o / owl))", "arguments without a roleset"),
+        ("(o / owl :rel (c / cat))", "a role that AMR lacks"),
+        ("(g / go-02 :mode interrogative)", "a role that AMR lacks"),
+        ("(o / Owl)", "a concept with a capital"),
+    ],
+)
+def test_a_silver_graph_with_a_slip_is_found(tmp_path, graph, slip):
+    assert amr_corpus.slip_in(amr(tmp_path, graph), ROLESETS) == slip
+
+
+def test_an_old_graph_loses_its_links_and_gains_the_rolesets_that_exist_now(tmp_path):
+    old = amr(tmp_path, '(t / transfect-00 :ARG1 (c / cell :wiki "Cell") :time (b / blot-00))')
+    nodes = amr_corpus.in_current_style(old, ROLESETS).graph.nodes
+    assert [(node.label, node.properties) for node in nodes] == [
+        ("transfect-01", ()),
+        ("cell", ()),
+        ("blot-00", ()),
+    ]
+
+
+@pytest.fixture
+def data(fixtures, tmp_path):
+    """The fixtures, under the names of the corpora that the bundled models learn from."""
+    data = tmp_path / "data"
+
+    def write(sentences, name, format):
+        (data / name).parent.mkdir(parents=True, exist_ok=True)
+        formats.write(sentences, data / name, format=format)
+
     others = zip(
         ["hike", "sh-spband-r", *HELD_OUT], formats.read(fixtures / "eds/dev.mrp"), strict=True
     )
     renamed = [replace(sentence, id=f"{name}-1") for name, sentence in others]
-    formats.write(renamed, data / "extra/redwoods-other.mrp.gz", format="mrp")
+    write(renamed, "extra/redwoods-other.mrp.gz", "mrp")
+    (data / "eds").symlink_to(fixtures / "eds")
 
-    arguments = ["--data", data, "--work", work, "-o", output, "--epochs=1", "--set=lstm_size=8"]
-    result = CliRunner().invoke(main, list(map(str, arguments)))
+    train, dev = (list(formats.read(fixtures / f"amr/{split}.amr")) for split in ("train", "dev"))
+    for number, name in enumerate([*amr_corpus.GOLD, *amr_corpus.SILVER]):
+        write([train[number % len(train)]], name, "penman")
+    for name in {*amr_corpus.TEST_SETS.values(), f"{amr_corpus.PRINCE}/dev.amr"}:
+        write(dev[:2], name, "penman")
+    (data / "lexicons").mkdir()
+    frames = {node.label for sentence in train for node in sentence.graph.nodes}
+    for name in amr_corpus.ROLESETS:
+        (data / name).write_text("".join(f"{frame}  ARG0: doer\n" for frame in frames))
+    return data
 
+
+def rebuild(data, *stages, train):
+    folders = ["--data", data, "--work", data.parent / "work", "-o", data.parent / "package"]
+    result = CliRunner().invoke(main, [*stages, *map(str, folders), f"--train={train}"])
     assert result.exit_code == 0, result.output
-    trained = [sentence.id for sentence in formats.read(work / "data/eds/train.mrp")]
-    assert [name for name in trained if name in {s.id for s in renamed}] == ["hike-1"]
-    assert "| Fiction (`sh-spec`) | 1 |" in result.stdout
-    assert {str(w.dtype) for w in load_file(output / "weights.safetensors").values()} == {
-        "torch.float16"
-    }
-    assert Parser.load(output, task="dm").task.name == "dm-derived"
+    return result.stdout
+
+
+def test_the_small_model_is_rebuilt_in_half_precision_without_the_held_out_profiles(data, tmp_path):
+    report = rebuild(data, "corpora", "small", train="--epochs=1 --set=lstm_size=8")
+
+    trained = {sentence.id for sentence in formats.read(tmp_path / "work/data/eds/train.mrp")}
+    others = {sentence.id for sentence in formats.read(data / "extra/redwoods-other.mrp.gz")}
+    assert trained & others == {"hike-1"}
+    assert "| Fiction (`sh-spec`) | 1 |" in report
+    folder = tmp_path / "package/bundled"
+    weights = load_file(folder / "weights.safetensors")
+    assert {str(weight.dtype) for weight in weights.values()} == {"torch.float16"}
+    assert Parser.load(folder, task="dm").parse_text("Owls hoot.").graphbank == "dm"
+
+
+def test_the_large_model_has_three_banks_and_none_of_the_word_lists(
+    data, encoders, tmp_path, monkeypatch
+):
+    encoder = next(iter(encoders.values()))
+    options = f"--epochs=1 --set=lstm_size=8 --set=layer_bands=1 --encoder={encoder}"
+    report = rebuild(data, "corpora", "large", train=options)
+
+    assert "| News: the MRP 2019 sample | 2 |" in report
+    trained, packaged = (model.load(tmp_path / at / "bundled-large") for at in ("work", "package"))
+    assert packaged.names == ["eds", "amr", "dm"]
+    assert trained.tasks[1].pipeline.graphbank.lexicons.frames
+    assert not packaged.tasks[1].pipeline.graphbank.lexicons.frames
+
+    monkeypatch.setitem(packaging.MAX_BYTES, "bundled-large", 1000)
+    with pytest.raises(AmtoolError, match="has room for 1,000"):
+        packaging.package(tmp_path / "work/bundled-large", tmp_path / "package/bundled-large")

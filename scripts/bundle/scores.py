@@ -1,17 +1,19 @@
-"""The model card's table: the bundled model on news, on other domains and on untidy text."""
+"""A model card's tables: a bundled model on news, on other domains and on untidy text."""
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from statistics import mean
 
 from amtool import formats
 from amtool.graph import Sentence
-from amtool.graphbanks.derivation import derive_dm
+from amtool.model import Model, load
 from amtool.parser import Parser
-from amtool.scoring import evaluate
-from scripts.bundle.corpora import HELD_OUT, profile
+from amtool.pipeline import Pipeline
+from amtool.scoring import Options, evaluate
+from scripts.bundle.amr_corpus import TEST_SETS
+from scripts.bundle.eds_corpus import HELD_OUT, profile
 from scripts.bundle.texts import curly, lower_case, unstopped
 
-COLUMNS = {"eds": ("smatch", "edm"), "dm": ("labeled",)}
 STYLES: dict[str, Callable[[Sentence], Sentence]] = {
     "in lower case": lower_case,
     "with curly quotes": curly,
@@ -19,28 +21,53 @@ STYLES: dict[str, Callable[[Sentence], Sentence]] = {
 }
 
 
-def table(model: Path, corpora: Path) -> Iterator[str]:
-    """Lines of Markdown. `corpora` is the folder that `lay_out` wrote."""
-    parsers = {bank: Parser.load(model, task=bank) for bank in COLUMNS}
+def tables(folder: Path, corpora: Path, data: Path) -> Iterator[str]:
+    """Lines of Markdown. `corpora` is the folder that was laid out from `data`."""
+    model = load(folder)
+    yield from _eds_table(model, corpora / "eds")
+    if "amr" in model.names:
+        yield ""
+        yield from _amr_table(model, data)
+
+
+def _eds_table(model: Model, folder: Path) -> Iterator[str]:
+    eds, dm = Parser(model, "eds"), Parser(model, "dm")
+
+    def scores(gold: Sequence[Sentence]) -> list[float]:
+        derived = [Pipeline("dm").derive(sentence) for sentence in gold]
+        return _scores(eds, gold, "smatch", "edm") + _scores(dm, derived, "labeled")
+
+    news, others = (list(formats.read(folder / f"{split}.mrp")) for split in ("test", "test-ood"))
     yield "| Text | Sentences | EDS Smatch | EDS EDM | Derived DM, labelled F |"
     yield "|---|---|---|---|---|"
-    for name, eds in _test_sets(corpora / "eds"):
-        golds = {"eds": eds, "dm": [derive_dm(sentence) for sentence in eds]}
-        cells = [cell for bank in COLUMNS for cell in _scores(parsers[bank], golds[bank], bank)]
-        yield f"| {name} | {len(eds):,} | {' | '.join(cells)} |"
-
-
-def _test_sets(folder: Path) -> Iterator[tuple[str, list[Sentence]]]:
-    news, others = (list(formats.read(folder / f"{split}.mrp")) for split in ("test", "test-ood"))
-    yield "Wall Street Journal, section 21", news
+    yield _row("Wall Street Journal, section 21", news, scores(news))
     for name, style in STYLES.items():
-        yield f"The same, {name}", [style(sentence) for sentence in news]
+        yield _row(f"The same, {name}", news, scores([style(sentence) for sentence in news]))
+    by_profile = []
     for name, domain in HELD_OUT.items():
-        yield f"{domain} (`{name}`)", [s for s in others if profile(s) == name]
-    yield "The questions among those six", [s for s in others if (s.text or "").endswith("?")]
+        gold = [sentence for sentence in others if profile(sentence) == name]
+        by_profile.append(scores(gold))
+        yield _row(f"{domain} (`{name}`)", gold, by_profile[-1])
+    yield _row("The mean of those six", others, list(map(mean, zip(*by_profile, strict=True))))
+    questions = [sentence for sentence in others if (sentence.text or "").endswith("?")]
+    yield _row("The questions among them", questions, scores(questions))
 
 
-def _scores(parser: Parser, gold: Sequence[Sentence], bank: str) -> list[str]:
+def _amr_table(model: Model, data: Path) -> Iterator[str]:
+    parser = Parser(model, "amr")
+    yield "| Text | Sentences | AMR Smatch |"
+    yield "|---|---|---|"
+    for name, file in TEST_SETS.items():
+        gold = list(formats.read(data / file, graphbank="amr"))
+        yield _row(name, gold, _scores(parser, gold, "smatch"))
+
+
+def _scores(parser: Parser, gold: Sequence[Sentence], *metrics: str) -> list[float]:
     parsed = list(parser.parse(gold, graphs=True))
-    totals = evaluate(gold, parsed, bank).totals
-    return [f"{100 * (totals[key].f1 or 0):.1f}" for key in COLUMNS[bank]]
+    bank = parser.pipeline.graphbank.name
+    totals = evaluate(gold, parsed, bank, options=Options(wiki=False)).totals
+    return [100 * (totals[metric].f1 or 0) for metric in metrics]
+
+
+def _row(name: str, sentences: Sequence[Sentence], scores: Sequence[float]) -> str:
+    return f"| {name} | {len(sentences):,} | {' | '.join(f'{score:.1f}' for score in scores)} |"

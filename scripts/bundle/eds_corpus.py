@@ -7,7 +7,7 @@ from random import Random
 
 from amtool import data, formats
 from amtool.graph import Sentence
-from amtool.graphbanks.derivation import derive_dm
+from amtool.pipeline import Pipeline
 from scripts.bundle.texts import plain, restyled
 
 TRAINED = (
@@ -56,4 +56,4 @@ def lay_out(corpora: Path, others: Sequence[Path], target: Path) -> None:
         if not eds.exists():
             formats.write(sentences, eds, format="mrp")
         if not dm.exists():
-            formats.write(map(derive_dm, formats.read(eds)), dm, format="sdp")
+            formats.write(map(Pipeline("dm").derive, formats.read(eds)), dm, format="sdp")

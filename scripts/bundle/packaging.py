@@ -1,0 +1,30 @@
+"""A trained model as the package holds it: in half precision, with only what parsing needs."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from amtool import model
+from amtool.errors import AmtoolError, Location
+from amtool.graphbanks.amr import Amr
+from amtool.graphbanks.amr.aligner import Aligner
+from amtool.graphbanks.amr.lexicons import Lexicons
+from amtool.pipeline import Pipeline
+
+MAX_BYTES = {"bundled": 20_000_000, "bundled-large": 25_000_000}
+
+
+def package(trained: Path, target: Path) -> None:
+    loaded = model.load(trained)
+    tasks = [replace(task, pipeline=_for_parsing(task.pipeline)) for task in loaded.tasks]
+    model.save(replace(loaded, tasks=tasks), target, float16=True)
+    size, limit = sum(file.stat().st_size for file in target.iterdir()), MAX_BYTES[target.name]
+    if size > limit:
+        problem = f"the model takes {size:,} bytes, and the package has room for {limit:,}"
+        raise AmtoolError(problem, Location(str(target)), "make its network smaller")
+
+
+def _for_parsing(pipeline: Pipeline) -> Pipeline:
+    """Training fits the aligner anew, and the word lists are not ours to hand on."""
+    if not isinstance(bank := pipeline.graphbank, Amr):
+        return pipeline
+    return pipeline.with_bank(replace(bank, aligner=Aligner(), lexicons=Lexicons()))
