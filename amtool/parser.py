@@ -76,7 +76,7 @@ class Parser:
     def __init__(
         self, model: Model, task: str | None = None, *, precision: str = "float32"
     ) -> None:
-        derived = Pipeline(task) if task in model.derived else None
+        derived = Pipeline(task) if task and task in model.derived else None
         index = _task_index(model, derived.graphbank.derived_from if derived else task)
         self.model, self.task, self.precision = model, model.tasks[index], precision
         self.pipeline = derived or self.task.pipeline
