@@ -29,6 +29,7 @@ TOP_K = 8  # the best templates, among which those that give one label pool thei
 MAX_TRIED = 200  # templates, before a word falls back on what the rules make of it
 NEARBY = 4  # words on either side, among which the other words of a phrase must be
 CACHED_SLOTS = 2048  # sets of slots, each with a row of penalties
+BLOCK = 256  # rows, whose penalties stay in the processor's cache until they are added
 
 Slots = frozenset[str]
 _ONLY_SILENT = frozenset({SILENT})
@@ -64,8 +65,10 @@ class Lexicon:
     def __reduce__(self) -> tuple[object, ...]:
         return Lexicon, (self.outputs, self.labelling, self.seen_bonus)
 
-    def penalties(self, sentences: Sequence[Sequence[Word]], artificial_root: bool) -> Tensor:
-        """Return (N, supertags): 0 for each supertag or ⊥ that a row may take, and else -inf."""
+    def forbid(
+        self, logits: Tensor, sentences: Sequence[Sequence[Word]], artificial_root: bool
+    ) -> None:
+        """In `logits` (N, supertags), give -inf to each supertag or ⊥ that a row may not take."""
         rows: list[Slots | None] = []
         for words in sentences:
             licensed = list(map(self._slots_of, words))
@@ -79,7 +82,9 @@ class Lexicon:
                 rows.append(None)
         distinct = {slots: number for number, slots in enumerate(dict.fromkeys(rows))}
         table = torch.from_numpy(np.stack(list(map(self._penalties, distinct))))
-        return table.index_select(0, torch.tensor(list(map(distinct.__getitem__, rows))))
+        numbers = torch.tensor(list(map(distinct.__getitem__, rows)))
+        for block, own in zip(logits.split(BLOCK), numbers.split(BLOCK), strict=True):
+            block += table.index_select(0, own)
 
     def choose(
         self, scores: Scores, words: Sequence[Word], rows: Indices, supertags: Indices

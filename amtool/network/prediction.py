@@ -105,7 +105,8 @@ class Predictor(TaskRunner):
             supertags = taggers.supertags(states.tags).cpu()
         with stage("labels"):
             words = list(map(words_of, sentences))
-            logits = supertags.add_(self.lexicon.penalties(words, self.artificial_root)).numpy()
+            self.lexicon.forbid(supertags, words, self.artificial_root)
+        logits = supertags.numpy()
         typings = self.grammar.decode(lengths, arcs, logits, partial(self._score_labels, states))
         del supertags, logits  # the largest array, whose memory is needed next
         with stage("labels"):

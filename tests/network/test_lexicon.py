@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import torch
 
 from amtool.algebra import IGNORED, ROOT, Entry, parse_constant, parse_type
 from amtool.decomposition.templates import expand
@@ -51,8 +52,9 @@ def label(templates, text, supertag="word", step=3.0, **given):
 
 def allowed(text, names=tuple(CONSTANTS), **given):
     words, at = sentence(text)
-    penalties = lexicon(names=names, **given).penalties([words], artificial_root=False)[at]
-    return {name for name, cost in zip(["⊥", *names], penalties, strict=True) if cost == 0}
+    logits = torch.zeros(len(words), 1 + len(names))
+    lexicon(names=names, **given).forbid(logits, [words], artificial_root=False)
+    return {name for name, logit in zip(["⊥", *names], logits[at], strict=True) if logit == 0}
 
 
 def had(word, slot, *labels):
