@@ -11,6 +11,7 @@ from torch.nn.functional import dropout
 from amtool.errors import AmtoolError
 from amtool.network.inputs import RESERVED, TAGS, UNKNOWN, Inputs, InputVocabulary, feature_sizes
 from amtool.network.layout import Layout
+from amtool.network.linear import Linear
 from amtool.network.mixing import Mix
 from amtool.network.pretrained import Transformer
 from amtool.network.vectors import Vectors
@@ -33,7 +34,7 @@ class Spelling(nn.Module):
     def __init__(self, characters: int, size: int) -> None:
         super().__init__()
         self.characters = embedding(characters, CHARACTER_SIZE)
-        self.filters = nn.Linear(CHARACTER_WINDOW * CHARACTER_SIZE, size)
+        self.filters = Linear(CHARACTER_WINDOW * CHARACTER_SIZE, size)
 
     def forward(self, spellings: Tensor) -> Tensor:
         """(W, characters) to (W, size)."""

@@ -8,6 +8,7 @@ from torch.nn.functional import relu_
 
 from amtool.network.embeddings import embedding
 from amtool.network.layout import Layout
+from amtool.network.linear import Linear
 from amtool.network.spans import NodeBatch
 
 
@@ -16,10 +17,10 @@ class PropertyScorer(nn.Module):
 
     def __init__(self, inputs: int, size: int, supertags: int, kinds: int, bundles: int) -> None:
         super().__init__()
-        self.token = nn.Linear(inputs, size)
+        self.token = Linear(inputs, size)
         self.kind = nn.Embedding(kinds, size)
         self.supertag = embedding(supertags, size)
-        self.output = nn.Linear(size, bundles)
+        self.output = Linear(size, bundles)
 
     def forward(
         self, states: Tensor, layout: Layout, supertags: Tensor, nodes: NodeBatch

@@ -6,6 +6,7 @@ from torch.nn.functional import relu_
 
 from amtool.network.embeddings import embedding
 from amtool.network.layout import Layout
+from amtool.network.linear import Linear
 
 _DISTANCE_STEPS = (1, 2, 3, 4, 5, 6, 8, 11, 16, 24, 40)
 DISTANCES = 2 * len(_DISTANCE_STEPS) + 1
@@ -23,9 +24,9 @@ def distances_from(layout: Layout) -> Tensor:
     return distance_class(columns - columns[:, None])[layout.position]
 
 
-def silent(inputs: int, outputs: int) -> nn.Linear:
+def silent(inputs: int, outputs: int) -> Linear:
     """A linear layer that starts at zero, so that its scores start out even."""
-    layer = nn.Linear(inputs, outputs)
+    layer = Linear(inputs, outputs)
     nn.init.zeros_(layer.weight)
     nn.init.zeros_(layer.bias)
     return layer
@@ -36,8 +37,8 @@ class ArcScorer(nn.Module):
 
     def __init__(self, inputs: int, size: int) -> None:
         super().__init__()
-        self.head = nn.Linear(inputs, size)
-        self.dependent = nn.Linear(inputs, size)
+        self.head = Linear(inputs, size)
+        self.dependent = Linear(inputs, size)
         self.query = silent(size, size)
         self.liking = silent(size, 1 + DISTANCES)
         self.scale = size**-0.5
@@ -57,10 +58,10 @@ class LabelScorer(nn.Module):
 
     def __init__(self, inputs: int, size: int, labels: int) -> None:
         super().__init__()
-        self.head = nn.Linear(inputs, size, bias=False)
-        self.dependent = nn.Linear(inputs, size)
+        self.head = Linear(inputs, size, bias=False)
+        self.dependent = Linear(inputs, size)
         self.distance = embedding(DISTANCES, size)
-        self.output = nn.Linear(size, labels)
+        self.output = Linear(size, labels)
 
     def forward(
         self, states: Tensor, layout: Layout, rows: Tensor | slice, heads: Tensor
@@ -82,8 +83,8 @@ class LabelScorer(nn.Module):
 class SupertagScorer(nn.Module):
     def __init__(self, inputs: int, size: int, supertags: int) -> None:
         super().__init__()
-        self.hidden = nn.Linear(inputs, size)
-        self.output = nn.Linear(size, supertags)
+        self.hidden = Linear(inputs, size)
+        self.output = Linear(size, supertags)
 
     def forward(self, states: Tensor) -> Tensor:
         """(N, inputs) to (N, supertags)."""
@@ -96,10 +97,10 @@ class LexicalScorer(nn.Module):
 
     def __init__(self, inputs: int, size: int, supertags: int, templates: int) -> None:
         super().__init__()
-        self.hidden = nn.Linear(inputs, size)
+        self.hidden = Linear(inputs, size)
         self.supertag = nn.Embedding(supertags, size)
         nn.init.zeros_(self.supertag.weight)
-        self.output = nn.Linear(size, templates)
+        self.output = Linear(size, templates)
 
     def forward(self, states: Tensor, supertags: Tensor) -> Tensor:
         """(L, inputs) and (L,) to (L, templates), for the L rows that have a lexical node."""

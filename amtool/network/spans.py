@@ -19,6 +19,7 @@ from amtool.decoding.table import BOTTOM
 from amtool.network.embeddings import embedding
 from amtool.network.inputs import Indices
 from amtool.network.layout import Layout
+from amtool.network.linear import Linear
 from amtool.network.outputs import UNKNOWN_KIND, OutputVocabulary, node_kinds
 from amtool.network.scorers import DISTANCES, distances_from, silent
 
@@ -118,10 +119,10 @@ class SpanScorer(nn.Module):
     def __init__(self, inputs: int, size: int, supertags: int, kinds: int) -> None:
         super().__init__()
         self.key_size = max(size // 3, 1)
-        self.token = nn.Linear(inputs, size)
+        self.token = Linear(inputs, size)
         self.kind = nn.Embedding(kinds, size)
         self.supertag = embedding(supertags, size)
-        self.keys = nn.Linear(inputs, 2 * self.key_size)
+        self.keys = Linear(inputs, 2 * self.key_size)
         self.queries = silent(size, 2 * (self.key_size + DISTANCES + OUTSIDE))
 
     def forward(
