@@ -36,4 +36,4 @@ class Mix(nn.Module):
         device = self.weights.device
         features = self.tuned or self.cache or self.transformer.to(device)
         bands = features(sentences).to(device, self.weights.dtype)
-        return self.scale * (self.weights.softmax(0) @ bands)
+        return self.scale * (self.weights.softmax(0)[:, None] * bands).sum(1)  # quicker than `@`
