@@ -19,7 +19,7 @@ HERE = Path(__file__).parent
 REDWOODS = "extra/redwoods-*.mrp.gz"
 DM_WEIGHT = 0.35  # the encoder learns most of what DM needs from EDS
 AMR_WEIGHT = 2  # EDS has over twice its tokens
-CONTINUED = ("--epochs=7", "--set=learning_rate=0.002")  # for weights that are trained already
+CONTINUED = ("--epochs=5", "--set=learning_rate=0.002")  # for weights that are trained already
 
 
 @dataclass(frozen=True)
