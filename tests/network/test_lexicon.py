@@ -242,6 +242,11 @@ def test_a_mark_of_punctuation_has_only_what_it_had_in_training():
     assert label(["_$LOWER$_v_1"], "owls *,* cats", usage=usage) == "_and_c"
 
 
+def test_a_hyphen_is_no_noun_and_no_name():
+    usage = Usage({"-": {"": [], "word": ["_->/nn_u_unknown"], "closed pron": []}})
+    assert allowed("a 12 *-* mile walk", usage=usage) == {"⊥", "pron"}
+
+
 def test_a_rank_or_a_denominator_is_no_day():
     assert "dofm" in EDS.slots(sentence("the third")[0][1], set())
     assert "dofm" not in EDS.slots(sentence("one third")[0][1], set())

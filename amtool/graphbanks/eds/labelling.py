@@ -87,7 +87,9 @@ class EdsLabelling(Labelling):
         slots = {WORD, *had, *_COPYING}
         if word.lower not in tables.DENOMINATORS:  # the *a* of *a half* is none by itself
             slots.discard("fraction")
-        if word.lower in ("-", "/"):
+        if word.lower == "-":
+            slots -= {WORD, *_COPYING}
+        elif word.lower == "/":  # which may be *per* or *and*
             slots -= _COPYING
         elif is_no_name(word, as_name="named" in had, as_word=bool({WORD, _QUANTIFIER} & had)):
             slots -= {"named", "named_n"}
