@@ -124,6 +124,21 @@ def test_a_phrases_label_needs_its_other_words():
 
 
 @pytest.mark.parametrize(
+    ("stem", "whole", "other"),
+    [
+        ("self-interest", "his self - *interest*", "his *interest*"),
+        ("online", "put on *line*", "a long *line*"),
+        ("backyard", "the *back* yard", "the *back* door"),
+    ],
+)
+def test_a_compounds_label_needs_its_other_part(stem, whole, other):
+    word, compound = whole.split("*")[1], f"_{stem}_n_1"
+    templates, usage = [compound, "_$LEMMA$_n_1"], had(word, "word", compound)
+    assert label(templates, whole, usage=usage) == compound
+    assert label(templates, other, usage=usage) == f"_{word}_n_1"
+
+
+@pytest.mark.parametrize(
     ("text", "supertags"),
     [
         ("the *oven*", {"word", "named"}),

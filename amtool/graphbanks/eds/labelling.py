@@ -45,6 +45,7 @@ _PREFIXES = {
 _PREFIX_STARTS = tuple(_PREFIXES.values())
 # Phrases that the grammar also finds where some of their words are not written.
 _ELLIPTICAL = ("_in+order+to_x", "_how+about_x", "_had+better_v_qmodal", "_what+is+more_a_1")
+_CLIPPED = ("automobile", "okay", "photograph", "telephone")  # which a part of them stands for
 _CLASSES: dict[str, WordClass] = {"n": "noun", "v": "verb", "a": "adj"}
 _PREDICATE = re.compile(r"_(?P<stem>.+?)(?P<rest>/\w+_u_unknown|_(?P<pos>[a-z])(?:_[^_]*)?)")
 
@@ -152,9 +153,10 @@ class EdsLabelling(Labelling):
         return f"_{stem}{predicate['rest']}" if stem else None
 
     def companions(self, label: str, word: Word) -> Sequence[str]:
-        if label in _ELLIPTICAL or word.value or self.stem(label) == word.lower:
+        stem = self.stem(label)
+        if label in _ELLIPTICAL or word.value or stem in (word.lower, word.token.replacement):
             return ()
-        parts = re.split("[+_]", self.stem(label))
+        parts = _words_in(stem, word.lower) if label.startswith("_") else re.split("[+_]", stem)
         own = [part for part in parts if part[:3] == word.lower[:3]]
         return [part for part in parts if part not in (*own, "and", "")] if own else ()
 
@@ -229,6 +231,21 @@ def _slots_of_value(word: Word, value: Value, had: Set[str]) -> Set[str]:
         if "named" in had and word.token.form.istitle():  # as in "the Third World"
             slots.add("named")
     return slots
+
+
+def _words_in(stem: str, spelling: str) -> list[str]:
+    """The words of a predicate's stem. A solid one is split only at a word of this spelling.
+
+    >>> _words_in("self-service", "service"), _words_in("online", "line"), _words_in("okay", "ok")
+    (['self', 'service'], ['on', 'line'], ['okay'])
+    """
+    parts = re.split("[-+_/]", stem)
+    before, found, after = stem.partition(spelling)
+    if len(parts) > 1 or not found or stem in _CLIPPED:
+        return parts
+    if before and not after:
+        return [before, found]
+    return [found, after] if not before and len(after) > 1 and is_english_form(after) else parts
 
 
 def _spells_name(constant: str, word: Word) -> bool:
