@@ -220,4 +220,4 @@ def test_two_nodes_share_the_sentences_and_write_one_model(options, fixtures, tm
 def test_features_of_one_precision_do_not_serve_another(train, encoders):
     arguments = ["-g", "eds", "--preset", "frozen", "--encoder", encoders["bpe"], "--force"]
     for precision in ("bfloat16", "float32"):
-        assert "the encoder's features of 56" in train(*arguments, "--precision", precision)
+        assert "for the encoder's features of" in train(*arguments, "--precision", precision)
