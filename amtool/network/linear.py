@@ -19,4 +19,4 @@ class Linear(nn.Linear):
             return super().forward(input)
         rows = input.flatten(0, -2)
         padded = pad(rows.to(torch.get_autocast_dtype("cpu")), (0, 0, 0, -len(rows) % ROW_STEP))
-        return super().forward(padded)[: len(rows)].unflatten(0, input.shape[:-1])
+        return super().forward(padded)[: len(rows)].view(*input.shape[:-1], self.out_features)

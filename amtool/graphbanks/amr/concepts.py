@@ -8,7 +8,14 @@ from collections import Counter
 from itertools import chain
 
 from amtool.graphbanks.amr.draft import UNKNOWN, constant, is_constant
-from amtool.graphbanks.amr.english import ACTION_ENDINGS, NEGATIVE_ENDINGS, is_frame, without_sense
+from amtool.graphbanks.amr.english import (
+    ACTION_ENDINGS,
+    GRAMMAR_WORDS,
+    MIN_STEM,
+    NEGATIVE_ENDINGS,
+    is_frame,
+    without_sense,
+)
 from amtool.graphbanks.amr.lexicons import Lexicons
 from amtool.graphbanks.amr.memory import Memory
 from amtool.graphbanks.amr.spelling import (
@@ -41,12 +48,16 @@ class Concepts:
     def choose(self, predicted: str, word: Word, *, has_arguments: bool) -> str:
         """Return the label that a word is to have, given the licensed one that was `predicted`.
 
-        Only a copy of the word that training does not bear out is replaced, and only by another
-        label that the word licenses.
+        Only a stray label, or a copy of the word that training does not bear out, is replaced, and
+        only by another label that the word licenses.
         """
         form, lemma = word.lower, lemma_of(word)
         is_ruled = word.kind in ("negator", "number")
-        if is_ruled or is_constant(predicted) or not spells(predicted, word):
+        if is_ruled or is_constant(predicted):
+            return predicted
+        if self._is_stray(predicted, word):
+            predicted = lemma
+        elif not spells(predicted, word):
             return predicted
         is_letter = predicted == form and len(form) == 1 and form.isalpha()  # "5 m" is no "I'm"
         if is_letter or predicted in self.labels.get(form, ()):
@@ -71,6 +82,14 @@ class Concepts:
         """The concept of a named thing, which is never a copy of its name."""
         return predicted if predicted in self.kinds else next(iter(self.kinds), "thing")
 
+    def _is_stray(self, label: str, word: Word) -> bool:
+        """Whether a word had a label just once and has nothing of it, as by a wrong alignment."""
+        if self.labels.get(word.lower, {}).get(label) != 1 or not word.lower.isalpha():
+            return False
+        is_akin = any(base[:MIN_STEM] in label for base in bases(word.lower))
+        is_explained = is_akin or label in triggered(word) or spells_positive(label, word)
+        return not is_explained and word.lower not in GRAMMAR_WORDS
+
     def _seen(self, word: Word, lemma: str) -> list[str]:
         """The concepts of a word or its lemma in training, less any that would change its sense."""
         own = self.labels.get(word.lower)
@@ -78,6 +97,7 @@ class Concepts:
             label
             for label in own or self.labels.get(lemma, {})
             if not (is_constant(label) or label == UNKNOWN or spells_positive(label, word))
+            and not self._is_stray(label, word)
             and not (
                 is_misprint(label, word) or is_opposite(label, word) or other_words(label, word)
             )

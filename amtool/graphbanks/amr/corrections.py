@@ -1,8 +1,9 @@
 """Correct a predicted tree where the words leave no doubt.
 
 The labels are licensed, but the network still attaches them, and the decoder drops a word that it
-cannot attach. So rules give each value its role (`quantities`), each name its words (`naming`) and
-each negator its concept (`negation`). A tree that needs no correction stays as it is.
+cannot attach. So rules give each value its role (`quantities`), each name its words (`naming`),
+each negator its concept (`negation`) and each question what it asks for (`questions`). A tree that
+needs no correction stays as it is.
 """
 
 from collections.abc import Sequence
@@ -19,6 +20,7 @@ from amtool.graphbanks.amr.memory import Memory
 from amtool.graphbanks.amr.naming import correct_names
 from amtool.graphbanks.amr.negation import correct_negations
 from amtool.graphbanks.amr.quantities import correct_values
+from amtool.graphbanks.amr.questions import correct_questions
 from amtool.text.words import ESSENTIAL, words_of
 
 
@@ -40,6 +42,7 @@ def corrected(tree: Tree, tokens: Sequence[Token], rules: Rules, memory: Memory)
         correct_values(editor, words)
         correct_names(editor, words, memory)
         correct_negations(editor, words)
+        correct_questions(editor, words)
         return decompose(editor.graph(), tokens, rules) if editor.is_changed else tree
     except AlgebraError:  # too large to decompose
         return tree

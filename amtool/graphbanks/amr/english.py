@@ -28,6 +28,9 @@ BEFORE_TIMES = frozenset(_TABLE["before_times"].split())
 SHORT_STEMS = frozenset(_TABLE["short_stems"].split())
 UNDERIVED = frozenset(_TABLE["underived"].split())
 BEFORE_NAMES = frozenset(_TABLE["before_names"].split())
+AUXILIARIES = frozenset(_TABLE["auxiliaries"].split())
+ASKED_ROLES: Mapping[str, str] = _TABLE["asked_roles"]
+DEMONYM_ENDINGS: tuple[str, ...] = tuple(_TABLE["demonym_endings"])
 OPEN_CONCEPTS = frozenset(_TABLE["open_concepts"].split())
 ENDINGS: Mapping[str, tuple[str, ...]] = {
     concept: tuple(endings) for concept, endings in _TABLE["endings"].items()

@@ -1,13 +1,16 @@
 """What a parser remembers of its training set, to complete the trees that it predicts."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from amtool.graph import AlignedGraph, Token
+from amtool.graphbanks.amr.english import DEMONYM_ENDINGS
 from amtool.graphbanks.amr.mentions import antecedents
-from amtool.graphbanks.amr.names import Name, spelled
+from amtool.graphbanks.amr.names import Name, letters, spelled
 from amtool.graphbanks.amr.restoration import name_tokens
+from amtool.text.inflection import wordnet
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,26 @@ class Memory:
         if text not in self.names and (text.islower() or text.isupper()):
             text = text.title()
         known = Name.parse(self.names.get(text))
-        return known or Name(words, "-" if self.links_names else None)
+        if known and _is_form_of(known.words, words):
+            return known
+        return Name(words, "-" if self.links_names else None)
+
+
+def _is_form_of(name: Sequence[str], written: Sequence[str]) -> bool:
+    """Whether words may stand for a name, or only did so through a slip of the corpus.
+
+    >>> [_is_form_of(["France"], [word]) for word in ("FRANCE", "France's", "French", "Franz")]
+    [True, True, True, False]
+    """
+    spelling, last = letters("".join(name)), written[-1].lower()
+    singular = re.sub(r"(?:['’]s?|(?<=[A-Z\d])s)$", "", "".join(written))
+    if spelling in (letters("".join(written)), letters(singular)):
+        return True
+    adjective = last if last in wordnet("adj") else last.removesuffix("s")
+    has_shape = adjective.endswith(DEMONYM_ENDINGS) or adjective.startswith(spelling)
+    is_demonym = has_shape and adjective in wordnet("adj")
+    is_part = last in map(str.lower, name)
+    return is_demonym and not is_part and (len(written) == 1 or written[0] == name[0])
 
 
 def _usual(names: Counter[Name]) -> Name:

@@ -9,8 +9,13 @@ import smatch
 from amtool import formats
 from amtool.algebra import APP, IGNORED, MOD, NO_HEAD, ROOT, Entry, edge_label, term_type
 from amtool.errors import AlgebraError
-from amtool.graph import Sentence
+from amtool.graph import Sentence, Token
+from amtool.graphbanks.amr.concepts import Concepts
+from amtool.graphbanks.amr.lexicons import Lexicons
+from amtool.graphbanks.amr.memory import Memory
+from amtool.graphbanks.amr.names import Name
 from amtool.pipeline import postprocess
+from amtool.text.words import words_of
 from tests.graphbanks.amr.conftest import trained
 
 
@@ -175,3 +180,40 @@ def test_any_tree_gives_a_connected_graph_that_other_tools_read(fitted, trees, t
 def test_a_tree_with_no_graph_gives_the_empty_amr():
     sentence = Sentence(text="", tokens=(), tree=(), graphbank="amr")
     assert labels(postprocess(sentence).graph) == ["amr-empty"]
+
+
+@pytest.mark.parametrize(
+    ("written", "remembered", "is_taken"),
+    [
+        ("Dutch", "Netherlands", True),
+        ("Kenyans", "Kenya", True),
+        ("North Korean", "North Korea", True),
+        ("congressional", "Congress", True),
+        ("DVDs", "DVD", True),
+        ("youtube", "YouTube", True),
+        ("Gambia", "Ghana", False),
+        ("Edgar", "Kent County", False),
+        ("Roberts", "Robert", False),
+        ("Black", "Ada Black", False),
+    ],
+)
+def test_a_name_is_never_swapped_for_another_that_it_was_aligned_with(
+    written, remembered, is_taken
+):
+    words, known = tuple(written.split()), Name(tuple(remembered.split()), "Link")
+    assert Memory({written: str(known)}).name(words) == (known if is_taken else Name(words))
+
+
+@pytest.mark.parametrize(
+    ("form", "had", "expected"),
+    [
+        ("cobalt", {"mayor": 1}, "cobalt"),
+        ("cobalt", {"mayor": 1, "metal": 2}, "metal"),
+        ("medic", {"doctor": 2}, "doctor"),
+        ("oceanic", {"ocean": 1}, "ocean"),
+    ],
+)
+def test_a_label_that_a_word_had_just_once_must_be_akin_to_it(form, had, expected):
+    concepts = Concepts(Memory(labels={form: had}), Lexicons())
+    [word] = words_of([Token(form, lemma=form)])
+    assert concepts.choose(next(iter(had)), word, has_arguments=False) == expected

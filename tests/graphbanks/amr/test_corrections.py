@@ -141,3 +141,22 @@ def test_a_doer_is_not_its_deed(check):
     check("The baker", "(b / bake-01)", "(b / baker)")
     person = "(p / person :ARG0-of (b / bake-01))"
     check("The baker", person, person)
+
+
+@pytest.mark.parametrize(
+    ("text", "parsed", "asked"),
+    [
+        ("When did she sing?", ":polarity (u / amr-unknown)", ":time (u / amr-unknown)"),
+        ("Where did she sing?", "", ":location (u / amr-unknown)"),
+        ("how did she sing", "", ":manner (u / amr-unknown)"),
+        ("Why did she sing?", "", ":ARG1-of (c / cause-01 :ARG0 (u / amr-unknown))"),
+        ("When she sang", "", ""),
+    ],
+)
+def test_a_question_keeps_what_it_asks_for(amr, text, parsed, asked):
+    graph = "(l / sing-01 :ARG0 (s / she) {})".format
+    statement = text.replace(text.split()[0], "Then")
+    tree = UNTRAINED.decompose(amr(statement, graph(parsed))).sentence.tree
+    sentence = replace(UNTRAINED.tokenize(Sentence(text=text)), tree=tree)
+    found = postprocess(UNTRAINED.graphbank.complete(sentence)).graph
+    assert UNTRAINED.graphbank.is_same(amr(text, graph(asked)).graph, found, ()), found
