@@ -1,8 +1,9 @@
 """A model card's tables: a bundled model on news, on other domains and on untidy text."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from statistics import mean
+from typing import NamedTuple
 
 from amtool import formats
 from amtool.graph import Sentence
@@ -21,6 +22,15 @@ STYLES: dict[str, Callable[[Sentence], Sentence]] = {
 }
 
 
+class Parses(NamedTuple):
+    """One sentence's gold and parsed graphs in both banks."""
+
+    gold_eds: Sentence
+    eds: Sentence
+    gold_dm: Sentence
+    dm: Sentence
+
+
 def tables(folder: Path, corpora: Path, data: Path) -> Iterator[str]:
     """Lines of Markdown. `corpora` is the folder that was laid out from `data`."""
     model = load(folder)
@@ -31,26 +41,28 @@ def tables(folder: Path, corpora: Path, data: Path) -> Iterator[str]:
 
 
 def _eds_table(model: Model, folder: Path) -> Iterator[str]:
-    eds, dm = Parser(model, "eds"), Parser(model, "dm")
+    eds, dm, derive = Parser(model, "eds"), Parser(model, "dm"), Pipeline("dm").derive
 
-    def scores(gold: Sequence[Sentence]) -> list[float]:
-        derived = [Pipeline("dm").derive(sentence) for sentence in gold]
-        return _scores(eds, gold, "smatch", "edm") + _scores(dm, derived, "labeled")
+    def parse(gold: Sequence[Sentence]) -> list[Parses]:
+        derived, graphs = list(map(derive, gold)), _parsed(eds, gold)
+        # A derived bank's parser would run the network again, for the same EDS.
+        reduced = map(derive, graphs) if "dm" in model.derived else _parsed(dm, derived)
+        return list(map(Parses, gold, graphs, derived, reduced))
 
     news, others = (list(formats.read(folder / f"{split}.mrp")) for split in ("test", "test-ood"))
     yield "| Text | Sentences | EDS Smatch | EDS EDM | Derived DM, labelled F |"
     yield "|---|---|---|---|---|"
-    yield _row("Wall Street Journal, section 21", news, scores(news))
+    yield _row("Wall Street Journal, section 21", len(news), _eds_scores(parse(news)))
     for name, style in STYLES.items():
-        yield _row(f"The same, {name}", news, scores([style(sentence) for sentence in news]))
-    by_profile = []
+        yield _row(f"The same, {name}", len(news), _eds_scores(parse(list(map(style, news)))))
+    held_out, by_profile = parse(others), []
     for name, domain in HELD_OUT.items():
-        gold = [sentence for sentence in others if profile(sentence) == name]
-        by_profile.append(scores(gold))
-        yield _row(f"{domain} (`{name}`)", gold, by_profile[-1])
-    yield _row("The mean of those six", others, list(map(mean, zip(*by_profile, strict=True))))
-    questions = [sentence for sentence in others if (sentence.text or "").endswith("?")]
-    yield _row("The questions among them", questions, scores(questions))
+        own = [parses for parses in held_out if profile(parses.gold_eds) == name]
+        by_profile.append(_eds_scores(own))
+        yield _row(f"{domain} (`{name}`)", len(own), by_profile[-1])
+    yield _row("The mean of those six", len(others), map(mean, zip(*by_profile, strict=True)))
+    questions = [parses for parses in held_out if (parses.gold_eds.text or "").endswith("?")]
+    yield _row("The questions among them", len(questions), _eds_scores(questions))
 
 
 def _amr_table(model: Model, data: Path) -> Iterator[str]:
@@ -59,15 +71,24 @@ def _amr_table(model: Model, data: Path) -> Iterator[str]:
     yield "|---|---|---|"
     for name, file in TEST_SETS.items():
         gold = list(formats.read(data / file, graphbank="amr"))
-        yield _row(name, gold, _scores(parser, gold, "smatch"))
+        yield _row(name, len(gold), _scores(gold, _parsed(parser, gold), "amr", "smatch"))
 
 
-def _scores(parser: Parser, gold: Sequence[Sentence], *metrics: str) -> list[float]:
-    parsed = list(parser.parse(gold, graphs=True))
-    bank = parser.pipeline.graphbank.name
+def _parsed(parser: Parser, gold: Sequence[Sentence]) -> list[Sentence]:
+    return list(parser.parse(gold, graphs=True))
+
+
+def _eds_scores(parses: Sequence[Parses]) -> list[float]:
+    eds = _scores([p.gold_eds for p in parses], [p.eds for p in parses], "eds", "smatch", "edm")
+    return eds + _scores([p.gold_dm for p in parses], [p.dm for p in parses], "dm", "labeled")
+
+
+def _scores(
+    gold: Sequence[Sentence], parsed: Sequence[Sentence], bank: str, *metrics: str
+) -> list[float]:
     totals = evaluate(gold, parsed, bank, options=Options(wiki=False)).totals
     return [100 * (totals[metric].f1 or 0) for metric in metrics]
 
 
-def _row(name: str, sentences: Sequence[Sentence], scores: Sequence[float]) -> str:
-    return f"| {name} | {len(sentences):,} | {' | '.join(f'{score:.1f}' for score in scores)} |"
+def _row(name: str, sentences: int, scores: Iterable[float]) -> str:
+    return f"| {name} | {sentences:,} | {' | '.join(f'{score:.1f}' for score in scores)} |"
