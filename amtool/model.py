@@ -99,6 +99,13 @@ def is_model(folder: Path) -> bool:
         return False
 
 
+def names_in(folder: Path) -> list[str]:
+    """The `names` of the model in a folder, without loading it."""
+    with _reading(folder / CONFIG):
+        config = _json(folder, CONFIG)
+        return [*(task["name"] for task in config["tasks"]), *config.get("derived", ())]
+
+
 def save(model: Model, folder: Path, *, float16: bool = False) -> None:
     """Write the model in place of any other. Whenever this stops, one of the two loads.
 

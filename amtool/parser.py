@@ -20,7 +20,7 @@ from amtool.errors import AmtoolError, plural
 from amtool.graph import Graph, Sentence
 from amtool.graphbanks import GRAPHBANKS
 from amtool.locating import bundled_models, find_model
-from amtool.model import Model, load
+from amtool.model import Model, load, names_in
 from amtool.network.attachment import Attacher
 from amtool.network.devices import find_device
 from amtool.network.lanes import Lanes, Predict
@@ -246,13 +246,14 @@ def _tasks_called(model: Model, name: str | None) -> list[int]:
 
 
 def _bundled_task(model: Model, name: str | None) -> str:
-    """The task to take of the bundled model. For one that it lacks, say how to get a model."""
+    """The task to take of a bundled model. For one that it lacks, say how to get a model."""
     name = name or BUNDLED_TASK
     if _tasks_called(model, name) or name in model.derived:
         return name
-    folder, remedies = shlex.quote(f"models/{name}"), []
+    others = [other for other, folder in bundled_models().items() if name in names_in(folder)]
     if Path("models", name).is_dir():
-        remedies.append(f"give -m {folder}")
+        others.append(shlex.quote(f"models/{name}"))
+    remedies = [f"give -m {other}" for other in others]
     if name.partition("-")[0] in GRAPHBANKS:
         command = f"amtool train -g {shlex.quote(name)} --data DIR"
         remedies.append(f"train a model with `{command}` and name it with -m")

@@ -76,7 +76,7 @@ def load(
     device: str = "auto",
     precision: str = "float32",
 ) -> Parser:
-    """Load the bundled model, a model folder, or one from the Hugging Face Hub (`owner/name`).
+    """Load a model: `bundled` (the default), `bundled-large`, a folder, or a Hub id.
 
     `graphbank` chooses among the tasks of a model that has several. `device` is auto, cpu, cuda,
     cuda:N or mps. `precision` is float32, bfloat16 or int8.

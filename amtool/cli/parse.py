@@ -17,7 +17,7 @@ from amtool.settings import BATCH_SIZE
     "-m",
     "--model",
     metavar="MODEL",
-    help="A model folder, or a Hub id such as owner/name.  [default: the bundled model]",
+    help="bundled, bundled-large, a model folder, or a Hub id.  [default: bundled]",
 )
 @click.option(
     "-g",
@@ -25,7 +25,7 @@ from amtool.settings import BATCH_SIZE
     "task",
     metavar="NAME",
     type=str.lower,
-    help="The model's task.  [default: eds for the bundled model]",
+    help="The model's task.  [default: eds for the bundled models]",
 )
 @options.output
 @options.output_format
@@ -74,6 +74,7 @@ def command(
     \b
     Examples:
       echo "The shy cat wants to eat." | amtool parse --to penman
+      amtool parse book.txt -m bundled-large -g amr -o book.amr
       amtool parse test.mrp.gz -m models/eds -o parsed.mrp
       amtool parse corpus.txt -g dm --jobs 8 --skip-invalid -o corpus.sdp.gz
     """

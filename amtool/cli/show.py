@@ -63,7 +63,7 @@ def _ranges(ctx: click.Context, param: click.Parameter, values: Sequence[str]) -
     "-m",
     "--model",
     metavar="MODEL",
-    help="Parse with this model folder or Hub id.  [default for text: the bundled model]",
+    help="Parse with bundled-large, a model folder or a Hub id.  [default for text: bundled]",
 )
 @options.output
 @click.option(
