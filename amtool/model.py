@@ -233,7 +233,8 @@ def _stored(weight: Tensor, float16: bool) -> Tensor:
 
 
 def _encoded(data: object, indent: int | None = None) -> bytes:
-    return (json.dumps(data, indent=indent) + "\n").encode()
+    separators = None if indent else (",", ":")
+    return (json.dumps(data, indent=indent, separators=separators) + "\n").encode()
 
 
 def _json(folder: Path, name: str) -> Any:

@@ -10,7 +10,7 @@ import click
 
 from amtool.errors import AmtoolError
 from amtool.locating import BUNDLED
-from scripts.bundle.stages import STAGES, Build
+from scripts.bundle.stages import LESSONS, STAGES, Build
 
 PATH = click.Path(path_type=Path)
 
@@ -20,12 +20,21 @@ PATH = click.Path(path_type=Path)
 @click.option("--data", type=PATH, default="data", help="The corpora that docs/model.md lists.")
 @click.option("--work", type=PATH, default="runs/bundle", show_default=True)
 @click.option("-o", "--output", type=PATH, default=BUNDLED.parent, help="[default: the package]")
+@click.option("--lessons", default=LESSONS, show_default=True, help="Of 500 raw sentences each.")
+@click.option("-j", "--jobs", default=2, show_default=True, help="Processes that parse them.")
 @click.option("--init", metavar="MODEL", help="Let the small model go on from these weights.")
 @click.option("--train", "options", default="", metavar="OPTIONS", help="More for `amtool train`.")
 def main(
-    stages: tuple[str, ...], data: Path, work: Path, output: Path, init: str | None, options: str
+    stages: tuple[str, ...],
+    data: Path,
+    work: Path,
+    output: Path,
+    lessons: int,
+    jobs: int,
+    init: str | None,
+    options: str,
 ) -> None:
-    build = Build(data, work, output, init, shlex.split(options))
+    build = Build(data, work, output, lessons, jobs, init, shlex.split(options))
     try:
         for name, stage in STAGES.items():
             if name in stages or not stages:

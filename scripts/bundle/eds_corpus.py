@@ -1,4 +1,4 @@
-"""The bundled model's corpora: the Wall Street Journal and the other Redwoods treebanks."""
+"""The bundled models' EDS: the Wall Street Journal and the other Redwoods treebanks."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
@@ -7,7 +7,6 @@ from random import Random
 
 from amtool import data, formats
 from amtool.graph import Sentence
-from amtool.pipeline import Pipeline
 from scripts.bundle.texts import plain, restyled
 
 TRAINED = (
@@ -33,7 +32,7 @@ def profile(sentence: Sentence) -> str:
 
 
 def lay_out(corpora: Path, others: Sequence[Path], target: Path) -> None:
-    """Write the tasks eds and dm-derived. The held-out profiles are their test-ood."""
+    """Write the task eds into the folder `target`. The held-out profiles are its test-ood."""
 
     def journal(split: str) -> Iterator[Sentence]:
         return data.read(data.find(corpora, "eds", split), "eds")
@@ -49,11 +48,7 @@ def lay_out(corpora: Path, others: Sequence[Path], target: Path) -> None:
         "test": journal("test"),
         "test-ood": redwoods(HELD_OUT),
     }
+    target.mkdir(parents=True, exist_ok=True)
     for split, sentences in splits.items():
-        eds, dm = target / "eds" / f"{split}.mrp", target / "dm-derived" / f"{split}.sdp"
-        for path in (eds, dm):
-            path.parent.mkdir(parents=True, exist_ok=True)
-        if not eds.exists():
-            formats.write(sentences, eds, format="mrp")
-        if not dm.exists():
-            formats.write(map(Pipeline("dm").derive, formats.read(eds)), dm, format="sdp")
+        if not (path := target / f"{split}.mrp").exists():
+            formats.write(sentences, path, format="mrp")

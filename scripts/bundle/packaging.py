@@ -13,10 +13,9 @@ from amtool.pipeline import Pipeline
 MAX_BYTES = {"bundled": 20_000_000, "bundled-large": 25_000_000}
 
 
-def package(trained: Path, target: Path) -> None:
-    loaded = model.load(trained)
-    tasks = [replace(task, pipeline=_for_parsing(task.pipeline)) for task in loaded.tasks]
-    model.save(replace(loaded, tasks=tasks), target, float16=True)
+def package(trained: model.Model, target: Path) -> None:
+    tasks = [replace(task, pipeline=_for_parsing(task.pipeline)) for task in trained.tasks]
+    model.save(replace(trained, tasks=tasks), target, float16=True)
     size, limit = sum(file.stat().st_size for file in target.iterdir()), MAX_BYTES[target.name]
     if size > limit:
         problem = f"the model takes {size:,} bytes, and the package has room for {limit:,}"
