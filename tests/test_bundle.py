@@ -1,3 +1,4 @@
+import gzip
 from dataclasses import replace
 
 import pytest
@@ -8,7 +9,7 @@ from amtool import formats, model
 from amtool.errors import AmtoolError
 from amtool.graph import Graph, Node, Sentence, Span
 from amtool.parser import Parser
-from scripts.bundle import amr_corpus, packaging, texts
+from scripts.bundle import amr_corpus, packaging, teaching, texts
 from scripts.bundle.__main__ import main
 from scripts.bundle.eds_corpus import HELD_OUT
 
@@ -113,6 +114,10 @@ def data(fixtures, tmp_path):
         write([train[number % len(train)]], name, "penman")
     for name in {*amr_corpus.TEST_SETS.values(), f"{amr_corpus.PRINCE}/dev.amr"}:
         write(dev[:2], name, "penman")
+    (data / "text").mkdir()
+    for name in teaching.SHARES:
+        text = f"Owls read {name}.\n{'word ' * 60}\n"
+        (data / f"text/{name}.txt.gz").write_bytes(gzip.compress(text.encode()))
     (data / "lexicons").mkdir()
     frames = {node.label for sentence in train for node in sentence.graph.nodes}
     for name in amr_corpus.ROLESETS:
@@ -127,32 +132,37 @@ def rebuild(data, *stages, train):
     return result.stdout
 
 
-def test_the_small_model_is_rebuilt_in_half_precision_without_the_held_out_profiles(data, tmp_path):
-    report = rebuild(data, "corpora", "small", train="--epochs=1 --set=lstm_size=8")
+def test_the_large_model_is_rebuilt_and_teaches_the_small_one(
+    data, encoders, tmp_path, monkeypatch
+):
+    tiny = "--epochs=2 --set=lstm_size=8"
+    encoder = next(iter(encoders.values()))
+    large_report = rebuild(
+        data, "corpora", "large", train=f"{tiny} --set=layer_bands=1 --encoder={encoder}"
+    )
+    small_report = rebuild(data, "teach", "small", "--lessons=1", "--jobs=1", train=tiny)
 
     trained = {sentence.id for sentence in formats.read(tmp_path / "work/data/eds/train.mrp")}
     others = {sentence.id for sentence in formats.read(data / "extra/redwoods-other.mrp.gz")}
     assert trained & others == {"hike-1"}
-    assert "| Fiction (`sh-spec`) | 1 |" in report
-    folder = tmp_path / "package/bundled"
-    weights = load_file(folder / "weights.safetensors")
-    assert {str(weight.dtype) for weight in weights.values()} == {"torch.float16"}
-    assert Parser.load(folder, task="dm").parse_text("Owls hoot.").graphbank == "dm"
+    for task in teaching.TASKS:
+        [lesson] = teaching.taught(tmp_path / "work/taught", task)
+        taught = [sentence.text for sentence in formats.read(lesson)]
+        assert taught == [f"Owls read {name}." for name in teaching.SHARES]
 
+    for name, report in (("bundled-large", large_report), ("bundled", small_report)):
+        assert "| Fiction (`sh-spec`) | 1 |" in report
+        assert "| News: the MRP 2019 sample | 2 |" in report
+        folder = tmp_path / "package" / name
+        weights = load_file(folder / "weights.safetensors")
+        assert {str(weight.dtype) for weight in weights.values()} == {"torch.float16"}
+        packaged = model.load(folder)
+        assert packaged.names == ["eds", "amr", "dm"]
+        assert not packaged.tasks[1].pipeline.graphbank.lexicons.frames
+        assert Parser(packaged, "dm").parse_text("Owls hoot.").graphbank == "dm"
 
-def test_the_large_model_has_three_banks_and_none_of_the_word_lists(
-    data, encoders, tmp_path, monkeypatch
-):
-    encoder = next(iter(encoders.values()))
-    options = f"--epochs=1 --set=lstm_size=8 --set=layer_bands=1 --encoder={encoder}"
-    report = rebuild(data, "corpora", "large", train=options)
-
-    assert "| News: the MRP 2019 sample | 2 |" in report
-    trained, packaged = (model.load(tmp_path / at / "bundled-large") for at in ("work", "package"))
-    assert packaged.names == ["eds", "amr", "dm"]
-    assert trained.tasks[1].pipeline.graphbank.lexicons.frames
-    assert not packaged.tasks[1].pipeline.graphbank.lexicons.frames
-
+    large = model.load(tmp_path / "work/bundled-large")
+    assert large.tasks[1].pipeline.graphbank.lexicons.frames
     monkeypatch.setitem(packaging.MAX_BYTES, "bundled-large", 1000)
     with pytest.raises(AmtoolError, match="has room for 1,000"):
-        packaging.package(tmp_path / "work/bundled-large", tmp_path / "package/bundled-large")
+        packaging.package(large, tmp_path / "package/bundled-large")
