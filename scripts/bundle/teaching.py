@@ -82,7 +82,9 @@ def _file(target: Path, task: str, number: int) -> Path:
 def _lessons(texts: Path) -> Iterator[list[str]]:
     """Each has the next sentences of every file, so any number of lessons covers all domains."""
     sources = {name: _lines(texts / f"{name}.txt.gz") for name in SHARES}
-    while lines := [line for name, share in SHARES.items() for line in islice(sources[name], share)]:
+    while lines := [
+        line for name, share in SHARES.items() for line in islice(sources[name], share)
+    ]:
         yield lines
 
 
