@@ -4,6 +4,7 @@ In bfloat16 the network runs under autocast, as it does in training. In int8 a c
 large matrices rounded to bytes.
 """
 
+from collections.abc import Iterable
 from copy import deepcopy
 
 import torch
@@ -37,17 +38,22 @@ def arithmetic(device: torch.device, precision: str) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=precision == "bfloat16")
 
 
-def _in_bytes(network: Network) -> Network:
-    """A pretrained encoder is left alone: its activations have outliers that bytes cannot hold."""
-    shared = [*network.parameters(), network.embeddings]
-    copy = deepcopy(network, {id(part): part for part in shared})
-    embeddings = set(copy.embeddings.modules())
-    for parent in [module for module in copy.modules() if module not in embeddings]:
+def round_to_bytes(modules: Iterable[nn.Module]) -> None:
+    """Replace the large layers that are children of these modules."""
+    for parent in list(modules):
         for name, layer in parent.named_children():
             if isinstance(layer, nn.Linear) and layer.in_features >= _FEWEST_INPUTS:
                 setattr(parent, name, Int8Linear(layer.weight, layer.bias))
             elif isinstance(layer, nn.LSTM) and layer.hidden_size >= _FEWEST_UNITS:
                 setattr(parent, name, Int8Lstm(layer))
+
+
+def _in_bytes(network: Network) -> Network:
+    """A pretrained encoder is left alone: some have outliers that bytes cannot hold."""
+    shared = [*network.parameters(), network.embeddings]
+    copy = deepcopy(network, {id(part): part for part in shared})
+    embeddings = set(copy.embeddings.modules())
+    round_to_bytes(module for module in copy.modules() if module not in embeddings)
     return copy
 
 

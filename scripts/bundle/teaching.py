@@ -14,8 +14,9 @@ from torch import Tensor
 from amtool import files, formats
 from amtool.graph import Sentence
 from amtool.model import Model, Task, load
-from amtool.network.devices import has_bfloat16
+from amtool.network.devices import has_bfloat16, has_int8
 from amtool.network.mixing import Features
+from amtool.network.precision import round_to_bytes
 from amtool.parser import Parser
 
 TASKS = ("eds", "amr")
@@ -113,8 +114,12 @@ class _SharedFeatures:
 
 @cache
 def _parsers(teacher: Path) -> list[Parser]:
+    """They compute in the fewest bits that pay here. In bytes, RoBERTa scores the same on dev."""
     model = load(teacher)
-    precision = "bfloat16" if has_bfloat16(model.network.device) else "float32"
+    device, mix = model.network.device, model.network.embeddings.mix
+    precision = "bfloat16" if has_bfloat16(device) else "float32"
+    if mix and precision == "float32" and has_int8(device):
+        round_to_bytes(mix.transformer.modules())
     return [Parser(model, task, precision=precision) for task in TASKS]
 
 
