@@ -140,7 +140,7 @@ def test_the_large_model_is_rebuilt_and_teaches_the_small_one(
     large_report = rebuild(
         data, "corpora", "large", train=f"{tiny} --set=layer_bands=1 --encoder={encoder}"
     )
-    small_report = rebuild(data, "teach", "small", "--lessons=1", "--jobs=1", train=tiny)
+    small_report = rebuild(data, "teach", "base", "small", "--lessons=1", "--jobs=1", train=tiny)
 
     trained = {sentence.id for sentence in formats.read(tmp_path / "work/data/eds/train.mrp")}
     others = {sentence.id for sentence in formats.read(data / "extra/redwoods-other.mrp.gz")}

@@ -22,7 +22,7 @@ PATH = click.Path(path_type=Path)
 @click.option("-o", "--output", type=PATH, default=BUNDLED.parent, help="[default: the package]")
 @click.option("--lessons", default=LESSONS, show_default=True, help="Of 500 raw sentences each.")
 @click.option("-j", "--jobs", default=2, show_default=True, help="Processes that parse them.")
-@click.option("--init", metavar="MODEL", help="Let the small model go on from these weights.")
+@click.option("--init", metavar="MODEL", help="A model to use in place of the stage base.")
 @click.option("--train", "options", default="", metavar="OPTIONS", help="More for `amtool train`.")
 def main(
     stages: tuple[str, ...],

@@ -15,8 +15,7 @@ from scripts.bundle.packaging import package
 
 HERE = Path(__file__).parent
 REDWOODS = "extra/redwoods-*.mrp.gz"
-AMR_WEIGHT = 2  # EDS has over twice its tokens
-LESSONS = 100
+LESSONS = 130
 
 
 @dataclass(frozen=True)
@@ -43,6 +42,10 @@ class Build:
     def taught(self) -> Path:
         return self.work / "taught"
 
+    @property
+    def start(self) -> str:
+        return self.init or str(self.work / "base")
+
 
 def corpora(build: Build) -> Iterable[str]:
     """Write the tasks eds and amr, in the layout that `train --data` takes."""
@@ -60,8 +63,8 @@ def corpora(build: Build) -> Iterable[str]:
 
 
 def large(build: Build) -> Iterable[str]:
-    trained = _train(build, "bundled-large", ["--preset=frozen", f"--config={HERE}/large.toml"])
-    package(trained, build.teacher)
+    options = ["--preset=frozen", f"--config={HERE}/large.toml", "--weight=amr=2"]
+    package(_train(build, "bundled-large", [*_all_tasks(build), *options]), build.teacher)
     return scores.tables(build.teacher, build.corpora, build.data)
 
 
@@ -71,9 +74,17 @@ def teach(build: Build) -> Iterable[str]:
     return [f"wrote the large model's trees to {build.taught}"]
 
 
+def base(build: Build) -> Iterable[str]:
+    """Train the small network on gold EDS, unless there is a model to go on from."""
+    if not build.init:
+        _train(build, "base", ["-g", "eds", f"--config={HERE}/small.toml"])
+    return [f"the small model goes on from {build.start}"]
+
+
 def small(build: Build) -> Iterable[str]:
-    """Train on the corpora, and on whatever `teach` has written."""
-    options = [f"--config={HERE}/small.toml", *([f"--init={build.init}"] if build.init else [])]
+    """Go on from the base, with the corpora and whatever `teach` has written."""
+    options = [f"--init={build.start}", f"--config={HERE}/taught.toml", "--weight=amr=1.5"]
+    options += _all_tasks(build)
     for task in teaching.TASKS:
         options += [f"--silver={task}={file}" for file in teaching.taught(build.taught, task)]
     student = teaching.with_memory_of(model.load(build.teacher), _train(build, "bundled", options))
@@ -82,17 +93,20 @@ def small(build: Build) -> Iterable[str]:
 
 
 STAGES: dict[str, Callable[[Build], Iterable[str]]] = {
-    stage.__name__: stage for stage in (corpora, large, teach, small)
+    stage.__name__: stage for stage in (corpora, large, teach, base, small)
 }
 
 
+def _all_tasks(build: Build) -> list[str]:
+    amr = [f"--silver=amr={build.corpora}/amr/silver.amr", f"--lexicons={build.data}/lexicons"]
+    return ["-g", "eds", "-g", "amr", "--derive=dm", *amr]
+
+
 def _train(build: Build, name: str, options: Sequence[str]) -> model.Model:
-    """Train a model for EDS, AMR and DM, unless it is finished."""
+    """Train a model in the work folder, unless it is finished."""
     if not is_finished(folder := build.work / name):
         command = [sys.executable, "-m", "amtool", "train", f"--data={build.corpora}"]
-        command += ["-g", "eds", "-g", "amr", "--derive=dm", f"--weight=amr={AMR_WEIGHT}"]
-        command += [f"--silver=amr={build.corpora}/amr/silver.amr"]
-        command += [f"--lexicons={build.data}/lexicons", f"--output={folder}", "--resume"]
-        if status := subprocess.call([*command, *options, *build.options]):
+        command += [f"--output={folder}", "--resume", *options, *build.options]
+        if status := subprocess.call(command):
             sys.exit(status)
     return model.load(folder)
