@@ -257,6 +257,5 @@ def _bundled_task(model: Model, name: str | None) -> str:
     if name.partition("-")[0] in GRAPHBANKS:
         command = f"amtool train -g {shlex.quote(name)} --data DIR"
         remedies.append(f"train a model with `{command}` and name it with -m")
-    names = " and ".join(model.names)
-    problem = f"the bundled model parses {names}, not {name}"
+    problem = f"the bundled model parses {', '.join(model.names)}, not {name}"
     raise AmtoolError(problem, remedy=", or ".join(remedies) or "give -g one of those")

@@ -1,3 +1,4 @@
+import json
 import os
 from pathlib import Path
 
@@ -39,6 +40,21 @@ def tiny_model(fixtures, tiny_config, tmp_path_factory):
     result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
     assert result.exit_code == 0, result.output
     return folder
+
+
+@pytest.fixture(scope="session")
+def bundled_large():
+    """Its name. It needs its encoder, so with no network and no cached copy its tests skip."""
+    from amtool.errors import AmtoolError
+    from amtool.locating import find_model
+    from amtool.network.pinned_encoder import folder_of
+
+    config = json.loads((find_model("bundled-large") / "config.json").read_text("utf-8"))
+    try:
+        folder_of(config["settings"]["network"]["encoder"])
+    except AmtoolError as error:
+        pytest.skip(str(error))
+    return "bundled-large"
 
 
 @pytest.fixture(autouse=True)

@@ -1,13 +1,19 @@
-"""The bundled model's graphs say what their sentences say."""
+"""The bundled models' graphs say what their sentences say."""
 
 import pytest
+import spacy
 
 import amtool
 
 
+@pytest.fixture(scope="module", params=["bundled", "bundled-large"])
+def model(request):
+    return "bundled" if request.param == "bundled" else request.getfixturevalue("bundled_large")
+
+
 @pytest.fixture(scope="module")
-def eds():
-    return amtool.load()
+def eds(model):
+    return amtool.load(model)
 
 
 def labels(parser, text):
@@ -59,8 +65,44 @@ def test_a_node_has_its_properties(eds, text, label, name, value):
     assert dict(node.properties)[name] == value
 
 
-def test_dm_has_the_lemmas_of_the_word_classes_and_joins_an_amount_to_its_currency():
-    graph = amtool.load(graphbank="dm").parse("The men are putting $5 million into taxes.").graph
+def test_dm_has_the_lemmas_of_the_word_classes_and_joins_an_amount_to_its_currency(model):
+    dm = amtool.load(model, graphbank="dm")
+    graph = dm.parse("The men are putting $5 million into taxes.").graph
     words = [node.label for node in graph.nodes]
     assert {"man", "put", "tax"} <= set(words)
     assert ("million", "$") in [(words[edge.source], words[edge.target]) for edge in graph.edges]
+
+
+def test_the_spacy_component_takes_a_bundled_model_by_name(model):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("amtool", config={"model": model})
+    assert [node.label for node in nlp("The cat sleeps.")[1]._.amtool_nodes] == ["_cat_n_1"]
+
+
+@pytest.fixture(scope="module")
+def amr(bundled_large):
+    return amtool.load(bundled_large, graphbank="amr")
+
+
+def facts(graph):
+    """Each edge as `concept :role concept`, and each attribute as `concept :role value`."""
+    concepts = [node.label for node in graph.nodes]
+    edges = {f"{concepts[e.source]} :{e.label} {concepts[e.target]}" for e in graph.edges}
+    return edges | {f"{n.label} :{k} {v}" for n in graph.nodes for k, v in n.properties}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The girl doesn't want to go.", {"want-01 :polarity -", "go-02 :ARG0 girl"}),
+        ("i cant swim", {"possible-01 :polarity -", "possible-01 :ARG1 swim-01"}),
+        ("Where did she buy the book?", {"buy-01 :location amr-unknown", "buy-01 :ARG1 book"}),
+        ("Is it raining?", {"rain-01 :polarity amr-unknown"}),
+        ("Close the door.", {"close-01 :mode imperative", "close-01 :ARG0 you"}),
+        ("Ada King left.", {"person :name name", "name :op1 Ada", "name :op2 King"}),
+        ("He left in June 1931.", {"date-entity :month 6", "date-entity :year 1931"}),
+        ("The box weighs 5 kg.", {"mass-quantity :quant 5", "mass-quantity :unit kilogram"}),
+    ],
+)
+def test_amr_has_rolesets_polarity_questions_commands_names_and_values(amr, text, expected):
+    assert expected <= facts(amr.parse(text).graph)
