@@ -11,8 +11,9 @@ import importlib
 import typing
 
 if typing.TYPE_CHECKING:
-    from amtool.api.corpora import Decomposition, decompose, evaluate, read, write
+    from amtool.api.corpora import Decomposition, decompose, read, write
     from amtool.api.graphs import Edge, Graph, Node
+    from amtool.api.jobs import convert, crossval, diagnose, evaluate, import_release, train
     from amtool.api.parsing import Parser, load
     from amtool.api.sentences import Sentence, Token, TreeNode
     from amtool.errors import AmtoolError
@@ -30,14 +31,19 @@ __all__ = [
     "Token",
     "TreeNode",
     "__version__",
+    "convert",
+    "crossval",
     "decompose",
+    "diagnose",
     "evaluate",
+    "import_release",
     "load",
     "read",
+    "train",
     "write",
 ]
 
-_MODULES = ("errors", "api.graphs", "api.sentences", "api.corpora", "api.parsing")
+_MODULES = ("errors", "api.graphs", "api.sentences", "api.parsing", "api.corpora", "api.jobs")
 
 if not typing.TYPE_CHECKING:  # or a type checker would accept any name
 

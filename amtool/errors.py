@@ -38,8 +38,25 @@ class AmtoolError(Exception):
         return where + self.problem + remedy
 
 
+class UsageError(AmtoolError, ValueError):
+    """Options that are out of range or do not go together. A command then ends with status 2."""
+
+
 class AlgebraError(AmtoolError):
     """A malformed type or constant, or a tree that is not well-typed."""
+
+
+def missing_pipeline(name: str) -> AmtoolError:
+    """The error for a spaCy pipeline that is not installed."""
+    remedy = f"install it with: python -m spacy download {name}"
+    return AmtoolError(f"the spaCy pipeline {name} is not installed", remedy=remedy)
+
+
+def describe(error: BaseException) -> str:
+    """An error's message. One of the operating system's gets the form of an `AmtoolError`'s."""
+    if isinstance(error, OSError) and error.filename and error.strerror:
+        return f"{error.filename}: {error.strerror.lower()}"
+    return str(error)
 
 
 def plural(number: int, noun: str) -> str:

@@ -44,7 +44,7 @@ class Component:
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """The sentences of `batch_size` documents are parsed together."""
-        from amtool.parallel import batches
+        from amtool.util.workers import batches
 
         for batch in batches(docs, batch_size):
             try:
@@ -75,7 +75,7 @@ class Component:
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """Save a copy of the model, unless it is the bundled one."""
-        from amtool.model import save
+        from amtool.model.folder import save
 
         if self._model is None:
             shutil.rmtree(Path(path, _SAVED_MODEL), ignore_errors=True)  # of an earlier pipeline
@@ -129,7 +129,7 @@ def _key(name: str, span: Span) -> Any:
 
 
 def _packed(sentence: "Sentence") -> str:
-    from amtool.ties import node_spans
+    from amtool.graphbanks.node_tokens import node_spans
 
     own = sentence.graph._sentence
     assert own.graph is not None
@@ -142,8 +142,8 @@ def _graph(name: str, span: Span) -> "Graph | None":
     if (packed := span.doc.user_data.get(_key(name, span))) is None:
         return None
     from amtool import Graph
-    from amtool import graph as inner
-    from amtool.ties import overlapping
+    from amtool.graphbanks.node_tokens import overlapping
+    from amtool.graphs import graph as inner
 
     graphbank, nodes, edges, tops, places = json.loads(packed)
     graph = inner.Graph(

@@ -19,9 +19,9 @@ import penman
 
 from amtool import formats
 from amtool.formats.penman.alignments import addresses
-from amtool.graph import AlignedGraph, Graph, Sentence
 from amtool.graphbanks.amr.draft import constant
-from amtool.pipeline import Pipeline
+from amtool.graphbanks.pipeline import Pipeline
+from amtool.graphs.graph import AlignedGraph, Graph, Sentence
 
 
 def hits(sentence: Sentence, layout: str, groups: list[dict[str, Any]]) -> Iterator[bool]:

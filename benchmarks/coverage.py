@@ -17,10 +17,10 @@ import click
 
 from amtool import formats
 from amtool.algebra import IGNORED, NO_HEAD, Constant, Entry, term_type
-from amtool.decomposition.reach import reachable
+from amtool.decomposition.reachability import reachable
 from amtool.decomposition.templates import expand, templates_for
 from amtool.errors import AlgebraError
-from amtool.graph import Sentence, Token
+from amtool.graphs.graph import Sentence, Token
 
 
 class Inventory:

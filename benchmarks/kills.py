@@ -22,7 +22,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from amtool import cli
-from amtool.parser import Parser
+from amtool.model.parser import Parser
 
 ROOT = Path(__file__).resolve().parents[1]
 EPOCHS_PER_KILL = 2

@@ -14,9 +14,9 @@ from pathlib import Path
 import click
 
 from amtool import formats
-from amtool.graph import Sentence
-from amtool.locating import bundled_models
-from amtool.parser import Parser
+from amtool.graphs.graph import Sentence
+from amtool.model.locating import bundled_models
+from amtool.model.parser import Parser
 from amtool.scoring import evaluate
 
 # Each run takes minutes on one core, so the slower presets get fewer epochs.
@@ -36,7 +36,8 @@ def main(corpus: Path, vectors: str, encoder: str, sentences: int, output: Path)
     train, dev, test = (next(corpus.glob(f"{split}.*")) for split in ("train", "dev", "test"))
     output.mkdir(parents=True, exist_ok=True)
     whole = list(formats.read(train))
-    formats.write(whole[:: max(len(whole) // sentences, 1)][:sentences], output / "train.mrp")
+    sample = whole[:: max(len(whole) // sentences, 1)][:sentences]
+    formats.write(sample, output / "train.mrp", format="mrp")
     gold = list(formats.read(test))
     options = {"fast": [], "paper-glove": [f"--vectors={vectors}"]}
 

@@ -8,28 +8,29 @@ from pathlib import Path
 
 import click
 
-from amtool import data, formats
+from amtool import formats
 from amtool.errors import AmtoolError
-from amtool.pipeline import Pipeline
-from amtool.releases.layout import SPLITS
+from amtool.formats import data_folder
+from amtool.graphbanks.pipeline import Pipeline
+from amtool.releases.release import SPLITS
 
 DERIVED = "dm-derived"
 
 
 def corpora(source: Path) -> Iterator[Path]:
     for folder in (*sorted(source.glob("*/")), *sorted(source.glob("corpora/*/"))):
-        if any(data.split_files(folder, split) for split in SPLITS):
+        if any(data_folder.split_files(folder, split) for split in SPLITS):
             yield folder
 
 
 def derive(eds: Path, target: Path) -> None:
     for split in SPLITS:
         output = target / f"{split}.sdp"
-        if (files := data.split_files(eds, split)) and not output.exists():
+        if (files := data_folder.split_files(eds, split)) and not output.exists():
             click.echo(f"deriving {output}", err=True)
             target.mkdir(exist_ok=True)
             formats.write(
-                map(Pipeline("dm").derive, data.read(files[:1], "eds")), output, format="sdp"
+                map(Pipeline("dm").derive, data_folder.read(files[:1], "eds")), output, format="sdp"
             )
 
 

@@ -46,7 +46,7 @@ def tiny_model(fixtures, tiny_config, tmp_path_factory):
 def bundled_large():
     """Its name. It needs its encoder, so with no network and no cached copy its tests skip."""
     from amtool.errors import AmtoolError
-    from amtool.locating import find_model
+    from amtool.model.locating import find_model
     from amtool.network.pinned_encoder import folder_of
 
     config = json.loads((find_model("bundled-large") / "config.json").read_text("utf-8"))

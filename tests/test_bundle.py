@@ -5,10 +5,11 @@ import pytest
 from click.testing import CliRunner
 from safetensors.torch import load_file
 
-from amtool import formats, model
+from amtool import formats
 from amtool.errors import AmtoolError
-from amtool.graph import Graph, Node, Sentence, Span
-from amtool.parser import Parser
+from amtool.graphs.graph import Graph, Node, Sentence, Span
+from amtool.model.folder import load
+from amtool.model.parser import Parser
 from scripts.bundle import amr_corpus, packaging, teaching, texts
 from scripts.bundle.__main__ import main
 from scripts.bundle.eds_corpus import HELD_OUT
@@ -156,12 +157,12 @@ def test_the_large_model_is_rebuilt_and_teaches_the_small_one(
         folder = tmp_path / "package" / name
         weights = load_file(folder / "weights.safetensors")
         assert {str(weight.dtype) for weight in weights.values()} == {"torch.float16"}
-        packaged = model.load(folder)
+        packaged = load(folder)
         assert packaged.names == ["eds", "amr", "dm"]
         assert not packaged.tasks[1].pipeline.graphbank.lexicons.frames
         assert Parser(packaged, "dm").parse_text("Owls hoot.").graphbank == "dm"
 
-    large = model.load(tmp_path / "work/bundled-large")
+    large = load(tmp_path / "work/bundled-large")
     assert large.tasks[1].pipeline.graphbank.lexicons.frames
     monkeypatch.setitem(packaging.MAX_BYTES, "bundled-large", 1000)
     with pytest.raises(AmtoolError, match="has room for 1,000"):

@@ -11,17 +11,20 @@ PACKAGE = Path(__file__).parent.parent / "amtool"
 # From the top. A part may import its own layer, with no cycle, and those below it.
 LAYERS = [
     "__init__ __main__ cli api spacy_component",
-    "training parser diagnosis display releases",
-    "model network",
-    "pipeline lost_parts graphbanks ties data",
-    "decomposition decoding scoring formats labels text",
-    "algebra graph bilexical dependencies reserved settings",
-    "errors files folders limits locating trust toml_tables parallel collector stopwatch",
+    "jobs",
+    "training diagnosis display releases",
+    "model",
+    "network",
+    "inference",
+    "graphbanks",
+    "decomposition decoding scoring formats text",
+    "graphs algebra settings",
+    "util errors",
 ]
 DEPTH = {part: depth for depth, layer in enumerate(LAYERS) for part in layer.split()}
 
 HEAVY = {
-    "torch": {"network", "training", "model", "parser", "spacy_component", "cli"},
+    "torch": {"network", "training", "model", "spacy_component", "jobs"},
     "pytorch_lightning": {"training"},
     "transformers": {"network"},
 }

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 
-from amtool.graphbanks import GRAPHBANKS
+from amtool.graphs.declarations import BANKS
 
 RUN_ALL = """
 import json, sys
@@ -18,7 +18,7 @@ for arguments in json.loads(sys.argv[1]):
 def outputs(folder, fixtures, model, *, seed, jobs, batch_size):
     """Every file that the commands write, all in one process."""
     commands = []
-    for bank in sorted(GRAPHBANKS.keys() & {path.name for path in fixtures.iterdir()}):
+    for bank in sorted(BANKS.keys() & {path.name for path in fixtures.iterdir()}):
         gold = next(fixtures.glob(f"{bank}/dev.*"))
         out = bank + gold.suffix
         commands.append(["decompose", gold, "-o", f"{bank}.amconll", "--report", f"{bank}.report"])

@@ -8,7 +8,7 @@ import spacy
 from spacy.tokens import Doc, DocBin
 
 import amtool
-from amtool.locating import BUNDLED
+from amtool.model.locating import BUNDLED
 
 TEXT = "The cat is asleep. The dog is hungry."
 

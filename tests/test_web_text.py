@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from amtool import formats
 from amtool.cli import main
-from amtool.locating import find_model
+from amtool.model.locating import find_model
 
 FORMATS = {
     "eds": ["mrp", "jsonl", "penman", "eds", "edm"],

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from amtool import graph as inner
-from amtool import ties
-from amtool.formats.penman import amr, encoding
+from amtool.formats.penman import encoding
+from amtool.graphbanks import node_tokens
+from amtool.graphs import graph as inner
+from amtool.graphs.declarations import declared
 
 if TYPE_CHECKING:
     import networkx
@@ -45,14 +46,17 @@ class Graph:
     ) -> None:
         """Graphs come from `Sentence.graph`; this constructor is private."""
         assert sentence.graph is not None
-        self._sentence, self._graph, self._tokens = sentence, sentence.graph, tokens
+        self._source, self._graph, self._tokens = sentence, sentence.graph, tokens
 
     @cached_property
     def nodes(self) -> tuple[Node, ...]:
         tokens = self._tokens
         if tokens is None:
-            spans = ties.token_spans(self._sentence)
-            tokens = [ties.overlapping(own, spans) for own in ties.node_spans(self._sentence)]
+            spans = node_tokens.token_spans(self._source)
+            tokens = [
+                node_tokens.overlapping(own, spans)
+                for own in node_tokens.node_spans(self._source)
+            ]
         return tuple(
             Node(
                 label=node.label,
@@ -88,8 +92,8 @@ class Graph:
         import penman
         from penman.models.amr import model as amr_model
 
-        sentence = self._sentence
-        model = amr_model if sentence.graphbank == amr.GRAPHBANK else None
+        sentence = self._source
+        model = amr_model if declared(sentence.graphbank).kind == "unanchored" else None
         converted = penman.decode(str(self), model=model)
         fields: Mapping[str, str | None] = {"id": sentence.id, "snt": sentence.text}
         converted.metadata = {key: " ".join(text.split()) for key, text in fields.items() if text}
@@ -100,15 +104,15 @@ class Graph:
         from amtool.display.pictures import graph_picture
         from amtool.display.svg import to_svg
 
-        return to_svg([graph_picture(self._sentence)])
+        return to_svg([graph_picture(self._source)])
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
 
     def __str__(self) -> str:
-        graph, bank = self._graph, self._sentence.graphbank
-        if bank != amr.GRAPHBANK:
-            graph, bank = _fit_for_penman(graph, self._sentence.text or ""), None
+        graph, bank = self._graph, self._source.graphbank
+        if declared(bank).kind != "unanchored":
+            graph, bank = _fit_for_penman(graph, self._source.text or ""), None
         lines = encoding.encode(inner.Sentence(graph=graph, graphbank=bank)).strip().split("\n")
         return "\n".join(line for line in lines if not line.startswith("#"))
 

@@ -8,13 +8,14 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from amtool import graph as inner
+from amtool.api.messages import lazily_naming_keywords, naming_keywords
 from amtool.api.sentences import Sentence
-from amtool.errors import AmtoolError, Location
+from amtool.errors import AmtoolError, Location, UsageError
+from amtool.graphs import graph as inner
 from amtool.settings import BATCH_SIZE
 
 if TYPE_CHECKING:
-    from amtool.parser import Parser as InnerParser
+    from amtool.model.parser import Parser as InnerParser
 
 
 class Parser:
@@ -52,8 +53,8 @@ class Parser:
         if isinstance(sentences, str):
             raise TypeError("parse_many takes many sentences; give one to parse")
         if batch_size < 1:
-            raise ValueError("batch_size must be at least 1")
-        return self._in_turn(map(_input, sentences, count(1)), batch_size)
+            raise UsageError("batch_size must be at least 1")
+        return lazily_naming_keywords(self._in_turn(map(_input, sentences, count(1)), batch_size))
 
     def _in_turn(self, sentences: Iterable[inner.Sentence], batch_size: int) -> Iterator[Sentence]:
         faults: list[AmtoolError] = []
@@ -69,6 +70,7 @@ class Parser:
         return f"<Parser graphbank={self.graphbank!r}>"
 
 
+@naming_keywords()
 def load(
     model: str | os.PathLike[str] | None = None,
     *,
@@ -81,7 +83,7 @@ def load(
     `graphbank` chooses among the tasks of a model that has several. `device` is auto, cpu, cuda,
     cuda:N or mps. `precision` is float32, bfloat16 or int8.
     """
-    from amtool.parser import Parser as InnerParser  # late, because it imports torch
+    from amtool.model.parser import Parser as InnerParser  # late, because it imports torch
 
     name = model if model is None or isinstance(model, str) else Path(model)
     task = graphbank and graphbank.lower()

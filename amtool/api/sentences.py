@@ -1,15 +1,15 @@
 """A sentence as users see it: its text, tokens, AM tree and graph."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from amtool import graph as inner
 from amtool.algebra import NO_HEAD, Entry, format_graph
 from amtool.api.graphs import Graph
+from amtool.api.messages import naming_keywords
 from amtool.errors import AmtoolError
+from amtool.graphbanks.pipeline import with_graph
+from amtool.graphs import graph as inner
 from amtool.text.tokenizer import as_written
-from amtool.ties import with_graph
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -79,6 +79,7 @@ class Sentence:
         return tuple(map(_tree_node, self._sentence.tree or ()))
 
     @cached_property
+    @naming_keywords()
     def graph(self) -> Graph:
         """It is an error to ask for the graph of plain text that was only read."""
         sentence = with_graph(self._sentence)
@@ -104,14 +105,6 @@ class Sentence:
 
     def __hash__(self) -> int:
         return hash((self.id, self._sentence.text))
-
-
-def unwrapped(sentences: Iterable[Sentence]) -> Iterator[inner.Sentence]:
-    for sentence in sentences:
-        if not isinstance(sentence, Sentence):
-            kind = type(sentence).__name__
-            raise TypeError(f"expected sentences from a parser or from amtool.read, not {kind}")
-        yield sentence._sentence
 
 
 def _tree_node(entry: Entry) -> TreeNode:

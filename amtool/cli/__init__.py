@@ -10,7 +10,8 @@ from typing import Any, NoReturn
 import click
 
 from amtool import __version__
-from amtool.errors import AmtoolError
+from amtool.errors import AmtoolError, UsageError, describe
+from amtool.util import process
 
 # In the order of the pipeline. The summaries are here so that --help imports no command.
 COMMANDS = {
@@ -49,7 +50,12 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         _use_utf8()
         try:
-            return super().invoke(ctx)
+            with process.owned():
+                return super().invoke(ctx)
+        except UsageError as error:
+            name = ctx.invoked_subcommand or ""
+            usage = click.Context(self.get_command(ctx, name) or self, ctx, name)
+            raise click.UsageError(str(error), usage) from None
         except BrokenPipeError:
             _drop_unwritten_output()
             ctx.exit(_BROKEN_PIPE)
@@ -79,10 +85,7 @@ def _fail(ctx: click.Context, error: BaseException) -> NoReturn:
     if isinstance(error, KeyboardInterrupt):
         click.echo("amtool: interrupted", err=True)
         ctx.exit(_INTERRUPTED)
-    message = str(error)
-    if isinstance(error, OSError) and error.filename and error.strerror:
-        message = f"{error.filename}: {error.strerror.lower()}"
-    click.echo("amtool: error: " + " ".join(message.splitlines()), err=True)
+    click.echo("amtool: error: " + " ".join(describe(error).splitlines()), err=True)
     ctx.exit(1)
 
 

@@ -1,25 +1,24 @@
-"""Options that mean the same in every command, and the progress bar that commands share."""
+"""Options that mean the same in every command. Each is named for the keyword of its job."""
 
 import functools
 import io
-import os
-import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from amtool import formats
-from amtool.errors import AmtoolError, plural
-from amtool.files import STANDARD_STREAM, suffix
-from amtool.labels import READY_MAPS, LabelMap, read_label_map
+from amtool.graphs.labels import READY_MAPS
+from amtool.jobs import arguments
+from amtool.util.files import STANDARD_STREAM
 
 T = TypeVar("T")
-Skip = Callable[[AmtoolError], None] | None
 
 # Whether an input exists is left to its reader: a missing file is bad input, not bad usage.
 FILE = click.Path(allow_dash=True, readable=False)
+PATH = click.Path(path_type=Path, readable=False)
+COUNT = click.IntRange(min=1)
 
 
 def _check_encoding(ctx: click.Context, param: click.Parameter, name: str) -> str:
@@ -28,29 +27,6 @@ def _check_encoding(ctx: click.Context, param: click.Parameter, name: str) -> st
     except LookupError:
         raise click.BadParameter(f"{name!r} is no text encoding; try latin-1 or utf-16") from None
     return name
-
-
-def _read_maps(
-    ctx: click.Context, param: click.Parameter, names: tuple[str, ...]
-) -> tuple[LabelMap, ...]:
-    return tuple(map(read_label_map, names))
-
-
-def _list_skipped(ctx: click.Context, param: click.Parameter, wanted: bool) -> Skip:
-    """What names each malformed sentence on stderr. Their number follows at the end."""
-    skipped: set[str] = set()
-
-    def skip(error: AmtoolError) -> None:
-        if (message := f"{error.location}: skipped: {error.problem}") not in skipped:
-            skipped.add(message)
-            click.echo(message, err=True)
-
-    @ctx.call_on_close
-    def sum_up() -> None:
-        if count := len(skipped):
-            click.echo(f"skipped {plural(count, 'malformed sentence')}", err=True)
-
-    return skip if wanted else None
 
 
 graphbank = click.option(
@@ -62,13 +38,12 @@ graphbank = click.option(
 )
 input_format = click.option(
     "--from",
-    "input_format",
+    "format",
     type=click.Choice(formats.READABLE, case_sensitive=False),
     help="The input's format, where its suffix does not tell.",
 )
 output_format = click.option(
     "--to",
-    "output_format",
     type=click.Choice(formats.WRITABLE, case_sensitive=False),
     help="The output's format, where its suffix does not tell.",
 )
@@ -88,9 +63,7 @@ text = click.option(
 )
 skip_invalid = click.option(
     "--skip-invalid",
-    "skip",
     is_flag=True,
-    callback=_list_skipped,
     help="Pass over malformed sentences, and list them.",
 )
 components = click.option(
@@ -101,10 +74,8 @@ components = click.option(
 )
 label_map = click.option(
     "--label-map",
-    "label_maps",
     metavar="FILE",
     multiple=True,
-    callback=_read_maps,
     help=f"Coarsen the edge labels, by a TOML file or one of: {', '.join(READY_MAPS)}.",
 )
 as_json = click.option(
@@ -129,6 +100,46 @@ jobs = click.option(
     show_default=True,
     help="How many cores to use. The output is the same.",
 )
+rules = click.option(
+    "--rules",
+    metavar="FILE",
+    type=FILE,
+    help="A rule table in TOML, in place of the graphbank's own or for a new bilexical bank.",
+)
+random_rules = click.option(
+    "--random-rules",
+    metavar="SEED",
+    type=int,
+    help="Give each edge label a random owner and source: the paper's ablation.",
+)
+lexicons = click.option(
+    "--lexicons",
+    metavar="DIR",
+    type=click.Path(),
+    help="AMR: a folder with the PropBank frame list and the verbalisation lists.",
+)
+_CORPUS_OPTIONS = (
+    click.argument("corpus", type=FILE),
+    graphbank,
+    input_format,
+    text,
+    encoding,
+    skip_invalid,
+    click.option(
+        "--spacy",
+        metavar="NAME",
+        help="A spaCy pipeline, such as en_core_web_sm, to add parts of speech and entities.",
+    ),
+    rules,
+    random_rules,
+    click.option(
+        "--aligner",
+        metavar="FILE",
+        type=click.Path(dir_okay=False),
+        help="AMR: use the aligner in FILE. If there is no such file, fit one and save it.",
+    ),
+    lexicons,
+)
 
 
 def output(command: Callable[..., T]) -> Callable[..., T]:
@@ -136,7 +147,7 @@ def output(command: Callable[..., T]) -> Callable[..., T]:
 
     @functools.wraps(command)
     def guarded(*args: Any, **kwargs: Any) -> T:
-        check_not_an_input(click.get_current_context(), "output", "-o")
+        check_not_an_input("output", "-o")
         return command(*args, **kwargs)
 
     return click.option(
@@ -149,83 +160,21 @@ def output(command: Callable[..., T]) -> Callable[..., T]:
     )(guarded)
 
 
-def parses_format(output: str, requested: str | None) -> str | None:
-    """The format for trees or graphs. Corpora are published as `.txt` too, so that names none."""
-    named = formats.output_format(output, requested)
-    if not requested:
-        _refuse_report_suffix(output)
-    return None if named == "text" and not requested else named
+def check_not_an_input(name: str, flag: str) -> None:
+    """Refuse to write the file of the running command's parameter `name` if it is another's too."""
+    ctx = click.get_current_context()
+    others = [
+        path
+        for param in ctx.command.params
+        if param.name != name
+        and (isinstance(param, click.Argument) or isinstance(param.type, click.Path))
+        for path in arguments.listed(ctx.params.get(param.name or ""))
+    ]
+    arguments.check_not_an_input(flag, ctx.params[name], others)
 
 
-def check_suffix(output: str, written: str) -> None:
-    """Refuse an output whose suffix promises another format than the one that is `written`."""
-    _refuse_report_suffix(output)
-    if (named := formats.output_format(output, None)) not in (None, "text", written):
-        raise click.UsageError(f"this command writes {written}, not {named}; end -o in .{written}")
-
-
-def _refuse_report_suffix(output: str) -> None:
-    if (ending := suffix(output)) in (".json", ".html"):
-        raise click.UsageError(f"no corpus format ends in {ending}; mrp and jsonl hold JSON lines")
-
-
-def check_not_an_input(ctx: click.Context, name: str, flag: str) -> None:
-    """Refuse to write the file of the parameter `name` if it is also another parameter's."""
-    if (target := ctx.params[name]) == STANDARD_STREAM or not _replaceable(Path(target)):
-        return
-    for param in ctx.command.params:
-        is_file = isinstance(param, click.Argument) or isinstance(param.type, click.Path)
-        if is_file and param.name != name:
-            value = ctx.params.get(param.name or "")
-            for path in filter(None, value if isinstance(value, tuple) else (value,)):
-                if _is_stdin(target) if path == STANDARD_STREAM else _same(Path(path), target):
-                    which = "stdin" if path == STANDARD_STREAM else path
-                    raise click.UsageError(f"{flag} would replace {which}; write to another file")
-
-
-def _replaceable(path: Path) -> bool:
-    return path.is_file() or not path.exists()
-
-
-def _same(path: Path, other: str) -> bool:
-    """Whether two paths are one file, or will be once it is written."""
-    if path.exists() and Path(other).exists():
-        return path.samefile(other)
-    return os.path.realpath(path) == os.path.realpath(other)
-
-
-def _is_stdin(path: str) -> bool:
-    try:
-        return os.path.samestat(os.fstat(sys.stdin.fileno()), Path(path).stat())
-    except (OSError, ValueError):  # no such file yet, or stdin is no file
-        return False
-
-
-def progress(
-    items: Iterable[T], description: str, total: int | None = None, *, streaming: bool = True
-) -> Iterator[T]:
-    """Pass the items on, and count them on stderr if that is a terminal.
-
-    A command is `streaming` if it writes its output meanwhile.
-    """
-    if not sys.stderr.isatty() or (streaming and _data_is_on_screen()):
-        yield from items
-        return
-    from rich import console, progress
-
-    with progress.Progress(
-        progress.TextColumn("{task.description}"),
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeElapsedColumn(),
-        console=console.Console(stderr=True),
-        transient=True,
-        redirect_stdout=False,
-    ) as bar:
-        yield from bar.track(items, total=total, description=description)
-
-
-def _data_is_on_screen() -> bool:
-    """Whether the command is writing its data to the terminal, where a bar would garble it."""
-    ctx = click.get_current_context(silent=True)
-    return bool(ctx and ctx.params.get("output") == STANDARD_STREAM and sys.stdout.isatty())
+def corpus_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the parameters of a `jobs.decompose.Source` to a command."""
+    for option in reversed(_CORPUS_OPTIONS):
+        command = option(command)
+    return command

@@ -4,13 +4,12 @@ from typing import Any
 
 import click
 
-from amtool import formats
-from amtool.cli import options, streams
-from amtool.cli.corpus import corpus_options, open_corpus
+from amtool.cli import options
+from amtool.cli.progress import TerminalProgress
 
 
 @click.command("preprocess")
-@corpus_options
+@options.corpus_options
 @options.output
 @options.jobs
 def command(output: str, jobs: int, **source: Any) -> None:
@@ -23,7 +22,6 @@ def command(output: str, jobs: int, **source: Any) -> None:
     Example:
       amtool preprocess dev.mrp.gz -o dev.jsonl
     """
-    options.check_suffix(output, "jsonl")
-    pipeline, sentences = open_corpus(**source)
-    aligned = streams.each(pipeline.preprocess, sentences, source["skip"], jobs=jobs)
-    formats.write(options.progress(aligned, "Aligning"), output, format="jsonl")
+    from amtool.jobs.decompose import Source, preprocess
+
+    preprocess(Source(**source), output, jobs=jobs, progress=TerminalProgress(output))

@@ -3,16 +3,14 @@
 import re
 import shutil
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from amtool import files
-from amtool.cli import options, streams
-from amtool.errors import AmtoolError, Location
-from amtool.graph import Sentence
+from amtool.cli import options
+from amtool.cli.progress import TerminalProgress
+from amtool.util import files
 
 if TYPE_CHECKING:
     from amtool.display.figures import Picture
@@ -76,20 +74,7 @@ def _ranges(ctx: click.Context, param: click.Parameter, values: Sequence[str]) -
 @options.input_format
 @options.text
 @options.encoding
-def command(
-    source: str,
-    system: str | None,
-    ids: tuple[str, ...],
-    numbers: list[range],
-    only_different: bool,
-    model: str | None,
-    output: str,
-    target: str | None,
-    graphbank: str | None,
-    input_format: str | None,
-    text: str | None,
-    encoding: str,
-) -> None:
+def command(source: str, output: str, target: str | None, **given: Any) -> None:
     """Draw the AM trees of INPUT with their supertags, and the graphs that they build.
 
     INPUT holds AM trees, or graphs, which are decomposed, or plain text, which is parsed. Given a
@@ -102,54 +87,18 @@ def command(
       amtool show dev.mrp.gz parsed.amconll --only-different -o errors.html
     """
     target = target or _target(output)
-    if system and model:
-        raise click.UsageError("give either a SYSTEM file or -m, not both")
-    if [source, system, text].count(files.STANDARD_STREAM) > 1:
-        raise click.UsageError("only one of the files can be stdin")
 
-    from amtool.display import gallery
+    from amtool.jobs.show import show
 
-    corpus = list(
-        streams.read(
-            source,
-            format=input_format,
-            default="text",
-            encoding=encoding,
-            graphbank=graphbank,
-            text=text,
-        )
-    )
-    is_text = not any(
-        sentence.graph is not None or sentence.tree is not None for sentence in corpus
-    )
-    if system and is_text:
-        raise AmtoolError(
-            "the file holds no graphs", corpus[0].location, "give the gold file first"
-        )
-    if only_different and (is_text or not (system or model)):
-        raise click.UsageError("--only-different needs gold graphs, and a SYSTEM file or -m")
-    name = files.input_name(source)
-    chosen = _chosen(corpus, ids, numbers, name)
-    limit = None if ids or numbers else FIRST
-    if is_text:
-        parsed = _parsed((corpus[at] for at in chosen[:limit]), model, graphbank)
-        pictures = gallery.of_parses(chosen, parsed)
-    elif system or model:
-        answers = (
-            _answers(corpus, chosen, system, encoding, graphbank)
-            if system
-            else _parsed((corpus[at] for at in chosen), model, graphbank or corpus[0].graphbank)
-        )
-        pictures = gallery.of_comparison(corpus, chosen, answers, only_different=only_different)
-    else:
-        pictures = gallery.of_corpus(corpus, chosen)
-    shown = list(islice(pictures, limit))
-    _write(shown, output, target, name)
-    if not shown:
-        click.echo("the system's graphs are all the same as the gold ones", err=True)
-    elif len(shown) == limit and len(corpus) > FIRST:
+    limit = None if given["ids"] or given["numbers"] else FIRST
+    progress = TerminalProgress()
+    pictures, sentences = show(source, **given, limit=limit, progress=progress)
+    _write(pictures, output, target, files.input_name(source))
+    if not pictures:
+        progress("the system's graphs are all the same as the gold ones")
+    elif len(pictures) == limit and sentences > FIRST:
         hint = "choose others with -n or --id, or all with -n 1-"
-        click.echo(f"showed {limit} of {len(corpus):,} sentences; {hint}", err=True)
+        progress(f"showed {limit} of {sentences:,} sentences; {hint}")
 
 
 def _target(output: str) -> str:
@@ -159,58 +108,14 @@ def _target(output: str) -> str:
     return _SUFFIXES.get(suffix, "text")
 
 
-def _chosen(
-    corpus: Sequence[Sentence], ids: Sequence[str], numbers: Sequence[range], name: str
-) -> list[int]:
-    """The positions of the sentences that were asked for, in the order of the file."""
-    present = {sentence.id for sentence in corpus}
-    for wanted in ids:
-        if wanted not in present:
-            first = corpus[0].id
-            remedy = f"its first id is {first!r}" if first else "it has no ids, so choose with -n"
-            raise AmtoolError(f"no sentence has the id {wanted!r}", Location(name), remedy)
-    for wanted_range in numbers:
-        if wanted_range.start > len(corpus):
-            problem = f"there is no sentence {wanted_range.start:,}"
-            raise AmtoolError(problem, Location(name), f"the last is number {len(corpus):,}")
-    return [
-        at
-        for at, sentence in enumerate(corpus)
-        if not (ids or numbers) or sentence.id in ids or any(at + 1 in each for each in numbers)
-    ]
-
-
-def _parsed(
-    sentences: Iterable[Sentence], model: str | None, task: str | None
-) -> Iterator[Sentence]:
-    from amtool.parser import Parser
-
-    return Parser.load(model, task=task).parse(sentences)
-
-
-def _answers(
-    gold: Sequence[Sentence], chosen: Sequence[int], path: str, encoding: str, graphbank: str | None
-) -> list[Sentence]:
-    """The system's answer to each chosen sentence. One that it lacks is drawn as empty."""
-    from amtool.cli.comparison import common_graphbank
-    from amtool.scoring.pairing import pair
-
-    found = list(streams.read(path, encoding=encoding, graphbank=graphbank))
-    if all(sentence.graph is None and sentence.tree is None for sentence in found):
-        raise AmtoolError("the file holds no graphs", found[0].location, "give a parser's output")
-    common_graphbank([*gold, *found])
-    answers = pair(gold, found, allow_missing=True)
-    return [answers[at] for at in chosen]
-
-
 def _write(pictures: Sequence["Picture"], output: str, target: str, name: str) -> None:
-    from amtool.display import dot, outlines, svg
+    from amtool.display import dot, svg, terminal_pictures
     from amtool.display.tables import legible
 
     with files.open_output(output) as stream:
         if target == "text":
             width = shutil.get_terminal_size().columns if stream.isatty() else _NO_END
-            outlines.show_pictures(pictures, stream, width)
+            terminal_pictures.show_pictures(pictures, stream, width)
         elif target == "html":
             print(svg.to_html(pictures, legible(name)), file=stream)
         else:

@@ -1,26 +1,21 @@
 """`amtool train`: from a corpus to a model folder."""
 
-from dataclasses import fields
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
-from amtool import collector
 from amtool.cli import options, training_options
-from amtool.cli.corpus import lexicons_option, random_rules_option
-from amtool.cli.training_options import COUNT, PATH
+from amtool.cli.options import COUNT, PATH
+from amtool.cli.progress import TerminalProgress
+from amtool.graphs.declarations import DERIVED_BANKS
 from amtool.settings import PRECISIONS
-from amtool.training import presets
-
-SHORTHANDS = ("epochs", "seed", "encoder", "vectors", "precision", "accumulate")
 
 
 @click.command("train")
 @click.option(
     "-g",
     "--graphbank",
-    "names",
     metavar="NAME",
     type=str.lower,
     multiple=True,
@@ -31,28 +26,24 @@ SHORTHANDS = ("epochs", "seed", "encoder", "vectors", "precision", "accumulate")
 )
 @click.option(
     "--train",
-    "train_files",
     metavar="[NAME=]FILE",
     multiple=True,
     help="Train on this file instead: a raw corpus, jsonl or amconll. Repeats.",
 )
 @click.option(
     "--silver",
-    "silver_files",
     metavar="[NAME=]FILE",
     multiple=True,
     help="Also train on these graphs of a parser's, but for the last epochs. Repeats.",
 )
 @click.option(
     "--dev",
-    "dev_files",
     metavar="[NAME=]FILE",
     multiple=True,
     help="Choose the epoch on this file instead. Repeats.",
 )
 @click.option(
     "--weight",
-    "weights",
     metavar="NAME=N",
     multiple=True,
     help="An epoch sees this task N times, such as 0.25 or 4. Repeats.",
@@ -65,7 +56,7 @@ SHORTHANDS = ("epochs", "seed", "encoder", "vectors", "precision", "accumulate")
 )
 @click.option(
     "--derive",
-    type=click.Choice(["dm"], case_sensitive=False),
+    type=click.Choice(DERIVED_BANKS, case_sensitive=False),
     multiple=True,
     help="Let the model parse DM too, by reducing its EDS graphs.",
 )
@@ -74,7 +65,7 @@ SHORTHANDS = ("epochs", "seed", "encoder", "vectors", "precision", "accumulate")
 )
 @training_options.preset
 @training_options.config
-@training_options.overrides
+@training_options.settings
 @training_options.epochs
 @click.option("--seed", metavar="N", type=click.IntRange(min=0), help="Short for --set seed=N.")
 @click.option("--encoder", metavar="NAME", help="A Hugging Face encoder, by name or folder.")
@@ -86,8 +77,8 @@ SHORTHANDS = ("epochs", "seed", "encoder", "vectors", "precision", "accumulate")
     multiple=True,
     help="A rule table in TOML, in place of the graphbank's own or for a new bilexical bank.",
 )
-@random_rules_option
-@lexicons_option
+@options.random_rules
+@options.lexicons
 @click.option("--init", metavar="MODEL", help="Continue from a folder, a Hub id or `bundled`.")
 @click.option(
     "--cache",
@@ -97,7 +88,7 @@ SHORTHANDS = ("epochs", "seed", "encoder", "vectors", "precision", "accumulate")
 )
 @options.device
 @click.option("--devices", metavar="N", type=COUNT, default=1, help="Devices on each machine.")
-@click.option("--num-nodes", "nodes", metavar="N", type=COUNT, default=1, help="Machines.")
+@click.option("--num-nodes", metavar="N", type=COUNT, default=1, help="Machines.")
 @click.option("--precision", type=click.Choice(PRECISIONS), help="Short for --set precision=.")
 @click.option("--accumulate", metavar="N", type=COUNT, help="Batches in each update.")
 @options.jobs
@@ -108,14 +99,7 @@ SHORTHANDS = ("epochs", "seed", "encoder", "vectors", "precision", "accumulate")
 @options.label_map
 @click.option("--resume", is_flag=True, help="Continue the interrupted run, if there is one.")
 @click.option("--force", is_flag=True, help="Replace a finished model or an interrupted run.")
-def command(
-    output: Path | None,
-    preset: str | None,
-    config: Path | None,
-    overrides: dict[str, Any],
-    init: str | None,
-    **given: Any,
-) -> None:
+def command(**given: Any) -> None:
     """Train a parser, and write the epoch with the best dev score to a model folder.
 
     Several tasks train one multi-task model.
@@ -126,31 +110,23 @@ def command(
       amtool train --train train.amconll --dev dev.mrp --epochs 30 --set dropout=0.3
       amtool train -g dm -g eds -g amr --preset frozen --weight amr=4 -o models/all
     """
-    from amtool.cli.tasks import TaskOptions
+    from amtool.jobs.train import train
 
-    tasks = TaskOptions(**{field.name: given.pop(field.name) for field in fields(TaskOptions)})
-    several = len(set(tasks.names)) > 1
-    if several and output is None:
-        raise click.UsageError("with several tasks, name the model folder with -o")
-    if init and (preset or given["encoder"] or given["vectors"]):
-        raise click.UsageError("--init brings its own preset, encoder and vectors")
-    overrides |= {key: value for key in SHORTHANDS if (value := given.pop(key)) is not None}
-    preset = preset or presets.DEFAULT
-    settings = presets.settings_for(preset, config, overrides, multitask=several)
-    if preset == "paper-glove" and not settings.network.vectors:
-        raise click.UsageError("paper-glove needs --vectors FILE; the paper's is glove.6B.200d.txt")
-    corpora = tasks.corpora()
+    for option in ("train", "silver", "dev", "weight", "rules"):
+        given[option] = _by_task(f"--{option}", given[option], given["graphbank"])
+    train(**given, progress=TerminalProgress())
 
-    with collector.loading():
-        from rich.console import Console
 
-        from amtool.locating import find_model
-        from amtool.model import load
-        from amtool.training.run import train
-
-    old = load(find_model(init)) if init else None
-    if old:
-        settings = presets.settings_for(old.settings, config, overrides)
-        corpora = [tasks.continuing(corpus, old) for corpus in corpora]
-    folder, console = output or Path("models", corpora[0].name), Console(stderr=True)
-    train(corpora, folder, preset=preset, settings=settings, init=old, console=console, **given)
+def _by_task(flag: str, values: Sequence[str], tasks: Sequence[str]) -> object:
+    """Sort the values of an option by their tasks. With several tasks, each is NAME=VALUE."""
+    found: dict[str, list[str]] = {}
+    for value in values:
+        task, equals, rest = value.partition("=")
+        if equals and task.lower() in tasks:
+            found.setdefault(task.lower(), []).append(rest)
+        elif len(set(tasks)) == 1:
+            found.setdefault(tasks[0], []).append(value)
+        elif tasks:
+            names = ", ".join(tasks)
+            raise click.UsageError(f"with several tasks, give {flag} NAME=..., for {names}")
+    return found if tasks else values

@@ -1,15 +1,12 @@
 """The options that choose a network and its settings, in every command that trains."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
+from amtool.cli.options import COUNT, PATH
 from amtool.errors import AmtoolError
 from amtool.training import presets
-
-PATH = click.Path(path_type=Path, readable=False)
-COUNT = click.IntRange(min=1)
 
 
 def _assigned(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any]:
@@ -27,9 +24,9 @@ preset = click.option(
 config = click.option(
     "--config", metavar="FILE", type=PATH, help="TOML settings that override the preset."
 )
-overrides = click.option(
+settings = click.option(
     "--set",
-    "overrides",
+    "settings",
     metavar="KEY=VALUE",
     multiple=True,
     callback=_assigned,

@@ -7,7 +7,7 @@ all the sentences whose first choices fit together. Only the others are searched
 from amtool.decoding.batch import Forest, LabelScorer, Typings, best_typings
 from amtool.decoding.choices import Supertags
 from amtool.decoding.heads import best_forest, best_heads, best_trees
-from amtool.decoding.table import TypeTable
+from amtool.decoding.type_table import TypeTable
 
 __all__ = [
     "Forest",

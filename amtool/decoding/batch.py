@@ -23,11 +23,11 @@ from typing import NamedTuple
 import numpy as np
 
 from amtool.algebra import NO_HEAD
-from amtool.decoding.choices import LAST_RESORT, Choices, Favourites, Supertags
+from amtool.decoding.choices import LAST_RESORT, Argmax, Choices, Supertags
 from amtool.decoding.fixed_tree import TypedTree
 from amtool.decoding.heads import Indices, Scores
 from amtool.decoding.reattachment import Reattachment
-from amtool.decoding.table import BOTTOM, TypeTable
+from amtool.decoding.type_table import BOTTOM, TypeTable
 
 # Less than it costs to drop one token that the tagger is fairly sure of.
 OPEN_PENALTY = 3.0
@@ -110,11 +110,11 @@ class _Batch:
         self.lead[self.roots] = np.where(self.supertags.score[self.roots] > -inf, inf, -inf)
         self.labels.best[self.roots] = table.root_label
 
-    def _labelled(self, rows: Indices, heads: Indices) -> tuple[Scores, Favourites, Scores]:
+    def _labelled(self, rows: Indices, heads: Indices) -> tuple[Scores, Argmax, Scores]:
         """Given heads for some rows: their label scores, their favourites, and their leads."""
         scores = self.score_labels(rows, heads)
         scores[:, self.table.root_label] = scores[:, self.table.ignore_label] = -inf
-        labels = Favourites.of(scores)
+        labels = Argmax.of(scores)
         taking_part = self.supertags.score[rows] + labels.score
         lead = taking_part - np.maximum(self.bottom[rows], -LAST_RESORT)
         return scores, labels, lead.astype(np.float64)
@@ -150,13 +150,13 @@ class _Batch:
     def typed(self, sentence: int, open_penalty: float) -> TypedTree:
         rows, forest = self.rows[sentence], self.forest
         best, score, margin = self.labels
-        labels = Favourites(best[rows], score[rows], margin[rows])
+        labels = Argmax(best[rows], score[rows], margin[rows])
         choices = self._choices(rows, self.label_scores[rows], labels, self.lead[rows])
         heads, root = forest.heads[rows].tolist(), forest.roots.item(sentence)
         return TypedTree.of(self.table, heads, root, choices, open_penalty)
 
     def _choices(
-        self, rows: slice | Indices, label_scores: Scores, labels: Favourites, lead: Scores
+        self, rows: slice | Indices, label_scores: Scores, labels: Argmax, lead: Scores
     ) -> list[Choices]:
         columns = self.types[rows], labels.best, lead, self.supertags.margin[rows], labels.margin
         scores = self.supertag_scores[rows], label_scores

@@ -20,7 +20,7 @@ from math import inf
 
 from amtool.decoding.choices import Choices
 from amtool.decoding.filling import Option, fillings
-from amtool.decoding.table import BOTTOM, Demand, Operations, TypeTable
+from amtool.decoding.type_table import BOTTOM, Demand, Operations, TypeTable
 
 # These bear on the speed, not on the result: the regret that a first search allows for, and from
 # where on a search has no bound.

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from amtool.decoding.heads import Flags, Indices, Scores
-from amtool.decoding.table import BOTTOM, TypeTable
+from amtool.decoding.type_table import BOTTOM, TypeTable
 
 # The regret of a forbidden ⊥. It is finite, so that there is always an analysis.
 LAST_RESORT = 1e6
@@ -22,7 +22,16 @@ _LOOK_AHEAD = 3.0
 Ranking = Sequence[tuple[float, int]]  # regrets and what they buy, the least first
 
 
-class Favourites(NamedTuple):
+def softmax(logits: Scores) -> Scores:
+    """The probabilities of each row. One with no finite logit has only NaN."""
+    with np.errstate(invalid="ignore"):
+        weights: Scores = logits - logits.max(axis=1, keepdims=True)
+        np.exp(weights, out=weights)
+        weights /= weights.sum(axis=1, keepdims=True)
+    return weights
+
+
+class Argmax(NamedTuple):
     """The best column of each row of scores, its score, and how far the next one lies behind."""
 
     best: Indices
@@ -30,16 +39,16 @@ class Favourites(NamedTuple):
     margin: Scores
 
     @staticmethod
-    def of(scores: Scores) -> "Favourites":
+    def of(scores: Scores) -> "Argmax":
         """A score that is not a number is changed to -inf, which forbids."""
         rows, best = np.arange(len(scores)), scores.argmax(axis=1)
         score = scores[rows, best]
         if np.isnan(score).any():
-            return Favourites.of(np.fmax(scores, -inf, out=scores))
+            return Argmax.of(np.fmax(scores, -inf, out=scores))
         scores[rows, best] = -inf
         second = scores[rows, scores.argmax(axis=1)]
         scores[rows, best] = score
-        return Favourites(best, score, np.maximum(score, -LAST_RESORT) - second)
+        return Argmax(best, score, np.maximum(score, -LAST_RESORT) - second)
 
 
 class Supertags(NamedTuple):
@@ -47,14 +56,14 @@ class Supertags(NamedTuple):
 
     bottom: Scores  # (N,)
     others: Scores  # (N, supertags), with ⊥ forbidden
-    favourites: Favourites  # among the others
+    favourites: Argmax  # among the others
 
     @staticmethod
     def of(scores: Scores) -> "Supertags":
         """Takes over `scores`, which are too many to copy."""
         bottom = np.fmax(scores[:, BOTTOM], -inf)
         scores[:, BOTTOM] = -inf
-        return Supertags(bottom, scores, Favourites.of(scores))
+        return Supertags(bottom, scores, Argmax.of(scores))
 
     @property
     def empty(self) -> Flags:

@@ -17,7 +17,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from amtool.decoding.table import Goal, TypeTable
+from amtool.decoding.type_table import Goal, TypeTable
 
 # A goal with more sources than this has too many sets of them to scan.
 WIDE = 7

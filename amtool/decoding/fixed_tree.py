@@ -15,7 +15,7 @@ import numpy as np
 from amtool.algebra import NO_HEAD
 from amtool.decoding.chart import Subtree
 from amtool.decoding.choices import LAST_RESORT, Choices
-from amtool.decoding.table import BOTTOM, TypeTable
+from amtool.decoding.type_table import BOTTOM, TypeTable
 
 
 @dataclass(slots=True)

@@ -12,7 +12,7 @@ from amtool.algebra import NO_HEAD
 from amtool.decoding.choices import Choices
 from amtool.decoding.fixed_tree import TypedTree
 from amtool.decoding.heads import Scores
-from amtool.decoding.table import BOTTOM
+from amtool.decoding.type_table import BOTTOM
 
 MIN_SLACK = 1.0  # a typing that gives up less than this is not worth another tree
 SHARE = 0.5  # of the slack: a move whose arc loses more than this seldom pays

@@ -6,8 +6,8 @@ each component that has no top. The two labels keep tops apart from other heads.
 
 from collections.abc import Collection, Sequence
 
-from amtool.decomposition.reach import components, reachable
-from amtool.graph import AlignedGraph, AlignedNode, Edge
+from amtool.decomposition.reachability import components, reachable
+from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge
 
 LABEL = "ART-ROOT"
 TOP, PART = "art-snt", "art-part"

@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 from networkx.utils import UnionFind
 
-from amtool.decomposition.reach import components, reachable
+from amtool.decomposition.reachability import components, reachable
 from amtool.decomposition.rules import ARTIFICIAL_EDGE, Rules
-from amtool.graph import AlignedGraph, Edge
+from amtool.graphs.graph import AlignedGraph, Edge
 
 
 class Claim(NamedTuple):

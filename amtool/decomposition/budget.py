@@ -6,8 +6,9 @@ Work is counted and never timed, so a tree is the same on every machine.
 """
 
 from amtool.errors import AlgebraError
+from amtool.util.limits import MAX_TOKENS
 
-MAX_NODES, MAX_EDGES, MAX_TOKENS = 1_000, 3_000, 2_000
+MAX_NODES, MAX_EDGES = 1_000, 3_000
 # A search's trials, times the square of the edges. No graph of the EDS or AMR corpora reaches it.
 MAX_WORK = 2_000_000
 

@@ -15,7 +15,7 @@ from amtool.decomposition.blobs import Blobs, divide
 from amtool.decomposition.budget import trials
 from amtool.decomposition.rules import ARTIFICIAL_EDGE, Rules
 from amtool.decomposition.shape import Shape, find_shape
-from amtool.graph import AlignedGraph, Edge
+from amtool.graphs.graph import AlignedGraph, Edge
 
 MAX_SINGLE_CHANGES = 60
 

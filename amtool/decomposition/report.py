@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, get_args
 
 from amtool.algebra import Constant
-from amtool.graph import Sentence
+from amtool.graphs.graph import Sentence
 
 Status = Literal["exact", "approximate", "failed"]
 

@@ -16,7 +16,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 
-from amtool.decomposition.reach import components
+from amtool.decomposition.reachability import components
 
 MAX_ATTEMPTS = 30
 

@@ -15,7 +15,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from amtool.graph import Token
+from amtool.graphs.graph import Token
 
 _FIELDS: dict[str, Callable[[Token], str | None]] = {
     "LEMMA": lambda token: token.lemma,

@@ -17,13 +17,13 @@ from amtool.algebra import (
     evaluate,
 )
 from amtool.decomposition.blobs import Blobs
-from amtool.decomposition.naming import Names, lexical_type, name_sources
-from amtool.decomposition.reach import components
+from amtool.decomposition.reachability import components
 from amtool.decomposition.repair import plan
 from amtool.decomposition.rules import Rules
+from amtool.decomposition.source_names import Names, lexical_type, name_sources
 from amtool.decomposition.templates import expand, templates_for
 from amtool.errors import AmtoolError
-from amtool.graph import AlignedGraph, AlignedNode, Edge, Span, Token, make
+from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge, Span, Token, make
 
 ARTIFICIAL_ROOT = Token("ART-ROOT", None, "ART-ROOT", "ART-ROOT", "ART-ROOT")
 

@@ -13,15 +13,15 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from amtool.bilexical import hull
-from amtool.dependencies import TREEBANKS, is_punctuation
-from amtool.diagnosis import shapes
-from amtool.graph import Graph, Node, Sentence, Span
+from amtool.diagnosis import graph_shapes
+from amtool.graphs.bilexical import hull
+from amtool.graphs.declarations import declared
+from amtool.graphs.dependencies import is_punctuation
+from amtool.graphs.graph import Graph, Node, Sentence, Span
 from amtool.scoring import Options, attachment, sdp
 from amtool.scoring.labels import spelled
 from amtool.scoring.places import places
 from amtool.scoring.smatch import best_mapping
-from amtool.scoring.triples import CARG
 
 # The words of an untokenised text. They are the same however its punctuation is spaced.
 _WORD = re.compile(r"\w+(?:[.,]\w+)*")
@@ -92,11 +92,11 @@ class Scheme:
 
     @property
     def trees(self) -> bool:
-        return self.graphbank in TREEBANKS
+        return declared(self.graphbank).is_treebank
 
     @property
     def abstract(self) -> bool:
-        return not self.trees and self.graphbank not in sdp.CORE_LABELS
+        return not declared(self.graphbank).nodes_are_words
 
     def items(self, gold: Sequence[Sentence], systems: Sequence[Sequence[Sentence]]) -> list[Item]:
         """The systems' sentences must be in the gold order."""
@@ -120,7 +120,7 @@ class Scheme:
         if self.trees:
             return list(nodes)
         if self.abstract:
-            properties = CARG if self.graphbank == "eds" else None
+            properties = declared(self.graphbank).constants
             graphs = _graph(gold), _graph(system)
             mapping = best_mapping(*graphs, properties=properties, budget=self.options.budget)
             partners = {node: partner for partner, node in mapping.items()}
@@ -159,16 +159,16 @@ class Scheme:
     ) -> Iterator[tuple[Shape, Set[Arc]]]:
         links = {(head, dependent) for head, dependent, _ in arcs if head is not None}
 
-        def among(chosen: Set[shapes.Link]) -> set[Arc]:
+        def among(chosen: Set[graph_shapes.Link]) -> set[Arc]:
             return {arc for arc in arcs if arc[:2] in chosen}
 
         if self.trees:
             marks = {node for node, end in nodes.items() if is_punctuation(end.concept or "")}
             yield Shape.PUNCTUATION, {arc for arc in arcs if arc.dependent in marks}
-            yield Shape.CROSSING, among(shapes.crossing(links))
+            yield Shape.CROSSING, among(graph_shapes.crossing(links))
         else:
-            yield Shape.CONTROL, among(shapes.control(links))
-            yield Shape.REENTRANCY, among(shapes.reentrancies(links))
+            yield Shape.CONTROL, among(graph_shapes.control(links))
+            yield Shape.REENTRANCY, among(graph_shapes.reentrancies(links))
 
 
 def _graph(sentence: Sentence) -> Graph:

@@ -12,9 +12,9 @@ from typing import Any
 
 from amtool.diagnosis.arcs import Arc, Parse, Shape
 from amtool.errors import AmtoolError, Location
-from amtool.files import input_name
-from amtool.scoring.metrics import METRICS
-from amtool.toml_tables import PATTERN, Check, compile_pattern, is_list_of, line_of, read_table
+from amtool.graphs.declarations import BANKS
+from amtool.util.files import input_name
+from amtool.util.toml_tables import PATTERN, Check, compile_pattern, is_list_of, line_of, read_table
 
 _ROWS = "constructions"
 
@@ -105,8 +105,8 @@ _CONDITIONS: Mapping[str, Check] = {
 _KEYS: Mapping[str, Check] = {
     "name": ("a name in quotes", lambda value: isinstance(value, str) and value.strip()),
     "graphbanks": (
-        f"a list of some of {', '.join(METRICS)}",
-        lambda value: is_list_of(str, value) and set(value) <= set(METRICS),
+        f"a list of some of {', '.join(BANKS)}",
+        lambda value: is_list_of(str, value) and set(value) <= set(BANKS),
     ),
     **_CONDITIONS,
 }

@@ -7,14 +7,52 @@ Each finished fold leaves its parses in `folds`, so that a run that was stopped 
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
 from pathlib import Path
+from random import Random
+from typing import NamedTuple
 
 from amtool import formats
-from amtool.diagnosis.crossval_folds import Fold
 from amtool.errors import AmtoolError, Location
-from amtool.files import open_output
-from amtool.folders import remove
-from amtool.graph import Sentence
+from amtool.graphs.graph import Sentence
+from amtool.util.files import open_output
+from amtool.util.folders import remove
+
+DEV_EVERY = 10  # of the sentences outside a fold, one in so many chooses the epoch
+
+
+class Fold(NamedTuple):
+    """Positions in the corpus, in order. No sentence is in two of the parts."""
+
+    train: list[int]
+    dev: list[int]
+    test: list[int]
+
+
+def make_folds(sizes: Sequence[int], count: int, seed: int) -> list[Fold]:
+    """Shuffle each file, given the `sizes` of all, and deal the sentences out like cards.
+
+    >>> [sum(at < 6 for at in fold.test) for fold in make_folds([6, 3], 3, seed=1)]
+    [2, 2, 2]
+    """
+    total = sum(sizes)
+    if count > total:
+        problem = f"there are more folds ({count:,}) than sentences ({total:,})"
+        raise AmtoolError(problem, remedy="give fewer --folds")
+    random = Random(seed)
+    files = (range(*ends) for ends in pairwise(accumulate(sizes, initial=0)))
+    deck = [at for file in files for at in random.sample(file, len(file))]
+    return [_fold(deck, set(deck[first::count])) for first in range(count)]
+
+
+def _fold(deck: Sequence[int], test: set[int]) -> Fold:
+    rest = [at for at in deck if at not in test]
+    if len(rest) < 2:
+        problem = "a fold leaves too few sentences to train on and to choose an epoch with"
+        raise AmtoolError(problem, remedy="give a larger corpus")
+    dev = rest[::DEV_EVERY]
+    return Fold(sorted(set(rest).difference(dev)), sorted(dev), sorted(test))
+
 
 Corpus = Sequence[Sentence]
 # From train, dev and test sentences, and a folder to work in, to the test sentences' parses.
@@ -60,7 +98,8 @@ class Run:
         for number, fold in enumerate(self.folds, 1):
             path, scratch = self._work / f"{number}.jsonl", self._work / str(number)
             done = path.exists()
-            announce(f"{self.folder}: fold {number} of {len(self.folds)}{' is done' * done}")
+            state = " is done" if done else ""
+            announce(f"{self.folder}: fold {number} of {len(self.folds)}{state}")
             if not done:
                 train, dev, test = ([self.gold[at] for at in part] for part in fold)
                 scratch.mkdir(exist_ok=True)
@@ -79,6 +118,11 @@ class Run:
         for sentence in self.gold:
             found.update(ascii((sentence.text, sentence.tokens, sentence.graph)).encode())
         return found.hexdigest()
+
+
+def folder_name(components: int | None) -> str:
+    """The folder of the run with this number of label components, or with the labels as given."""
+    return f"components-{components}" if components else "labels-as-given"
 
 
 def _unannotated(sentence: Sentence) -> Sentence:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from statistics import fmean, stdev
 from typing import NamedTuple
 
-from amtool.dependencies import TREEBANKS
-from amtool.diagnosis.crossval_folds import Fold
+from amtool.diagnosis.crossval import Fold
 from amtool.diagnosis.relations import hard_relations, relations
-from amtool.graph import Sentence
-from amtool.labels.components import reduced
+from amtool.graphs.declarations import declared
+from amtool.graphs.graph import Sentence
+from amtool.graphs.labels.components import reduced
 from amtool.scoring import Counts, Evaluation, Options, evaluate
 
 
@@ -80,7 +80,7 @@ def score(
 ) -> Outcome:
     first = [gold[at] for at in folds[0].test], [parsed[at] for at in folds[0].test]
     no_punct = None
-    if graphbank in TREEBANKS:
+    if declared(graphbank).is_treebank:
         bare = evaluate(gold, parsed, graphbank, options=Options(punctuation=False))
         no_punct = bare.with_intervals()
     return Outcome(

@@ -5,25 +5,20 @@ with all the labels that refine it, so INDOBJ takes in VERB-INDOBJ and NOUN-INDO
 is still correct only if its whole label is.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from amtool.diagnosis.arcs import Scheme
 from amtool.diagnosis.relations import Relation
-from amtool.graph import Sentence
-from amtool.labels.components import reduced, size_of
+from amtool.graphs.declarations import declared
+from amtool.graphs.graph import Sentence
+from amtool.graphs.labels.components import reduced, size_of
 from amtool.scoring import Counts
 from amtool.scoring.labels import count_labels
-from amtool.scoring.metrics import Pairs, metrics_of
+from amtool.scoring.metrics import metrics_of
 from amtool.scoring.pairing import pair
-
-# Passes pairs on, and may show how many have gone by under a description.
-Track = Callable[[Pairs, str], Iterable[tuple[Sentence, Sentence]]]
-
-
-def untracked(pairs: Pairs, description: str) -> Pairs:
-    return pairs
+from amtool.util.progress import Progress
 
 
 class Run(NamedTuple):
@@ -47,18 +42,18 @@ class Setting:
 
 
 def difficulty(
-    hard: Sequence[Relation], test: Sequence[Relation], run: Run, scheme: Scheme, track: Track
+    hard: Sequence[Relation], test: Sequence[Relation], run: Run, scheme: Scheme, progress: Progress
 ) -> Setting:
     """`test` has all the relations of the test set, which tell its granularity."""
     pairs = list(zip(run.gold, pair(run.gold, run.parsed), strict=True))
     edges = metrics_of(scheme.graphbank)[0].edges
     assert edges, "a main metric scores edges"
-    tracked = track(pairs, f"Scoring {run.name}")
+    tracked = progress.track(pairs, f"Scoring {run.name}")
     by_label = count_labels(sides for each in tracked for sides in edges([each], scheme.options))
     size = min(_size(by_label), _size(relation.label for relation in test if relation.gold))
 
     def kind(label: str) -> str:
-        return reduced(label, size) if scheme.graphbank == "tut" else label
+        return reduced(label, size) if declared(scheme.graphbank).label_components else label
 
     def total(wanted: str) -> Counts:
         return sum((c for label, c in by_label.items() if kind(label) == kind(wanted)), Counts())

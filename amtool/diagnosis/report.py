@@ -8,17 +8,18 @@ from typing import NamedTuple, TypeVar
 from amtool.diagnosis import slices
 from amtool.diagnosis.arcs import Item, Scheme
 from amtool.diagnosis.constructions import Construction, Row, constructions_of
-from amtool.diagnosis.difficulty import Run, Setting, Track, difficulty, untracked
+from amtool.diagnosis.difficulty import Run, Setting, difficulty
 from amtool.diagnosis.examples import Example, Marked, examples
 from amtool.diagnosis.mistakes import Confusion, concept_mistakes, mistakes
 from amtool.diagnosis.relations import MIN_COUNT, Relation, hard_relations, relations, usual_limit
 from amtool.diagnosis.skew import Skew, skew
 from amtool.diagnosis.slices import Slice
 from amtool.errors import AmtoolError, Location
-from amtool.graph import Sentence
+from amtool.graphs.graph import Sentence
 from amtool.scoring.evaluation import Evaluation, evaluate_answers
 from amtool.scoring.labels import count_labels
 from amtool.scoring.pairing import pair
+from amtool.util.progress import SILENT, Progress
 
 K = TypeVar("K", bound=Hashable)
 EXAMPLES = 3
@@ -79,7 +80,7 @@ def diagnose(
     allow_missing: bool = False,
     reference: Corpus | None = None,
     crossval: Sequence[Run] = (),
-    track: Track = untracked,
+    progress: Progress = SILENT,
 ) -> Diagnosis:
     answers = [pair(gold.sentences, s.sentences, allow_missing=allow_missing) for s in systems]
     evaluations = [
@@ -118,7 +119,7 @@ def diagnose(
         edge_lengths=slices.by_edge_length(items),
         sentence_lengths=slices.by_sentence_length(items),
         skew=_skew(gold, reference, found, scheme) if reference else None,
-        difficulty=[difficulty(hard, found, run, scheme, track) for run in crossval],
+        difficulty=[difficulty(hard, found, run, scheme, progress) for run in crossval],
     )
 
 

@@ -8,16 +8,13 @@ from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 
 from amtool.algebra import IGNORE, NO_HEAD
-from amtool.bilexical import FRAME
 from amtool.decomposition.templates import expand
 from amtool.decomposition.trees import token_at
-from amtool.dependencies import RELATION, TREEBANKS
-from amtool.graph import Edge, Graph, Node, Sentence
-from amtool.graphbanks import GRAPHBANKS
-from amtool.graphbanks.sdp import Bilexical
+from amtool.graphs.declarations import declared
+from amtool.graphs.dependencies import RELATION
+from amtool.graphs.graph import Edge, Graph, Node, Sentence
 from amtool.scoring.places import places
 from amtool.scoring.smatch import best_mapping
-from amtool.scoring.triples import CARG
 
 
 @dataclass(frozen=True)
@@ -41,13 +38,12 @@ class Marks:
 
 
 def nodes_are_words(sentence: Sentence) -> bool:
-    name = sentence.graphbank or ""
-    return name in TREEBANKS or isinstance(GRAPHBANKS.get(name), Bilexical)
+    return declared(sentence.graphbank).nodes_are_words
 
 
 def constants(node: Node, sentence: Sentence) -> list[tuple[str, str]]:
     """The properties that are part of a graph's meaning, as opposed to tags such as TENSE."""
-    kept = {FRAME} if nodes_are_words(sentence) else CARG if sentence.graphbank == "eds" else None
+    kept = declared(sentence.graphbank).constants
     return [pair for pair in node.properties if kept is None or pair[0].lower() in kept]
 
 
@@ -73,9 +69,9 @@ def _paired_nodes(gold: Sentence, system: Sentence) -> dict[int, int]:
     if not (gold.graph and gold.graph.nodes and system.graph and system.graph.nodes):
         return {}
     if not nodes_are_words(gold):
-        counted = CARG if gold.graphbank == "eds" else None
+        counted = declared(gold.graphbank).constants
         return best_mapping(gold.graph, system.graph, properties=counted)
-    if gold.graphbank in TREEBANKS:  # node i is token i
+    if declared(gold.graphbank).is_treebank:  # node i is token i
         return _paired_tokens(gold, system)
     # Tokens that were made for the picture may differ between the two, so only the text counts.
     expected, found = places(*(replace(each.anchored(), tokens=None) for each in (gold, system)))

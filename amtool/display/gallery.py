@@ -8,17 +8,15 @@ from dataclasses import replace
 from functools import cache
 
 from amtool import scoring
-from amtool.dependencies import TREEBANKS
 from amtool.display.differences import differences, nodes_are_words
 from amtool.display.figures import Picture
 from amtool.display.pictures import comparison, picture
 from amtool.display.tables import percent
-from amtool.graph import Graph, Sentence
-from amtool.graphbanks import GRAPHBANKS
-from amtool.pipeline import Pipeline, graphbank_of, of_graphbank, postprocess
-from amtool.scoring.metrics import METRICS
+from amtool.graphbanks.pipeline import Pipeline, graphbank_of, of_graphbank, postprocess, with_graph
+from amtool.graphs.declarations import BANKS, declared
+from amtool.graphs.graph import Graph, Sentence
+from amtool.scoring.metrics import metrics_of
 from amtool.scoring.pairing import is_blank
-from amtool.ties import with_graph
 
 Decomposer = Callable[[Sentence], tuple[Sentence, list[str]]]
 
@@ -83,11 +81,11 @@ def _decomposer(corpus: Sequence[Sentence]) -> Decomposer:
         return plain.fit(filter(_has_words, sentences)) if plain.graphbank.learns else plain
 
     def decomposed(sentence: Sentence) -> tuple[Sentence, list[str]]:
-        if sentence.tree is not None or sentence.graphbank in TREEBANKS:
+        if sentence.tree is not None or declared(sentence.graphbank).is_treebank:
             return sentence, []
         if sentence.graph is None:
             return sentence, ["It has no graph."]
-        if sentence.graphbank not in GRAPHBANKS:
+        if sentence.graphbank not in BANKS:
             return sentence, ["No AM tree: the graphbank is not known; name it with -g."]
         if not _has_words(sentence):
             return sentence, ["No AM tree: the graph has no text; give it with --text FILE."]
@@ -104,7 +102,8 @@ def _has_words(sentence: Sentence) -> bool:
 
 
 def _score(gold: Sentence, system: Sentence) -> list[str]:
-    if not (metrics := METRICS.get(gold.graphbank or "")):
+    metrics = metrics_of(gold.graphbank) if gold.graphbank in BANKS else ()
+    if not metrics:
         return []
     main = metrics[0]
     counts = main.count([(gold, system)], scoring.Options())[0]

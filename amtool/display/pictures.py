@@ -4,9 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from amtool.algebra import IGNORE, NO_HEAD, Constant, format_graph
-from amtool.bilexical import places_of
 from amtool.decomposition.trees import token_at
-from amtool.dependencies import RELATION, TREEBANKS
 from amtool.display.differences import Marks, constants, lexical_label, nodes_are_words
 from amtool.display.figures import (
     Arrow,
@@ -21,10 +19,13 @@ from amtool.display.figures import (
     Word,
 )
 from amtool.display.tables import abridged, legible
-from amtool.graph import Graph, Sentence
+from amtool.graphbanks.node_tokens import node_spans, supertag_tokens
 from amtool.graphbanks.sdp.labelling import SEPARATOR
-from amtool.reserved import CARG
-from amtool.ties import builders, node_spans
+from amtool.graphs.bilexical import places_of
+from amtool.graphs.declarations import declared
+from amtool.graphs.dependencies import RELATION
+from amtool.graphs.graph import Graph, Sentence
+from amtool.graphs.reserved import CARG
 
 TOP = "top"
 
@@ -65,7 +66,7 @@ def _picture(
 
 def _panels(sentence: Sentence, side: Side | None, marks: Marks) -> Iterator[Panel]:
     """A comparison has no colours, so that its marks stand out."""
-    is_treebank = sentence.graphbank in TREEBANKS
+    is_treebank = declared(sentence.graphbank).is_treebank
     tree = () if is_treebank else sentence.tree or ()
     tagged = (at for at, entry in enumerate(tree[: len(sentence.tokens or ())]) if entry.supertag)
     colours = {} if side else {position: colour for colour, position in enumerate(tagged)}
@@ -117,7 +118,7 @@ def _supertag(constant: Constant, lexical: str, colour: int | None, differs: boo
 def _over_words(sentence: Sentence, colours: dict[int, int], marks: Marks) -> Strip | None:
     """A bilexical graph or a dependency tree, if each of its nodes has a token to itself."""
     graph, tokens = sentence.graph or Graph(), sentence.tokens or ()
-    is_tree = sentence.graphbank in TREEBANKS
+    is_tree = declared(sentence.graphbank).is_treebank
     if not tokens or not nodes_are_words(sentence):
         return None
     places = list(range(len(graph.nodes))) if is_tree else places_of(graph.nodes, tokens)
@@ -144,7 +145,7 @@ def _over_words(sentence: Sentence, colours: dict[int, int], marks: Marks) -> St
 def _diagram(sentence: Sentence, colours: dict[int, int], marks: Marks) -> Diagram:
     graph, text = sentence.graph or Graph(), sentence.text or ""
     boxes = []
-    ties = zip(graph.nodes, builders(sentence), node_spans(sentence), strict=True)
+    ties = zip(graph.nodes, supertag_tokens(sentence), node_spans(sentence), strict=True)
     for index, (node, tokens, spans) in enumerate(ties):
         words = " ".join(text[start:end] for start, end in spans).split()
         quote = legible(abridged(words))

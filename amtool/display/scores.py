@@ -11,8 +11,8 @@ from rich.table import Column, Table
 from amtool.display.tables import legible
 from amtool.errors import plural
 from amtool.scoring import Counts, Evaluation, Significance
-from amtool.scoring.intervals import Interval
-from amtool.scoring.metrics import Metric
+from amtool.scoring.metric import Metric
+from amtool.scoring.resampling import Interval
 
 _FIGURES = ("Precision", "Recall", "F1", "Gold", "System", "Correct")
 # Wider than any table, so that a narrow terminal or a pipe never cuts a figure short.

@@ -5,12 +5,12 @@ from textwrap import wrap
 
 from markupsafe import Markup
 
-from amtool.display import shapes
-from amtool.display.diagrams import draw_diagram
+from amtool.display import svg_elements
 from amtool.display.figures import Diagram, Panel, Picture
 from amtool.display.pages import page_templates
-from amtool.display.shapes import Drawing, element
-from amtool.display.strips import draw_strip
+from amtool.display.svg_elements import Drawing, element
+from amtool.display.svg_graphs import draw_diagram
+from amtool.display.svg_trees import draw_strip
 
 _MARGIN = 22
 _APART = 40  # between panels
@@ -41,7 +41,7 @@ def _image(drawing: Drawing, description: str, style: Markup, margin: int) -> Ma
     paper = element("rect", "", "paper", width=width, height=height, rx=8)
     return element(
         "svg",
-        shapes.joined([style, paper, drawing.at(margin, margin)]),
+        svg_elements.joined([style, paper, drawing.at(margin, margin)]),
         "amtool",
         xmlns="http://www.w3.org/2000/svg",
         width=width,
@@ -80,7 +80,9 @@ def _on_side(panel: Panel, drawing: Drawing) -> Drawing:
 def _line(text: str, size: int, classes: str) -> Drawing:
     height = 1.3 * size
     return Drawing(
-        shapes.prose_width(text, size), height, shapes.text(text, 0, height / 2, size, classes)
+        svg_elements.prose_width(text, size),
+        height,
+        svg_elements.text(text, 0, height / 2, size, classes),
     )
 
 
@@ -92,7 +94,7 @@ def _row(drawings: Sequence[Drawing]) -> Drawing:
     for drawing in drawings:
         parts.append(drawing.at(x, 0))
         x += drawing.width + _APART
-    return Drawing(width, max(drawing.height for drawing in drawings), shapes.joined(parts))
+    return Drawing(width, max(drawing.height for drawing in drawings), svg_elements.joined(parts))
 
 
 def _stacked(drawings: Sequence[Drawing], gap: float) -> Drawing:
@@ -101,4 +103,4 @@ def _stacked(drawings: Sequence[Drawing], gap: float) -> Drawing:
         parts.append(drawing.at(0, y))
         y += drawing.height + gap
     width = max((drawing.width for drawing in drawings), default=0)
-    return Drawing(width, max(0, y - gap), shapes.joined(parts))
+    return Drawing(width, max(0, y - gap), svg_elements.joined(parts))

@@ -1,12 +1,19 @@
 """Corpora as streams of sentences, in any format.
 
-A new format is one module that defines a `Format`, and one line in `registry.FORMATS`.
+A new format is one module that defines a `Format`, and its name in `registry._MODULES`.
 """
 
 from amtool.formats.amconll import is_original
 from amtool.formats.format import is_placeholder
 from amtool.formats.reading import read
-from amtool.formats.registry import FORMATS, GRAPH_FORMATS, READABLE, WRITABLE, output_format
+from amtool.formats.registry import (
+    FORMATS,
+    GRAPH_FORMATS,
+    READABLE,
+    WRITABLE,
+    format_for_parses,
+    output_format,
+)
 from amtool.formats.writing import write
 
 __all__ = [
@@ -14,6 +21,7 @@ __all__ = [
     "GRAPH_FORMATS",
     "READABLE",
     "WRITABLE",
+    "format_for_parses",
     "is_original",
     "is_placeholder",
     "output_format",

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from amtool import files
 from amtool.errors import AmtoolError, Location
+from amtool.util import files
 
 
 class Companion:

@@ -3,12 +3,12 @@
 Nodes are known by their anchors alone, so the graph cannot be read back.
 """
 
-from amtool.bilexical import hull
 from amtool.formats import eds_graphs
 from amtool.formats.escapes import escape, quote
 from amtool.formats.format import Format
-from amtool.graph import Sentence
-from amtool.reserved import CARG
+from amtool.graphs.bilexical import hull
+from amtool.graphs.graph import Sentence
+from amtool.graphs.reserved import CARG
 
 
 def encode(sentence: Sentence) -> str:

@@ -19,14 +19,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from amtool.errors import AmtoolError
-from amtool.files import Line
 from amtool.formats import eds_graphs
 from amtool.formats.eds_graphs import NO_SORT, SORT, implied_sort
 from amtool.formats.escapes import QUOTED, escape, quote, unescape, unquote
 from amtool.formats.format import CUT_SHORT, Format
 from amtool.formats.records import END, Record, Split
-from amtool.graph import Edge, Graph, Node, Sentence
-from amtool.reserved import CARG
+from amtool.graphs.graph import Edge, Graph, Node, Sentence
+from amtool.graphs.reserved import CARG
+from amtool.util.files import Line
 
 _MAX_PREDICATE = 1000
 _WORD = r"[^\s,:\[\]{}()|]++"

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from amtool.errors import AmtoolError
-from amtool.graph import Graph, Sentence, Span
+from amtool.graphs.declarations import declared
+from amtool.graphs.graph import Graph, Sentence, Span
 
 GRAPHBANK = "eds"
 SORT = "type"  # the property that keeps the `x` of `{x NUM sg}`
@@ -23,7 +24,7 @@ _NOWHERE = Span(-1, -1)
 def graph_of(sentence: Sentence, format: str) -> Graph:
     """The sentence's graph, if it is one that these notations can spell."""
     assert sentence.graph is not None
-    if sentence.graphbank not in (None, GRAPHBANK):
+    if sentence.graphbank and declared(sentence.graphbank).kind != "anchored":
         raise unfit(format, f"a graph of {sentence.graphbank}")
     for label in dict.fromkeys(edge.label for edge in sentence.graph.edges):
         if not _ROLE.fullmatch(label):

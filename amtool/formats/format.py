@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from amtool.errors import AmtoolError
-from amtool.files import Line
 from amtool.formats.records import Record, Split, single_lines
-from amtool.graph import Sentence
+from amtool.graphs.graph import Sentence
+from amtool.util.files import Line
 
 CUT_SHORT = "check whether the file is cut short"
 GRAPH_EXTRAS = "graph-extras"  # metadata: what a file says of nodes and edges beyond a Graph

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from amtool.errors import AmtoolError
 from amtool.formats.records import Record
-from amtool.limits import MAX_DEPTH, NESTING, check_limit, past_limit
+from amtool.util.limits import MAX_DEPTH, NESTING, check_limit, past_limit
 
 T = TypeVar("T")
 Object = dict[str, Any]

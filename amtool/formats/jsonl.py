@@ -19,7 +19,7 @@ from amtool.formats.json_values import (
     without_nulls,
 )
 from amtool.formats.records import Record
-from amtool.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Sentence, Span, Token
+from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Sentence, Span, Token
 
 VERSION = 2
 

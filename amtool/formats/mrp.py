@@ -23,11 +23,11 @@ from amtool.formats.json_values import (
 )
 from amtool.formats.penman import amr
 from amtool.formats.records import Record
-from amtool.graph import Edge, Graph, Node, Sentence, Span
-from amtool.reserved import CARG
+from amtool.graphs.declarations import declared
+from amtool.graphs.graph import Edge, Graph, Node, Sentence, Span
+from amtool.graphs.reserved import CARG
 
 VERSION = 1.0
-_FLAVORS = {"dm": 0, "pas": 0, "psd": 0, "ud": 0, "eds": 1, "amr": 2}
 _SENTENCE_KEYS = frozenset({"id", "framework", "input", "tops", "nodes", "edges"})
 _NODE_KEYS = frozenset({"id", "label", "properties", "values", "anchors"})
 _EDGE_KEYS = frozenset({"source", "target", "label"})
@@ -55,7 +55,7 @@ def decode(record: Record) -> Sentence:
         for key, value in fields.items()
         if key not in _SENTENCE_KEYS and (key, value) not in usual.items()
     }
-    graph, extras = _decode_graph(fields, is_amr=graphbank == amr.GRAPHBANK)
+    graph, extras = _decode_graph(fields, is_amr=declared(graphbank).kind == "unanchored")
     if extras:
         metadata[GRAPH_EXTRAS] = extras
     text = optional(fields.get("input"), str, '"input"')
@@ -131,7 +131,7 @@ def encode(sentence: Sentence) -> str:
     if isinstance(extras := metadata.pop(GRAPH_EXTRAS, None), dict):
         nodes = [_with_extras(node, extras.get(_node_key(node))) for node in nodes]
         edges = [_with_extras(edge, extras.get(_edge_key(edge))) for edge in edges]
-    if sentence.graphbank == amr.GRAPHBANK:
+    if declared(sentence.graphbank).kind == "unanchored":
         edges = [_amr_edge(edge) for edge in edges]
     for key in ("flavor", "version"):  # formats without numbers have made strings of them
         if isinstance(value := metadata.get(key), str) and re.fullmatch(r"[0-9](\.[0-9])?", value):
@@ -214,7 +214,7 @@ def _encode_node(id: int, node: Node) -> Object:
 
 def _usual(graphbank: str | None) -> Object:
     """The keys that go without saying."""
-    return without_nulls({"flavor": _FLAVORS.get(graphbank or ""), "version": VERSION})
+    return without_nulls({"flavor": declared(graphbank).mrp_flavor, "version": VERSION})
 
 
 def _node_key(node: Object) -> str:

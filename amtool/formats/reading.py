@@ -6,15 +6,16 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from amtool import files
 from amtool.errors import AmtoolError, Location
-from amtool.files import Line
 from amtool.formats import registry
 from amtool.formats.companion import Companion
 from amtool.formats.format import Format
 from amtool.formats.records import Record, look_ahead, records
-from amtool.graph import Graph, Sentence
-from amtool.limits import MAX_CHARACTERS, MAX_EDGES, MAX_LINES, MAX_NODES, check_limit
+from amtool.graphs.declarations import bank_name
+from amtool.graphs.graph import Graph, Sentence
+from amtool.util import files
+from amtool.util.files import Line
+from amtool.util.limits import MAX_CHARACTERS, MAX_EDGES, MAX_LINES, MAX_NODES, check_limit
 
 
 def read(
@@ -36,7 +37,7 @@ def read(
     If `skip` takes it, the sentence is left out.
     """
     name = files.input_name(path)
-    graphbank = graphbank and graphbank.partition("-")[0]  # a corpus, such as amr-bio, names one
+    graphbank = graphbank and bank_name(graphbank)  # a corpus, such as amr-bio, names one
     named_graphbank = registry.graphbank_in_name(path)
     goes_on = bool(skip or on_invalid)
     companion = None if text is None else Companion(text, encoding)

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from amtool.errors import AmtoolError, Location
-from amtool.files import CUT, Line, overlong
-from amtool.limits import MAX_CHARACTERS, MAX_LINES
+from amtool.util.files import CUT, Line, overlong
+from amtool.util.limits import MAX_CHARACTERS, MAX_LINES
 
 END = None
 Split = Iterator[Line | None]

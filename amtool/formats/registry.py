@@ -2,35 +2,29 @@
 
 import re
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 
-from amtool import files
 from amtool.errors import AmtoolError, Location
-from amtool.formats import amconll, conll, edm, eds, jsonl, mrp, penman, sdp, text, tut
 from amtool.formats.format import Format
+from amtool.graphs.declarations import BANKS, GENERIC
+from amtool.util import files
+
+# Every `Format` that these modules define. They are asked in this order whether a file is theirs.
+_MODULES = ("sdp", "mrp", "eds", "penman", "edm", "jsonl", "amconll", "conll", "tut", "text")
 
 FORMATS: dict[str, Format] = {
     format.name: format
-    for format in (
-        sdp.FORMAT,
-        mrp.FORMAT,
-        eds.FORMAT,
-        penman.FORMAT,
-        edm.FORMAT,
-        jsonl.FORMAT,
-        amconll.FORMAT,
-        conll.CONLLU,
-        conll.CONLL,
-        tut.FORMAT,
-        text.FORMAT,
-    )
+    for module in _MODULES
+    for format in vars(import_module(f"amtool.formats.{module}")).values()
+    if isinstance(format, Format)
 }
 READABLE = tuple(name for name, format in FORMATS.items() if format.decode)
 WRITABLE = tuple(name for name, format in FORMATS.items() if format.encode)
 GRAPH_FORMATS = tuple(name for name, format in FORMATS.items() if format.holds_graphs)
 
-_GRAPHBANKS = frozenset({"amr", "dm", "eds", "pas", "psd", "tut", "ud"})
-_TEXT = text.FORMAT.name
+_GRAPHBANKS = frozenset(BANKS) - {GENERIC}  # which is also a format
+_TEXT = "text"
 # JSON, or a table with numbered rows: data in some format, and certainly not a sentence.
 _DATA = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*[\[{]$|\d+(-\d+)?(\t[^\t]*){3}')
 
@@ -38,6 +32,12 @@ _DATA = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*[\[{]$|\d+(-\d+)?(\t[^\t]*){
 def output_format(path: str | Path, requested: str | None) -> str | None:
     """The format that was asked for, or else the one that the path's suffix names."""
     return requested or _by_suffix(path)
+
+
+def format_for_parses(path: str | Path, requested: str | None) -> str | None:
+    """As `output_format`, for trees or graphs. Corpora come as `.txt` too, so it names none."""
+    named = output_format(path, requested)
+    return None if named == _TEXT and not requested else named
 
 
 def input_format(

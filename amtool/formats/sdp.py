@@ -10,16 +10,19 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 
-from amtool.bilexical import FRAME, POS, PRED, places_of, word_node
 from amtool.errors import AmtoolError
-from amtool.files import Line
 from amtool.formats.columns import NONE, cell, columns, value
 from amtool.formats.format import CUT_SHORT, Format, is_placeholder
 from amtool.formats.records import END, Record, Split
-from amtool.formats.sdp_labels import ENOUGH_EDGES, graphbank_of_labels
-from amtool.graph import Edge, Graph, Sentence, Span, Token
-from amtool.limits import MAX_EDGES, check_limit
-from amtool.reserved import BLANK
+from amtool.graphs.bilexical import FRAME, POS, PRED, places_of, word_node
+from amtool.graphs.declarations import BANKS, GENERIC, declared
+from amtool.graphs.graph import Edge, Graph, Sentence, Span, Token
+from amtool.graphs.reserved import BLANK
+from amtool.util.files import Line
+from amtool.util.limits import MAX_EDGES, check_limit
+
+ENOUGH_EDGES = 200  # to tell a file's graphbank by
+TYPICAL_SHARE = 0.9  # of those, which leaves room for rare labels that a bank's pattern lacks
 
 # Metadata, for the files that differ from what is written by default.
 VERSION, OWN_ID = "sdp-version", "sdp-id"
@@ -63,7 +66,17 @@ def find_graphbank(records: Iterable[Record], named: str | None) -> str:
             labels += (edge.label for edge in (graph or Graph()).edges)
         if len(labels) >= ENOUGH_EDGES:
             break
-    return graphbank_of_labels(labels, named)
+    return _graphbank_of_labels(labels, named)
+
+
+def _graphbank_of_labels(labels: Sequence[str], named: str | None) -> str:
+    """An SDP file does not name its graphbank, but its edge labels tell, or else its name."""
+    for bank in BANKS.values():
+        if labels and (pattern := bank.typical_labels):
+            fitting = sum(bool(re.fullmatch(pattern, label, re.VERBOSE)) for label in labels)
+            if fitting >= TYPICAL_SHARE * len(labels):
+                return bank.name
+    return named if named and declared(named).kind == "bilexical" else GENERIC
 
 
 def decode(record: Record) -> Sentence:
@@ -232,7 +245,7 @@ def _rows(sentence: Sentence, senses: bool) -> Iterator[list[str]]:
 
 
 def _places(sentence: Sentence) -> list[int]:
-    if sentence.graphbank in ("amr", "eds"):
+    if declared(sentence.graphbank).kind in ("anchored", "unanchored"):
         remedy = "write mrp or penman; for words, parse with -g dm, or convert with --derive dm"
         raise AmtoolError(f"the nodes of {sentence.graphbank} are not words", remedy=remedy)
     if not sentence.tokens:

@@ -5,8 +5,8 @@ import re
 from amtool.errors import AmtoolError
 from amtool.formats.format import Format, is_placeholder
 from amtool.formats.records import Record
-from amtool.graph import Sentence
-from amtool.reserved import BLANK
+from amtool.graphs.graph import Sentence
+from amtool.graphs.reserved import BLANK
 
 
 def decode(record: Record) -> Sentence:

@@ -12,14 +12,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from amtool.algebra import NO_HEAD
-from amtool.dependencies import Attachment, in_a_cycle, tree_graph
 from amtool.errors import AmtoolError
-from amtool.files import Line
 from amtool.formats.columns import NONE
 from amtool.formats.conll.rows import TAGS
 from amtool.formats.format import CUT_SHORT, Format
 from amtool.formats.records import END, Record, Split
-from amtool.graph import Sentence, Token
+from amtool.graphs.dependencies import Attachment, in_a_cycle, tree_graph
+from amtool.graphs.graph import Sentence, Token
+from amtool.util.files import Line
 
 _HEADER = re.compile(r"\s*+\*++\s*+Frase\s++(\S{1,200}?)\s*+\*++", re.IGNORECASE)
 _ROW = re.compile(

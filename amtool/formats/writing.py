@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from amtool import files
 from amtool.errors import AmtoolError
 from amtool.formats.format import Format, is_placeholder
 from amtool.formats.registry import FORMATS, WRITABLE
-from amtool.graph import Graph, Sentence
+from amtool.graphs.graph import Graph, Sentence
+from amtool.util import files
 
 
 def write(

@@ -1,24 +1,35 @@
-"""What is particular to each graphbank: its rule table, its tokens, its rewrites."""
+"""All that is particular to a graphbank: its declaration, its rule table, its tokens, its rewrites.
+
+A bank is a folder with a file `NAME.bank.toml` and a subclass of `Graphbank`. `pipeline` takes
+sentences through any of them.
+"""
+
+from functools import cache
+from importlib import import_module
 
 from amtool.errors import AmtoolError
-from amtool.graphbanks.amr import AMR
 from amtool.graphbanks.bank import Graphbank
-from amtool.graphbanks.eds import EDS
-from amtool.graphbanks.sdp import DM, PAS, PSD, SDP
-from amtool.graphbanks.treebank import TUT, UD
+from amtool.graphs.declarations import BANKS, GENERIC, bank_name
 
-GRAPHBANKS = {bank.name: bank for bank in (DM, PAS, PSD, SDP, EDS, AMR, UD, TUT)}
-
-__all__ = ["GRAPHBANKS", "Graphbank", "get_graphbank"]
+__all__ = ["Graphbank", "get_graphbank"]
 
 
 def get_graphbank(name: str, *, has_rules: bool = False) -> Graphbank:
-    """The graphbank of a corpus: the part of its name before the first hyphen.
+    """The graphbank of the corpus or task `name`, such as `amr-bio`.
 
-    An unknown name that comes with a rule table is a new bilexical graphbank.
+    An unknown name is an error, unless it `has_rules`: then it is a new bilexical graphbank.
     """
-    bank = GRAPHBANKS.get(name.partition("-")[0].lower(), SDP if has_rules else None)
-    if bank is None:
-        remedy = f"use one of {', '.join(GRAPHBANKS)}, or bring a new one with --rules"
-        raise AmtoolError(f"there is no graphbank called {name!r}", remedy=remedy)
-    return bank
+    if bank_name(name) in BANKS:
+        return _load(bank_name(name))
+    if has_rules:
+        return _load(GENERIC)
+    remedy = f"use one of {', '.join(BANKS)}, or bring a new one with --rules"
+    raise AmtoolError(f"there is no graphbank called {name!r}", remedy=remedy)
+
+
+@cache
+def _load(name: str) -> Graphbank:
+    declaration = BANKS[name]
+    package = import_module(f"{__name__}.{declaration.folder}")
+    code: type[Graphbank] = getattr(package, declaration.code)
+    return code.of(declaration)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from importlib.resources import as_file, files
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -11,8 +11,9 @@ from amtool.algebra import Entry, Tree
 from amtool.decomposition import trees
 from amtool.decomposition.rules import Rules, read_rules
 from amtool.errors import AmtoolError
-from amtool.graph import AlignedGraph, Graph, Sentence, Token
 from amtool.graphbanks.labelling import Labelling
+from amtool.graphs.declarations import Declaration
+from amtool.graphs.graph import AlignedGraph, Graph, Sentence, Token
 from amtool.scoring import isomorphic
 
 
@@ -20,14 +21,24 @@ from amtool.scoring import isomorphic
 class Graphbank(ABC):
     """One subclass per bank says how its graphs become aligned graphs, and the way back."""
 
-    name: str
-    format: str  # the format that its graphs usually come in
+    declaration: Declaration
     rules: Rules
 
     spans: ClassVar[bool] = False  # whether a node can cover more than its token
     labelling: ClassVar[Labelling] = Labelling()  # which labels a word licenses
     learns: ClassVar[bool] = False  # whether it must `fit` a whole corpus before it can align
-    derived_from: ClassVar[str | None] = None  # the bank whose graphs `derive` takes
+
+    @classmethod
+    def of(cls, declaration: Declaration) -> Self:
+        """The bank with its own rule table, before it has learned anything."""
+        if declaration.rules is None:
+            return cls(declaration, Rules({"edges": []}))
+        table = Path(__file__).parent / declaration.folder / declaration.rules
+        return cls(declaration, read_rules(table))
+
+    @property
+    def name(self) -> str:
+        return self.declaration.name
 
     @abstractmethod
     def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:
@@ -52,6 +63,14 @@ class Graphbank(ABC):
     @abstractmethod
     def restore(self, graph: AlignedGraph | None, sentence: Sentence) -> Graph:
         """The inverse of `preprocess`, for the value of the sentence's tree. None is that of ⊥."""
+
+    def essentials(self, graph: Graph) -> Graph:
+        """A corpus's graph without what only repeats the rest, which a tree need not give back."""
+        return graph
+
+    def node_tokens(self, graph: Graph, value: AlignedGraph) -> list[Sequence[int]]:
+        """The tokens that brought each node of the `graph` that a tree's `value` gave."""
+        return match_nodes(graph, [(node.label, [node.token]) for node in value.nodes])
 
     def is_same(self, gold: Graph, restored: Graph, tokens: Sequence[Token]) -> bool:
         """Whether a tree's graph has the gold one's labels, edges, properties and tops."""
@@ -99,6 +118,13 @@ class Graphbank(ABC):
         return replace(self, rules=Rules.of(data["rules"]))
 
 
-def builtin_rules(path: str) -> Rules:
-    with as_file(files("amtool.graphbanks").joinpath(path)) as file:
-        return read_rules(file)
+def match_nodes(graph: Graph, built: Sequence[tuple[str, Sequence[int]]]) -> list[Sequence[int]]:
+    """Give each node of a restored graph the tokens of its twin among the `built` nodes.
+
+    Restoring drops some nodes and keeps the others in order, so their labels tell the twins.
+    """
+    found: list[Sequence[int]] = [()] * len(graph.nodes)
+    before, after = [label for label, _ in built], [node.label for node in graph.nodes]
+    for old, new, size in SequenceMatcher(None, before, after, False).get_matching_blocks():
+        found[new : new + size] = [tokens for _, tokens in built[old : old + size]]
+    return found

@@ -16,7 +16,7 @@ from amtool.text.tables import PARTS_OF_AMOUNTS
 from amtool.text.words import ESSENTIAL, Word
 
 WORD = "word"  # the slot of a supertag that takes an ordinary label, and says nothing else
-SILENT = ""  # the slot of ⊥
+NO_NODE = ""  # the slot of ⊥
 
 
 class Labelling:
@@ -46,7 +46,7 @@ class Labelling:
         """
         if word.kind in ESSENTIAL or word.date_part or word.lower in PARTS_OF_AMOUNTS:
             return False
-        return SILENT in had or not any(map(str.isalnum, word.lower))
+        return NO_NODE in had or not any(map(str.isalnum, word.lower))
 
     def ruled(self, word: Word, slot: str) -> str | None:
         """The label, if a rule gives it and the network is not to be asked."""

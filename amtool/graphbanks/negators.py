@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from amtool.algebra import IGNORE, MOD, Constant, Entry, Tree, edge_label
 from amtool.decomposition.templates import expand
-from amtool.graph import Token
+from amtool.graphs.graph import Token
 
 NEGATORS = frozenset({"not", "n't", "no", "never"})
 PHRASE_REACH = 2  # tokens on either side of a negator, one of which may have its phrase's label

@@ -10,9 +10,9 @@ from torch.nn.functional import dropout
 
 from amtool.errors import AmtoolError
 from amtool.network.inputs import RESERVED, TAGS, UNKNOWN, Inputs, InputVocabulary, feature_sizes
-from amtool.network.layout import Layout
 from amtool.network.linear import Linear
 from amtool.network.mixing import Mix
+from amtool.network.padding import Padding
 from amtool.network.pretrained import Transformer
 from amtool.network.vectors import Vectors
 from amtool.settings import NetworkSettings
@@ -102,9 +102,9 @@ class Embeddings(nn.Module):
         table = self.features["vector"].get_parameter("values.weight")
         table[RESERVED:] = torch.from_numpy(vectors.values)
 
-    def forward(self, inputs: Inputs, layout: Layout) -> Tensor:
+    def forward(self, inputs: Inputs, padding: Padding) -> Tensor:
         """Return (N, size)."""
-        luck = self._luck(inputs, layout) if self.training else {}
+        luck = self._luck(inputs, padding) if self.training else {}
         parts = [
             feature(inputs.features[:, column], luck.get(name))
             for column, (name, feature) in enumerate(self.features.items())
@@ -118,15 +118,15 @@ class Embeddings(nn.Module):
         vectors = torch.cat(normal, dim=1) if len(normal) > 1 else normal[0]
         if self.paper:
             return dropout(vectors, self.dropout, self.training)
-        return layout.dropout(vectors, self.dropout, self.training)
+        return padding.dropout(vectors, self.dropout, self.training)
 
-    def _luck(self, inputs: Inputs, layout: Layout) -> dict[str, Tensor]:
+    def _luck(self, inputs: Inputs, padding: Padding) -> dict[str, Tensor]:
         """One draw hides a word with its lemma, which would give it away.
 
         A tagged corpus has lemmas of its own, which raw text lacks: they go with the tags.
         """
         word = lemma = torch.rand(inputs.forms.shape, device=inputs.forms.device)
-        tag = torch.rand(inputs.lengths.shape, device=word.device)[layout.sentence]
+        tag = torch.rand(inputs.lengths.shape, device=word.device)[padding.sentence]
         if "pos" in self.features:
             tagged = inputs.features[:, list(self.features).index("pos")] >= RESERVED
             lemma = word.masked_fill(tagged & (tag < self.tag_dropout), -1)

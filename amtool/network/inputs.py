@@ -12,16 +12,16 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from amtool.graph import Token
+from amtool.graphs.graph import Token
 from amtool.network.vectors import Vectors
 from amtool.settings import NetworkSettings
+from amtool.text.words import CACHED_WORDS
 
 Indices = NDArray[np.int64]
 
 UNKNOWN, ARTIFICIAL_ROOT, WORD_EDGE, PADDING = range(RESERVED := 4)
 PREFIX, SUFFIX = 6, 8  # the characters that are read of a long word
 SPELLING = PREFIX + SUFFIX + 2
-CACHED_WORDS = 1 << 15
 
 FEATURES: dict[str, Callable[[Token], str | None]] = {
     "word": lambda token: token.form.lower(),

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from amtool.inference.outputs import OutputVocabulary
+from amtool.network.bilstm import Encoder
 from amtool.network.embeddings import Embeddings
-from amtool.network.encoder import Encoder
 from amtool.network.inputs import Inputs, InputVocabulary
-from amtool.network.layout import Layout
-from amtool.network.outputs import OutputVocabulary
+from amtool.network.padding import Padding
 from amtool.network.paper import PaperArcScorer, PaperEncoder, PaperLabelScorer, PaperTagger
 from amtool.network.pretrained import Transformer
 from amtool.network.properties import PropertyScorer
@@ -25,7 +25,7 @@ class States(NamedTuple):
 
     arcs: Tensor
     tags: Tensor
-    layout: Layout
+    padding: Padding
     no_head: Tensor | None  # (size,): the paper's position 0
 
 
@@ -67,14 +67,14 @@ class Scorers(nn.Module):
     def score_arcs(self, states: States) -> Tensor:
         """Return (N, 1 + T). Column 0 is no head, and column h + 1 is position h."""
         extra = () if states.no_head is None else (states.no_head,)
-        scores: Tensor = self.arcs(states.arcs, states.layout, *extra)
+        scores: Tensor = self.arcs(states.arcs, states.padding, *extra)
         return scores
 
     def score_labels(self, states: States, heads: Tensor, rows: Tensor | None = None) -> Tensor:
         """Return (R, labels), given the head position (R,), or NO_HEAD, of all rows or of some."""
         own = slice(None) if rows is None else rows
         extra = () if states.no_head is None else (states.no_head,)
-        scores: Tensor = self.labels(states.arcs, states.layout, own, heads, *extra)
+        scores: Tensor = self.labels(states.arcs, states.padding, own, heads, *extra)
         return scores
 
 
@@ -90,9 +90,9 @@ class Freda(nn.Module):
         self.own = nn.ModuleList(deepcopy(encoder) for _ in range(tasks))
         self.size = encoder.size * (2 if tasks else 1)
 
-    def forward(self, vectors: Tensor, layout: Layout, task: int) -> Tensor:
-        shared: Tensor = self.shared(vectors, layout)
-        return torch.cat([shared, self.own[task](vectors, layout)], dim=1) if self.own else shared
+    def forward(self, vectors: Tensor, padding: Padding, task: int) -> Tensor:
+        shared: Tensor = self.shared(vectors, padding)
+        return torch.cat([shared, self.own[task](vectors, padding)], dim=1) if self.own else shared
 
 
 class Network(nn.Module):
@@ -122,9 +122,9 @@ class Network(nn.Module):
         return scorers
 
     def forward(self, inputs: Inputs, task: int) -> States:
-        layout = Layout.of(inputs.lengths)
-        vectors = self.embeddings(inputs, layout)
-        arcs = tags = self.encoder(vectors, layout, task)
+        padding = Padding.of(inputs.lengths)
+        vectors = self.embeddings(inputs, padding)
+        arcs = tags = self.encoder(vectors, padding, task)
         if self.tag_encoder and self.scorers(task).taggers:
-            tags = self.tag_encoder(vectors, layout, task)
-        return States(arcs, tags, layout, self.no_head)
+            tags = self.tag_encoder(vectors, padding, task)
+        return States(arcs, tags, padding, self.no_head)

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import dropout
 
-from amtool.network.layout import Layout
+from amtool.network.padding import Padding
 from amtool.settings import NetworkSettings
 
 
@@ -24,17 +24,17 @@ class VariationalLstm(nn.Module):
                 nn.init.orthogonal_(gate)
             self.recurrent.bias.zero_()[size : 2 * size] = 1  # the forget gate starts open
 
-    def forward(self, vectors: Tensor, layout: Layout) -> Tensor:
-        """(N, inputs) to (N, size), read in the order of `layout`."""
-        hidden = cell = vectors.new_zeros(len(layout.lengths), self.size)
+    def forward(self, vectors: Tensor, padding: Padding) -> Tensor:
+        """(N, inputs) to (N, size), read in the order of `padding`."""
+        hidden = cell = vectors.new_zeros(len(padding.lengths), self.size)
         kept = dropout(torch.ones_like(hidden), self.recurrent_dropout, self.training)
         states = []
-        for step in layout.pad(self.input(vectors)).unbind(1):
+        for step in padding.pad(self.input(vectors)).unbind(1):
             write, forget, news, show = (step + self.recurrent(hidden)).chunk(4, dim=1)
             cell = forget.sigmoid() * cell + write.sigmoid() * news.tanh()
             hidden = show.sigmoid() * cell.tanh() * kept
             states.append(hidden)
-        return layout.unpad(torch.stack(states, dim=1))
+        return padding.unpad(torch.stack(states, dim=1))
 
 
 class PaperEncoder(nn.Module):
@@ -50,12 +50,12 @@ class PaperEncoder(nn.Module):
                 )
             self.size = 2 * settings.lstm_size
 
-    def forward(self, states: Tensor, layout: Layout) -> Tensor:
+    def forward(self, states: Tensor, padding: Padding) -> Tensor:
         """(N, inputs) to (N, size)."""
-        mirrored = layout.mirrored()
+        mirrored = padding.mirrored()
         for rightward, leftward in zip(self.rightward, self.leftward, strict=True):
-            states = torch.cat([rightward(states, layout), leftward(states, mirrored)], dim=1)
-            states = layout.dropout(states, self.dropout, self.training)
+            states = torch.cat([rightward(states, padding), leftward(states, mirrored)], dim=1)
+            states = padding.dropout(states, self.dropout, self.training)
         return states
 
 
@@ -70,16 +70,16 @@ class PaperArcScorer(nn.Module):
         self.dependent = nn.Linear(inputs, size, bias=False)
         self.output = nn.Linear(size, 1, bias=False)
 
-    def forward(self, states: Tensor, layout: Layout, no_head: Tensor) -> Tensor:
+    def forward(self, states: Tensor, padding: Padding, no_head: Tensor) -> Tensor:
         """Return (N, 1 + T). Column 0 is no head, whose state is `no_head`."""
-        heads = layout.pad(self.head(states))
+        heads = padding.pad(self.head(states))
         heads = torch.cat([self.head(no_head).expand(len(heads), 1, -1), heads], dim=1)
         rows = max(self.PAIRS // heads.shape[1], 1)
-        parts = zip(layout.sentence.split(rows), self.dependent(states).split(rows), strict=True)
+        parts = zip(padding.sentence.split(rows), self.dependent(states).split(rows), strict=True)
         scores = torch.cat(
             [self.output((heads[sentence] + own[:, None]).tanh()) for sentence, own in parts]
         )
-        return layout.only_possible_heads(scores.squeeze(2).float())
+        return padding.only_possible_heads(scores.squeeze(2).float())
 
 
 class PaperLabelScorer(nn.Module):
@@ -90,10 +90,10 @@ class PaperLabelScorer(nn.Module):
         self.output = nn.Linear(size, labels)
 
     def forward(
-        self, states: Tensor, layout: Layout, rows: Tensor | slice, heads: Tensor, no_head: Tensor
+        self, states: Tensor, padding: Padding, rows: Tensor | slice, heads: Tensor, no_head: Tensor
     ) -> Tensor:
         """Return (R, labels), given some rows' head positions (R,), or -1."""
-        above = states[layout.rows[layout.sentence[rows], heads.clamp(min=0)]]
+        above = states[padding.rows[padding.sentence[rows], heads.clamp(min=0)]]
         above = torch.where(heads[:, None] < 0, no_head, above)
         scores: Tensor = self.output((self.head(above) + self.dependent(states[rows])).tanh())
         return scores.float()

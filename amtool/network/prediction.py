@@ -16,20 +16,20 @@ import torch
 from torch import Tensor
 
 from amtool.algebra import Entry, Properties, Tree
-from amtool.decoding import Typings
+from amtool.decoding import Typings, best_trees
 from amtool.decoding.heads import Indices, Scores
 from amtool.decomposition.trees import ARTIFICIAL_ROOT
-from amtool.graph import Token, make
+from amtool.graphs.graph import Token, make
+from amtool.inference.lexicon import Lexicon
+from amtool.inference.outputs import OutputVocabulary
+from amtool.inference.structure import Grammar
 from amtool.network.inputs import InputVocabulary
-from amtool.network.lexicon import Lexicon
 from amtool.network.model import Network, States, Taggers
-from amtool.network.outputs import OutputVocabulary
 from amtool.network.precision import arithmetic, for_parsing
 from amtool.network.spans import NodeTable, best_spans
-from amtool.network.structure import Grammar
 from amtool.settings import ParsingSettings
-from amtool.stopwatch import stage
 from amtool.text.words import Word, words_of
+from amtool.util.stopwatch import stage
 
 Batch = Sequence[Sequence[Token]]
 Spans = tuple[tuple[int, int, int], ...]
@@ -102,13 +102,12 @@ class Predictor(TaskRunner):
         assert taggers, "a task with no supertags has an Attacher"
         lengths, states, arcs = self._read(sentences, artificial_root=self.artificial_root)
         with self._forward():
-            supertags = taggers.supertags(states.tags).cpu()
+            logits = taggers.supertags(states.tags).cpu().numpy()
         with stage("labels"):
             words = list(map(words_of, sentences))
-            self.lexicon.forbid(supertags, words, self.artificial_root)
-        logits = supertags.numpy()
+            self.lexicon.forbid(logits, words, self.artificial_root)
         typings = self.grammar.decode(lengths, arcs, logits, partial(self._score_labels, states))
-        del supertags, logits  # the largest array, whose memory is needed next
+        del logits  # the largest array, whose memory is needed next
         with stage("labels"):
             columns = zip(
                 map(self.constants.__getitem__, typings.supertags.tolist()),
@@ -149,7 +148,7 @@ class Predictor(TaskRunner):
         with stage("features"):
             rows, numbers, nodes = self.nodes.of(lengths, typings.supertags, typings.heads)
         with self._forward():
-            given = states.layout, self._tensor(typings.supertags), nodes.to(self.network.device)
+            given = states.padding, self._tensor(typings.supertags), nodes.to(self.network.device)
             scores = taggers.spans(states.arcs, *given).cpu()
         first, last = best_spans(scores).numpy().T
         wide = (first != last) | (first != nodes.tokens.numpy())
@@ -169,3 +168,33 @@ class Predictor(TaskRunner):
 
     def _tensor(self, indices: Indices) -> Tensor:
         return torch.as_tensor(indices, device=self.network.device)
+
+
+class Attacher(TaskRunner):
+    """A task that has no supertags."""
+
+    def __init__(
+        self,
+        network: Network,
+        task: int,
+        inputs: InputVocabulary,
+        labels: Sequence[str],
+        *,
+        precision: str = "float32",
+    ) -> None:
+        super().__init__(network, task, inputs, precision)
+        self.labels = labels
+
+    @torch.inference_mode()
+    def __call__(self, sentences: Batch) -> list[Prediction]:
+        """Parse one batch of sentences, none of them empty."""
+        lengths, states, arcs = self._read(sentences, artificial_root=False)
+        with stage("tree"):
+            heads = best_trees(arcs, lengths)
+        with stage("labels"):
+            labels = self._score_labels(states, np.arange(len(heads)), heads).argmax(axis=1)
+            entries = (
+                Entry(None, None, head, self.labels[label])
+                for head, label in zip(heads.tolist(), labels.tolist(), strict=True)
+            )
+            return [Prediction(tuple(islice(entries, len(tokens))), 0) for tokens in sentences]

@@ -17,9 +17,9 @@ from torch import Tensor, nn
 
 from amtool.errors import AmtoolError
 from amtool.network import pinned_encoder
+from amtool.network.empty_weights import EmptyWeights
 from amtool.network.pieces import Splitter, Windows
 from amtool.network.saved_encoder import write_plain_copy
-from amtool.network.unfilled import Unfilled
 from amtool.settings import NetworkSettings
 
 DEFAULT_WINDOW = 512
@@ -71,7 +71,7 @@ class Transformer(nn.Module):
 
             write_plain_copy(files, Path(folder))
             config, tokenizer = _config_and_tokenizer(folder)
-            with Unfilled(weights, "cpu"):
+            with EmptyWeights(weights, "cpu"):
                 model = AutoModel.from_config(config, **_OPTIONS)
             transformer = Transformer(model.eval(), tokenizer, settings)
         transformer._files = files

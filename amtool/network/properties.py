@@ -7,8 +7,8 @@ from torch import Tensor, nn, repeat_interleave
 from torch.nn.functional import relu_
 
 from amtool.network.embeddings import embedding
-from amtool.network.layout import Layout
 from amtool.network.linear import Linear
+from amtool.network.padding import Padding
 from amtool.network.spans import NodeBatch
 
 
@@ -23,10 +23,10 @@ class PropertyScorer(nn.Module):
         self.output = Linear(size, bundles)
 
     def forward(
-        self, states: Tensor, layout: Layout, supertags: Tensor, nodes: NodeBatch
+        self, states: Tensor, padding: Padding, supertags: Tensor, nodes: NodeBatch
     ) -> Tensor:
         """Return (M, bundles), from the states (N, inputs) and supertags (N,) of the rows."""
-        rows = layout.rows[repeat_interleave(nodes.counts), nodes.tokens]
+        rows = padding.rows[repeat_interleave(nodes.counts), nodes.tokens]
         owners = self.token(states) + self.supertag(supertags)
         scores: Tensor = self.output(relu_(owners.index_select(0, rows) + self.kind(nodes.kinds)))
         return scores.float()

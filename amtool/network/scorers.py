@@ -5,8 +5,8 @@ from torch import Tensor, nn
 from torch.nn.functional import relu_
 
 from amtool.network.embeddings import embedding
-from amtool.network.layout import Layout
 from amtool.network.linear import Linear
+from amtool.network.padding import Padding
 
 _DISTANCE_STEPS = (1, 2, 3, 4, 5, 6, 8, 11, 16, 24, 40)
 DISTANCES = 2 * len(_DISTANCE_STEPS) + 1
@@ -18,10 +18,10 @@ def distance_class(offsets: Tensor) -> Tensor:
     return len(steps) + offsets.sign() * torch.bucketize(offsets.abs(), steps, right=True)
 
 
-def distances_from(layout: Layout) -> Tensor:
+def distances_from(padding: Padding) -> Tensor:
     """The class of the distance from each row to each column of its sentence: (N, T)."""
-    columns = torch.arange(layout.width, device=layout.position.device)
-    return distance_class(columns - columns[:, None])[layout.position]
+    columns = torch.arange(padding.width, device=padding.position.device)
+    return distance_class(columns - columns[:, None])[padding.position]
 
 
 def silent(inputs: int, outputs: int) -> Linear:
@@ -43,14 +43,14 @@ class ArcScorer(nn.Module):
         self.liking = silent(size, 1 + DISTANCES)
         self.scale = size**-0.5
 
-    def forward(self, states: Tensor, layout: Layout) -> Tensor:
+    def forward(self, states: Tensor, padding: Padding) -> Tensor:
         """(N, inputs) to (N, 1 + T). Column 0 is no head, and column h + 1 is position h."""
         heads, dependents = relu_(self.head(states)), relu_(self.dependent(states))
         queries = self.query(dependents).mul_(self.scale)
-        scores = layout.unpad(layout.pad(queries) @ layout.pad(heads).mT).float()
+        scores = padding.unpad(padding.pad(queries) @ padding.pad(heads).mT).float()
         headless, by_distance = self.liking(dependents).float().split([1, DISTANCES], dim=1)
-        scores = scores + by_distance.gather(1, distances_from(layout))
-        return layout.only_possible_heads(torch.cat([headless, scores], dim=1))
+        scores = scores + by_distance.gather(1, distances_from(padding))
+        return padding.only_possible_heads(torch.cat([headless, scores], dim=1))
 
 
 class LabelScorer(nn.Module):
@@ -64,12 +64,12 @@ class LabelScorer(nn.Module):
         self.output = Linear(size, labels)
 
     def forward(
-        self, states: Tensor, layout: Layout, rows: Tensor | slice, heads: Tensor
+        self, states: Tensor, padding: Padding, rows: Tensor | slice, heads: Tensor
     ) -> Tensor:
         """Return (R, labels), given some rows' head positions (R,). One with none is its own."""
-        position = layout.position[rows]
+        position = padding.position[rows]
         heads = torch.where(heads < 0, position, heads)
-        head_rows = layout.rows[layout.sentence[rows], heads]
+        head_rows = padding.rows[padding.sentence[rows], heads]
         if isinstance(rows, slice):  # the projections are narrower to gather than the states
             above = self.head(states).index_select(0, head_rows)
         else:

@@ -15,12 +15,12 @@ from torch.nn.functional import relu_
 
 from amtool.algebra import NO_HEAD
 from amtool.decoding.heads import Flags
-from amtool.decoding.table import BOTTOM
+from amtool.decoding.type_table import BOTTOM
+from amtool.inference.outputs import UNKNOWN_KIND, OutputVocabulary, node_kinds
 from amtool.network.embeddings import embedding
 from amtool.network.inputs import Indices
-from amtool.network.layout import Layout
 from amtool.network.linear import Linear
-from amtool.network.outputs import UNKNOWN_KIND, OutputVocabulary, node_kinds
+from amtool.network.padding import Padding
 from amtool.network.scorers import DISTANCES, distances_from, silent
 
 # Whose subtree has its edge at a token; then what else the token is.
@@ -126,19 +126,19 @@ class SpanScorer(nn.Module):
         self.queries = silent(size, 2 * (self.key_size + DISTANCES + OUTSIDE))
 
     def forward(
-        self, states: Tensor, layout: Layout, supertags: Tensor, nodes: NodeBatch
+        self, states: Tensor, padding: Padding, supertags: Tensor, nodes: NodeBatch
     ) -> Tensor:
         """Return (M, 2, T): the logits of each node's first token, and of its last."""
-        grid = Layout.of(nodes.counts)
-        rows = layout.rows[grid.sentence, nodes.tokens]
+        grid = Padding.of(nodes.counts)
+        rows = padding.rows[grid.sentence, nodes.tokens]
         owners = self.token(states) + self.supertag(supertags)
         hidden = relu_(owners.index_select(0, rows) + self.kind(nodes.kinds))
         queries, by_distance, by_landmark = (
             self.queries(hidden).unflatten(1, (2, -1)).split([self.key_size, DISTANCES, OUTSIDE], 2)
         )
-        keys = layout.pad(relu_(self.keys(states))).unflatten(2, (2, -1))
+        keys = padding.pad(relu_(self.keys(states))).unflatten(2, (2, -1))
         matches = grid.unpad(torch.einsum("bmsk,btsk->bmst", grid.pad(queries), keys))
-        distances = distances_from(layout)[rows, None].expand(-1, 2, -1)
+        distances = distances_from(padding)[rows, None].expand(-1, 2, -1)
         scores: Tensor = (
             matches.float() * self.key_size**-0.5
             + by_distance.gather(2, distances)

@@ -8,9 +8,8 @@ import torch
 from torch import Tensor
 
 from amtool.algebra import IGNORE, NO_HEAD
-from amtool.decoding.table import BOTTOM
-from amtool.network.inputs import Indices
-from amtool.network.outputs import (
+from amtool.decoding.type_table import BOTTOM
+from amtool.inference.outputs import (
     UNKNOWN_KIND,
     Annotated,
     OutputVocabulary,
@@ -18,6 +17,7 @@ from amtool.network.outputs import (
     right_templates,
     supertags_of,
 )
+from amtool.network.inputs import Indices
 from amtool.network.spans import NodeBatch, landmarks
 
 NOTHING = -1

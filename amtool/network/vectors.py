@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from amtool.errors import AmtoolError, Location
-from amtool.files import read_lines
+from amtool.util.files import read_lines
 
 Vector = NDArray[np.float32]
 _NUMBER = re.compile(r"[-+]?\d*\.?\d+([eE][-+]?\d+)?")

@@ -4,7 +4,7 @@ A new layout is one module that defines a `Layout`, and one entry in `finding.LA
 """
 
 from amtool.releases.finding import find
-from amtool.releases.layout import Reading, Release
+from amtool.releases.release import Reading, Release
 from amtool.releases.writing import Written, check_targets, write
 
 __all__ = ["Reading", "Release", "Written", "check_targets", "find", "write"]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from amtool.releases.layout import Layout, Part, Release, named_files, read
+from amtool.releases.release import Layout, Part, Release, named_files, read
 
 SPLITS = {"train": "training", "dev": "dev", "test": "test"}
 # How each release shows in the names of its files, or of its folders.

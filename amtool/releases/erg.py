@@ -10,10 +10,10 @@ from functools import partial
 from pathlib import Path
 
 from amtool.errors import AmtoolError
-from amtool.graph import Sentence
-from amtool.parallel import parallel_map
+from amtool.graphs.graph import Sentence
 from amtool.releases import profiles
-from amtool.releases.layout import Layout, Part, Reading, Release, entries
+from amtool.releases.release import Layout, Part, Reading, Release, entries
+from amtool.util.workers import parallel_map
 
 SECTIONS = {"train": range(20), "dev": range(20, 21), "test": range(21, 22)}
 _JOURNAL = re.compile(r"wsj(\d\d)")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from amtool.errors import AmtoolError, Location
 from amtool.releases import amr, erg, semeval, ud
-from amtool.releases.layout import Release, entries
+from amtool.releases.release import Release, entries
 
 LAYOUTS = (semeval.LAYOUT, amr.LAYOUT, erg.LAYOUT, ud.LAYOUT)
 # LDC2016T10 keeps its files two folders down, and its archive adds a third.

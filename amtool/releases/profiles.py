@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from amtool.algebra import Properties
 from amtool.errors import AmtoolError, Location
 from amtool.formats.eds_graphs import GRAPHBANK
-from amtool.graph import Edge, Graph, Node, Sentence, Span
-from amtool.releases.layout import named_files
-from amtool.reserved import CARG
+from amtool.graphs.graph import Edge, Graph, Node, Sentence, Span
+from amtool.graphs.reserved import CARG
+from amtool.releases.release import named_files
 
 _FILES = ("relations", "item", "parse", "result")
 NEEDED = f"one of the files {', '.join(_FILES)}"

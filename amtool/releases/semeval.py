@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from amtool.graph import Sentence
-from amtool.releases.layout import Layout, Part, Reading, Release, named_files, read
+from amtool.graphs.graph import Sentence
+from amtool.releases.release import Layout, Part, Reading, Release, named_files, read
 
 BANKS = ("dm", "pas", "psd")
 DEV_IDS = "220"  # section 20 of the Wall Street Journal

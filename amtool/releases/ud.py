@@ -4,7 +4,7 @@ import re
 from functools import partial
 from pathlib import Path
 
-from amtool.releases.layout import Layout, Part, Release, named_files, read
+from amtool.releases.release import Layout, Part, Release, named_files, read
 
 SPLITS = ("train", "dev", "test")
 _FILE = re.compile(r"(?P<language>[a-z]+)_(?P<name>\w+)-ud-(?P<split>train|dev|test)\.conllu")

@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from amtool import formats
-from amtool.data import split_files
 from amtool.errors import AmtoolError, Location
-from amtool.graph import Sentence
-from amtool.releases.layout import SPLITS, Part, Reading, Release
+from amtool.formats.data_folder import split_files
+from amtool.graphs.graph import Sentence
+from amtool.releases.release import SPLITS, Part, Reading, Release
 
 
 class Written(NamedTuple):

@@ -1,12 +1,12 @@
 """Scores of a parser's output against a gold corpus.
 
-A graphbank's metrics are one entry of `metrics.METRICS`.
+A new metric is one module with a function `metrics`, and its name in `metrics._MODULES`.
 """
 
 from amtool.scoring.counts import Counts
 from amtool.scoring.evaluation import Evaluation, Significance, compare, evaluate, main_score
 from amtool.scoring.isomorphism import isomorphic
-from amtool.scoring.metrics import Options
+from amtool.scoring.metric import Options
 
 __all__ = [
     "Counts",

@@ -5,19 +5,18 @@ Each is a view of a graph: either another graph, for Smatch to compare, or a set
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from dataclasses import replace
 
-from amtool.graph import Edge, Graph, Node
+from amtool.graphs.graph import Edge, Graph, Node
+from amtool.scoring.counts import overlap
+from amtool.scoring.metric import Count, Metric, scored_graphs
+from amtool.scoring.smatch import smatch
 from amtool.scoring.triples import normalised, triples
 
 _ANY_ROLE = "label"
 _SENSE = re.compile(r"-\d\d+$")
 _CORE_ROLE = re.compile(r"arg\d+", re.IGNORECASE)
-
-
-def without_wiki(graph: Graph) -> Graph:
-    return _with_nodes(graph, lambda node: _keep(node, lambda role: role.lower() != "wiki"))
 
 
 def unlabeled(graph: Graph) -> Graph:
@@ -93,3 +92,27 @@ def _part(graph: Graph, edges: Iterable[Edge]) -> Graph:
         tuple(graph.nodes[node] for node in index),
         tuple(Edge(index[source], index[target], label) for source, target, label in edges),
     )
+
+
+def _smatch_of(view: Callable[[Graph], Graph]) -> Count:
+    return lambda pairs, options: [
+        smatch(*map(view, pair), budget=options.budget) for pair in scored_graphs(pairs, options)
+    ]
+
+
+def _overlap_of(view: Callable[[Graph], Set[str]]) -> Count:
+    return lambda pairs, options: [
+        overlap(*map(view, pair)) for pair in scored_graphs(pairs, options)
+    ]
+
+
+BREAKDOWN = (
+    Metric("unlabeled", "Unlabelled", _smatch_of(unlabeled)),
+    Metric("no_wsd", "No word senses", _smatch_of(without_senses)),
+    Metric("concepts", "Concepts", _overlap_of(concepts)),
+    Metric("names", "Names", _overlap_of(names)),
+    Metric("negation", "Negation", _overlap_of(negations)),
+    Metric("wiki", "Wiki", _overlap_of(wiki)),
+    Metric("reentrancies", "Re-entrancies", _smatch_of(reentrancies)),
+    Metric("srl", "Semantic roles", _smatch_of(semantic_roles)),
+)

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Hashable, Set
 
 from amtool.algebra import NO_HEAD
-from amtool.dependencies import attachments, is_punctuation
 from amtool.errors import AmtoolError
-from amtool.graph import Graph, Sentence
+from amtool.graphs.declarations import Declaration
+from amtool.graphs.dependencies import attachments, is_punctuation
+from amtool.graphs.graph import Graph, Sentence
 from amtool.scoring.counts import Counts
+from amtool.scoring.metric import Count, Metric, Options, Pairs
 from amtool.scoring.places import check_words
 from amtool.scoring.sdp import Dependency
 
@@ -38,3 +40,21 @@ def dependencies_of(sentence: Sentence, punctuation: bool) -> Tree:
         for word, (head, label) in enumerate(tree)
         if punctuation or not is_punctuation(graph.nodes[word].label or "")
     }
+
+
+def metrics(bank: Declaration) -> list[Metric]:
+    """LAS, UAS and label accuracy, for a treebank."""
+    if not bank.is_treebank:
+        return []
+
+    def edges(pairs: Pairs, options: Options) -> list[tuple[Tree, Tree]]:
+        return [dependencies(*pair, punctuation=options.punctuation) for pair in pairs]
+
+    def share(view: View) -> Count:
+        return lambda pairs, options: [accuracy(*trees, view) for trees in edges(pairs, options)]
+
+    return [
+        Metric("las", "LAS", share(lambda edge: edge), accuracy=True, edges=edges),
+        Metric("uas", "UAS", share(lambda edge: edge[:2]), accuracy=True),
+        Metric("label_accuracy", "Label accuracy", share(lambda edge: edge[1:]), accuracy=True),
+    ]

@@ -6,8 +6,11 @@ name `4:8 _sing_v_1`, the argument `4:8 ARG1 0:3`, the constant `0:3 "Ada"` and 
 
 from collections.abc import Iterator
 
-from amtool.graph import Graph, Node, Span
+from amtool.graphs.declarations import Declaration
+from amtool.graphs.graph import Graph, Node, Span
 from amtool.scoring.counts import Counts, overlap
+from amtool.scoring.edm_compat import edm_compat
+from amtool.scoring.metric import Metric, Options, Pairs, scored_graphs
 
 NOWHERE = Span(-1, -1)
 
@@ -34,3 +37,14 @@ def _span(node: Node) -> Span:
     if not node.anchors:
         return NOWHERE
     return Span(min(start for start, _ in node.anchors), max(end for _, end in node.anchors))
+
+
+def metrics(bank: Declaration) -> list[Metric]:
+    """EDM, for a bank whose nodes have anchors."""
+    return [Metric("edm", "EDM", _edm)] if bank.kind == "anchored" else []
+
+
+def _edm(pairs: Pairs, options: Options) -> list[Counts]:
+    if options.edm_compat:
+        return edm_compat(pairs)
+    return [edm(*pair) for pair in scored_graphs(pairs, options)]

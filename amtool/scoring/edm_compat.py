@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from amtool.errors import AmtoolError
 from amtool.formats import edm
-from amtool.graph import Graph, Sentence
+from amtool.graphs.graph import Graph, Sentence
 from amtool.scoring.counts import Counts, overlap
 
 _SEPARATOR = " ; "

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from amtool.graph import Sentence
+from amtool.graphs.graph import Sentence
 from amtool.scoring.counts import Counts
-from amtool.scoring.intervals import Interval, interval
 from amtool.scoring.labels import count_labels
-from amtool.scoring.metrics import Metric, Options, SharedPairs, breakdown_of, metrics_of
+from amtool.scoring.metric import Metric, Options, SharedPairs
+from amtool.scoring.metrics import breakdown_of, metrics_of
 from amtool.scoring.pairing import is_blank, pair
-from amtool.scoring.significance import p_value
+from amtool.scoring.resampling import Interval, interval, p_value
 from amtool.scoring.smatch import QUICK
 
 _LABEL_KEYS = ("gold", "system", "correct", "precision", "recall", "f1")

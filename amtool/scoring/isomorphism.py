@@ -9,7 +9,7 @@ time: so a dozen identical conjuncts cost a dozen comparisons, not a dozen facto
 from collections import Counter
 from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 
-from amtool.graph import Graph
+from amtool.graphs.graph import Graph
 from amtool.scoring.triples import CARG, Fact, Triples, triples
 
 Colours = Mapping[int, Hashable]

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Set
 
-from amtool.graph import Graph
+from amtool.graphs.graph import Graph
 from amtool.scoring.counts import Counts
 
 Labelled = Set[tuple[Hashable, Hashable, str]]  # edges: their two ends, and their label

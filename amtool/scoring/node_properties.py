@@ -13,10 +13,13 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from amtool.formats.eds_graphs import SORT
-from amtool.graph import Graph
+from amtool.graphs.declarations import Declaration
+from amtool.graphs.graph import Graph
 from amtool.scoring.counts import Counts
+from amtool.scoring.metric import Metric, Options, Pairs
 from amtool.scoring.smatch import Budget, best_mapping
 from amtool.scoring.smatch.growth import matched
+from amtool.scoring.smatch_metric import searches
 from amtool.scoring.triples import CARG, Triples, normalised, triples
 
 Bundle = frozenset[tuple[str, str]]  # the items of one node
@@ -75,3 +78,19 @@ def _bundles_by_label(graph: Graph, own: Sequence[Bundle]) -> Mapping[str, set[B
     for node, bundle in zip(graph.nodes, own, strict=True):
         found[(node.label or "").lower()].add(bundle)
     return found
+
+
+def metrics(bank: Declaration) -> list[Metric]:
+    """The score of properties, for a bank whose nodes have more of them than constants."""
+    is_wanted = bank.kind == "anchored"
+    return [Metric("properties", "Properties", _properties, optional=True)] if is_wanted else []
+
+
+def _properties(pairs: Pairs, options: Options) -> list[Counts]:
+    """A gold corpus with no properties at all cannot tell whether a system's are right."""
+    if not any(any(bundles(gold.graph)) for gold, _ in pairs if gold.graph):
+        return [Counts()] * len(pairs)
+    return [
+        count_properties(gold, system, mapping, options.budget)
+        for gold, system, _, mapping in searches(pairs, options, CARG)
+    ]

@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from unicodedata import combining, normalize
 
 from amtool.errors import AmtoolError
-from amtool.graph import Sentence
+from amtool.graphs.graph import Sentence
 from amtool.scoring.places import letters
 
 ALLOW_MISSING = "use --allow-missing to score it as empty"

@@ -3,7 +3,7 @@
 SDP spaces its tokens out and has typographic punctuation, while MRP has the text as it was. So a
 position is the number of letters and digits before it, and of punctuation marks since the last.
 
->>> from amtool.graph import Node, Span
+>>> from amtool.graphs.graph import Node, Span
 >>> def owl(text, start):
 ...     return Sentence(text=text, graph=Graph((Node("owl", (Span(start, start + 3),)),)))
 >>> places(owl("An -- owl", 6), owl("An–owl", 3))
@@ -15,9 +15,10 @@ from bisect import bisect_left
 from collections.abc import Hashable, Sequence
 from itertools import zip_longest
 
-from amtool.bilexical import hull
 from amtool.errors import AmtoolError
-from amtool.graph import Graph, Sentence
+from amtool.formats.format import is_placeholder
+from amtool.graphs.bilexical import hull
+from amtool.graphs.graph import Graph, Sentence
 
 Places = Sequence[Hashable]  # one for each node
 _UNIT = re.compile(r"--+|\.\.\.|``|''|\S")
@@ -53,7 +54,7 @@ def _places(sentence: Sentence, respelled: bool) -> Places:
 
 def check_words(gold: Sentence, system: Sentence) -> None:
     """Refuse two sentences whose tokens or, failing those, whose texts differ."""
-    if system.tokens == () and not (system.graph and system.graph.nodes):
+    if system.tokens == () and is_placeholder(system):
         return  # a placeholder is an empty answer to any sentence
     where = f"at {gold.location}" if gold.location else "in the gold sentence"
     if gold.tokens is not None and system.tokens is not None:

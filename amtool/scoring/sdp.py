@@ -5,23 +5,20 @@ and one predication: the verb *hoot* with all its core edges. Its frame adds the
 """
 
 import re
-from collections.abc import Hashable, Set
+from collections.abc import Callable, Hashable, Iterator, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from amtool.bilexical import FRAME, POS, PRED, hull
-from amtool.dependencies import is_punctuation
-from amtool.graph import Graph, Sentence
-from amtool.scoring.places import Places
+from amtool.graphs.bilexical import FRAME, POS, PRED, hull
+from amtool.graphs.declarations import Declaration
+from amtool.graphs.dependencies import is_punctuation
+from amtool.graphs.graph import Graph, Sentence
+from amtool.scoring.counts import Counts, overlap
+from amtool.scoring.labels import Labelled
+from amtool.scoring.metric import Count, Metric, Options, Pairs
+from amtool.scoring.places import Places, places
 
 TOP = "(top)"  # the label of a virtual edge
-_ANY = re.compile(".*")
-CORE_LABELS = {
-    "dm": _ANY,
-    "pas": re.compile(r"(adj|coord)_ARG[12]|prep_ARG[1-3]|verb_ARG[1-4]|(adj|prep|verb)_MOD"),
-    "psd": re.compile(".*-arg"),
-    "sdp": _ANY,
-}
 
 
 class Dependency(NamedTuple):
@@ -73,3 +70,36 @@ class Items:
             for node, found in arguments.items()
             if properties[node].get(POS, "").startswith("V")
         }
+
+
+def metrics(bank: Declaration) -> list[Metric]:
+    """The official scorer's metrics, for a bilexical bank."""
+    if bank.kind != "bilexical":
+        return []
+    core = re.compile(bank.core_labels)
+
+    def items(pairs: Pairs, options: Options) -> Iterator[Iterator[Items]]:
+        for sentences in pairs:
+            graphs = (scored_graph(each, options.punctuation) for each in sentences)
+            sides = zip(graphs, places(*sentences), strict=True)
+            yield (Items(graph, at, core, options.tops) for graph, at in sides)
+
+    def shared(view: Callable[[Items], Set[Hashable]]) -> Count:
+        return lambda pairs, options: [overlap(*map(view, pair)) for pair in items(pairs, options)]
+
+    def exact(view: Callable[[Items], Set[Hashable]]) -> Count:
+        return lambda pairs, options: [
+            Counts(1, 1, int(view(gold) == view(system))) for gold, system in items(pairs, options)
+        ]
+
+    def edges(pairs: Pairs, options: Options) -> list[tuple[Labelled, Labelled]]:
+        return [(gold.labeled(), system.labeled()) for gold, system in items(pairs, options)]
+
+    return [
+        Metric("labeled", "Labelled", shared(Items.labeled), edges=edges),
+        Metric("unlabeled", "Unlabelled", shared(Items.unlabeled)),
+        Metric("predications", "Predications", shared(Items.predications)),
+        Metric("frames", "Frames", shared(Items.frames)),
+        Metric("labeled_exact", "Labelled exact", exact(Items.labeled), accuracy=True),
+        Metric("unlabeled_exact", "Unlabelled exact", exact(Items.unlabeled), accuracy=True),
+    ]

@@ -6,7 +6,7 @@
 from collections.abc import Container
 from dataclasses import dataclass
 
-from amtool.graph import Edge, Graph
+from amtool.graphs.graph import Edge, Graph
 
 # The kind of a fact, its role and its value, such as ("property", "carg", "Ada").
 Fact = tuple[str, str, str]

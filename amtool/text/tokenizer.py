@@ -10,10 +10,10 @@ from functools import cache, lru_cache
 from itertools import accumulate, chain, pairwise
 from typing import TYPE_CHECKING
 
-from amtool.graph import Span, Token, make
+from amtool.errors import missing_pipeline
+from amtool.graphs.graph import Span, Token, make
 from amtool.text.inflection import lemma_table
 from amtool.text.normalization import NEGATABLE, normal_form, normalize
-from amtool.trust import not_installed
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -242,4 +242,4 @@ def _load(name: str) -> "Language":
     try:
         return spacy.load(name, exclude=["parser", "senter"])
     except OSError:
-        raise not_installed(name) from None
+        raise missing_pipeline(name) from None

@@ -13,11 +13,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from amtool.graph import Token
+from amtool.graphs.graph import Token
 from amtool.text import inflection, tables
 from amtool.text.normalization import NEGATABLE, normal_form
 from amtool.text.values import CURRENCY, HALF_OF_DAY, Value, is_rate, read_value
 from amtool.text.weather import weather_clause
+
+CACHED_WORDS = 1 << 15  # how many words any table that is made on demand keeps
 
 Kind = Literal[
     "negator",

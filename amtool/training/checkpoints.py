@@ -17,9 +17,9 @@ from pytorch_lightning import Callback, LightningModule, Trainer
 from pytorch_lightning.plugins import CheckpointIO
 
 from amtool.errors import AmtoolError, Location
-from amtool.folders import replace_file
-from amtool.model import is_model
+from amtool.model.folder import is_model
 from amtool.settings import Settings, flattened
+from amtool.util.folders import replace_file
 
 _RUN = "amtool"
 _ANEW = "give --force without --resume to start again"

@@ -15,11 +15,11 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from amtool.algebra import Entry, Tree
-from amtool.graph import Sentence, Token
+from amtool.graphs.graph import Sentence, Token
+from amtool.inference.outputs import Annotated
 from amtool.network.inputs import Words
-from amtool.network.outputs import Annotated
 from amtool.network.targets import Target
-from amtool.parallel import batches
+from amtool.util.workers import batches
 
 CHUNK = 256  # sentences that are compressed together
 

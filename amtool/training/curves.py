@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from amtool.errors import AmtoolError, Location
-from amtool.folders import replace_file
+from amtool.util.folders import replace_file
 
 METRICS, PLOT = "metrics.csv", "learning-curves.svg"
 DEV = "dev_"  # starts the column of each task's dev score

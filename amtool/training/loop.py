@@ -4,7 +4,7 @@ import logging
 import signal
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,8 +16,8 @@ from pytorch_lightning import Callback, Trainer
 from amtool.errors import AmtoolError
 from amtool.network.devices import find_device, has_bfloat16
 from amtool.training.checkpoints import PlainFiles
-from amtool.training.module import Learner
-from amtool.training.tuning import tuned_cpu
+from amtool.training.learner import Learner
+from amtool.util import process
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,12 @@ class Hardware:
         """Lightning runs the whole command again in each further process. The first one speaks."""
         return self.processes == 1 or rank_zero_only.rank == 0  # type: ignore[attr-defined]
 
+    def private_random_state(self) -> AbstractContextManager[None]:
+        """A block that seeds torch leaves the caller's random numbers as they were."""
+        gpus = range(torch.cuda.device_count() if self.device.type == "cuda" else 0)
+        state: AbstractContextManager[None] = torch.random.fork_rng(list(gpus))
+        return state
+
     def __str__(self) -> str:
         return f"{self.processes} × {self.device.type}" if self.processes > 1 else str(self.device)
 
@@ -56,7 +62,7 @@ def fit(
     learner: Learner, callbacks: list[Callback], hardware: Hardware, resumed: Path | None
 ) -> None:
     device, count, alone = hardware.device, hardware.devices, hardware.processes == 1
-    with _quiet_lightning(), tuned_cpu():
+    with _quiet_lightning(), _tuned_cpu():
         trainer = Trainer(
             accelerator=device.type,
             devices=[device.index + n for n in range(count)] if device.type == "cuda" else count,
@@ -84,6 +90,17 @@ def fit(
                 raise SystemExit(128 + signal.SIGTERM) from None
             signal.signal(signal.SIGINT, on_interrupt)
             raise KeyboardInterrupt from None
+
+
+@contextmanager
+def _tuned_cpu() -> Iterator[None]:
+    process.keep_freed_memory()
+    # A confident network's gradients are full of denormal numbers, on which a CPU crawls.
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
 
 
 @contextmanager

@@ -5,28 +5,28 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
-from rich.console import Console
-
-from amtool import collector, trust
-from amtool.data import Corpus
 from amtool.errors import AmtoolError
-from amtool.graph import Sentence
 from amtool.graphbanks import get_graphbank
-from amtool.model import Model
-from amtool.network.outputs import Annotated
+from amtool.graphs.graph import Sentence
+from amtool.inference.outputs import Annotated
+from amtool.model import trust
+from amtool.model.model import Model
 from amtool.network.pretrained import Transformer
 from amtool.network.targets import Target
 from amtool.settings import Settings
 from amtool.training.batching import Batches, Source
-from amtool.training.cache import FeatureCache
 from amtool.training.checkpoints import Checkpoint
 from amtool.training.compact import Example, PackedExamples
+from amtool.training.corpus import Corpus
+from amtool.training.feature_cache import FeatureCache
+from amtool.training.initialization import continued_model, new_model
+from amtool.training.learner import Learner, seed_torch
 from amtool.training.loop import Hardware, fit
-from amtool.training.module import Learner, seed_torch
-from amtool.training.progress import Progress, say
+from amtool.training.meter import Meter
 from amtool.training.selection import Best, Selection
-from amtool.training.start import continued_model, new_model
 from amtool.training.tasks import Prepared, digest, prepare
+from amtool.util import process
+from amtool.util.progress import SILENT, Progress
 
 
 def train(
@@ -45,28 +45,29 @@ def train(
     jobs: int = 1,
     resume: bool = False,
     force: bool = False,
-    console: Console | None = None,
+    progress: Progress = SILENT,
 ) -> Best:
     """Train one model on the corpora, write its best epoch to `folder`, and say which that was.
 
     `init` is a trained model to continue from. `derive` names graphbanks whose graphs the model is
-    to make by rule from those of a task. Progress goes to `console`, if any.
+    to make by rule from those of a task.
     """
     if select not in (None, *(names := [corpus.name for corpus in corpora])):
         raise AmtoolError(f"--select {select} is no task", remedy=f"give one of {', '.join(names)}")
     derived = _derived(corpora, derive, init)
     hardware = Hardware.find(device, devices, nodes, settings.training.precision)
-    console = console if console and hardware.leads else Console(quiet=True)
+    progress = progress if hardware.leads else SILENT
     checkpoint = Checkpoint(folder, settings, leads=hardware.leads)
     checkpoint.claim(resume=resume, force=force)
     cache = cache or trust.cache_folder()
 
-    with console.status("reading and decomposing"):
+    with hardware.private_random_state(), progress.bar() as show:
+        show("reading and decomposing", 0, None, "")
         seed_torch(settings.training.seed, epoch=0)
         wanted = settings.network.encoder and not init
         transformer = Transformer.load(settings.network) if wanted else None
-        tasks = prepare(corpora, settings.training, jobs=jobs, cache=cache, console=console)
-        with collector.paused():
+        tasks = prepare(corpora, settings.training, jobs=jobs, cache=cache, progress=progress)
+        with process.gc_paused():
             if init:
                 model = continued_model(tasks, settings, init)
             else:
@@ -77,25 +78,25 @@ def train(
         dev = {task.name: task.dev for task in tasks}
         del tasks
     if hardware.leads:
-        _trust(model, console)
+        _trust(model, progress)
 
-    with ExitStack() as stack:
+    with hardware.private_random_state(), ExitStack() as stack:
         if (mix := model.network.embeddings.mix) and not mix.tuned:
             encoder = mix.transformer.to(hardware.device)
             precision = "bfloat16" if hardware.bfloat16 else "float32"
             features = FeatureCache(encoder, cache, precision)
             mix.cache = stack.enter_context(closing(features))
-            features.fill(_texts(model, batches, list(dev.values())), console)
+            features.fill(_texts(model, batches, list(dev.values())), progress)
             mix.transformer.cpu()
         count = sum(w.numel() for w in model.network.parameters() if w.requires_grad)
-        say(console, f"{'resuming' if resumed else 'training'} {count:,} parameters on {hardware}")
-        progress = stack.enter_context(closing(Progress(console, batches)))
-        selection = Selection(model, dev, select, folder, checkpoint, progress)
+        progress(f"{'resuming' if resumed else 'training'} {count:,} parameters on {hardware}")
+        meter = Meter(progress, stack.enter_context(progress.bar()), batches)
+        selection = Selection(model, dev, select, folder, checkpoint, meter)
         learner = Learner(model.network, batches, settings.training)
-        fit(learner, [progress, selection, checkpoint], hardware, resumed)
+        fit(learner, [meter, selection, checkpoint], hardware, resumed)
     checkpoint.remove()
     best = selection.best
-    say(console, f"wrote {folder}: epoch {best.epoch}, dev score {100 * best.score:.2f}")
+    progress(f"wrote {folder}: epoch {best.epoch}, dev score {100 * best.score:.2f}")
     return best
 
 
@@ -104,7 +105,7 @@ def _derived(corpora: Sequence[Corpus], wanted: Sequence[str], init: Model | Non
     learned = [corpus.pipeline.graphbank.name for corpus in corpora]
     derived = []
     for name in dict.fromkeys([*wanted, *(init.derived if init else ())]):
-        source = get_graphbank(name).derived_from
+        source = get_graphbank(name).declaration.derived_from
         if learned.count(source or "") == 1 and name not in learned:
             derived.append(name)
         elif name in wanted:
@@ -113,7 +114,7 @@ def _derived(corpora: Sequence[Corpus], wanted: Sequence[str], init: Model | Non
     return derived
 
 
-def _trust(model: Model, console: Console) -> None:
+def _trust(model: Model, progress: Progress) -> None:
     """The user has chosen what the model names outside its folder, so it may load that later."""
     network = model.settings.network
     frozen = None if network.tuned_layers else network.encoder
@@ -121,7 +122,7 @@ def _trust(model: Model, console: Console) -> None:
         for name in filter(None, [frozen, *(task.pipeline.spacy for task in model.tasks)]):
             trust.trust(name)
     except OSError as error:
-        say(console, f"warning: cannot add {name} to {trust.list_path()}: {error.strerror}")
+        progress(f"warning: cannot add {name} to {trust.list_path()}: {error.strerror}")
 
 
 def _batches(tasks: Sequence[Prepared], model: Model) -> Batches:

@@ -9,13 +9,14 @@ from typing import Any
 from pytorch_lightning import Callback, LightningModule, Trainer
 
 from amtool.errors import AmtoolError, Location
-from amtool.graph import Sentence
-from amtool.model import Model, is_model, save
-from amtool.parser import Parser
+from amtool.graphs.graph import Sentence
+from amtool.model.folder import is_model, save
+from amtool.model.model import Model
+from amtool.model.parser import Parser
 from amtool.scoring import main_score
 from amtool.training.checkpoints import Checkpoint
 from amtool.training.curves import DEV, write_metrics, write_plot
-from amtool.training.progress import Progress
+from amtool.training.meter import Meter
 from amtool.training.trees import without_tagger
 
 
@@ -43,7 +44,7 @@ class Selection(Callback):
     select: str | None
     folder: Path
     checkpoint: Checkpoint
-    progress: Progress
+    meter: Meter
     best: Best = field(default_factory=Best)
     history: list[dict[str, float]] = field(default_factory=list)
 
@@ -58,12 +59,12 @@ class Selection(Callback):
 
     def on_train_epoch_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
         epoch = trainer.current_epoch + 1
-        self.progress.scoring()
+        self.meter.scoring()
         scores = trainer.strategy.broadcast(self.dev_scores() if trainer.is_global_zero else {})
         self.best.update(scores[self.select] if self.select else fmean(scores.values()), epoch)
         by_task = {DEV + name: score for name, score in scores.items()}
-        self.history.append({"epoch": epoch, "loss": self.progress.mean_loss, **by_task})
-        waited = epoch - max(self.best.first_reached, self.progress.batches.silver_epochs)
+        self.history.append({"epoch": epoch, "loss": self.meter.mean_loss, **by_task})
+        waited = epoch - max(self.best.first_reached, self.meter.batches.silver_epochs)
         if waited >= self.model.settings.training.patience:
             trainer.should_stop = True
         elif epoch != trainer.max_epochs:
@@ -72,9 +73,9 @@ class Selection(Callback):
             self.checkpoint.begin()
         if trainer.is_global_zero:
             self.keep(epoch)
-        self.progress.epoch_done(epoch, scores, best=self.best.epoch == epoch)
+        self.meter.epoch_done(epoch, scores, best=self.best.epoch == epoch)
         if trainer.should_stop and epoch != trainer.max_epochs:
-            self.progress.stopped(since=self.best.first_reached)
+            self.meter.stopped(since=self.best.first_reached)
 
     def teardown(self, trainer: Trainer, pl_module: LightningModule, stage: str) -> None:
         if trainer.is_global_zero:

@@ -9,22 +9,20 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
-from rich.console import Console
-
-from amtool import collector
 from amtool.algebra import format_graph
-from amtool.data import Corpus
 from amtool.errors import AmtoolError
-from amtool.graph import Sentence
-from amtool.network.outputs import Annotated
-from amtool.parser import check_length
-from amtool.pipeline import Pipeline, postprocess
+from amtool.graphbanks.pipeline import Pipeline, postprocess
+from amtool.graphs.graph import Sentence
+from amtool.inference.outputs import Annotated
+from amtool.model.parser import check_length
 from amtool.settings import TrainingSettings
 from amtool.training import tree_cache
 from amtool.training.augmentation import augment
 from amtool.training.compact import CompressedSentences, Interner
-from amtool.training.progress import say
+from amtool.training.corpus import Corpus
 from amtool.training.trees import TrainingTrees, decompose_corpus
+from amtool.util import process
+from amtool.util.progress import Progress
 
 MIN_OVERLAP = 6  # words: shorter sentences, such as "Thank you.", recur by chance
 
@@ -62,7 +60,7 @@ def prepare(
     *,
     jobs: int,
     cache: Path,
-    console: Console,
+    progress: Progress,
 ) -> list[Prepared]:
     """Decompose and augment each corpus, or take its trees from the folder `cache`.
 
@@ -82,11 +80,11 @@ def prepare(
             CompressedSentences(_without(corpus.train, held_out if several else (), remarks)),
             CompressedSentences(_without(corpus.silver or (), held_out, remarks)),
         )
-        trees = _trees(corpus, parts, jobs, cache, console)
+        trees = _trees(corpus, parts, jobs, cache, progress)
         remarks.update(trees.remarks)
         gold = _augmented(trees.gold, trees.pipeline, settings)
         silver = _augmented(trees.silver, trees.pipeline, settings)
-        say(console, f"{corpus.name}: {_summary(corpus.name, gold, silver, remarks)}")
+        progress(f"{corpus.name}: {_summary(corpus.name, gold, silver, remarks)}")
         dev = [_with_graph(sentence, trees.pipeline) for sentence in sample]
         prepared.append(Prepared(corpus.name, trees.pipeline, gold, silver, dev, corpus.weight))
     return prepared
@@ -107,21 +105,21 @@ def _trees(
     parts: tuple[CompressedSentences, CompressedSentences],
     jobs: int,
     cache: Path,
-    console: Console,
+    progress: Progress,
 ) -> TrainingTrees:
     """The trees of a corpus's gold and silver `parts`, from the cache or into it."""
     path = tree_cache.path_for(cache, corpus.pipeline, *parts)
-    with collector.paused():
+    with process.gc_paused():
         trees = tree_cache.read(path) if path else None
     if trees:
-        say(console, f"{corpus.name}: reusing the trees in {path}")
+        progress(f"{corpus.name}: reusing the trees in {path}")
         return trees
     trees = decompose_corpus(corpus.pipeline, *parts, jobs)
     if path:
         try:
             tree_cache.write(path, trees)
         except OSError as error:
-            say(console, f"warning: cannot keep the trees in {path.parent}: {error.strerror}")
+            progress(f"warning: cannot keep the trees in {path.parent}: {error.strerror}")
     return trees
 
 

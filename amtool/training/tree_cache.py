@@ -18,12 +18,12 @@ from typing import Any, TypeVar
 
 import amtool
 from amtool.algebra import Constant, Entry, format_graph, parse_constant, parse_type
-from amtool.folders import replace_file
-from amtool.graph import Token
-from amtool.network.outputs import Annotated
-from amtool.pipeline import Pipeline
+from amtool.graphbanks.pipeline import Pipeline
+from amtool.graphs.graph import Token
+from amtool.inference.outputs import Annotated
 from amtool.training.compact import CompressedSentences
 from amtool.training.trees import TrainingTrees
+from amtool.util.folders import replace_file
 
 MIN_SENTENCES = 500  # fewer are decomposed in a moment
 MAX_FILES = 20  # those that were used last

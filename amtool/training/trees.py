@@ -13,12 +13,12 @@ from itertools import chain
 from typing import NamedTuple
 
 from amtool.algebra import IGNORED, Tree
-from amtool.graph import Sentence, Token
-from amtool.network.outputs import Annotated
-from amtool.parallel import parallel_map
-from amtool.parser import MAX_TOKENS
-from amtool.pipeline import Pipeline
+from amtool.graphbanks.pipeline import Pipeline
+from amtool.graphs.graph import Sentence, Token
+from amtool.inference.outputs import Annotated
 from amtool.training.compact import CompressedSentences, Interner
+from amtool.util.limits import MAX_TOKENS
+from amtool.util.workers import parallel_map
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def decompose_corpus(
     parts = [gold, silver]
     if pipeline.graphbank.learns:
         parts = [CompressedSentences(parallel_map(pipeline.with_tokens, p, jobs)) for p in parts]
-        pipeline = pipeline.fit(chain(*parts), has_tokens=True)
+        pipeline = pipeline.fit(chain(*parts))
     decompose = partial(_decompose, pipeline)
     interner, remarks = Interner(), Counter[str]()
     kept: list[list[Annotated]] = [[], []]
@@ -79,11 +79,10 @@ def without_tagger(pipeline: Pipeline) -> Pipeline:
 
 
 def _decompose(pipeline: Pipeline, source: Sentence) -> _Decomposed:
-    plain = without_tagger(pipeline)
-    sentence, status, _ = (plain if pipeline.graphbank.learns else pipeline).decompose(source)
+    sentence, status, _ = pipeline.decompose(source)
     # A raw sentence is tagged by now. Others may lack the tags that the parser will be given.
     is_raw = source.tree is None and source.aligned is None
-    parser_tokens = (plain if is_raw else pipeline).tokenize(sentence).tokens
+    parser_tokens = (without_tagger(pipeline) if is_raw else pipeline).tokenize(sentence).tokens
     return _Decomposed(
         sentence.tokens or (), parser_tokens or (), sentence.tree or (), status == "approximate"
     )

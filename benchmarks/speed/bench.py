@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 
 import click
 
-from amtool import data as layout
 from amtool.errors import AmtoolError
-from amtool.graph import Sentence
+from amtool.formats import data_folder as layout
+from amtool.graphs.graph import Sentence
 
 ROOT = Path(__file__).parents[2]
 PEER = "en_core_web_sm"

@@ -15,12 +15,12 @@ from time import perf_counter, thread_time
 from typing import TYPE_CHECKING, Any
 
 from amtool import formats
-from amtool.graph import Sentence
+from amtool.graphs.graph import Sentence
 from amtool.settings import BATCH_SIZE
-from amtool.stopwatch import stage, timing
+from amtool.util.stopwatch import stage, timing
 
 if TYPE_CHECKING:
-    from amtool.parser import Parser
+    from amtool.model.parser import Parser
 
 DECODERS = ("tree", "types")
 
@@ -75,7 +75,7 @@ def slowest(model: str | None, task: str, warm: str, timed: str) -> dict[str, An
 
 def scorers(model: str | None, gold: str, repeats: int, size: int) -> dict[str, Any]:
     """The pairs a second of our Smatch and of the `smatch` package, on a new sample each time."""
-    from amtool.pipeline import postprocess
+    from amtool.graphbanks.pipeline import postprocess
     from amtool.scoring.smatch import smatch
     from amtool.scoring.triples import CARG
 
@@ -114,7 +114,7 @@ def scorers(model: str | None, gold: str, repeats: int, size: int) -> dict[str, 
 
 
 def _load(model: str | None, task: str, precision: str = "float32") -> "Parser":
-    from amtool.parser import Parser
+    from amtool.model.parser import Parser
 
     return Parser.load(model, task=task, device="cpu", precision=precision)
 
@@ -122,7 +122,7 @@ def _load(model: str | None, task: str, precision: str = "float32") -> "Parser":
 def _through(
     parser: "Parser", path: str, clock: Callable[[], float] = perf_counter
 ) -> dict[str, float]:
-    from amtool.pipeline import postprocess
+    from amtool.graphbanks.pipeline import postprocess
 
     parser.lanes.most = 1  # so that stages take turns, and the network has every thread
     parsed = parser.parse(Sentence(str(n), line) for n, line in enumerate(_lines(path), 1))

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from amtool import formats
-from amtool.locating import find_model
+from amtool.model.locating import find_model
 from benchmarks.speed.bench import PEER, Bench, Unavailable, Usage, write_text
 from benchmarks.speed.probes import DECODERS
 from benchmarks.speed.table import Floor, Gap, Profile, Row

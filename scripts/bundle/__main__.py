@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from amtool.errors import AmtoolError
-from amtool.locating import BUNDLED
+from amtool.model.locating import BUNDLED
 from scripts.bundle.stages import LESSONS, STAGES, Build
 
 PATH = click.Path(path_type=Path)

@@ -12,8 +12,8 @@ from itertools import chain
 from pathlib import Path
 
 from amtool import formats
-from amtool.graph import Node, Sentence
 from amtool.graphbanks.amr.english import is_frame
+from amtool.graphs.graph import Node, Sentence
 
 PRINCE, BIO = "corpora/amr-little-prince", "corpora/amr-bio"
 GOLD = (

@@ -5,8 +5,9 @@ from itertools import chain
 from pathlib import Path
 from random import Random
 
-from amtool import data, formats
-from amtool.graph import Sentence
+from amtool import formats
+from amtool.formats import data_folder
+from amtool.graphs.graph import Sentence
 from scripts.bundle.texts import plain, restyled
 
 TRAINED = (
@@ -35,10 +36,10 @@ def lay_out(corpora: Path, others: Sequence[Path], target: Path) -> None:
     """Write the task eds into the folder `target`. The held-out profiles are its test-ood."""
 
     def journal(split: str) -> Iterator[Sentence]:
-        return data.read(data.find(corpora, "eds", split), "eds")
+        return data_folder.read(data_folder.find(corpora, "eds", split), "eds")
 
     def redwoods(profiles: Collection[str]) -> Iterator[Sentence]:
-        chosen = (s for s in data.read(others, "eds") if profile(s) in profiles)
+        chosen = (s for s in data_folder.read(others, "eds") if profile(s) in profiles)
         return filter(None, map(plain, chosen))
 
     random = Random(1)

@@ -6,10 +6,11 @@ from statistics import mean
 from typing import NamedTuple
 
 from amtool import formats
-from amtool.graph import Sentence
-from amtool.model import Model, load
-from amtool.parser import Parser
-from amtool.pipeline import Pipeline
+from amtool.graphbanks.pipeline import Pipeline
+from amtool.graphs.graph import Sentence
+from amtool.model.folder import load
+from amtool.model.model import Model
+from amtool.model.parser import Parser
 from amtool.scoring import Options, evaluate
 from scripts.bundle.amr_corpus import TEST_SETS
 from scripts.bundle.eds_corpus import HELD_OUT, profile

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from amtool import model
 from amtool.errors import AmtoolError
+from amtool.model.folder import load
+from amtool.model.model import Model
 from amtool.training.checkpoints import is_finished
 from scripts import lay_out_data
 from scripts.bundle import amr_corpus, eds_corpus, scores, teaching
@@ -87,7 +88,7 @@ def small(build: Build) -> Iterable[str]:
     options += _all_tasks(build)
     for task in teaching.TASKS:
         options += [f"--silver={task}={file}" for file in teaching.taught(build.taught, task)]
-    student = teaching.with_memory_of(model.load(build.teacher), _train(build, "bundled", options))
+    student = teaching.with_memory_of(load(build.teacher), _train(build, "bundled", options))
     package(student, build.output / "bundled")
     return scores.tables(build.output / "bundled", build.corpora, build.data)
 
@@ -102,11 +103,11 @@ def _all_tasks(build: Build) -> list[str]:
     return ["-g", "eds", "-g", "amr", "--derive=dm", *amr]
 
 
-def _train(build: Build, name: str, options: Sequence[str]) -> model.Model:
+def _train(build: Build, name: str, options: Sequence[str]) -> Model:
     """Train a model in the work folder, unless it is finished."""
     if not is_finished(folder := build.work / name):
         command = [sys.executable, "-m", "amtool", "train", f"--data={build.corpora}"]
         command += [f"--output={folder}", "--resume", *options, *build.options]
         if status := subprocess.call(command):
             sys.exit(status)
-    return model.load(folder)
+    return load(folder)

@@ -11,13 +11,15 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from amtool import files, formats
-from amtool.graph import Sentence
-from amtool.model import Model, Task, load
+from amtool import formats
+from amtool.graphs.graph import Sentence
+from amtool.model.folder import load
+from amtool.model.model import Model, Task
+from amtool.model.parser import Parser
 from amtool.network.devices import has_bfloat16, has_int8
 from amtool.network.mixing import Features
 from amtool.network.precision import round_to_bytes
-from amtool.parser import Parser
+from amtool.util import files
 
 TASKS = ("eds", "amr")
 # The sentences that each file of text/ adds to a lesson. Everyday ones are half as long as others.

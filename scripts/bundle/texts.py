@@ -9,8 +9,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 
-from amtool.graph import Node, Sentence, Span
-from amtool.reserved import CARG
+from amtool.graphs.graph import Node, Sentence, Span
+from amtool.graphs.reserved import CARG
 
 # As in ⌊>a link>⌋, ⌊=A heading¦2=⌋ and <em>this</em>.
 _MARKUP = re.compile(r"⌊.|(?:¦[^⌊⌋]*)?.⌋|</?[a-z]+\d?>")

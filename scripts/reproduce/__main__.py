@@ -7,10 +7,14 @@ import click
 
 if __name__ == "__main__":
     try:
+        from amtool.util import process
         from scripts.reproduce.command import main
 
         # Calling `main` itself would let click answer Ctrl-C.
-        with main.make_context("python -m scripts.reproduce", sys.argv[1:]) as context:
+        with (
+            process.owned(),
+            main.make_context("python -m scripts.reproduce", sys.argv[1:]) as context,
+        ):
             main.invoke(context)
     except click.ClickException as error:
         error.show()

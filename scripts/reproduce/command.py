@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from amtool.cli import options, training_options
-from amtool.cli.training_options import COUNT, PATH
+from amtool.cli.options import COUNT, PATH
 from amtool.errors import AmtoolError
 from scripts.reproduce import corpora, paper, smoke, table
 from scripts.reproduce.plan import Plan
@@ -33,7 +33,7 @@ def _names(ctx: click.Context, param: click.Parameter, given: str | None) -> lis
 @click.option("--vectors", metavar="FILE", help="Word vectors, for presets with no encoder.")
 @click.option("--encoder", metavar="NAME", help="Another encoder, for presets that have one.")
 @training_options.spacy
-@training_options.overrides
+@training_options.settings
 @training_options.epochs
 @options.device
 @options.jobs
@@ -84,16 +84,16 @@ def _plan(
     vectors: str | None,
     encoder: str | None,
     spacy: str | None,
-    overrides: dict[str, Any],
+    settings: dict[str, Any],
     epochs: int | None,
     output: Path | None,
 ) -> Plan:
     output = (output or Path("runs", "reproduce" if data else "smoke")).expanduser()
-    overrides = overrides | ({"epochs": epochs} if epochs else {})
+    settings = settings | ({"epochs": epochs} if epochs else {})
     own_vectors, own_encoder = (None, None) if data else smoke.stand_ins(output)
     systems = systems_for(
         presets or paper.SYSTEMS,
-        overrides if data else smoke.SETTINGS | overrides,
+        settings if data else smoke.SETTINGS | settings,
         Resource.named(vectors) or own_vectors,
         Resource.named(encoder, on_hub=True) or own_encoder,
     )
@@ -102,7 +102,7 @@ def _plan(
             raise click.UsageError(f"none of these presets takes --{key}; leave it out")
     found, unused = corpora.find((data or smoke.FIXTURES).expanduser(), chosen, output)
     seeds = seeds or (paper.SEEDS if data else smoke.SEEDS)
-    return Plan(systems, found, unused, seeds, Resource.named(spacy), overrides, output, not data)
+    return Plan(systems, found, unused, seeds, Resource.named(spacy), settings, output, not data)
 
 
 def _run(plan: Plan, device: str, jobs: int, cache: Path | None) -> dict[str, str]:

@@ -7,15 +7,16 @@ from pathlib import Path
 
 import click
 
-from amtool import data, formats
-from amtool.cli.options import progress
+from amtool import formats
+from amtool.cli.progress import TerminalProgress
 from amtool.decomposition.report import Report
-from amtool.dependencies import TREEBANKS
 from amtool.errors import AmtoolError, Location
-from amtool.graph import Sentence
-from amtool.graphbanks import GRAPHBANKS
-from amtool.pipeline import Pipeline, of_graphbank
-from amtool.releases.layout import SPLITS
+from amtool.formats import data_folder
+from amtool.graphbanks.pipeline import Pipeline, of_graphbank
+from amtool.graphs.declarations import BANKS, declared
+from amtool.graphs.graph import Sentence
+from amtool.releases.release import SPLITS
+from amtool.util.workers import parallel_map
 from scripts import lay_out_data
 from scripts.lay_out_data import DERIVED
 from scripts.reproduce import paper
@@ -39,7 +40,7 @@ class Corpus:
 
     @property
     def is_treebank(self) -> bool:
-        return self.bank in TREEBANKS
+        return declared(self.bank).is_treebank
 
     @property
     def scored_splits(self) -> list[str]:
@@ -50,7 +51,7 @@ class Corpus:
             with claimed(folder := self.files["train"].parent):
                 lay_out_data.derive(self.derived_from, folder)
         paths = [self.files[split] for split in splits if split in self.files]
-        yield from of_graphbank(self.bank, data.read(paths, self.bank))
+        yield from of_graphbank(self.bank, data_folder.read(paths, self.bank))
 
 
 def find(source: Path, chosen: Sequence[str], output: Path) -> tuple[list[Corpus], dict[str, str]]:
@@ -89,7 +90,8 @@ def trees(corpus: Corpus, pipeline: Pipeline, key: str, output: Path, jobs: int)
             sentences, report = corpus.read("train"), Report()
             if pipeline.graphbank.learns:
                 pipeline = pipeline.fit(corpus.read("train"))
-            outcomes = progress(pipeline.decompose_all(sentences, jobs), "Decomposing")
+            found = parallel_map(pipeline.decompose, sentences, jobs)
+            outcomes = TerminalProgress().track(found, "Decomposing")
             formats.write(map(report.add, outcomes), path, format="amconll")
             click.echo(report, err=True)
     return path
@@ -97,19 +99,19 @@ def trees(corpus: Corpus, pipeline: Pipeline, key: str, output: Path, jobs: int)
 
 def _flaw(folder: Path) -> str | None:
     bank = folder.name.partition("-")[0]
-    if bank not in GRAPHBANKS:
+    if bank not in BANKS:
         return f"there is no graphbank called {bank}"
-    if bank in TREEBANKS and folder.name not in ("ud", *paper.TREEBANKS):
+    if declared(bank).is_treebank and folder.name not in ("ud", *paper.TREEBANKS):
         return "it is not one of the paper's treebanks"
     for split in SPLITS:
-        count = len(data.split_files(folder, split))
+        count = len(data_folder.split_files(folder, split))
         if count > 1 or (not count and split not in TESTS):
             return f"it has {'several' if count else 'no'} {split} file{'s' * bool(count)}"
     return None
 
 
 def _corpus(folder: Path) -> Corpus:
-    files = {s: file for s in SPLITS for file in data.split_files(folder, s)}
+    files = {s: file for s in SPLITS for file in data_folder.split_files(folder, s)}
     # Native EDS has its text in a file beside it.
     contents = {s: [content_digest(f) for f in sorted(folder.glob(f"{s}.txt"))] for s in files}
     return Corpus(folder.name, files, digest(contents, [*map(content_digest, files.values())]))

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from amtool.pipeline import Pipeline
+from amtool.graphbanks.pipeline import Pipeline
 from scripts.lay_out_data import DERIVED
 from scripts.reproduce import paper
 from scripts.reproduce.corpora import Corpus

@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
-from rich.console import Console
-
-from amtool import data, formats, scoring
-from amtool.parser import Parser
-from amtool.pipeline import postprocess
+from amtool import formats, scoring
+from amtool.cli.progress import TerminalProgress
+from amtool.formats import data_folder
+from amtool.graphbanks.pipeline import postprocess
+from amtool.model.parser import Parser
 from amtool.training.checkpoints import has_checkpoint, is_finished
+from amtool.training.corpus import Corpus as TaskCorpus
 from amtool.training.run import train
+from amtool.util.progress import SILENT
 from scripts.reproduce import paper
 from scripts.reproduce.corpora import TESTS, Corpus, trees
 from scripts.reproduce.plan import Plan, Run
@@ -53,20 +55,20 @@ class Runner:
             device=self.device,
             jobs=self.jobs,
             resume=True,
-            console=Console(stderr=True, quiet=self.plan.smoke),
+            progress=SILENT if self.plan.smoke else TerminalProgress(),
         )
 
-    def _task(self, run: Run, corpus: Corpus) -> data.Corpus:
+    def _task(self, run: Run, corpus: Corpus) -> TaskCorpus:
         plan, pipeline = self.plan, self.plan.pipeline(corpus)
         path = trees(corpus, pipeline, plan.key(corpus), plan.output, self.jobs)
         parsed = [other for other in run.scored if _task_of(other, run) == corpus.name]
         held_out = chain.from_iterable(other.read(*TESTS) for other in parsed or [corpus])
-        training = data.read([path], corpus.bank)
-        return data.Corpus(corpus.name, pipeline, training, corpus.read("dev"), held_out)
+        training = data_folder.read([path], corpus.bank)
+        return TaskCorpus(corpus.name, pipeline, training, corpus.read("dev"), held_out)
 
     def _score(self, run: Run, corpus: Corpus) -> dict[str, object]:
         parser = Parser.load(run.folder / "model", task=_task_of(corpus, run), device=self.device)
-        format = formats.FORMATS[parser.pipeline.graphbank.format]
+        format = formats.FORMATS[parser.pipeline.graphbank.declaration.format]
         scores: dict[str, object] = {}
         for split in corpus.scored_splits:
             gold = [s if s.graph else postprocess(s) for s in corpus.read(split)]

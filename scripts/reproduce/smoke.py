@@ -6,7 +6,7 @@ import string
 from collections.abc import Iterable
 from pathlib import Path
 
-from amtool.files import open_output
+from amtool.util.files import open_output
 from scripts.reproduce.corpora import Corpus
 from scripts.reproduce.store import claimed
 from scripts.reproduce.systems import Resource

@@ -12,7 +12,7 @@ from importlib import metadata
 from pathlib import Path
 
 from amtool import __version__
-from amtool.files import open_output
+from amtool.util.files import open_output
 
 
 def digest(*parts: object) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean, stdev
 from typing import Any
 
-from amtool.files import open_output
+from amtool.util.files import open_output
 from scripts.lay_out_data import DERIVED
 from scripts.reproduce import paper
 from scripts.reproduce.paper import Column

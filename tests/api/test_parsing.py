@@ -5,7 +5,7 @@ from itertools import count, islice
 import pytest
 
 import amtool
-from amtool.locating import BUNDLED
+from amtool.model.locating import BUNDLED
 
 
 def test_tokens_and_anchors_slice_the_text(parser):

@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from amtool.cli import main
-from amtool.limits import MAX_CHARACTERS
+from amtool.util.limits import MAX_CHARACTERS
 
 
 def run(*arguments, stdin=None):

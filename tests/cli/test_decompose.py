@@ -38,7 +38,7 @@ def test_a_preprocessed_corpus_gives_the_same_trees(fixtures):
 
 
 def test_more_jobs_give_the_same_trees(fixtures, monkeypatch):
-    monkeypatch.setattr("amtool.parallel.CHUNK", 3)
+    monkeypatch.setattr("amtool.util.workers.CHUNK", 3)
     corpus = fixtures / "eds/train.mrp"
     trees = run("decompose", corpus, "--jobs", 2).stdout
     assert trees.count("#id:") == 48

@@ -161,7 +161,9 @@ def test_a_terminal_sees_the_progress_through_a_crossval_run(monkeypatch):
 
     monkeypatch.setattr("rich.progress.Progress.track", track)
     terminal = SimpleNamespace(isatty=lambda: True)
-    monkeypatch.setattr("amtool.cli.options.sys", SimpleNamespace(stdout=terminal, stderr=terminal))
+    monkeypatch.setattr(
+        "amtool.cli.progress.sys", SimpleNamespace(stdout=terminal, stderr=terminal)
+    )
     for name in ("gold", "parsed"):
         write(f"cv/components-1/{name}.conll", GOLD)
     assert report("gold.conll out-a.conll --crossval cv")["difficulty"]

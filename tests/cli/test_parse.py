@@ -92,7 +92,7 @@ def test_with_no_model_the_bundled_one_writes_eds():
 
 
 def test_a_bank_that_the_bundled_model_lacks_says_how_to_get_one(tiny_model, tmp_path, monkeypatch):
-    monkeypatch.setattr("amtool.locating.BUNDLED", tiny_model)
+    monkeypatch.setattr("amtool.model.locating.BUNDLED", tiny_model)
     monkeypatch.chdir(tmp_path)
     result = run("parse", "-g", "amr", stdin="Owls sing.")
     assert (result.exit_code, result.stdout) == (1, "")

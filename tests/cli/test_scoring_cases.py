@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from amtool import formats
 from amtool.cli import main
-from amtool.graph import Edge, Graph, Node, Sentence, Span
+from amtool.graphs.graph import Edge, Graph, Node, Sentence, Span
 
 COMMANDS = ["evaluate", "diagnose"]
 ABSTRACT = [("amr", "penman"), ("amr", "mrp"), ("eds", "penman"), ("eds", "mrp"), ("eds", "eds")]

@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from amtool.cli import main
-from amtool.locating import BUNDLED
+from amtool.model.locating import BUNDLED
 
 CORPORA = ["amr/dev.amr", "dm/dev.sdp", "eds/dev.mrp", "pas/dev.sdp", "psd/dev.sdp"]
 CORPORA += ["tut/dev.conll", "ud/dev.conllu"]

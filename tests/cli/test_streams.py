@@ -11,7 +11,8 @@ from click.testing import CliRunner
 
 from amtool import formats
 from amtool.cli import main
-from amtool.parser import MAX_TEXT, MAX_TOKENS
+from amtool.model.parser import MAX_TEXT
+from amtool.util.limits import MAX_TOKENS
 
 
 def run(*arguments, stdin=None, status=0):

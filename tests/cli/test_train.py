@@ -9,7 +9,7 @@ import spacy
 from click.testing import CliRunner
 
 from amtool.cli import main
-from amtool.model import load
+from amtool.model.folder import load
 
 
 def run(*arguments):

@@ -153,7 +153,7 @@ def test_malformed_sentences_are_skipped_and_listed(model, command):
     assert result.stdout.endswith(others)
     assert ("bad" in result.stdout.removesuffix(others)) == (not command.startswith("convert"))
     assert result.stderr.startswith("broken.tut:2: skipped: sentence bad: no line has the id 7\n")
-    assert result.stderr.endswith("skipped 1 malformed sentence\n")
+    assert "skipped 1 malformed sentence" in result.stderr.splitlines()[-2:]
 
 
 @pytest.mark.parametrize("system", ["broken.tut", "two.tut", "mended.tut", "mended.conll"])

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from amtool.decomposition.templates import expand, templates_for
-from amtool.graph import Token
+from amtool.graphs.graph import Token
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from amtool.algebra import EMPTY, term_type
 from amtool.decomposition import repair
 from amtool.decomposition.rules import Rules
 from amtool.decomposition.trees import assemble, decompose
-from amtool.graph import AlignedGraph, AlignedNode, Edge, Token
+from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge, Token
 
 RULES = Rules.of(
     {

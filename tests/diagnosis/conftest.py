@@ -1,7 +1,7 @@
 import pytest
 
 from amtool.diagnosis.arcs import Scheme
-from amtool.graph import Edge, Graph, Node, Sentence, Span
+from amtool.graphs.graph import Edge, Graph, Node, Sentence, Span
 
 
 def bilexical(edges):

@@ -4,13 +4,12 @@ from statistics import stdev
 import pytest
 
 from amtool import formats
-from amtool.dependencies import Attachment, attachments, tree_graph
-from amtool.diagnosis.crossval import Run
-from amtool.diagnosis.crossval_folds import make_folds
+from amtool.diagnosis.crossval import Run, make_folds
 from amtool.diagnosis.crossval_scores import score
-from amtool.diagnosis.crossval_tables import tables
+from amtool.display.crossval import tables
 from amtool.errors import AmtoolError
-from amtool.graph import Sentence, Token
+from amtool.graphs.dependencies import Attachment, attachments, tree_graph
+from amtool.graphs.graph import Sentence, Token
 from tests.crashes import contents, crash_states
 
 

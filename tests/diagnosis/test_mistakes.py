@@ -2,7 +2,7 @@ import pytest
 
 from amtool.diagnosis.arcs import Scheme
 from amtool.diagnosis.mistakes import concept_mistakes, mistakes
-from amtool.graph import Edge, Graph, Node, Sentence
+from amtool.graphs.graph import Edge, Graph, Node, Sentence
 
 
 def confusions(item, trees=False):

@@ -8,12 +8,12 @@ import subprocess
 
 import pytest
 
-from amtool.dependencies import Attachment, tree_graph
 from amtool.diagnosis.arcs import Scheme
 from amtool.diagnosis.difficulty import Run
 from amtool.diagnosis.report import Choices, Corpus, diagnose
 from amtool.display.html import write_html
-from amtool.graph import Sentence, Token
+from amtool.graphs.dependencies import Attachment, tree_graph
+from amtool.graphs.graph import Sentence, Token
 
 SCRIPT = "<script>document.title='run'</script>"
 LABEL = "<i>$\\odd$ 猫"

@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from amtool.display.diagrams import draw_diagram
 from amtool.display.figures import Arrow, Box, Diagram, Label, Strip, Word
-from amtool.display.strips import draw_strip
+from amtool.display.svg_graphs import draw_diagram
+from amtool.display.svg_trees import draw_strip
 
 
 def label(chance):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from amtool import formats
 from amtool.algebra import IGNORED, NO_HEAD
 from amtool.errors import AmtoolError
-from amtool.graph import Sentence, Span, Token
+from amtool.graphs.graph import Sentence, Span, Token
 
 ORIGINAL = """\
 #id:#29000001

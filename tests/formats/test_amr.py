@@ -7,7 +7,7 @@ import pytest
 from penman.models.amr import model
 
 from amtool import formats
-from amtool.graph import Edge, Graph, Node, Sentence
+from amtool.graphs.graph import Edge, Graph, Node, Sentence
 
 ALIGNED = """# ::tok cats do not sleep
 # ::alignments 0-1.1 2-1.2 3-1

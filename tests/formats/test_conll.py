@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from amtool import formats
-from amtool.dependencies import attachments
 from amtool.errors import AmtoolError
+from amtool.graphs.dependencies import attachments
 
 
 def rows(*lines):

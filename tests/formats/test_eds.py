@@ -6,7 +6,7 @@ from delphin.codecs import eds as pydelphin
 
 from amtool import formats
 from amtool.errors import AmtoolError
-from amtool.graph import Edge, Graph, Node
+from amtool.graphs.graph import Edge, Graph, Node
 
 
 @pytest.mark.parametrize(

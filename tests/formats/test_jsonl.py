@@ -2,7 +2,7 @@ import pytest
 
 from amtool import formats
 from amtool.errors import AmtoolError
-from amtool.graph import AlignedGraph, AlignedNode, Edge, Sentence, Token
+from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge, Sentence, Token
 
 
 def test_each_layer_is_read_and_the_others_stay_unknown(samples):

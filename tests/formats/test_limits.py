@@ -9,8 +9,8 @@ import pytest
 
 from amtool import formats
 from amtool.errors import AmtoolError
-from amtool.graph import Edge, Graph, Node, Sentence, Token
-from amtool.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_EDGES, MAX_LINES, MAX_NODES, MAX_TYPE
+from amtool.graphs.graph import Edge, Graph, Node, Sentence, Token
+from amtool.util.limits import MAX_CHARACTERS, MAX_DEPTH, MAX_EDGES, MAX_LINES, MAX_NODES, MAX_TYPE
 
 CAPPED = """
 import json, resource, sys

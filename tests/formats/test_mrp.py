@@ -4,7 +4,7 @@ import pytest
 
 from amtool import formats
 from amtool.errors import AmtoolError
-from amtool.graph import Edge, Graph, Node
+from amtool.graphs.graph import Edge, Graph, Node
 
 
 def line(**fields):

@@ -5,7 +5,7 @@ from penman import constant
 
 from amtool import formats
 from amtool.errors import AmtoolError
-from amtool.graph import Edge, Graph, Node, Sentence
+from amtool.graphs.graph import Edge, Graph, Node, Sentence
 
 
 def parsed_by_smatch(text):

@@ -7,7 +7,7 @@ import pytest
 
 from amtool import formats
 from amtool.errors import AmtoolError, Location
-from amtool.graph import Graph, Node, Sentence, Token
+from amtool.graphs.graph import Graph, Node, Sentence, Token
 
 BOTH_WAYS = sorted({*formats.READABLE} & {*formats.WRITABLE})
 PLACEHOLDERS = {

@@ -2,7 +2,7 @@ import pytest
 
 from amtool import formats
 from amtool.errors import AmtoolError
-from amtool.graph import Edge, Graph, Node, Sentence, Span, Token
+from amtool.graphs.graph import Edge, Graph, Node, Sentence, Span, Token
 
 HEADER = "#SDP 2015\n"
 

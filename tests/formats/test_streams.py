@@ -10,7 +10,7 @@ from itertools import islice
 import pytest
 
 from amtool import formats
-from amtool.graph import Sentence
+from amtool.graphs.graph import Sentence
 
 NAMES = ["amconll", "conll", "conllu", "eds", "jsonl", "mrp", "penman", "sdp", "tut", "txt"]
 

@@ -1,9 +1,9 @@
 import pytest
 
 from amtool import formats
-from amtool.dependencies import attachments
 from amtool.errors import AmtoolError
-from amtool.labels import Relabelling
+from amtool.graphs.dependencies import attachments
+from amtool.graphs.labels import Relabelling
 
 
 def native(*lines):

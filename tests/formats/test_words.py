@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from penman import constant
 
 from amtool.algebra import NO_HEAD
-from amtool.bilexical import word_node
-from amtool.dependencies import Attachment, tree_graph
-from amtool.graph import Edge, Graph, Node, Sentence, Token
+from amtool.graphs.bilexical import word_node
+from amtool.graphs.dependencies import Attachment, tree_graph
+from amtool.graphs.graph import Edge, Graph, Node, Sentence, Token
 
 WORDS = ["_", "#", "ART-ROOT", "--LEX--", "$LEMMA$", '"', "\\", "\\n", "\xa0", "\u2028", "\x85"]
 WORDS += ["a\xa0b", "10 000", "(", ")", "1/2", ":", "::id", "~e.1", "👩‍🔧", "e\u0301", "-", "7"]

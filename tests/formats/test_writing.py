@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from amtool import formats
 from amtool.algebra import IGNORED
 from amtool.errors import AmtoolError
-from amtool.graph import Edge, Graph, Node, Sentence, Span, Token
+from amtool.graphs.graph import Edge, Graph, Node, Sentence, Span, Token
 
 AWKWARD = ["_", "#", "ART-ROOT", "--LEX--", "$LEMMA$", "::id", "<0:1>", '("', "n0", "\\u0041", "~1"]
 AWKWARD += [*'"\\\t\n\r\0 \xa0\u2028\ufeff/:()[]{}|,;', "é", "🐈", "a"]

@@ -14,10 +14,10 @@ from amtool import formats
 from amtool.cli import main
 from amtool.decomposition import blobs, repair
 from amtool.decomposition.budget import MAX_EDGES, MAX_NODES, MAX_TOKENS
-from amtool.dependencies import Attachment, tree_graph
-from amtool.graph import Edge, Graph, Node, Sentence, Span, Token
-from amtool.graphbanks import GRAPHBANKS
-from amtool.pipeline import Pipeline, postprocess
+from amtool.graphbanks.pipeline import Pipeline, postprocess
+from amtool.graphs.declarations import BANKS
+from amtool.graphs.dependencies import Attachment, tree_graph
+from amtool.graphs.graph import Edge, Graph, Node, Sentence, Span, Token
 
 # Each bank's subject, its coordination, and other labels.
 ROLES = {
@@ -94,7 +94,7 @@ def is_same(gold, restored, bank):
     return nx.is_isomorphic(*sides, node_match=dict.__eq__, edge_match=dict.__eq__)
 
 
-@pytest.mark.parametrize("bank", GRAPHBANKS)
+@pytest.mark.parametrize("bank", BANKS)
 @settings(max_examples=30)
 @given(data=st.data())
 def test_any_graph_gets_a_tree_and_an_exact_one_restores_it(bank, tmp_path_factory, data):

@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
-from amtool.graph import Edge
-from amtool.graphbanks.sdp import PSD
+from amtool.graphbanks import get_graphbank
+from amtool.graphs.graph import Edge
 
 
 def edges(text):
@@ -50,8 +50,8 @@ def test_shared_edges_move_to_the_conjunction_and_back(graph, tops, rewritten, n
         (edges(graph), list(map(ord, tops))),
         (edges(rewritten), list(map(ord, new_tops))),
     )
-    assert PSD.rewrite(*before) == after
-    assert PSD.undo_rewrite(*after) == before
+    assert get_graphbank("psd").rewrite(*before) == after
+    assert get_graphbank("psd").undo_rewrite(*after) == before
 
 
 def test_the_rewrite_loses_nothing_of_any_graph():
@@ -65,7 +65,7 @@ def test_the_rewrite_loses_nothing_of_any_graph():
             found |= {(conjunction, member): "CONJ.member" for member in members}
         graph = sorted(Edge(*pair, label) for pair, label in found.items())
         tops = sorted(random.sample(range(8), 2))
-        rewritten = PSD.rewrite(graph, tops)
-        assert PSD.undo_rewrite(*rewritten) == (graph, tops)
+        rewritten = get_graphbank("psd").rewrite(graph, tops)
+        assert get_graphbank("psd").undo_rewrite(*rewritten) == (graph, tops)
         moved += len(rewritten[0]) < len(graph)
     assert moved > 30

@@ -2,8 +2,8 @@ import pytest
 
 from amtool import formats
 from amtool.errors import AmtoolError
-from amtool.graph import Edge, Graph, Node, Sentence, Span
-from amtool.pipeline import Pipeline
+from amtool.graphbanks.pipeline import Pipeline
+from amtool.graphs.graph import Edge, Graph, Node, Sentence, Span
 from amtool.scoring import main_score
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from amtool import formats
 from amtool.algebra import format_graph
-from amtool.graph import Edge, Graph, Node, Sentence, Span
-from amtool.pipeline import Pipeline, postprocess
+from amtool.graphbanks.pipeline import Pipeline, postprocess
+from amtool.graphs.graph import Edge, Graph, Node, Sentence, Span
 
 EDS = Pipeline("eds")
 
@@ -88,5 +88,5 @@ def test_a_tree_of_the_original_parser_gets_spans_from_its_text(tmp_path):
 
 @pytest.mark.parametrize("corpus", ["corpora/eds/dev.mrp.gz", "samples/eds.mrp"])
 def test_real_graphs_of_both_grammars_are_restored(data, corpus):
-    outcomes = list(EDS.decompose_all(islice(formats.read(data / corpus), 400)))
+    outcomes = list(map(EDS.decompose, islice(formats.read(data / corpus), 400)))
     assert sum(outcome.status == "exact" for outcome in outcomes) >= 0.99 * len(outcomes)

@@ -7,8 +7,8 @@ import pytest
 
 from amtool import formats
 from amtool.algebra import IGNORED, NO_HEAD, Entry, parse_constant, parse_type, term_type
-from amtool.graph import Edge, Graph, Node, Sentence, Span, Token
-from amtool.pipeline import Pipeline, postprocess
+from amtool.graphbanks.pipeline import Pipeline, postprocess
+from amtool.graphs.graph import Edge, Graph, Node, Sentence, Span, Token
 
 PIPELINE = Pipeline("eds")
 EDS = PIPELINE.graphbank
@@ -88,7 +88,7 @@ def test_a_determiner_with_no_noun_gets_one_and_a_verb_under_one_becomes_a_noun(
 
 
 def test_gold_trees_are_left_alone(fixtures):
-    for sentence, _, _ in PIPELINE.decompose_all(formats.read(fixtures / "eds/train.mrp")):
+    for sentence, _, _ in map(PIPELINE.decompose, formats.read(fixtures / "eds/train.mrp")):
         assert EDS.well_formed(sentence.tree, sentence.tokens) == sentence.tree
 
 

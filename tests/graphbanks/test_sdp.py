@@ -6,10 +6,10 @@ import pytest
 
 from amtool import formats
 from amtool.algebra import parse_type
-from amtool.bilexical import word_node
-from amtool.graph import Edge, Graph, Sentence, Token
-from amtool.graphbanks.sdp import DM
-from amtool.pipeline import Pipeline, postprocess
+from amtool.graphbanks import get_graphbank
+from amtool.graphbanks.pipeline import Pipeline, postprocess
+from amtool.graphs.bilexical import word_node
+from amtool.graphs.graph import Edge, Graph, Sentence, Token
 
 BANKS = ["dm", "pas", "psd"]
 
@@ -150,8 +150,13 @@ def test_thirty_coordinated_verbs_share_their_subject():
 def test_a_corpus_teaches_its_own_way_of_splitting_words():
     corpus = [(tuple(map(Token, ["well", "-", "fed", "'s"])), ())]
     text = "Ada's well-fed owl"
-    assert [token.form for token in DM.tokenize(text)] == ["Ada", "’s", "well-fed", "owl"]
-    learned = DM.with_dict(DM.remember(corpus).to_dict())
+    assert [token.form for token in get_graphbank("dm").tokenize(text)] == [
+        "Ada",
+        "’s",
+        "well-fed",
+        "owl",
+    ]
+    learned = get_graphbank("dm").with_dict(get_graphbank("dm").remember(corpus).to_dict())
     assert [token.form for token in learned.tokenize(text)] == [
         "Ada",
         "'s",
@@ -174,7 +179,7 @@ def test_a_corpus_teaches_its_own_way_of_splitting_words():
 )
 def test_real_graphs_are_restored(data, name, floor):
     corpus = list(formats.read(data / "samples" / name))
-    counts = Counter(each.status for each in Pipeline(corpus[0].graphbank).decompose_all(corpus))
+    counts = Counter(each.status for each in map(Pipeline(corpus[0].graphbank).decompose, corpus))
     assert counts["failed"] == 0
     assert counts["exact"] >= floor * len(corpus)
 
@@ -183,7 +188,7 @@ def test_the_words_of_a_parsed_phrase_share_its_lemma():
     edges = [Edge(1, 0, "mwe"), Edge(2, 1, "mwe"), Edge(2, 3, "ARG1")]
     given = Pipeline("dm").decompose(sentence_of(4, edges, [2], "dm")).sentence
     forms = [token.form.lower() for token in given.tokens]
-    labels = [node.label for node in postprocess(DM.complete(given)).graph.nodes]
+    labels = [node.label for node in postprocess(get_graphbank("dm").complete(given)).graph.nodes]
     assert labels == [*["+".join(forms[:3])] * 3, None]
 
 
@@ -193,5 +198,5 @@ def test_a_not_that_no_edge_spells_is_put_back(conjunction, negations):
     nodes = tuple(word_node(at, sentence.tokens[at], None) for at in (0, 3))
     graph = Graph(nodes, (Edge(0, 1, conjunction),), (0,))
     given = Pipeline("dm").decompose(replace(sentence, graph=graph, graphbank="dm")).sentence
-    mended = replace(given, tree=DM.well_formed(given.tree, given.tokens))
+    mended = replace(given, tree=get_graphbank("dm").well_formed(given.tree, given.tokens))
     assert [edge.label for edge in postprocess(mended).graph.edges].count("neg") == negations

@@ -5,20 +5,20 @@ import torch
 
 from amtool import formats
 from amtool.graphbanks import get_graphbank
+from amtool.graphbanks.pipeline import Pipeline
+from amtool.inference.outputs import Annotated, OutputVocabulary
 from amtool.network import losses
 from amtool.network.inputs import InputVocabulary
 from amtool.network.model import Network
-from amtool.network.outputs import Annotated, OutputVocabulary
 from amtool.network.targets import Target, Targets
-from amtool.pipeline import Pipeline
 from amtool.training.presets import settings_for
 from tests.properties import inflected
 
 
 @pytest.fixture(scope="module")
 def trees(fixtures):
-    outcomes = Pipeline("eds").decompose_all(
-        map(inflected, formats.read(fixtures / "eds/train.mrp"))
+    outcomes = map(
+        Pipeline("eds").decompose, map(inflected, formats.read(fixtures / "eds/train.mrp"))
     )
     return [Annotated(outcome.sentence.tokens, outcome.sentence.tree) for outcome in outcomes]
 

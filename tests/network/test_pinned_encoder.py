@@ -4,9 +4,10 @@ import huggingface_hub
 import pytest
 from click.testing import CliRunner
 
-from amtool import model, trust
 from amtool.cli import main
 from amtool.errors import AmtoolError
+from amtool.model import trust
+from amtool.model.folder import load
 from amtool.network.pinned_encoder import FILES, LOCAL_COPY, folder_of, is_pinned
 
 COMMIT = "0123456789" * 4
@@ -68,9 +69,9 @@ def test_a_model_refuses_another_encoder_of_the_same_shape(
     arguments += ["--encoder", encoder, "-o", tmp_path / "model"]
     result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
     assert result.exit_code == 0, result.output
-    assert model.load(tmp_path / "model").names == ["eds"]
+    assert load(tmp_path / "model").names == ["eds"]
 
     weights = encoder / "model.safetensors"
     save_file({key: 2 * value for key, value in load_file(weights).items()}, weights)
     with pytest.raises(AmtoolError, match="is not the one that the model learned on"):
-        model.load(tmp_path / "model")
+        load(tmp_path / "model")

@@ -5,12 +5,12 @@ import torch
 from torch import nn
 
 from amtool.errors import AmtoolError
-from amtool.graph import Token
-from amtool.locating import find_model
-from amtool.model import load
+from amtool.graphs.graph import Token
+from amtool.inference.lexicon import Lexicon
+from amtool.model.folder import load
+from amtool.model.locating import find_model
 from amtool.network import precision
 from amtool.network.devices import has_int8
-from amtool.network.lexicon import Lexicon
 from amtool.network.precision import Int8Linear, Int8Lstm, for_parsing
 from amtool.network.prediction import Predictor
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from amtool import formats
-from amtool.model import FORMAT_VERSION
+from amtool.model.folder import FORMAT_VERSION
 from tests.promises.test_interface import run
 
 VERSIONS = sorted(Path(__file__).parent.glob("format-*"))

@@ -3,7 +3,7 @@ from itertools import dropwhile, takewhile
 import pytest
 
 from amtool import formats
-from amtool.graph import Edge, Graph, Node, Span
+from amtool.graphs.graph import Edge, Graph, Node, Span
 from tests.releases import samples
 from tests.releases.samples import MRS, ids, listing
 

@@ -1,7 +1,7 @@
 import pytest
 
 from amtool import formats
-from amtool.graph import Edge, Graph, Node, Span
+from amtool.graphs.graph import Edge, Graph, Node, Span
 
 
 @pytest.fixture(scope="session")

@@ -6,10 +6,10 @@ import pytest
 from udtools import udeval
 
 from amtool import formats
-from amtool.dependencies import Attachment, attachments, in_a_cycle, tree_graph
 from amtool.errors import AmtoolError
-from amtool.graph import Sentence, Token
-from amtool.labels import Relabelling, read_label_map
+from amtool.graphs.dependencies import Attachment, attachments, in_a_cycle, tree_graph
+from amtool.graphs.graph import Sentence, Token
+from amtool.graphs.labels import Relabelling, read_label_map
 from amtool.scoring import Counts, Options, evaluate, main_score
 
 

@@ -5,7 +5,7 @@ from delphin import edm as pydelphin
 from delphin import eds
 from delphin.lnk import Lnk
 
-from amtool.graph import Edge, Graph, Node, Sentence, Span
+from amtool.graphs.graph import Edge, Graph, Node, Sentence, Span
 from amtool.scoring import Counts
 from amtool.scoring.edm import edm
 from amtool.scoring.edm_compat import edm_compat

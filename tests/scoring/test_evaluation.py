@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from amtool.errors import AmtoolError
-from amtool.graph import Graph, Node, Sentence, Span
+from amtool.graphs.graph import Graph, Node, Sentence, Span
 from amtool.scoring import Counts, evaluate, main_score
 
 

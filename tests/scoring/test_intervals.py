@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from amtool.scoring import Counts
-from amtool.scoring.intervals import interval
+from amtool.scoring.resampling import interval
 
 
 def test_the_interval_of_independent_items_is_the_binomial_one():

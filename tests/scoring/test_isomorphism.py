@@ -4,7 +4,7 @@ from random import Random
 import networkx as nx
 import pytest
 
-from amtool.graph import Edge, Graph, Node, Span
+from amtool.graphs.graph import Edge, Graph, Node, Span
 from amtool.scoring import isomorphic
 
 ADA = Node("named", (Span(0, 3),), (("carg", "Ada"),))

@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from amtool import formats
-from amtool.graph import Edge, Graph, Node, Sentence
-from amtool.scoring import Counts, evaluate, main_score, metrics
+from amtool.graphs.graph import Edge, Graph, Node, Sentence
+from amtool.scoring import Counts, evaluate, main_score, node_properties, smatch_metric
 
 
 def node(label, **properties):
@@ -80,12 +80,14 @@ def test_gold_with_no_properties_gives_no_score_and_a_system_with_none_scores_ze
 
 
 def test_all_metrics_share_one_search_and_the_main_score_counts_no_property(monkeypatch):
-    searched, search = [], metrics.search
-    monkeypatch.setattr(metrics, "search", lambda *given: searched.append(1) or search(*given))
+    searched, search = [], smatch_metric.search
+    monkeypatch.setattr(
+        smatch_metric, "search", lambda *given: searched.append(1) or search(*given)
+    )
     corpus = [Sentence(graph=GOLD)] * 3
     evaluate(corpus, corpus, "eds", by_label=True)
     assert len(searched) == 3
-    monkeypatch.delattr(metrics, "count_properties")
+    monkeypatch.delattr(node_properties, "count_properties")
     assert main_score(corpus, corpus, "eds") == 1
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from amtool.errors import AmtoolError, Location
-from amtool.graph import Graph, Sentence
+from amtool.graphs.graph import Graph, Sentence
 from amtool.scoring.pairing import is_blank, pair
 
 

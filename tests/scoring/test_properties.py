@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from amtool.graph import Edge, Graph, Node, Sentence
+from amtool.graphs.declarations import BANKS
+from amtool.graphs.graph import Edge, Graph, Node, Sentence
 from amtool.scoring import Counts, evaluate
 from amtool.scoring import smatch as module
-from amtool.scoring.metrics import BREAKDOWNS, METRICS
 from amtool.scoring.smatch import QUICK, smatch
 from tests.graphbanks.test_any_graph import ROLES, graphs
 
@@ -31,11 +31,11 @@ def renamed(sentence, random):
 
 def all_counts(gold, system):
     bank = gold.graphbank
-    found = evaluate([gold], [system], bank, by_label=True, breakdown=bank in BREAKDOWNS)
+    found = evaluate([gold], [system], bank, by_label=True, breakdown=bank == "amr")
     return [*found.totals.values(), *found.by_label.values(), *(found.breakdown or {}).values()]
 
 
-@pytest.mark.parametrize("bank", METRICS)
+@pytest.mark.parametrize("bank", BANKS)
 @settings(max_examples=15)
 @given(data=st.data(), seed=st.integers(0, 99))
 def test_every_metric_is_one_on_a_renamed_and_shuffled_copy(bank, data, seed):
@@ -44,7 +44,7 @@ def test_every_metric_is_one_on_a_renamed_and_shuffled_copy(bank, data, seed):
         assert counts == Counts(counts.gold, counts.gold, counts.gold)
 
 
-@pytest.mark.parametrize("bank", METRICS)
+@pytest.mark.parametrize("bank", BANKS)
 @settings(max_examples=15)
 @given(data=st.data())
 def test_no_metric_is_above_one(bank, data):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from amtool.scoring import Counts
-from amtool.scoring.significance import p_value
+from amtool.scoring.resampling import p_value
 
 
 def gap(pairs):

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from smatchpp import Smatchpp, solvers
 
-from amtool.graph import Edge, Graph, Node
+from amtool.graphs.graph import Edge, Graph, Node
 from amtool.scoring import Counts
 from amtool.scoring.smatch import EXACT, QUICK, Budget, smatch
 from amtool.scoring.triples import CARG

@@ -1,7 +1,7 @@
 import pytest
 
-from amtool.graph import Token
 from amtool.graphbanks import get_graphbank
+from amtool.graphs.graph import Token
 from amtool.text.inflection import lemma
 from amtool.text.values import read_value
 from amtool.text.words import words_of

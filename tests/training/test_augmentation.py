@@ -6,9 +6,9 @@ from click.testing import CliRunner
 
 from amtool import formats, load
 from amtool.cli import main
-from amtool.graph import Sentence
-from amtool.network.outputs import Annotated
-from amtool.pipeline import Pipeline, postprocess
+from amtool.graphbanks.pipeline import Pipeline, postprocess
+from amtool.graphs.graph import Sentence
+from amtool.inference.outputs import Annotated
 from amtool.text.values import read_value
 from amtool.training.augmentation import augment
 from amtool.training.augmentation.styles import clipped
@@ -18,8 +18,9 @@ from tests.properties import inflected
 
 def gold(fixtures, bank):
     sentences = map(inflected, formats.read(fixtures / "eds/train.mrp"))
-    outcomes = Pipeline(bank).decompose_all(
-        map(Pipeline("dm").derive, sentences) if bank == "dm" else sentences
+    outcomes = map(
+        Pipeline(bank).decompose,
+        map(Pipeline("dm").derive, sentences) if bank == "dm" else sentences,
     )
     return [Annotated(sentence.tokens, sentence.tree) for sentence, _, _ in outcomes]
 

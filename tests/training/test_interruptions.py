@@ -7,12 +7,12 @@ import shutil
 import pytest
 
 from amtool import formats
-from amtool.data import Corpus
 from amtool.errors import AmtoolError
-from amtool.model import load
-from amtool.pipeline import Pipeline
+from amtool.graphbanks.pipeline import Pipeline
+from amtool.model.folder import load
 from amtool.training import selection
 from amtool.training.checkpoints import is_finished
+from amtool.training.corpus import Corpus
 from amtool.training.presets import settings_for
 from amtool.training.run import train
 from tests.crashes import contents, crash_states

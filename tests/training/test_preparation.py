@@ -1,6 +1,5 @@
 """A corpus is tokenised, aligned and decomposed once, and kept in little memory."""
 
-import io
 import json
 import os
 import subprocess
@@ -10,17 +9,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from rich.console import Console
 
 from amtool import formats
-from amtool.data import Corpus
+from amtool.graphbanks.pipeline import Pipeline
 from amtool.network.inputs import Words
 from amtool.network.targets import Target
-from amtool.pipeline import Pipeline
 from amtool.training import tree_cache
 from amtool.training.compact import CompressedSentences, Example, PackedExamples
+from amtool.training.corpus import Corpus
 from amtool.training.presets import settings_for
 from amtool.training.tasks import prepare
+from amtool.util.progress import Progress
 
 BANKS = ["eds", "dm", "amr", "ud"]
 
@@ -36,10 +35,12 @@ def prepared(tmp_path, monkeypatch):
     monkeypatch.setattr(tree_cache, "MIN_SENTENCES", 1)
 
     def prepared(sentences, pipeline, cache=tmp_path):
-        console = Console(file=io.StringIO())
+        log = []
         given = Corpus("task", pipeline, iter(sentences[:8]), sentences[:1], silver=sentences[8:])
-        [task] = prepare([given], settings_for().training, jobs=1, cache=cache, console=console)
-        return task, console.file.getvalue()
+        [task] = prepare(
+            [given], settings_for().training, jobs=1, cache=cache, progress=Progress(log.append)
+        )
+        return task, "\n".join(log)
 
     return prepared
 

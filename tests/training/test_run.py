@@ -9,20 +9,21 @@ import signal
 from dataclasses import replace
 
 import pytest
-from rich.console import Console
 
 from amtool import formats
-from amtool.data import Corpus
+from amtool.cli.progress import TerminalProgress
 from amtool.errors import AmtoolError
-from amtool.model import load
-from amtool.parser import Parser
-from amtool.pipeline import Pipeline, postprocess
+from amtool.graphbanks.pipeline import Pipeline, postprocess
+from amtool.model.folder import load
+from amtool.model.parser import Parser
 from amtool.text import tokenizer
 from amtool.training import selection
 from amtool.training.checkpoints import Checkpoint
-from amtool.training.module import Learner
+from amtool.training.corpus import Corpus
+from amtool.training.learner import Learner
 from amtool.training.presets import settings_for
 from amtool.training.run import train
+from amtool.util.progress import Progress
 
 EDS = Pipeline("eds")
 
@@ -104,9 +105,15 @@ def test_a_run_does_not_stop_early_before_its_gold_epochs(run, monkeypatch):
 
 def test_silver_never_holds_a_dev_sentence(run):
     long = [sentence for sentence in run.corpus if len(sentence.text.split()) >= 6]
-    console = Console(file=io.StringIO())
-    run(sentences=long[:1], dev=long[1:2], silver=long[1:], settings={"epochs": 1}, console=console)
-    summary = console.file.getvalue()
+    log = io.StringIO()
+    run(
+        sentences=long[:1],
+        dev=long[1:2],
+        silver=long[1:],
+        settings={"epochs": 1},
+        progress=into(log),
+    )
+    summary = log.getvalue()
     assert f"{len(long) - 2} of them silver" in summary
     assert "1 left out for being in a dev or test set" in summary
 
@@ -169,7 +176,7 @@ def test_the_seed_decides_the_model(run, tmp_path):
 def test_the_best_epoch_is_kept_and_training_stops_when_patience_ends(run, tmp_path, monkeypatch):
     script(monkeypatch, 0.2, 0.7, 0.5, 0.6)  # a fifth epoch would find no score
     log = io.StringIO()
-    run(settings={"epochs": 9, "patience": 2}, console=Console(file=log))
+    run(settings={"epochs": 9, "patience": 2}, progress=into(log))
     config = json.loads((tmp_path / "model/config.json").read_text())
     assert (config["epoch"], config["tasks"][0]["dev_score"]) == (2, 0.7)
     assert "has not risen since epoch 2\n" in log.getvalue()
@@ -179,17 +186,26 @@ def test_the_best_epoch_is_kept_and_training_stops_when_patience_ends(run, tmp_p
     assert "dev score" in (tmp_path / "model/learning-curves.svg").read_text()
 
 
-def test_a_terminal_gets_a_bar_with_loss_speed_and_time_left(run):
-    log = io.StringIO()
-    console = Console(file=log, force_terminal=True, width=100, _environ={"TERM": "xterm"})
-    run(settings={"epochs": 1}, console=console)
+def test_a_terminal_gets_a_bar_with_loss_speed_and_time_left(run, monkeypatch):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("COLUMNS", "100")
+    monkeypatch.setattr("sys.stderr", log := Terminal())
+    run(settings={"epochs": 1}, progress=TerminalProgress())
     assert all(part in log.getvalue() for part in ("━", "loss ", " tokens/s", " left"))
+
+
+def into(log):
+    return Progress(lambda line: print(line, file=log))
 
 
 def test_a_sentence_with_no_tree_is_counted_and_left_out(run):
     log = io.StringIO()
     wordless = replace(run.corpus[0], text=" ")
-    run(sentences=[wordless, *run.corpus], settings={"epochs": 1}, console=Console(file=log))
+    run(sentences=[wordless, *run.corpus], settings={"epochs": 1}, progress=into(log))
     assert log.getvalue().startswith("eds: 16 training sentences")
     assert "1 left out for having no tree" in log.getvalue()
     with pytest.raises(AmtoolError, match="no training sentence has a tree"):

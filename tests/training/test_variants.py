@@ -15,7 +15,7 @@ from click.testing import CliRunner
 from lightning_fabric.plugins.environments.lightning import find_free_network_port
 
 from amtool.cli import main
-from amtool.model import load
+from amtool.model.folder import load
 from amtool.network.devices import has_bfloat16
 from amtool.network.pretrained import Transformer
 

@@ -9,15 +9,19 @@ import re
 from collections.abc import Sequence
 
 from amtool.algebra import IGNORED, Entry
-from amtool.dependencies import TREEBANKS
 from amtool.errors import AmtoolError
-from amtool.files import Line
 from amtool.formats import json_values
 from amtool.formats.amconll.rows import ORIGINAL, Row, decode_row, encode_row
 from amtool.formats.escapes import escape, unescape
 from amtool.formats.format import CUT_SHORT, Format, check_version, graphbank_named, without_graph
 from amtool.formats.records import Record, paragraphs
-from amtool.graph import Sentence
+from amtool.graphs.declarations import BANKS as BANKS
+from amtool.graphs.declarations import GENERIC as GENERIC
+from amtool.graphs.declarations import Declaration as Declaration
+from amtool.graphs.declarations import bank_name as bank_name
+from amtool.graphs.declarations import declared
+from amtool.graphs.graph import Sentence
+from amtool.util.files import Line
 
 VERSION = 2
 _OWN_HEADERS = frozenset({"amtool", "id", "raw", "framework", "tokens", "json"})
@@ -51,7 +55,7 @@ def decode(record: Record) -> Sentence | None:
     version = check_version(headers.pop("amtool"), VERSION) if ours else ORIGINAL
     stated = headers.pop("tokens", None) if ours else None
     graphbank = graphbank_named(headers.pop("framework", None))
-    rows = _decode_rows(record, lines[start:], stated, version, graphbank in TREEBANKS)
+    rows = _decode_rows(record, lines[start:], stated, version, declared(graphbank).is_treebank)
     others = json_values.load(headers.pop("json")) if ours and "json" in headers else {}
     return Sentence(
         id=record.id,

@@ -23,9 +23,9 @@ from amtool.formats.amconll.properties import decode_properties, encode_properti
 from amtool.formats.columns import NONE
 from amtool.formats.escapes import escape, unescape
 from amtool.formats.format import CUT_SHORT
-from amtool.graph import Span, Token
-from amtool.limits import MAX_TYPE, check_limit
-from amtool.reserved import ART_ROOT
+from amtool.graphs.graph import Span, Token
+from amtool.graphs.reserved import ART_ROOT
+from amtool.util.limits import MAX_TYPE, check_limit
 
 ORIGINAL = 0  # stands for the format version in the original parser's files, which state none
 _FIRST_WITH_PROPERTIES = 2  # before this version, `Properties` is a key like any unknown one

@@ -9,14 +9,19 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from amtool.dependencies import TREEBANKS, attachments
 from amtool.formats.columns import NONE, columns
 from amtool.formats.conll.decoding import decode
 from amtool.formats.conll.encoding import encode_conll, encode_conllu
 from amtool.formats.conll.rows import COMMENTS, ENHANCED, PROJECTIVE, Row
 from amtool.formats.format import Format
 from amtool.formats.records import Record, paragraphs
-from amtool.graph import Graph, Sentence
+from amtool.graphs.declarations import BANKS as BANKS
+from amtool.graphs.declarations import GENERIC as GENERIC
+from amtool.graphs.declarations import Declaration as Declaration
+from amtool.graphs.declarations import bank_name as bank_name
+from amtool.graphs.declarations import declared
+from amtool.graphs.dependencies import attachments
+from amtool.graphs.graph import Graph, Sentence
 
 _ROW = re.compile(r"\s*(1|1-\d+|0\.1)(\t[^\t]+){5}\t(\d+|_)(\t[^\t]+){3}")
 # Without tabs, a blank cell or a second head tells a row from a sentence that starts with 1.
@@ -50,7 +55,7 @@ def find_graphbank(records: Iterable[Record], named: str | None) -> str:
             return "tut"
         if row.id.isdecimal() and (row.head == NONE or row.deprel == "root"):
             break
-    return named if named in TREEBANKS else "ud"
+    return named if named and declared(named).is_treebank else "ud"
 
 
 def _decode_conllu(record: Record) -> Sentence | None:

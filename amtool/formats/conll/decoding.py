@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from amtool.dependencies import Attachment, in_a_cycle, tree_graph
 from amtool.errors import AmtoolError
-from amtool.files import Line
 from amtool.formats.columns import NONE, columns, value
 from amtool.formats.conll.rows import (
     COMMENTS,
@@ -21,7 +19,9 @@ from amtool.formats.conll.rows import (
 )
 from amtool.formats.format import CUT_SHORT
 from amtool.formats.records import Record
-from amtool.graph import Graph, Sentence, Span, Token
+from amtool.graphs.dependencies import Attachment, in_a_cycle, tree_graph
+from amtool.graphs.graph import Graph, Sentence, Span, Token
+from amtool.util.files import Line
 
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _HEAD = re.compile(r"[0-9]{1,9}")

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from amtool.dependencies import TREEBANKS, attachments
 from amtool.errors import AmtoolError
 from amtool.formats.columns import NONE, cell
 from amtool.formats.conll.rows import (
@@ -19,7 +18,9 @@ from amtool.formats.conll.rows import (
     Row,
 )
 from amtool.formats.format import is_placeholder
-from amtool.graph import Graph, Sentence, Token
+from amtool.graphs.declarations import declared
+from amtool.graphs.dependencies import attachments
+from amtool.graphs.graph import Graph, Sentence, Token
 
 _SHAPES = {
     COMMENTS: re.compile(r"#[^\r\n]*"),
@@ -62,7 +63,7 @@ def _words(sentence: Sentence) -> Iterator[tuple[Row, Mapping[str, str]]]:
         yield PLACEHOLDER, {}
         return
     tokens, graph = sentence.tokens or (), sentence.graph or Graph()
-    if graph.nodes and sentence.graphbank not in (None, *TREEBANKS):
+    if graph.nodes and sentence.graphbank and not declared(sentence.graphbank).is_treebank:
         problem = f"the graphs of {sentence.graphbank} are not dependency trees"
         raise AmtoolError(problem, remedy="write mrp instead")
     tree, tags = attachments(graph), _kept(sentence, TAGS) or _tags(tokens)

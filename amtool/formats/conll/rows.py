@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from amtool.formats.columns import NONE
-from amtool.reserved import BLANK
+from amtool.graphs.reserved import BLANK
 
 NO_SPACE = "SpaceAfter=No"
 # Metadata, each a list of lines: the comments, the rows of multiword tokens, and each word's

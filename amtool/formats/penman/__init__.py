@@ -16,12 +16,12 @@ Everything else is in comments. An AMR has no anchors, and all its constants are
 import re
 from collections.abc import Iterable, Sequence
 
-from amtool.files import Line
 from amtool.formats.escapes import QUOTED
 from amtool.formats.format import Format
 from amtool.formats.penman.decoding import decode
 from amtool.formats.penman.encoding import encode
 from amtool.formats.records import END, Split
+from amtool.util.files import Line
 
 _OPENING = re.compile(rf"\s*\(\s*\w+\s*/\s*({QUOTED}|[^\s()]+)\s*(\)?$|:\S)")
 _NAMING = re.compile(r"\s*#\s*::(id|snt)\s")

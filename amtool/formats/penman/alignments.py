@@ -13,7 +13,7 @@ from typing import Any
 from amtool.errors import AmtoolError
 from amtool.formats.format import GRAPH_EXTRAS
 from amtool.formats.penman.syntax import library, parse_text
-from amtool.graph import Sentence
+from amtool.graphs.graph import Sentence
 
 COMMENT, TOKENS = "alignments", "tok"
 LAYOUT = "penman"  # the key of the graph's text among the graph's extras

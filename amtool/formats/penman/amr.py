@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from amtool.graph import Graph
+from amtool.graphs.graph import Graph
 
 GRAPHBANK = "amr"
 _VARIABLE = re.compile(r"[a-z]+[0-9]*")

@@ -11,8 +11,9 @@ from amtool.formats.format import GRAPH_EXTRAS
 from amtool.formats.penman import alignments, amr, comments, syntax
 from amtool.formats.penman.alignments import MARKER
 from amtool.formats.records import Record
-from amtool.graph import Edge, Graph, Node, Sentence, Span, Token
-from amtool.reserved import CARG
+from amtool.graphs.declarations import declared
+from amtool.graphs.graph import Edge, Graph, Node, Sentence, Span, Token
+from amtool.graphs.reserved import CARG
 
 FRAGMENT = "fragment"  # the role that joins a further component to the top
 _ANCHORS = re.compile(rf"(?:{eds_graphs.ANCHOR})*")
@@ -42,7 +43,7 @@ def decode(record: Record) -> Sentence | None:
     graphbank = own.get(comments.FRAMEWORK, "").lower() or likely_graphbank(graph)
     words = json_values.optional(fields.get(alignments.TOKENS), str, "::tok")
     tokens = None
-    if graphbank == amr.GRAPHBANK:
+    if declared(graphbank).kind == "unanchored":
         tokens = tuple(map(Token, words.split())) if words else None
         if alignments.COMMENT in fields or ("~" in layout and "~" in re.sub(QUOTED, "", layout)):
             fields[GRAPH_EXTRAS] = {alignments.LAYOUT: layout}

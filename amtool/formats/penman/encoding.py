@@ -12,8 +12,9 @@ from amtool.formats.format import GRAPH_EXTRAS
 from amtool.formats.penman import alignments, amr, comments
 from amtool.formats.penman.decoding import FRAGMENT, graph_in, likely_graphbank
 from amtool.formats.penman.syntax import library
-from amtool.graph import Graph, Node, Sentence
-from amtool.reserved import CARG
+from amtool.graphs.declarations import declared
+from amtool.graphs.graph import Graph, Node, Sentence
+from amtool.graphs.reserved import CARG
 
 _DEPTH = 200  # `penman` and `smatch` read by recursion
 RESERVED_ROLES = frozenset({FRAGMENT, CARG, "lnk", "instance"})
@@ -26,7 +27,8 @@ Branches = list[tuple[str, Any]]
 
 
 def encode(sentence: Sentence) -> str:
-    fields, body = _amr(sentence) if sentence.graphbank == amr.GRAPHBANK else _eds(sentence)
+    is_unanchored = declared(sentence.graphbank).kind == "unanchored"
+    fields, body = _amr(sentence) if is_unanchored else _eds(sentence)
     own = json_values.without_nulls({comments.ID: sentence.id, comments.TEXT: sentence.text})
     return "\n".join([*comments.format(own | fields), body]) + "\n\n"
 
@@ -47,8 +49,8 @@ def _amr(sentence: Sentence) -> tuple[dict[str, Any], str]:
     graph, fields = sentence.graph, _other_fields(sentence)
     assert graph is not None
     fields.pop(GRAPH_EXTRAS, None)
-    if likely_graphbank(graph) != amr.GRAPHBANK:
-        fields[comments.FRAMEWORK] = amr.GRAPHBANK
+    if sentence.graphbank and likely_graphbank(graph) != sentence.graphbank:
+        fields[comments.FRAMEWORK] = sentence.graphbank
     if (layout := alignments.layout_of(sentence.metadata)) and graph_in(layout) == graph:
         return fields, layout
     fields.pop(alignments.COMMENT, None)

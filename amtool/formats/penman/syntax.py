@@ -12,11 +12,11 @@ from types import ModuleType
 from typing import Any
 
 from amtool.errors import AmtoolError
-from amtool.files import Line
 from amtool.formats.escapes import QUOTED
 from amtool.formats.format import CUT_SHORT
 from amtool.formats.records import Record
-from amtool.limits import MAX_DEPTH, MAX_NODES, NESTING, check_limit
+from amtool.util.files import Line
+from amtool.util.limits import MAX_DEPTH, MAX_NODES, NESTING, check_limit
 
 Tree = tuple[Any, list[tuple[str, Any]]]  # a variable, and its roles with their atoms or trees
 

@@ -20,7 +20,6 @@ from amtool.decomposition.trees import assemble
 from amtool.errors import AlgebraError
 from amtool.formats.amconll import is_original
 from amtool.formats.penman.alignments import given_alignments
-from amtool.graph import AlignedGraph, Graph, Sentence, Token
 from amtool.graphbanks.amr.aligner import Aligner, Problem
 from amtool.graphbanks.amr.alignment import align
 from amtool.graphbanks.amr.completion import complete
@@ -32,9 +31,10 @@ from amtool.graphbanks.amr.memory import Memory
 from amtool.graphbanks.amr.names import NAME
 from amtool.graphbanks.amr.original import from_original
 from amtool.graphbanks.amr.reentrancies import expressible
-from amtool.graphbanks.amr.restoration import EMPTY_GRAPH, restore
+from amtool.graphbanks.amr.restoration import EMPTY_GRAPH, name_tokens, restore
 from amtool.graphbanks.amr.tokens import tokenize, with_values
-from amtool.graphbanks.bank import Graphbank, builtin_rules
+from amtool.graphbanks.bank import Graphbank, match_nodes
+from amtool.graphs.graph import AlignedGraph, Graph, Sentence, Token
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,15 @@ class Amr(Graphbank):
         if graph is None:
             return EMPTY_GRAPH
         return restore(*from_original(graph, tokens) if is_original(sentence) else (graph, tokens))
+
+    def node_tokens(self, graph: Graph, value: AlignedGraph) -> list[Sequence[int]]:
+        """A name has all its words."""
+        names = name_tokens(value)
+        built = [
+            ("name" if node.label == NAME else node.label, names.get(at, [node.token]))
+            for at, node in enumerate(value.nodes)
+        ]
+        return match_nodes(graph, built)
 
     def complete(self, sentence: Sentence) -> Sentence:
         if not sentence.tree:
@@ -119,6 +128,3 @@ class Amr(Graphbank):
 def _fields(part: Any) -> dict[str, Any]:
     """Unlike `asdict`, this copies nothing."""
     return {own.name: getattr(part, own.name) for own in fields(part)}
-
-
-AMR = Amr("amr", "penman", builtin_rules("amr/rules.toml"))

@@ -21,11 +21,11 @@ import scipy  # Its submodules are slow to import, and load on first use.
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from amtool.graph import Token
 from amtool.graphbanks.amr.draft import Draft
 from amtool.graphbanks.amr.english import FUNCTION_WORDS, PRONOUNS
 from amtool.graphbanks.amr.lexicons import Lexicons
 from amtool.graphbanks.amr.matching import Matrix, matches
+from amtool.graphs.graph import Token
 
 EPOCHS, ROUNDS = 4, 3
 PRIOR = 2.0  # a match weighs as much as this many observations

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Sequence
 
 from amtool.decomposition.rules import Rules
-from amtool.graph import AlignedGraph, AlignedNode, Token
 from amtool.graphbanks.amr.aligner import Aligner, Problem
 from amtool.graphbanks.amr.draft import Draft, constant
 from amtool.graphbanks.amr.english import PRONOUNS, SPEAKERS
-from amtool.graphbanks.amr.hosts import Placement
 from amtool.graphbanks.amr.mentions import pointer, split_mentions
 from amtool.graphbanks.amr.names import PART, PART_ROLE, bearer, letters, occurrences, spelled
 from amtool.graphbanks.amr.roots import with_single_roots
+from amtool.graphbanks.amr.unaligned import Placement
+from amtool.graphs.graph import AlignedGraph, AlignedNode, Token
 
 
 def align(

@@ -11,7 +11,6 @@ from amtool.algebra import Constant, Entry
 from amtool.decomposition.rules import Rules
 from amtool.decomposition.templates import expand, templates_for
 from amtool.decomposition.trees import assemble
-from amtool.graph import AlignedGraph, Sentence, Token
 from amtool.graphbanks.amr.concepts import Concepts
 from amtool.graphbanks.amr.corrections import corrected
 from amtool.graphbanks.amr.english import PLAIN_ROLES, POSSESSIVES, SPEAKERS, SUBJECTS, is_frame
@@ -20,6 +19,7 @@ from amtool.graphbanks.amr.mentions import pointer
 from amtool.graphbanks.amr.names import NAME, Name, spelled
 from amtool.graphbanks.amr.restoration import name_tokens
 from amtool.graphbanks.amr.spelling import is_deed_of
+from amtool.graphs.graph import AlignedGraph, Sentence, Token
 from amtool.text.inflection import lemmas
 from amtool.text.tables import STATES
 from amtool.text.words import Word, words_of

@@ -13,7 +13,6 @@ from amtool.decomposition.budget import check_size
 from amtool.decomposition.rules import Rules
 from amtool.decomposition.trees import assemble, decompose
 from amtool.errors import AlgebraError
-from amtool.graph import AlignedGraph, AlignedNode, Token
 from amtool.graphbanks.amr.draft import EMPTY
 from amtool.graphbanks.amr.editing import Editor
 from amtool.graphbanks.amr.memory import Memory
@@ -21,6 +20,7 @@ from amtool.graphbanks.amr.naming import correct_names
 from amtool.graphbanks.amr.negation import correct_negations
 from amtool.graphbanks.amr.quantities import correct_values
 from amtool.graphbanks.amr.questions import correct_questions
+from amtool.graphs.graph import AlignedGraph, AlignedNode, Token
 from amtool.text.words import ESSENTIAL, words_of
 
 

@@ -8,12 +8,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
 
-from amtool.decomposition.reach import components
+from amtool.decomposition.reachability import components
 from amtool.decomposition.rules import Rules
-from amtool.graph import Edge, Graph, Token
 from amtool.graphbanks.amr.english import host_roles
 from amtool.graphbanks.amr.names import NAME, Name, bearer
 from amtool.graphbanks.amr.values import date_parts
+from amtool.graphs.graph import Edge, Graph, Token
 
 EMPTY = "amr-empty"
 UNKNOWN = "amr-unknown"

@@ -9,9 +9,9 @@ from collections.abc import Container, Iterator
 import networkx as nx
 
 from amtool.decomposition.rules import MARK, Rules
-from amtool.graph import AlignedGraph, AlignedNode, Edge
 from amtool.graphbanks.amr.draft import is_constant
 from amtool.graphbanks.amr.names import NAME, PART
+from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge
 
 
 class Editor:

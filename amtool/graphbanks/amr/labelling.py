@@ -25,7 +25,7 @@ from amtool.graphbanks.amr.spelling import (
 )
 from amtool.graphbanks.amr.units import PERCENTAGE, measure_of
 from amtool.graphbanks.amr.values import CONTINUED, YEAR, date_parts, month_of
-from amtool.graphbanks.labelling import SILENT, WORD, Labelling
+from amtool.graphbanks.labelling import NO_NODE, WORD, Labelling
 from amtool.text import tables
 from amtool.text.inflection import lemmas, wordnet
 from amtool.text.words import ESSENTIAL, Word, is_no_name
@@ -92,7 +92,7 @@ class AmrLabelling(Labelling):
         """
         if word.kind in ESSENTIAL or _negated_verb(word) or word.lower in _REAL_SUBJECTS:
             return False
-        was_silent = had == {SILENT} or (SILENT in had and any(map(_is_lexical, had)))
+        was_silent = had == {NO_NODE} or (NO_NODE in had and any(map(_is_lexical, had)))
         is_word = word.lower.isalpha() and len(word.lower) > 1
         return was_silent or not is_word or word.lower in english.ROLE_WORDS
 
@@ -207,7 +207,7 @@ def _role(supertag: Constant) -> str:
 
 def _is_lexical(slot: str) -> bool:
     """An old model does not record which words had the others, so they say nothing of a word."""
-    return slot != SILENT and not slot.startswith((CLOSED, PART))
+    return slot != NO_NODE and not slot.startswith((CLOSED, PART))
 
 
 def _slots_of_negator(word: Word, had: Set[str]) -> Set[str]:

@@ -13,8 +13,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from amtool.errors import AmtoolError, Location
-from amtool.files import read_lines
 from amtool.graphbanks.amr.english import is_frame, without_sense
+from amtool.util.files import read_lines
 
 _FRAME = re.compile(r"(\S+-\d\d)\s+ARG\w+:")
 _VERBALISATION = re.compile(r"(?:MAYBE-)?VERBALIZE (\S+) TO (.+)")

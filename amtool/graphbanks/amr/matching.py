@@ -9,11 +9,11 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from amtool.graph import Token
 from amtool.graphbanks.amr import english
 from amtool.graphbanks.amr.draft import Draft, is_constant
 from amtool.graphbanks.amr.lexicons import Lexicons
 from amtool.graphbanks.amr.names import Name, letters, occurrences
+from amtool.graphs.graph import Token
 
 Matrix = NDArray[np.float64]
 

@@ -5,11 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from amtool.graph import AlignedGraph, Token
 from amtool.graphbanks.amr.english import DEMONYM_ENDINGS
 from amtool.graphbanks.amr.mentions import antecedents
 from amtool.graphbanks.amr.names import Name, letters, spelled
 from amtool.graphbanks.amr.restoration import name_tokens
+from amtool.graphs.graph import AlignedGraph, Token
 from amtool.text.inflection import wordnet
 
 

@@ -10,11 +10,11 @@ import re
 from collections.abc import Iterator, Sequence
 from heapq import nsmallest
 
-from amtool.decomposition.reach import components
-from amtool.graph import AlignedGraph, Edge, Token
+from amtool.decomposition.reachability import components
 from amtool.graphbanks.amr.draft import Draft, is_constant
 from amtool.graphbanks.amr.english import OBJECTS, POSSESSIVES, PRONOUNS, SPEAKERS, SUBJECTS
 from amtool.graphbanks.amr.names import NAME
+from amtool.graphs.graph import AlignedGraph, Edge, Token
 
 _POINTER = re.compile(r"= ([0-9]{1,9}) (.+)")
 NEAR = 5  # the most tokens between a further mention and the word that it depends on

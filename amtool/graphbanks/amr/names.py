@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from amtool.formats.escapes import QUOTED, quote, unquote
-from amtool.graph import Edge, Token
+from amtool.graphs.graph import Edge, Token
 
 NAME = "_name_"  # the label of a name's node
 PART = "_part_"  # the label of the node on each of its other words

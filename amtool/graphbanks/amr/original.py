@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from amtool.formats.penman.amr import is_symbol
-from amtool.graph import AlignedGraph, AlignedNode, Edge, Token
 from amtool.graphbanks.amr.draft import DATE, constant
 from amtool.graphbanks.amr.names import NAME, Name
 from amtool.graphbanks.amr.values import values_of
+from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge, Token
 
 
 def from_original(graph: AlignedGraph, tokens: Sequence[Token]) -> tuple[AlignedGraph, list[Token]]:

@@ -14,7 +14,7 @@ from amtool.decomposition.blobs import divide
 from amtool.decomposition.budget import trials
 from amtool.decomposition.repair import shape_of
 from amtool.decomposition.rules import Rules
-from amtool.graph import AlignedGraph, Edge
+from amtool.graphs.graph import AlignedGraph, Edge
 
 
 def expressible(graph: AlignedGraph, rules: Rules) -> AlignedGraph:

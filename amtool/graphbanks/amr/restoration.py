@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from amtool.decomposition.reach import components
-from amtool.graph import AlignedGraph, Edge, Graph, Node, Token
+from amtool.decomposition.reachability import components
 from amtool.graphbanks.amr.draft import DATE, EMPTY, INVERSE, inverted, is_constant
 from amtool.graphbanks.amr.mentions import antecedents
 from amtool.graphbanks.amr.names import NAME, PART, PART_ROLE, Name, bearer, spelled
 from amtool.graphbanks.amr.roots import with_edges_in_place
 from amtool.graphbanks.amr.values import date_parts
+from amtool.graphs.graph import AlignedGraph, Edge, Graph, Node, Token
 
 EMPTY_GRAPH = Graph((Node(EMPTY),), (), (0,))
 

@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from amtool.decomposition.rules import MARK, Rules
-from amtool.graph import AlignedGraph, Edge
 from amtool.graphbanks.amr.names import PART_ROLE
+from amtool.graphs.graph import AlignedGraph, Edge
 
 LEXICAL = "LEX"
 FROM, TO = "from", "to"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from amtool.graph import Token
 from amtool.graphbanks.amr.values import values_of
+from amtool.graphs.graph import Token
 from amtool.text import tokenizer
 from amtool.text.tables import CARDINALS
 from amtool.text.values import Stretch, phrasal_values, written_values

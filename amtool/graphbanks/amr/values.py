@@ -10,8 +10,8 @@ from decimal import Context, Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from amtool.graph import Token
 from amtool.graphbanks.amr.english import NEGATED_VERBS, TEMPERATURE_SCALES
+from amtool.graphs.graph import Token
 from amtool.text.numbers import MAX_WORDS, read_number
 from amtool.text.tables import DENOMINATORS, MONTHS, MONTHS_THAT_ARE_VERBS, SCALES
 from amtool.text.values import half_of_day

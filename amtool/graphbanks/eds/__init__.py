@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from amtool.algebra import Tree, parse_constant, parse_type
 from amtool.decomposition.budget import check_size
-from amtool.graph import AlignedGraph, Graph, Sentence, Token
-from amtool.graphbanks.bank import Graphbank, builtin_rules
+from amtool.graphbanks.bank import Graphbank
 from amtool.graphbanks.eds.alignment import align
 from amtool.graphbanks.eds.hyphens import mend_hyphenated, widened
 from amtool.graphbanks.eds.labelling import EdsLabelling
@@ -15,6 +14,7 @@ from amtool.graphbanks.eds.restoration import restore
 from amtool.graphbanks.eds.tokens import tokenize
 from amtool.graphbanks.eds.values import with_own_carrier
 from amtool.graphbanks.negators import with_negators
+from amtool.graphs.graph import AlignedGraph, Graph, Sentence, Token
 from amtool.text.tokenizer import with_normal_forms
 
 _NEGATING, _ = parse_constant("(a<root> / neg :ARG1 (b<s>))", parse_type("(s)"))
@@ -49,6 +49,3 @@ class Eds(Graphbank):
         if any(token.replacement for token in tokens):
             mend_hyphenated(entries, tokens)
         return with_quantifiers(with_negators(tuple(entries), tokens, _NEGATING), tokens)
-
-
-EDS = Eds("eds", "mrp", builtin_rules("eds/rules.toml"))

@@ -12,9 +12,9 @@ from itertools import groupby
 from amtool.algebra import IGNORE, Entry
 from amtool.algebra.editing import EntryEditor
 from amtool.decomposition.templates import expand, templates_for
-from amtool.graph import Token
 from amtool.graphbanks.eds.labelling import NEGATION
 from amtool.graphbanks.negators import labels_of
+from amtool.graphs.graph import Token
 
 
 def mend_hyphenated(entries: list[Entry], tokens: Sequence[Token]) -> None:

@@ -10,8 +10,8 @@ import re
 from collections.abc import Sequence, Set
 
 from amtool.algebra import Constant
-from amtool.graphbanks.labelling import SILENT, WORD, Labelling
-from amtool.reserved import CARG
+from amtool.graphbanks.labelling import NO_NODE, WORD, Labelling
+from amtool.graphs.reserved import CARG
 from amtool.text import tables
 from amtool.text.inflection import WordClass, adjectives, is_english, is_english_form, lemmas
 from amtool.text.normalization import normal_form
@@ -76,7 +76,7 @@ class EdsLabelling(Labelling):
         if word.kind == "empty":
             return set()
         if had and word.lower in _MARKS:
-            return set() if had == {SILENT} else had - _COPYING
+            return set() if had == {NO_NODE} else had - _COPYING
         if word.kind in ("unit", "currency", "half of day", "weather", "comparison"):
             return {WORD}
         if word.kind in ("address", "state", "initials"):

@@ -19,8 +19,8 @@ from amtool.algebra import APP, IGNORE, IGNORED, MOD, Constant, Entry, Tree, edg
 from amtool.algebra.editing import EntryEditor
 from amtool.decomposition.templates import expand, templates_for
 from amtool.errors import AlgebraError
-from amtool.graph import Token
 from amtool.graphbanks.eds.labelling import BOUND, HOURS, noun_predicate
+from amtool.graphs.graph import Token
 from amtool.text.words import words_of
 
 MAX_ROUNDS = 6  # one repair can call for another, but a third is rare

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from amtool.decomposition.artificial import without_artificial_root
-from amtool.decomposition.reach import reachable
-from amtool.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Span, Token, make
-from amtool.graphbanks.eds.layout import CARG
+from amtool.decomposition.reachability import reachable
+from amtool.graphbanks.eds.placement import CARG
 from amtool.graphbanks.eds.values import EXPANDED, expand
+from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Span, Token, make
 
 LINK = "lnk"  # only in trees of the original parser
 

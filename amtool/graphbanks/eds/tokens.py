@@ -7,7 +7,7 @@
 import re
 from collections.abc import Iterator
 
-from amtool.graph import Graph, Span, Token
+from amtool.graphs.graph import Graph, Span, Token
 from amtool.text import tokenizer
 from amtool.text.values import phrasal_values, read_value, written_values
 

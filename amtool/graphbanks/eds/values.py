@@ -7,9 +7,9 @@
 
 from amtool.algebra import Entry, Properties
 from amtool.algebra.editing import EntryEditor
-from amtool.graph import Edge, Node, Span, Token
 from amtool.graphbanks.eds.labelling import HOURS
-from amtool.reserved import CARG
+from amtool.graphs.graph import Edge, Node, Span, Token
+from amtool.graphs.reserved import CARG
 from amtool.text.normalization import normalize
 from amtool.text.numbers import PLUS, Number, spelled_numbers
 from amtool.text.values import half_of_day, mixed_fraction, read_value

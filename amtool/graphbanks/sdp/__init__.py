@@ -12,7 +12,6 @@ from functools import lru_cache
 from typing import Any, Self
 
 from amtool.algebra import MOD, Constant, Entry, Tree, Type, edge_label, parse_constant, parse_type
-from amtool.bilexical import FRAME, POS, PRED, places_of, token_of, word_node
 from amtool.decomposition.artificial import (
     artificial_edges,
     artificial_node,
@@ -22,8 +21,7 @@ from amtool.decomposition.budget import check_size
 from amtool.decomposition.templates import expand, templates_for
 from amtool.errors import AlgebraError
 from amtool.formats import is_original
-from amtool.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Sentence, Token
-from amtool.graphbanks.bank import Graphbank, builtin_rules
+from amtool.graphbanks.bank import Graphbank
 from amtool.graphbanks.negators import with_negators
 from amtool.graphbanks.sdp.coordination import distribute, gather
 from amtool.graphbanks.sdp.derivation import reduce_to_words
@@ -36,6 +34,8 @@ from amtool.graphbanks.sdp.labelling import (
     parts_of,
 )
 from amtool.graphbanks.sdp.tokens import Style
+from amtool.graphs.bilexical import FRAME, POS, PRED, places_of, token_of, word_node
+from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Sentence, Token
 from amtool.text.values import HALF_OF_DAY, read_value
 from amtool.text.words import words_of
 
@@ -124,7 +124,6 @@ class Bilexical(Graphbank):
 
 class Dm(Bilexical):
     labelling = DmLabelling()
-    derived_from = "eds"
 
     def derive(self, source: Graph, tokens: Sequence[Token]) -> Graph:
         return reduce_to_words(source, tokens)
@@ -214,10 +213,3 @@ def _by_token(graph: Graph, tokens: Sequence[Token]) -> tuple[object, ...]:
         {(place[source], place[target], label) for source, target, label in graph.edges},
         {place[top] for top in graph.tops},
     )
-
-
-DM = Dm("dm", "sdp", builtin_rules("sdp/dm.toml"))
-PAS = Bilexical("pas", "sdp", builtin_rules("sdp/pas.toml"))
-PSD = Psd("psd", "sdp", builtin_rules("sdp/psd.toml"))
-# Any other bank of this kind, with the table that its user brings.
-SDP = Bilexical("sdp", "sdp", builtin_rules("sdp/plain.toml"))

@@ -19,9 +19,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
 from amtool.decomposition.budget import trials
-from amtool.decomposition.reach import reachable
+from amtool.decomposition.reachability import reachable
 from amtool.decomposition.rules import MARK
-from amtool.graph import Edge
+from amtool.graphs.graph import Edge
 
 AT_ORIGIN, AT_TARGET = MARK + "origin", MARK + "target"
 IS_TOP = MARK + "top"  # on the member edges of a conjunction that is itself a top

@@ -13,9 +13,9 @@ from importlib.resources import files
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from amtool.bilexical import word_node
-from amtool.graph import Edge, Graph, Token
-from amtool.graphbanks.eds.layout import is_word, token_spans
+from amtool.graphbanks.eds.placement import is_word, token_spans
+from amtool.graphs.bilexical import word_node
+from amtool.graphs.graph import Edge, Graph, Token
 
 _TABLE = tomllib.loads(files(__package__).joinpath("derivation.toml").read_text("utf-8"))
 _LEFT, _RIGHT = ("L-HNDL", "L-INDEX", "ARG1"), ("R-HNDL", "R-INDEX", "ARG2")

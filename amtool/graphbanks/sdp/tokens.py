@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from amtool.bilexical import hull
-from amtool.graph import Graph, Span, Token, make
+from amtool.graphs.bilexical import hull
+from amtool.graphs.graph import Graph, Span, Token, make
 from amtool.text.tokenizer import tokenize, with_normal_forms
 from amtool.text.values import written_values
 

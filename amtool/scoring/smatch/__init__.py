@@ -4,7 +4,7 @@ A relaxation bounds that number from both sides, and the bounds nearly always me
 program settles the rest, within a `Budget`. Nothing is random and nothing is timed.
 Where the bounds stay apart, a mapping grown from the graphs' likest nodes may raise the lower one.
 
->>> from amtool.graph import Node
+>>> from amtool.graphs.graph import Node
 >>> def page(number):
 ...     return Graph((Node("page", properties=(("mod", number),)),), tops=(0,))
 >>> smatch(page("4"), page("9"))
@@ -17,7 +17,7 @@ from functools import partial
 
 import numpy as np
 
-from amtool.graph import Graph
+from amtool.graphs.graph import Graph
 from amtool.scoring.counts import Counts
 from amtool.scoring.smatch.growth import ceiling, grow, matched
 from amtool.scoring.smatch.problem import Mask, equal_pairs, lay_out

@@ -9,8 +9,8 @@ made on trees, so they serve every graphbank, and amconll as well as a raw corpu
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from amtool.network.outputs import Annotated
-from amtool.pipeline import Pipeline
+from amtool.graphbanks.pipeline import Pipeline
+from amtool.inference.outputs import Annotated
 from amtool.text.words import words_of
 from amtool.training.augmentation.styles import restyle
 from amtool.training.augmentation.swaps import Swaps

@@ -10,9 +10,9 @@ from collections.abc import Callable, Hashable, Sequence
 from random import Random
 
 from amtool.algebra import Entry
-from amtool.graph import Token
 from amtool.graphbanks import Graphbank
-from amtool.network.outputs import Annotated
+from amtool.graphs.graph import Token
+from amtool.inference.outputs import Annotated
 from amtool.text import tables
 from amtool.text.inflection import is_english
 from amtool.text.words import Word

@@ -2,9 +2,9 @@
 
 from amtool.algebra import IGNORE, NO_HEAD, Entry
 from amtool.decomposition.templates import expand, templates_for
-from amtool.graph import Token
 from amtool.graphbanks import Graphbank
-from amtool.network.outputs import Annotated
+from amtool.graphs.graph import Token
+from amtool.inference.outputs import Annotated
 from amtool.text.inflection import lemma_table
 from amtool.text.words import Word, words_of
 

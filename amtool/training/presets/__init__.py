@@ -11,7 +11,7 @@ from typing import Any
 
 from amtool.errors import AmtoolError, Location
 from amtool.settings import Settings, checked, flattened
-from amtool.toml_tables import read_table
+from amtool.util.toml_tables import read_table
 
 DEFAULT = "fast"
 
@@ -33,6 +33,12 @@ def settings_for(
     if config is not None:
         values |= checked(read_table(config)[0], Location(str(config)))
     return Settings.of(values | checked(overrides or {}))
+
+
+def overrides_of(settings: Mapping[str, Any] | None, **shorthands: object) -> dict[str, Any]:
+    """Single settings, and over them the `shorthands`, such as `epochs`, that are not None."""
+    given = {key: value for key, value in shorthands.items() if value is not None}
+    return checked(settings or {}) | given
 
 
 def _values(preset: str, multitask: bool) -> dict[str, Any]:

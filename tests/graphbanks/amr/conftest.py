@@ -1,7 +1,7 @@
 import pytest
 
 from amtool import formats
-from amtool.pipeline import Pipeline
+from amtool.graphbanks.pipeline import Pipeline
 
 
 @pytest.fixture(scope="session")
@@ -12,7 +12,7 @@ def corpus(fixtures):
 def trained(corpus, **options):
     """The pipeline as training leaves it: it has learned to align, and remembers the trees."""
     pipeline = Pipeline("amr", **options).fit(corpus)
-    return pipeline.remember((s.tokens, s.tree) for s, _, _ in pipeline.decompose_all(corpus))
+    return pipeline.remember((s.tokens, s.tree) for s, _, _ in map(pipeline.decompose, corpus))
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ import pytest
 
 from amtool import formats
 from amtool.errors import AmtoolError
-from amtool.pipeline import Pipeline
+from amtool.graphbanks.pipeline import Pipeline
 
 UNTRAINED = Pipeline("amr")
 CATS = "(s / see-01 :ARG0 (c / cat{}) :ARG1 (d / dog{}) :polarity -)"

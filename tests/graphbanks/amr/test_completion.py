@@ -9,19 +9,19 @@ import smatch
 from amtool import formats
 from amtool.algebra import APP, IGNORED, MOD, NO_HEAD, ROOT, Entry, edge_label, term_type
 from amtool.errors import AlgebraError
-from amtool.graph import Sentence, Token
 from amtool.graphbanks.amr.concepts import Concepts
 from amtool.graphbanks.amr.lexicons import Lexicons
 from amtool.graphbanks.amr.memory import Memory
 from amtool.graphbanks.amr.names import Name
-from amtool.pipeline import postprocess
+from amtool.graphbanks.pipeline import postprocess
+from amtool.graphs.graph import Sentence, Token
 from amtool.text.words import words_of
 from tests.graphbanks.amr.conftest import trained
 
 
 @pytest.fixture(scope="module")
 def trees(fitted, corpus):
-    return {outcome.sentence.text: outcome.sentence for outcome in fitted.decompose_all(corpus)}
+    return {outcome.sentence.text: outcome.sentence for outcome in map(fitted.decompose, corpus)}
 
 
 @pytest.fixture

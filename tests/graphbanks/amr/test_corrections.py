@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from amtool.graph import Sentence
-from amtool.pipeline import Pipeline, postprocess
+from amtool.graphbanks.pipeline import Pipeline, postprocess
+from amtool.graphs.graph import Sentence
 
 UNTRAINED = Pipeline("amr")
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from amtool.graph import Sentence, Token
 from amtool.graphbanks.amr.labelling import NAME, POLARITY, AmrLabelling
 from amtool.graphbanks.labelling import WORD
-from amtool.pipeline import Pipeline
+from amtool.graphbanks.pipeline import Pipeline
+from amtool.graphs.graph import Sentence, Token
 from amtool.text.words import words_of
 
 LABELLING = AmrLabelling()

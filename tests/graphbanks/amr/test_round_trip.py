@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from amtool import formats
-from amtool.graph import Edge, Graph, Node, Sentence
-from amtool.pipeline import Pipeline, postprocess
+from amtool.graphbanks.pipeline import Pipeline, postprocess
+from amtool.graphs.graph import Edge, Graph, Node, Sentence
 from amtool.scoring import main_score
 
 UNTRAINED = Pipeline("amr")
@@ -112,7 +112,7 @@ def test_any_graph_gets_a_tree_that_keeps_its_concepts(fitted):
 
 def test_the_little_prince_comes_back(data):
     dev = list(formats.read(data / "corpora/amr-little-prince/dev.amr"))
-    trees = [outcome.sentence for outcome in UNTRAINED.fit(dev).decompose_all(dev)]
+    trees = [outcome.sentence for outcome in map(UNTRAINED.fit(dev).decompose, dev)]
     assert main_score(dev, [postprocess(replace(tree, graph=None)) for tree in trees], "amr") > 0.97
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from amtool.graph import Token
 from amtool.graphbanks.amr.tokens import tokenize, with_values
 from amtool.graphbanks.amr.values import date_parts
+from amtool.graphs.graph import Token
 
 
 @pytest.mark.parametrize(

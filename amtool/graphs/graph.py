@@ -1,0 +1,142 @@
+"""Tokens, anchored graphs and sentences: the values that every stage passes on.
+
+Tokens and nodes are referred to by their index, from 0. A `Span` is half-open, like a slice.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from amtool.algebra import Properties, Tree
+from amtool.errors import Location
+
+_WORD = re.compile(r"\w+|(\S)\1*")
+
+# `make(Span, (0, 3))` is `Span(0, 3)` in half the time, for code that runs once a token. It needs
+# every field, since it fills in no default.
+make = tuple.__new__
+
+
+class Span(NamedTuple):
+    """A stretch of characters or of tokens."""
+
+    start: int
+    end: int
+
+
+class Token(NamedTuple):
+    """A word. `span` places it in the sentence's text; None marks what is not known."""
+
+    form: str
+    span: Span | None = None
+    lemma: str | None = None
+    pos: str | None = None
+    entity: str | None = None
+    replacement: str | None = None
+
+
+class Node(NamedTuple):
+    """A concept, anchored to characters of the text.
+
+    `properties` holds its constant-valued attributes, such as `("carg", "Ada")`.
+    `name` is the variable that a file gave it, which carries no meaning.
+    """
+
+    label: str | None
+    anchors: tuple[Span, ...] = ()
+    properties: Properties = ()
+    name: str | None = None
+
+
+class Edge(NamedTuple):
+    source: int
+    target: int
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Graph:
+    """A semantic graph, as its graphbank has it. It may be cyclic, disconnected or empty."""
+
+    nodes: tuple[Node, ...] = ()
+    edges: tuple[Edge, ...] = ()
+    tops: tuple[int, ...] = ()
+
+
+class AlignedNode(NamedTuple):
+    """A node that belongs to the constant of one token.
+
+    At most one node of a token is `lexical`: its label is predicted apart from the supertag.
+    `span` gives the tokens that the node covers, where those are not just its own.
+    `properties`, such as tense and number, are predicted apart from the supertag too.
+    """
+
+    label: str
+    token: int
+    lexical: bool = False
+    span: Span | None = None
+    properties: Properties = ()
+
+
+@dataclass(frozen=True, slots=True)
+class AlignedGraph:
+    """A graph made ready to decompose: connected, with one root and with constants as nodes.
+
+    An artificial root belongs to the position after the last token.
+    """
+
+    nodes: tuple[AlignedNode, ...]
+    edges: tuple[Edge, ...]
+    root: int
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """One item of a corpus, with whichever layers its file or a later stage has supplied.
+
+    `tree` has an entry for each token, and one more if it has an artificial root.
+    `metadata` holds the file's other fields, so that they survive conversion.
+    `is_tagged` says that a pipeline has made its tokens ready to align, and need not do so again.
+    `built` pairs a graph that has no anchors with the tree's value that it was restored from, which
+    knows the token of each node.
+    """
+
+    id: str | None = None
+    text: str | None = None
+    tokens: tuple[Token, ...] | None = None
+    graph: Graph | None = None
+    aligned: AlignedGraph | None = None
+    tree: Tree | None = None
+    graphbank: str | None = None
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    location: Location | None = field(default=None, compare=False)
+    is_tagged: bool = field(default=False, compare=False, repr=False)
+    built: tuple[Graph, AlignedGraph | None] | None = field(default=None, compare=False, repr=False)
+
+    def blank(self) -> "Sentence":
+        """What holds the place of a sentence that is refused: no words, and an empty graph."""
+        return replace(self, tokens=(), graph=Graph(), aligned=None, tree=None, metadata={})
+
+    def anchored(self) -> "Sentence":
+        """The sentence with a text, and with a span for each token.
+
+        A token that the text spells otherwise, such as a normalised quote, takes the next word.
+        """
+        tokens = self.tokens
+        if tokens is None or (self.text is not None and all(token.span for token in tokens)):
+            return self
+        text = " ".join(token.form for token in tokens) if self.text is None else self.text
+        placed, end = [], 0
+        for token in tokens:
+            start = text.find(token.form, end)
+            if token.span and self.text is not None:
+                start, end = token.span
+            elif start >= 0 and not any(map(str.isalnum, text[end:start])):
+                end = start + len(token.form)
+            elif word := _WORD.search(text, end):
+                start, end = word.span()
+            else:
+                start = end
+            placed.append(token._replace(span=Span(start, end)))
+        return replace(self, text=text, tokens=tuple(placed))

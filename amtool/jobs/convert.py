@@ -1,0 +1,87 @@
+"""The same sentences in another format."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from amtool import formats
+from amtool.errors import UsageError
+from amtool.graphs.declarations import (
+    DERIVED_BANKS,
+    GENERIC,
+)
+from amtool.graphs.graph import Sentence
+from amtool.jobs.arguments import (
+    Corpus,
+    File,
+    check_choice,
+    check_not_an_input,
+    relabelling,
+)
+from amtool.jobs.reading import Reader, map_sentences, skipping
+from amtool.util.progress import Callback, Progress
+
+
+def convert(
+    corpus: Corpus,
+    output: File,
+    *,
+    to: str | None = None,
+    format: str | None = None,
+    graphbank: str | None = None,
+    text: File | None = None,
+    encoding: str = "utf-8",
+    skip_invalid: bool = False,
+    components: int | None = None,
+    label_map: File | Sequence[File] | None = None,
+    derive: str | None = None,
+    progress: Callback | None = None,
+) -> None:
+    """Write a corpus to `output`, in the format that `to` or else the suffix names.
+
+    It only respells what the corpus holds, but that `components` and `label_map` coarsen its
+    labels, and `derive="dm"` reduces EDS graphs to DM's edges between words.
+    """
+    check_choice("--to", to, formats.WRITABLE)
+    check_choice("--derive", derive, DERIVED_BANKS)
+    check_not_an_input("-o", output, [corpus, text])
+    labels, progress = relabelling(components, label_map), Progress.of(progress)
+    target = formats.output_format(Path(output), to)
+    if target is None:
+        raise UsageError(f"name the output's format with --to: {', '.join(formats.WRITABLE)}")
+    if graphbank:
+        from amtool.graphbanks import get_graphbank
+
+        get_graphbank(graphbank)
+    with skipping(skip_invalid, progress) as skip:
+        _, sentences = Reader(graphbank, format, encoding, text, skip, progress).read_in_place(
+            corpus
+        )
+        if derive:
+            sentences = map_sentences(partial(_derived, derive), sentences, skip)
+        elif target == "sdp":
+            sentences = map(_with_tokens, sentences)
+        tracked = progress.track(labels.corpus(sentences), "Converting")
+        formats.write(tracked, os.fspath(output), format=target, on_invalid=skip)
+
+
+def _derived(graphbank: str, sentence: Sentence) -> Sentence:
+    from amtool.graphbanks.pipeline import Pipeline
+
+    if formats.is_placeholder(sentence):
+        return replace(sentence, graphbank=graphbank)
+    return Pipeline(graphbank).derive(sentence)
+
+
+def _with_tokens(sentence: Sentence) -> Sentence:
+    """MRP has no token for a word outside the graph, so the gaps between nodes are tokenised."""
+    if sentence.tokens is not None or sentence.text is None or sentence.graph is None:
+        return sentence
+    from amtool.graphbanks import get_graphbank
+    from amtool.text.tokenizer import tag
+
+    return replace(
+        sentence, tokens=tag(get_graphbank(GENERIC).tokenize(sentence.text, sentence.graph), None)
+    )

@@ -1,0 +1,188 @@
+"""Between graphs and AM trees: `preprocess`, `decompose` and `postprocess`."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from amtool import formats
+from amtool.decomposition.report import Outcome, Report
+from amtool.decomposition.rules import read_rules
+from amtool.errors import AmtoolError, Location, UsageError
+from amtool.graphbanks import pipeline as stages
+from amtool.graphbanks.pipeline import Pipeline, graphbank_of, of_graphbank
+from amtool.graphs.graph import Sentence
+from amtool.jobs.arguments import (
+    Corpus,
+    File,
+    check_range,
+    check_suffix,
+    format_for_parses,
+)
+from amtool.jobs.reading import Reader, Skip, map_sentences, skipping
+from amtool.util import files
+from amtool.util.progress import Callback, Progress
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    """A corpus of graphs, with the options that say how to read it and to align it.
+
+    `aligner` is a file: one that exists is used, and otherwise a fitted aligner is saved there.
+    """
+
+    corpus: Corpus
+    graphbank: str | None = None
+    format: str | None = None
+    text: File | None = None
+    encoding: str = "utf-8"
+    skip_invalid: bool = False
+    spacy: str | None = None
+    rules: str | None = None
+    random_rules: int | None = None
+    aligner: str | None = None
+    lexicons: str | None = None
+
+
+def preprocess(
+    source: Source, output: File, *, jobs: int = 1, progress: Callback | None = None
+) -> None:
+    """Tokenise and tag a corpus, align each graph's nodes to its tokens, and write it as jsonl."""
+    check_suffix(output, "jsonl")
+    progress = Progress.of(progress)
+    with skipping(source.skip_invalid, progress) as skip:
+        pipeline, sentences = _open(source, skip, progress)
+        aligned = map_sentences(pipeline.preprocess, sentences, skip, jobs=jobs)
+        formats.write(progress.track(aligned, "Aligning"), os.fspath(output), format="jsonl")
+
+
+def find_trees(
+    source: Source, *, jobs: int = 1, progress: Callback | None = None
+) -> Iterator[Outcome]:
+    """Yield each sentence with its AM tree, and whether that is exact, in order."""
+    check_range("--jobs", jobs, 1)
+    progress = Progress.of(progress)
+    with skipping(source.skip_invalid, progress) as skip:
+        pipeline, sentences = _open(source, skip, progress)
+        outcomes = map_sentences(pipeline.decompose, sentences, skip, jobs=jobs)
+        yield from progress.track(outcomes, "Decomposing")
+
+
+def decompose(
+    source: Source,
+    output: File,
+    *,
+    report: File | None = None,
+    jobs: int = 1,
+    progress: Callback | None = None,
+) -> Report:
+    """Write a corpus's trees as amconll, and return their counts, which `report` gets as JSON."""
+    if report == output:
+        raise UsageError("--report and the trees would go to the same place; use two files")
+    check_suffix(output, "amconll")
+    counts = Report()
+    # The report is opened first, so that a path that cannot be written is known before the work.
+    with files.open_output(os.fspath(report)) if report else nullcontext() as stream:
+        outcomes = find_trees(source, jobs=jobs, progress=progress)
+        formats.write(map(counts.add, outcomes), os.fspath(output), format="amconll")
+        if stream:
+            print(json.dumps(counts.to_dict(), indent=2, ensure_ascii=False), file=stream)
+    return counts
+
+
+def postprocess(
+    trees: File,
+    output: File,
+    *,
+    to: str | None = None,
+    graphbank: str | None = None,
+    encoding: str = "utf-8",
+    skip_invalid: bool = False,
+    progress: Callback | None = None,
+) -> None:
+    """Evaluate the trees of an amconll file, and write their graphs.
+
+    Unless `to` or the suffix of `output` names a format, that is the graphbank's usual one.
+    """
+    progress = Progress.of(progress)
+    with skipping(skip_invalid, progress) as skip:
+        reader = Reader(graphbank, "amconll", encoding, None, skip, progress)
+        first, sentences = reader.read_in_place(trees)
+        target = format_for_parses(output, to) or graphbank_of(first).declaration.format
+        graphs = map_sentences(stages.postprocess, sentences, skip, blank=_without_tree)
+        tracked = progress.track(graphs, "Evaluating")
+        formats.write(tracked, os.fspath(output), format=target, on_invalid=skip)
+
+
+def _without_tree(sentence: Sentence) -> Sentence:
+    return replace(sentence, tree=None)
+
+
+def _open(source: Source, skip: Skip, progress: Progress) -> tuple[Pipeline, Iterator[Sentence]]:
+    """Only a graphbank that has to learn from its corpus first has it read whole."""
+    rules = read_rules(source.rules) if source.rules else None
+    reader = Reader(source.graphbank, source.format, source.encoding, source.text, skip, progress)
+    first, sentences = reader.read_in_place(source.corpus)
+    _check_stage(first, source)
+    name = first.graphbank or graphbank_of(first).name
+    pipeline = Pipeline(
+        name,
+        spacy=source.spacy,
+        rules=rules,
+        random_rules=source.random_rules,
+        lexicons=source.lexicons,
+    )
+    sentences = of_graphbank(name, sentences)
+    if not pipeline.graphbank.learns:
+        if source.aligner:
+            raise UsageError(f"{name} needs no aligner; leave out --aligner")
+        return pipeline, sentences
+    if source.aligner and Path(source.aligner).exists():
+        return _with_aligner(pipeline, source.aligner, source.lexicons), sentences
+    # A sentence with no text is refused or skipped when its turn comes.
+    whole = [pipeline.with_tokens(s) if _has_words(s) or not skip else s for s in sentences]
+    worded = progress.track(list(filter(_has_words, whole)), "Learning to align")
+    pipeline = pipeline.fit(worded)
+    if source.aligner:
+        with files.open_output(source.aligner) as stream:
+            print(json.dumps(pipeline.to_dict()), file=stream)
+    return pipeline, iter(whole)
+
+
+def _has_words(sentence: Sentence) -> bool:
+    return sentence.text is not None or sentence.tokens is not None
+
+
+def _check_stage(first: Sentence, source: Source) -> None:
+    """Refuse plain text, and options for a stage that the corpus has been through."""
+    if first.graph is None and first.tree is None:
+        remedy = "give a corpus of graphs, or use `amtool parse` for plain text"
+        raise AmtoolError("the file holds no graphs", first.location, remedy)
+    unused: dict[str, object] = {}
+    if first.tree is not None or first.aligned is not None:
+        unused |= {
+            "--spacy": source.spacy,
+            "--aligner": source.aligner,
+            "--lexicons": source.lexicons,
+        }
+    if first.tree is not None:
+        unused |= {"--rules": source.rules, "--random-rules": source.random_rules}
+    for flag, value in unused.items():
+        if value is not None:
+            stage = "preprocessed" if first.tree is None else "decomposed"
+            raise UsageError(f"the corpus is {stage} already; {flag} needs a raw one")
+
+
+def _with_aligner(pipeline: Pipeline, path: str, lexicons: str | None) -> Pipeline:
+    """The pipeline with what a saved one has learned, but with its own rules and word lists."""
+    own = pipeline.to_dict()
+    kept = {key: own[key] for key in ("graphbank", "spacy", "rules")}
+    if lexicons:
+        kept["lexicons"] = own["lexicons"]
+    try:
+        return pipeline.from_dict(json.loads(files.read_text(path)) | kept)
+    except (ValueError, LookupError, TypeError) as error:
+        remedy = "give a file that --aligner has saved, or a new name to fit one"
+        raise AmtoolError("this is not an aligner", Location(path), remedy) from error

@@ -1,0 +1,39 @@
+"""Bring a task's stored classes up to the current format version."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from amtool.decomposition.templates import expand
+from amtool.graphbanks.labelling import NO_NODE, Labelling
+from amtool.graphs.graph import Token
+from amtool.inference.outputs import OutputVocabulary
+from amtool.inference.usage import Usage
+from amtool.text.normalization import normal_form
+from amtool.text.tokenizer import tag
+from amtool.text.words import words_of
+
+
+def outputs_from_version_1(
+    data: Mapping[str, Any], labelling: Labelling, words: Iterable[str]
+) -> dict[str, Any]:
+    """Add what version 2 has: no properties, and the usage of words as far as `seen` tells it.
+
+    Version 1 records a word's templates, but not its supertags. So the bank says in which slots
+    the word will have had each label, and the closed classes stay open to all the `words` that the
+    model knows.
+    """
+    bare = {**data, "bundles": [], "usage": {}}
+    outputs = OutputVocabulary.from_dict(bare)
+    constants = [constant for constant, at_root in outputs.supertags if constant and not at_root]
+    lexical = sorted({labelling.slot(c) for c in constants if c.lexical is not None})
+    closed = sorted({labelling.slot(c) for c in constants if c.lexical is None})
+    labels: dict[str, dict[str, list[str]]] = {}
+    for token in tag([Token(form) for form in outputs.seen], None):
+        [word] = words_of([token])
+        had = labels.setdefault(word.lower, {})
+        own = (expand(outputs.templates[template], token) for template in outputs.seen[token.form])
+        for label in dict.fromkeys(filter(None, own)):
+            for slot in labelling.likely_slots(label, word, lexical):
+                had.setdefault(slot, []).append(label)
+    known = sorted({*map(normal_form, words)})
+    return bare | {"usage": Usage(labels, [], [NO_NODE, *closed], known).to_dict()}

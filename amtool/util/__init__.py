@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of graphs: files, folders, limits, workers, progress and timing."""

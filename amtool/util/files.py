@@ -1,0 +1,183 @@
+"""Text files in and out. `-` is the standard stream, and gzip is transparent.
+
+Output is always UTF-8, and takes the place of an existing file only once it is whole.
+"""
+
+import errno
+import gzip
+import io
+import os
+import re
+import shutil
+import sys
+import zlib
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, NamedTuple, TextIO, cast
+
+from amtool.errors import AmtoolError, Location
+from amtool.util.limits import MAX_CHARACTERS, MAX_TABLE
+
+STANDARD_STREAM = "-"
+CUT = "\0"  # ends what is kept of a line that is too long; no text holds it
+_KEPT = 1000  # characters of such a line
+_GZIP_MAGIC = b"\x1f\x8b"
+_DESCRIPTORS = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/\w+/fd/\d+")
+
+
+class Line(NamedTuple):
+    """A line, counted from 1, with no byte-order mark and no white space at its end."""
+
+    number: int
+    text: str
+
+
+def input_name(path: str | Path) -> str:
+    """What messages call an input."""
+    return "<stdin>" if str(path) == STANDARD_STREAM else str(path)
+
+
+def suffix(path: str | Path) -> str:
+    """The suffix that tells a file's format: `.mrp` for `dev.MRP.gz`."""
+    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
+
+
+def read_text(path: str | Path) -> str:
+    """The whole of a small UTF-8 file, such as a table of settings, whatever its lines' length."""
+    text = io.StringIO()
+    for number, line in read_lines(path, limit=MAX_TABLE):
+        text.write(line + "\n")
+        if text.tell() > MAX_TABLE:
+            problem = f"the file has more than {MAX_TABLE:,} characters, which is the limit"
+            raise AmtoolError(problem, Location(input_name(path), number), "check the path")
+    return text.getvalue()
+
+
+def overlong(where: Location, limit: int = MAX_CHARACTERS) -> AmtoolError:
+    problem = f"the line has more than {limit:,} characters, which is the limit"
+    return AmtoolError(problem, where, "check its line breaks")
+
+
+def read_lines(
+    path: str | Path, encoding: str | None = None, *, limit: int = MAX_CHARACTERS, cut: bool = False
+) -> Generator[Line, None, None]:
+    """Yield each line as soon as it arrives. Only LF, CRLF and CR end a line.
+
+    A file for which users cannot name an `encoding` is UTF-8. A line past the `limit` is an error,
+    unless it may be `cut`: then its start and CUT stand for it.
+    """
+    name, number = input_name(path), 0
+    recode = "name its encoding with --encoding, such as latin-1 or utf-16"
+    encoding, recode = (encoding, recode) if encoding else ("utf-8", "save it as UTF-8")
+    try:
+        with _open_input(path, encoding) as stream:
+            while text := stream.readline(limit + 1):
+                number += 1
+                if "\0" in text:
+                    problem = f"the file holds a NUL byte, so it is not {encoding} text"
+                    raise AmtoolError(problem, Location(name, number), recode)
+                if len(text) <= limit or text.endswith("\n"):
+                    yield Line(number, text.lstrip("\ufeff").rstrip())
+                    continue
+                if not cut:
+                    raise overlong(Location(name, number), limit)
+                yield Line(number, text[:_KEPT].lstrip("\ufeff") + CUT)
+                while text and not text.endswith("\n"):
+                    text = stream.readline(limit)
+    except UnicodeError as error:
+        if isinstance(error, UnicodeDecodeError):  # it may lie some lines into the next buffer
+            number += error.object.count(b"\n", 0, error.start)
+        problem = f"the file is not {encoding} text"
+        raise AmtoolError(problem, Location(name, number + 1), recode) from error
+    except LookupError:
+        remedy = "try latin-1 or utf-16"
+        raise AmtoolError(f"{encoding!r} is no text encoding", Location(name), remedy) from None
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        problem = "the gzip data is cut short or damaged"
+        raise AmtoolError(problem, Location(name, number + 1), "copy the file again") from error
+    except OSError as error:
+        remedy = "name a file in it" if isinstance(error, IsADirectoryError) else "check the path"
+        raise AmtoolError(f"cannot read it: {_reason(error)}", Location(name), remedy) from error
+
+
+@contextmanager
+def _open_input(path: str | Path, encoding: str) -> Iterator[TextIO]:
+    with ExitStack() as stack:
+        if str(path) == STANDARD_STREAM:
+            source = sys.stdin.buffer
+        else:
+            source = stack.enter_context(Path(path).open("rb"))
+        if not isinstance(source, io.BufferedReader):  # a stand-in for stdin, which cannot peek
+            source = io.BufferedReader(io.BytesIO(source.read()))
+        compressed = source.peek(len(_GZIP_MAGIC)).startswith(_GZIP_MAGIC)
+        stream = io.TextIOWrapper(gzip.GzipFile(fileobj=source) if compressed else source, encoding)
+        stack.callback(stream.detach)  # or it would close stdin
+        yield stream
+
+
+@contextmanager
+def open_output(path: str | Path) -> Iterator[TextIO]:
+    """Open a text file for writing. If the block fails, an existing file stays as it was."""
+    standard = str(path) == STANDARD_STREAM
+    where = Location("<stdout>" if standard else str(path))
+    try:
+        if standard:
+            yield sys.stdout
+            sys.stdout.flush()
+            return
+        with ExitStack() as stack:
+            binary = stack.enter_context(_open_binary_output(Path(path)))
+            at_once = not binary.seekable()  # whoever reads a pipe need not wait
+            if str(path).lower().endswith(".gz"):
+                # With no name and no time in the header, equal text gives equal bytes.
+                packed = gzip.GzipFile("", "wb", compresslevel=6, fileobj=binary, mtime=0)
+                binary, at_once = cast(IO[bytes], stack.enter_context(packed)), False
+            text = io.TextIOWrapper(binary, "utf-8", newline="\n", line_buffering=at_once)
+            yield stack.enter_context(text)
+    except BrokenPipeError:
+        raise
+    except UnicodeEncodeError as error:
+        problem = f"cannot write {error.object[error.start]!a} as {error.encoding}"
+        raise AmtoolError(problem, where, "remove it from the input") from error
+    except OSError as error:
+        if error.filename is not None and not _concerns(error, Path(path)):
+            raise
+        remedies = {errno.ENOENT: "create its folder", errno.ENOSPC: "make room on the disk"}
+        remedy = remedies.get(error.errno or 0, "choose another output")
+        raise AmtoolError(f"cannot write it: {_reason(error)}", where, remedy) from error
+
+
+@contextmanager
+def _open_binary_output(path: Path) -> Iterator[IO[bytes]]:
+    if _is_stream(path):
+        with path.open("ab") as stream:
+            yield stream
+        return
+    target = Path(os.path.realpath(path))  # a link keeps pointing at the file
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    partial = target.with_name(f".amtool-{os.urandom(4).hex()}.part")
+    stream = partial.open("xb")
+    try:
+        with stream:
+            if target.exists():
+                shutil.copymode(target, partial)
+            yield stream
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _is_stream(path: Path) -> bool:
+    """Whether the path is a device, a pipe or an open descriptor, which must not be replaced."""
+    return bool(_DESCRIPTORS.fullmatch(str(path))) or (path.exists() and not path.is_file())
+
+
+def _concerns(error: OSError, output: Path) -> bool:
+    """Whether an error is about the output, and not about some file that the caller opened."""
+    return Path(str(error.filename)) == output or str(error.filename).endswith(".part")
+
+
+def _reason(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()

@@ -1,0 +1,57 @@
+"""Switches of the whole process that make amtool faster, and change no result.
+
+Python's cycle collector runs whenever many objects have been made, and now and then visits all that
+there are. With torch and spaCy loaded those are half a million, and tokens, trees and graphs have
+no cycles to find. What cannot be undone is done only in a process that is amtool's own.
+"""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
+_KEPT_BYTES = 1 << 29
+_is_owned = ContextVar("is_owned", default=False)
+
+
+@contextmanager
+def owned() -> Iterator[None]:
+    """Declare that the process exists only to run this block, as that of a command does."""
+    token = _is_owned.set(True)
+    try:
+        yield
+    finally:
+        _is_owned.reset(token)
+
+
+@contextmanager
+def gc_paused() -> Iterator[None]:
+    """Collect nothing until the end of a block, whose work must be bounded."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """For loading libraries and models, which an `owned` process's collector then never visits."""
+    with gc_paused():
+        yield
+        if _is_owned.get():
+            gc.freeze()
+
+
+def keep_freed_memory() -> None:
+    """Left alone, glibc gives each training step's tensors back, at a sixth of the time."""
+    import ctypes
+    import platform
+
+    if _is_owned.get() and platform.libc_ver()[0] == "glibc":
+        for option in (_TRIM_THRESHOLD, _MMAP_THRESHOLD):
+            ctypes.CDLL(None).mallopt(option, _KEPT_BYTES)
