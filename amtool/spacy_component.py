@@ -131,7 +131,7 @@ def _key(name: str, span: Span) -> Any:
 def _packed(sentence: "Sentence") -> str:
     from amtool.graphbanks.node_tokens import node_spans
 
-    own = sentence.graph._sentence
+    own = sentence.graph._source
     assert own.graph is not None
     return json.dumps(
         [own.graphbank, own.graph.nodes, own.graph.edges, own.graph.tops, node_spans(own)]

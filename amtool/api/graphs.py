@@ -54,8 +54,7 @@ class Graph:
         if tokens is None:
             spans = node_tokens.token_spans(self._source)
             tokens = [
-                node_tokens.overlapping(own, spans)
-                for own in node_tokens.node_spans(self._source)
+                node_tokens.overlapping(own, spans) for own in node_tokens.node_spans(self._source)
             ]
         return tuple(
             Node(

@@ -126,7 +126,7 @@ def test_no_task_trains_on_a_long_sentence_that_another_holds_out(train, fixture
     [
         (["-g", "eds", "-g", "dm", "--train", "a.mrp"], 2, "give --train NAME="),
         (["-g", "eds", "--select", "dm"], 1, "give one of eds"),
-        (["-g", "eds", "--weight", "eds=0"], 2, "0<x"),
+        (["-g", "eds", "--weight", "eds=0"], 2, "above 0"),
         (["-g", "eds", "--preset", "paper-glove"], 2, "needs --vectors"),
         (["-g", "eds", "--device", "cuda:99"], 1, "finds no device"),
     ],
@@ -164,7 +164,7 @@ def test_a_model_remembers_its_rule_table(train, tmp_path):
 LOOPBACK = "lo0" if sys.platform == "darwin" else "lo"
 SPY = """
 from amtool.cli import main
-from amtool.training.module import Learner
+from amtool.training.learner import Learner
 
 step = Learner.training_step
 
