@@ -1,4 +1,4 @@
-"""The example of docs/performance.md, on a cluster inside this process."""
+"""The example of docs/guides/parsing.md, on a cluster inside this process."""
 
 import re
 from pathlib import Path
@@ -7,7 +7,7 @@ from dask.distributed import Client
 
 import amtool
 
-PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
+PAGE = Path(__file__).parents[1] / "docs" / "guides" / "parsing.md"
 
 
 def test_the_documented_example_parses_a_corpus_in_order(tiny_model, tmp_path):

@@ -8,18 +8,19 @@ import pytest
 
 import amtool
 
-PAGE = Path(__file__).parents[2] / "docs" / "python.md"
+DOCS = Path(__file__).parents[2] / "docs"
 
 
 def test_the_examples_in_the_docs_run(fixtures, tmp_path, monkeypatch):
     (tmp_path / "fixtures").symlink_to(fixtures)
     monkeypatch.chdir(tmp_path)
-    failed, attempted = doctest.testfile(str(PAGE), module_relative=False, encoding="utf-8")
+    guide = DOCS / "guides" / "python.md"
+    failed, attempted = doctest.testfile(str(guide), module_relative=False, encoding="utf-8")
     assert (failed, attempted > 20) == (0, True)
 
 
 def test_the_reference_lists_exactly_what_is_public(parser, fixtures):
-    reference = PAGE.read_text("utf-8").partition("## Reference")[2]
+    reference = (DOCS / "reference" / "api.md").read_text("utf-8")
     listed = dict(re.findall(r"^\| `(\w+)\S*.*?` \| (.*) \|$", reference, re.MULTILINE))
     assert {*listed, "__version__"} == set(dir(amtool)) == set(amtool.__all__)
     sentence = parser.parse("The cat sleeps.")
