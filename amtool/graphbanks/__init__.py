@@ -15,9 +15,15 @@ __all__ = ["Graphbank", "get_graphbank"]
 
 
 def get_graphbank(name: str, *, has_rules: bool = False) -> Graphbank:
-    """The graphbank of the corpus or task `name`, such as `amr-bio`.
+    """Look up the graphbank of a corpus or task, with its own rule table and nothing learned.
 
-    An unknown name is an error, unless it `has_rules`: then it is a new bilexical graphbank.
+    Args:
+        name: A bank's name, or one that starts with it and a hyphen, such as `amr-bio`.
+        has_rules: Whether the caller brings a rule table. An unknown name then stands for the
+            generic bilexical graphbank.
+
+    Raises:
+        AmtoolError: If the name is unknown and there are no rules.
     """
     if bank_name(name) in BANKS:
         return _load(bank_name(name))

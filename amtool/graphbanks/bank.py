@@ -1,4 +1,13 @@
-"""What the rest of amtool needs to know of a graphbank."""
+"""The interface between one graphbank and the rest of amtool.
+
+Training takes a graph to an AM dependency tree, and parsing takes a tree back to a graph:
+
+    graph  --preprocess-->  aligned graph  --decompose-->  tree
+    graph  <---restore----  aligned graph  <--assemble---  tree
+
+An aligned graph is connected, has one root, and gives each node to a token. The right-hand steps
+are the AM algebra's, so a new bank normally writes only the left-hand ones.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -19,18 +28,34 @@ from amtool.scoring import isomorphic
 
 @dataclass(frozen=True)
 class Graphbank(ABC):
-    """One subclass per bank says how its graphs become aligned graphs, and the way back."""
+    """A graphbank: how its text is tokenised, and how its graphs become trees and graphs again.
+
+    A subclass must define `tokenize`, `preprocess` and `restore`. The other methods are optional.
+    The module `pipeline` shows when they are called.
+
+    A bank is immutable, so `fit`, `remember` and the `with_` methods that change it return a copy.
+    One that learns keeps the result in fields of its own, and extends `to_dict` and `with_dict`.
+    Evaluating a tree uses a bank that has learned nothing, so `assemble` and `restore` must not
+    depend on those fields: see `complete`.
+
+    Attributes:
+        declaration: The contents of the bank's file `NAME.bank.toml`.
+        rules: The rule table, which says which end owns each edge, and names the source.
+        spans: Whether the parser predicts each node's span and properties, as it does for EDS.
+        labelling: The rules for which supertags and lexical labels a word may take.
+        learns: Whether the bank must `fit` a whole corpus before it can align a graph.
+    """
 
     declaration: Declaration
     rules: Rules
 
-    spans: ClassVar[bool] = False  # whether a node can cover more than its token
-    labelling: ClassVar[Labelling] = Labelling()  # which labels a word licenses
-    learns: ClassVar[bool] = False  # whether it must `fit` a whole corpus before it can align
+    spans: ClassVar[bool] = False
+    labelling: ClassVar[Labelling] = Labelling()
+    learns: ClassVar[bool] = False
 
     @classmethod
     def of(cls, declaration: Declaration) -> Self:
-        """The bank with its own rule table, before it has learned anything."""
+        """Make the bank with the rule table that its declaration names, or with an empty one."""
         if declaration.rules is None:
             return cls(declaration, Rules({"edges": []}))
         table = Path(__file__).parent / declaration.folder / declaration.rules
@@ -42,7 +67,15 @@ class Graphbank(ABC):
 
     @abstractmethod
     def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:
-        """Split raw text as the bank's corpora do. Outside parsing, its `graph` may help."""
+        """Split raw text as the bank's corpora do.
+
+        Args:
+            text: One sentence.
+            graph: Its gold graph, whose anchors may guide the split. None when parsing.
+
+        Returns:
+            The tokens in order, each with its span in `text`.
+        """
 
     def normalize(self, tokens: Sequence[Token]) -> Sequence[Token]:
         """Adjust the tokens that a parser will see, whether they are ours or a corpus's."""
@@ -50,50 +83,91 @@ class Graphbank(ABC):
 
     @abstractmethod
     def preprocess(self, sentence: Sentence, graph: Graph) -> Sentence:
-        """Add to a tokenised sentence its graph, rewritten to decompose, each node on a token."""
+        """Align a graph to its sentence, and rewrite it so that it can be decomposed.
+
+        Args:
+            sentence: A sentence with at least one token.
+            graph: Its graph, as the corpus has it.
+
+        Returns:
+            The sentence with `aligned` set.
+
+        Raises:
+            AlgebraError: If the graph cannot be aligned. The pipeline reports it as failed.
+        """
 
     def decompose(self, graph: AlignedGraph, tokens: Sequence[Token]) -> Tree:
-        """The tree that the parser is to learn for an aligned graph."""
+        """Find the AM dependency tree of an aligned graph, or raise AlgebraError."""
         return trees.decompose(graph, tokens, self.rules)
 
     def assemble(self, tree: Tree, tokens: Sequence[Token]) -> AlignedGraph | None:
-        """The inverse of `decompose`: the value of a tree."""
+        """Evaluate a tree to an aligned graph: the inverse of `decompose`. ⊥ gives None."""
         return trees.assemble(tree, tokens)
 
     @abstractmethod
     def restore(self, graph: AlignedGraph | None, sentence: Sentence) -> Graph:
-        """The inverse of `preprocess`, for the value of the sentence's tree. None is that of ⊥."""
+        """Turn an aligned graph into one of the corpus's kind: the inverse of `preprocess`.
+
+        Args:
+            graph: What `assemble` made of the sentence's tree, or None if the tree is only ⊥. It
+                may come from a parser, and so be unlike any that `preprocess` makes.
+            sentence: The sentence, whose text and token spans give the anchors.
+        """
 
     def essentials(self, graph: Graph) -> Graph:
-        """A corpus's graph without what only repeats the rest, which a tree need not give back."""
+        """Strip a gold graph of redundant annotation, which its tree need not give back."""
         return graph
 
     def node_tokens(self, graph: Graph, value: AlignedGraph) -> list[Sequence[int]]:
-        """The tokens that brought each node of the `graph` that a tree's `value` gave."""
+        """Find, for each node of `graph`, the tokens whose supertags introduced it.
+
+        `graph` is what `restore` made of `value`. A node that cannot be traced gets no tokens.
+        """
         return match_nodes(graph, [(node.label, [node.token]) for node in value.nodes])
 
     def is_same(self, gold: Graph, restored: Graph, tokens: Sequence[Token]) -> bool:
-        """Whether a tree's graph has the gold one's labels, edges, properties and tops."""
+        """Tell whether a restored graph has the gold one's labels, edges, properties and tops.
+
+        A decomposition counts as exact only if it does.
+        """
         return isomorphic(gold, restored, properties=None)
 
     def flaw(self, graph: Graph, aligned: AlignedGraph) -> str | None:
-        """Why a tree is to count as approximate even if it gives its graph back."""
+        """Say why a decomposition is approximate even if `is_same` holds, or return None.
+
+        `graph` is the gold graph, and `aligned` is what `preprocess` made of it.
+        """
         return None
 
     def well_formed(self, tree: Tree, tokens: Sequence[Token]) -> Tree:
-        """Mend a parsed or edited tree where its graph would break the bank's conventions."""
+        """Repair a parsed or augmented tree whose graph would break the bank's conventions."""
         return tree
 
     def time_suffix(self, hour: Entry, position: int, form: str) -> Entry | None:
-        """The entry of a word such as *am*, if the bank hangs it from the hour at `position`."""
+        """Make the entry for a word such as *am*, which data augmentation puts after an hour.
+
+        Args:
+            hour: The entry of the hour.
+            position: The hour's token, which becomes the head of the new entry.
+            form: The word that follows the hour.
+
+        Returns:
+            The entry, or None if the bank does not attach that word to that entry.
+        """
         return None
 
     def complete(self, sentence: Sentence) -> Sentence:
-        """Write into a parsed sentence what `restore` needs of what the bank has learned."""
+        """Finish a parsed sentence, after `well_formed` and before its tree is evaluated.
+
+        This is where a bank writes into the sentence whatever `restore` needs of what it learned.
+        """
         return sentence
 
     def derive(self, source: Graph, tokens: Sequence[Token]) -> Graph:
-        """Make this bank's graph over `tokens` from the same text's graph in `derived_from`."""
+        """Convert `source`, a graph of another bank, to this bank's graph over `tokens`.
+
+        Only a bank that declares `derived_from` defines this, as DM does for EDS.
+        """
         raise NotImplementedError
 
     def with_lemmas(self, graph: Graph, tokens: Sequence[Token]) -> Graph:
@@ -101,27 +175,41 @@ class Graphbank(ABC):
         return graph
 
     def fit(self, sentences: Iterable[Sentence]) -> Self:
-        """The bank after it has learned to align, from a tokenised corpus."""
+        """Learn to align from a tokenised corpus with graphs, and return the bank that results.
+
+        A bank that overrides this sets `learns`.
+        """
         return self
 
     def remember(self, trees: Iterable[tuple[Sequence[Token], Tree]]) -> Self:
-        """The bank after it has learned what parsing needs, from the trees of a training set."""
+        """Learn what parsing needs from the training trees, and return the bank that results."""
         return self
 
     def with_lexicons(self, folder: Path) -> Self:
+        """Return the bank with the word lists in `folder`. By default, raise AmtoolError."""
         raise AmtoolError(f"{self.name} has no use for word lists", remedy="leave out --lexicons")
 
     def to_dict(self) -> dict[str, Any]:
+        """Return what a model stores of the bank, as JSON values: its rules and what it learned."""
         return {"rules": self.rules.table}
 
     def with_dict(self, data: Mapping[str, Any]) -> Self:
+        """Return the bank with the state that `to_dict` saved in `data`."""
         return replace(self, rules=Rules.of(data["rules"]))
 
 
 def match_nodes(graph: Graph, built: Sequence[tuple[str, Sequence[int]]]) -> list[Sequence[int]]:
-    """Give each node of a restored graph the tokens of its twin among the `built` nodes.
+    """Trace the nodes of a restored graph back to their tokens.
 
-    Restoring drops some nodes and keeps the others in order, so their labels tell the twins.
+    Restoring drops some nodes and keeps the others in order, so a diff of the two sequences of
+    labels pairs them.
+
+    Args:
+        graph: The restored graph.
+        built: The label and the tokens of each node before it was restored.
+
+    Returns:
+        The tokens of each node of `graph`. A node with no counterpart in `built` has none.
     """
     found: list[Sequence[int]] = [()] * len(graph.nodes)
     before, after = [label for label, _ in built], [node.label for node in graph.nodes]

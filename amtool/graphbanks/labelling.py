@@ -1,12 +1,19 @@
-"""Which labels a word licenses.
+"""Which supertags and lexical labels a word may take, or *licenses*.
 
 Left to itself, a network gives an unseen word the label of whichever seen word stood in its place.
 So a word may take only a label that is made from it, one that it had in training, or a value that
 a rule gives for it.
 
-A label has to suit its supertag too: *unhappy* is `_happy_a_1` only beside `_un-_a_neg`. Supertags
-that ask the same of their word share a *slot*, which is a short string. A word takes a supertag
-only if it has a label for that slot.
+A label has to suit its supertag too: *unhappy* is `_happy_a_1` only beside `_un-_a_neg`. So
+supertags fall into classes by what they ask of their word. Such a class is called a *slot*, and is
+named by a short string. It has nothing to do with the sources that `Constant.slots` lists.
+
+For each word, the parser asks in this order:
+
+1. `slots` and `may_vanish`: which supertags may it take, and may it be ⊥?
+2. `ruled`: does a rule fix its lexical label, given the slot of the supertag that it got?
+3. `licensed` and `companions`: which of the network's best labels may it take?
+4. `fallback`: what is its label if nothing else will do?
 """
 
 from collections.abc import Sequence, Set
@@ -20,59 +27,87 @@ NO_NODE = ""  # the slot of ⊥
 
 
 class Labelling:
-    """The rules of one graphbank. These suit a bank whose labels spell their words."""
+    """One graphbank's rules for licensing. The defaults suit labels that spell their words.
+
+    A subclass overrides whichever methods it needs, and is named in `Graphbank.labelling`. The
+    parser caches the answers, so each must depend on its arguments alone. Labels are written out in
+    full here, and are never templates.
+    """
 
     def slot(self, supertag: Constant) -> str:
-        """What a supertag asks of its word. One with no lexical node is a closed class."""
+        """Name the slot of a supertag.
+
+        By default it is WORD, unless the supertag has no lexical node. Then it is the supertag's
+        own labels, so that only words that had those in training may take it.
+        """
         if supertag.lexical is not None:
             return WORD
         return " ".join(sorted({label for label in supertag.labels if label}))
 
     def keys(self, word: Word) -> Sequence[str]:
-        """The spellings under which a model remembers what a word had in training."""
+        """List the spellings under which a model records a word's slots and labels in training."""
         return (word.lower,)
 
     def slots(self, word: Word, had: Set[str]) -> Set[str]:
-        """The slots that a word can fill, given those that it `had` in training.
+        """Return the slots whose supertags a word may take.
 
-        A word with none at all is always ⊥.
+        Args:
+            word: The word, in its sentence.
+            had: The slots that it had in training, with NO_NODE among them if it was ever ⊥.
+
+        Returns:
+            The slots. An empty set forces ⊥; otherwise `may_vanish` says whether ⊥ is allowed.
         """
         return had | {WORD}
 
     def may_vanish(self, word: Word, had: Set[str]) -> bool:
-        """Whether a graph may have no node for a word, outside the idioms that a model knows.
+        """Tell whether a word may be ⊥ outside an idiom, given the slots that it `had` in training.
 
-        Marks of punctuation may, and words that had none in training, such as the *to* of a verb.
+        Punctuation may, and so may a word that was ⊥ in training, such as the *to* of a verb. A
+        word of an ESSENTIAL kind, or a part of a date or an amount, never may.
         """
         if word.kind in ESSENTIAL or word.date_part or word.lower in PARTS_OF_AMOUNTS:
             return False
         return NO_NODE in had or not any(map(str.isalnum, word.lower))
 
     def ruled(self, word: Word, slot: str) -> str | None:
-        """The label, if a rule gives it and the network is not to be asked."""
+        """Return the label that a rule fixes for a word in a slot, or None to ask the network."""
         return None
 
     def licensed(self, proposed: str, word: Word, slot: str, had: Set[str]) -> str | None:
-        """The label that the network's proposal stands for, or None if the word forbids it.
+        """Check a lexical label that the network proposes.
 
-        `had` holds the labels that the word had in this slot in training.
+        Args:
+            proposed: The label, with its template expanded for this word.
+            word: The word that is to take it.
+            slot: The slot of the word's supertag.
+            had: The labels that the word had in this slot in training.
+
+        Returns:
+            The label to use, which may be a corrected spelling of `proposed`, or None to reject it.
         """
         spellings = (word.lower, word.token.lemma, word.token.replacement)
         is_copy = any(spelling.lower() in proposed.lower() for spelling in spellings if spelling)
         return proposed if is_copy or proposed in had else None
 
     def companions(self, label: str, word: Word) -> Sequence[str]:
-        """The other words that a label spells, which must stand nearby: *real*, for *estate*."""
+        """List the other words that a label spells: *real*, if *estate* is `_real+estate_n_1`.
+
+        The parser takes the label only if they all stand nearby.
+        """
         return ()
 
     def fallback(self, word: Word, slot: str) -> str:
-        """The label of a word that had none in this slot, if it forbids all that is proposed."""
+        """Make a label for a word that licenses no proposal, and had no usable one in training."""
         return word.token.form
 
     def stem(self, label: str) -> str:
-        """The part of a label that spells a word, in lower case."""
+        """Return the part of a label that spells a word, in lower case: `owl` for `_owl_n_1`."""
         return label.lower()
 
     def likely_slots(self, label: str, word: Word, slots: Sequence[str]) -> Sequence[str]:
-        """In which of a model's `slots` a word will have had a label, if that is not recorded."""
+        """Guess in which of a model's `slots` a word had a label in training.
+
+        This serves to load models of format version 1, which record labels but no slots.
+        """
         return [WORD]

@@ -25,44 +25,46 @@ def describe(gold: Graph, restored: Graph, extras: Sequence[str]) -> str:
     pairs = _changed_nodes(gold, restored)
     lost = [*(wanted - found), *_properties_lacking(pairs), *extras]
     added = [*(found - wanted), *_properties_lacking((new, old) for old, new in pairs)]
-    changes = [
-        f"{verb} {', '.join(parts)}" for verb, parts in (("loses", lost), ("adds", added)) if parts
-    ]
+    changes = []
+    if lost:
+        changes.append(f"loses {', '.join(lost)}")
+    if added:
+        changes.append(f"adds {', '.join(added)}")
     moved = "moves an edge or a property between nodes of the same label"
     return "the tree " + ("; ".join(changes) or moved)
 
 
 def _parts(graph: Graph) -> Counter[str]:
     label = [node.label for node in graph.nodes]
-    return Counter(
-        [f"the node {node.label}" for node in graph.nodes]
-        + [f"the edge {label[a]} :{role} {label[b]}" for a, b, role in dict.fromkeys(graph.edges)]
-        + [f"the top {label[top]}" for top in graph.tops]
-    )
+    parts = Counter(f"the node {node.label}" for node in graph.nodes)
+    for source, target, role in dict.fromkeys(graph.edges):
+        parts[f"the edge {label[source]} :{role} {label[target]}"] += 1
+    parts.update(f"the top {label[top]}" for top in graph.tops)
+    return parts
 
 
 def _changed_nodes(gold: Graph, restored: Graph) -> list[tuple[Node, Node]]:
-    """Pair the nodes that have a namesake in the other graph, but none with their properties."""
+    """Pair the nodes that have the same label in both graphs, but other properties."""
     waiting: dict[str | None, list[Node]] = defaultdict(list)
-    for node in _without_twins(restored, gold):
+    for node in _unmatched_nodes(restored, gold):
         waiting[node.label].append(node)
     pairs = []
-    for node in _without_twins(gold, restored):
-        if namesakes := waiting[node.label]:
-            partner = min(namesakes, key=lambda other: other.anchors != node.anchors)
-            namesakes.remove(partner)
+    for node in _unmatched_nodes(gold, restored):
+        if candidates := waiting[node.label]:
+            partner = min(candidates, key=lambda other: other.anchors != node.anchors)
+            candidates.remove(partner)
             pairs.append((node, partner))
     return pairs
 
 
-def _without_twins(graph: Graph, other: Graph) -> list[Node]:
+def _unmatched_nodes(graph: Graph, other: Graph) -> list[Node]:
     """The nodes of `graph` that `other` does not have with the same label and properties."""
-    twins = Counter((node.label, frozenset(node.properties)) for node in other.nodes)
+    available = Counter((node.label, frozenset(node.properties)) for node in other.nodes)
     left = []
     for node in graph.nodes:
         key = node.label, frozenset(node.properties)
-        twins[key] -= 1
-        if twins[key] < 0:
+        available[key] -= 1
+        if available[key] < 0:
             left.append(node)
     return left
 
@@ -73,7 +75,7 @@ def _properties_lacking(pairs: Iterable[tuple[Node, Node]]) -> list[str]:
     for node, partner in pairs:
         lacking = [_spelled(*pair) for pair in node.properties if pair not in partner.properties]
         if lacking:
-            noun = "properties" if lacking[1:] else "property"
+            noun = "properties" if len(lacking) > 1 else "property"
             found.append(f"the {noun} {' '.join(lacking)} of {node.label}")
     if len(found) > _NODES_NAMED:
         found[_NODES_NAMED:] = [f"properties of {plural(len(found) - _NODES_NAMED, 'more node')}"]

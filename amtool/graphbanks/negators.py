@@ -20,13 +20,24 @@ _NEGATES_NOTHING = re.compile(r"^or not\b|\bnot (?:only|just|merely)$")
 def with_negators(
     tree: Tree, tokens: Sequence[Token], supertag: Constant, template: str | None = None
 ) -> Tree:
-    """The tree in which each lost negator modifies the next word that has a node.
+    """Make each lost negator modify the next word that has a node, or else the last one before it.
 
-    It gets `supertag`, which has one source, and the lexical `template`.
+    A negator is lost if it is ⊥ and no label nearby expresses negation.
+
+    Args:
+        tree: A parsed tree.
+        tokens: Its tokens.
+        supertag: The bank's supertag for negation. It has one source, by which it modifies.
+        template: The lexical label to go with it, if it has a lexical node.
     """
     entries = list(tree)
     pairs = enumerate(zip(tokens, tree, strict=False))
-    for at in [at for at, (t, e) in pairs if e.label == IGNORE and t.form.lower() in NEGATORS]:
+    ignored_negators = [
+        at
+        for at, (token, entry) in pairs
+        if entry.label == IGNORE and token.form.lower() in NEGATORS
+    ]
+    for at in ignored_negators:
         others = [*range(at + 1, len(tokens)), *reversed(range(at))]
         head = next((other for other in others if tree[other].label != IGNORE), None)
         if head is not None and _is_lost(tree, tokens, at):
@@ -36,7 +47,7 @@ def with_negators(
 
 
 def labels_of(entry: Entry, token: Token) -> list[str]:
-    """The labels of the nodes that a token brings."""
+    """List the node labels of a token's constant, starting with its expanded lexical label."""
     if entry.supertag is None or entry.label == IGNORE:
         return []
     lexical = entry.lexical_label and expand(entry.lexical_label, token)

@@ -9,7 +9,7 @@ from amtool.graphs.graph import Graph, Sentence, Span
 
 
 def overlapping(anchors: Iterable[Span], tokens: Sequence[Span]) -> tuple[int, ...]:
-    """The tokens, given in order, that share a character with one of the anchors.
+    """Find the positions of the `tokens`, given in order, that overlap one of the anchors.
 
     >>> overlapping([Span(2, 7)], [Span(0, 3), Span(4, 7), Span(7, 8)])
     (0, 1)
@@ -22,11 +22,12 @@ def overlapping(anchors: Iterable[Span], tokens: Sequence[Span]) -> tuple[int, .
 
 
 def token_spans(sentence: Sentence) -> list[Span]:
+    """Return the range of characters of each token."""
     return [token.span for token in sentence.anchored().tokens or () if token.span]
 
 
 def node_spans(sentence: Sentence) -> list[tuple[Span, ...]]:
-    """The characters of each node. Where a bank has no anchors, the tree tells, if it can."""
+    """Return each node's anchors or, in a bank that has none, the spans of `supertag_tokens`."""
     if declared(sentence.graphbank).kind != "unanchored":
         return [node.anchors for node in (sentence.graph or Graph()).nodes]
     spans = token_spans(sentence)
@@ -34,9 +35,9 @@ def node_spans(sentence: Sentence) -> list[tuple[Span, ...]]:
 
 
 def supertag_tokens(sentence: Sentence) -> list[tuple[int, ...]]:
-    """For each node, the token whose supertag brought it; or all the tokens, for AMR's names.
+    """Find, for each node, the token whose supertag introduced it. An AMR name has all its tokens.
 
-    There are none unless the graph is the very one that the sentence's tree builds.
+    No node has any unless the graph is the very one that the sentence's tree evaluates to.
     """
     graph, tokens = sentence.graph or Graph(), sentence.tokens or ()
     if not sentence.tree:

@@ -1,4 +1,11 @@
-"""The stages on either side of the parser: from a corpus to AM trees, and from trees to graphs."""
+"""The stages on either side of the parser: from a corpus to AM trees, and from trees to graphs.
+
+    training   Pipeline.fit, if the bank learns to align; Pipeline.decompose; Pipeline.remember
+    parsing    Pipeline.tokenize; the parser; Pipeline.with_tree; postprocess
+
+The way to a tree depends on a rule table, a tagger and what was learned, so it needs a `Pipeline`.
+The way back needs only the name of the sentence's graphbank, so it is made of plain functions.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
@@ -23,8 +30,19 @@ _GIVE_TEXT = "for native EDS, give the text with --text FILE"
 class Pipeline:
     """Tokenises, aligns and decomposes the sentences of one graphbank.
 
-    `rules` replaces the bank's own table, and `random_rules` is a seed that shuffles the table.
-    `lexicons` is a folder of word lists, for a bank that can use them.
+    It runs the steps that all banks share, and leaves the rest to its `Graphbank`. A new bank
+    therefore subclasses that, and not this. Methods that learn return a new pipeline.
+
+    Args:
+        graphbank: The name of a bank, or of a corpus such as `amr-bio`. With `rules`, an unknown
+            name is a new bilexical bank.
+        spacy: The spaCy pipeline to tag with. Without one, lemmas come from the corpus or a table.
+        rules: A rule table to replace the bank's own.
+        random_rules: A seed with which to shuffle the table, as in the paper's ablation.
+        lexicons: A folder of word lists, for a bank that can use them.
+
+    Raises:
+        AmtoolError: If the bank is unknown, or has no use for the rules or the word lists.
     """
 
     def __init__(
@@ -49,27 +67,35 @@ class Pipeline:
         self.spacy = spacy
 
     def fit(self, sentences: Iterable[Sentence]) -> "Pipeline":
-        """The pipeline after its graphbank has learned to align from a corpus, if it needs to."""
+        """Return a pipeline whose bank has learned to align from a corpus, if it needs to."""
         return self.with_bank(self.graphbank.fit(map(self.with_tokens, sentences)))
 
     def remember(self, trees: Iterable[tuple[Sequence[Token], Tree]]) -> "Pipeline":
-        """The pipeline after its graphbank has learned what parsing needs from training trees."""
+        """Return a pipeline whose bank has learned what parsing needs from the training trees."""
         return self.with_bank(self.graphbank.remember(trees))
 
     def with_bank(self, bank: Graphbank) -> "Pipeline":
+        """Return a copy of the pipeline that uses `bank`."""
         changed = copy(self)
         changed.graphbank = bank
         return changed
 
     def with_tokens(self, sentence: Sentence) -> Sentence:
-        """Tokenise and tag a raw sentence with the help of its graph, which it keeps."""
+        """Tokenise and tag a corpus's sentence with the help of its graph, which it keeps.
+
+        A sentence that is already tagged, aligned or decomposed is returned as it is.
+        """
         is_ready = sentence.is_tagged and sentence.tokens is not None
         if is_ready or sentence.aligned is not None or sentence.tree is not None:
             return sentence
         return replace(self._tokenize(sentence, sentence.graph, sentence.metadata), is_tagged=True)
 
     def tokenize(self, sentence: Sentence) -> Sentence:
-        """What a parser may see of a sentence: its text, tokens and tags."""
+        """Make a parser's input: the text and the tagged tokens, with no graph and no tree.
+
+        Tokens that the sentence has already are not split anew. With neither tokens nor text, it
+        raises AmtoolError.
+        """
         return self._tokenize(sentence, None, without_graph(sentence.metadata))
 
     def _tokenize(
@@ -105,7 +131,16 @@ class Pipeline:
         return self.graphbank.preprocess(sentence, sentence.graph)
 
     def decompose(self, sentence: Sentence) -> Outcome:
-        """Find a sentence's tree, and check it by evaluating it. A given tree is kept."""
+        """Find a sentence's tree, and check it by evaluating it. A given tree is kept unchecked.
+
+        Returns:
+            The sentence with its tree, and a status. That is `exact` if the tree gives the graph
+            back, `approximate` if not quite, and `failed` if there is no tree but one of only ⊥.
+            The last two come with a reason.
+
+        Raises:
+            AmtoolError: If the sentence has no graph, or neither text nor tokens.
+        """
         if sentence.tree is not None:
             return Outcome(sentence, "exact")
         if sentence.graph is None:
@@ -133,7 +168,7 @@ class Pipeline:
         return Outcome(sentence, "approximate" if flaw else "exact", flaw)
 
     def with_tree(self, sentence: Sentence, tree: Tree) -> Sentence:
-        """Give a tokenised sentence a parser's tree, as the graphbank mends and completes that."""
+        """Give a tokenised sentence a parser's tree, repaired and completed by the graphbank."""
         tree = self.graphbank.well_formed(tree, sentence.tokens or ())
         return self.graphbank.complete(replace(sentence, tree=tree))
 
@@ -159,17 +194,27 @@ class Pipeline:
         return bank.decompose(aligned, tokens)
 
     def to_dict(self) -> dict[str, Any]:
+        """Return what a model stores of the pipeline, as JSON values."""
         return {"graphbank": self.graphbank.name, "spacy": self.spacy, **self.graphbank.to_dict()}
 
     @staticmethod
     def from_dict(data: Mapping[str, Any]) -> "Pipeline":
+        """Rebuild a pipeline from what `to_dict` returned."""
         pipeline = Pipeline(data["graphbank"], spacy=data["spacy"])
         pipeline.graphbank = pipeline.graphbank.with_dict(data)
         return pipeline
 
 
 def evaluate_tree(sentence: Sentence) -> tuple[Graph, AlignedGraph | None]:
-    """The graph of a sentence's tree, and the tree's value that it is restored from."""
+    """Evaluate a sentence's tree.
+
+    Returns:
+        The restored graph, and the aligned graph that it was restored from. With no tree, or one
+        of only ⊥, they are an empty graph and None.
+
+    Raises:
+        AmtoolError: If the graphbank is unknown, or the tree cannot be evaluated.
+    """
     bank, sentence = graphbank_of(sentence), sentence.anchored()
     try:
         value = bank.assemble(sentence.tree or (IGNORED,), sentence.tokens or ())
@@ -188,12 +233,13 @@ def postprocess(sentence: Sentence) -> Sentence:
 
 
 def with_graph(sentence: Sentence) -> Sentence:
-    """The sentence with the graph of its tree, if it has a tree and no graph yet."""
+    """Add the graph of the sentence's tree, if it has a tree and no graph yet."""
     needed = sentence.graph is None and sentence.tree is not None
     return postprocess(sentence) if needed else sentence
 
 
 def graphbank_of(sentence: Sentence) -> Graphbank:
+    """Look up the bank that a sentence names. Raise AmtoolError if that is none, or unknown."""
     if sentence.graphbank is None:
         raise AmtoolError("cannot tell the graphbank", sentence.location, "name it with -g")
     return get_graphbank(sentence.graphbank)

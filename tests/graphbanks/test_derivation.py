@@ -9,7 +9,7 @@ from amtool.scoring import main_score
 
 def derive(text, *nodes):
     """Each node is its predicate, the words that it covers, and its arguments. The last is top."""
-    spans = [Span(at := text.index(words), at + len(words)) for _, words, _ in nodes]
+    spans = [Span(text.index(words), text.index(words) + len(words)) for _, words, _ in nodes]
     graph = Graph(
         tuple(Node(node[0], (span,)) for node, span in zip(nodes, spans, strict=True)),
         tuple(Edge(at, to, role) for at, node in enumerate(nodes) for role, to in node[2].items()),

@@ -1,4 +1,9 @@
-"""Elementary Dependency Structures, from the English Resource Grammar (1214 and later)."""
+"""Elementary Dependency Structures, from the English Resource Grammar (1214 and later).
+
+On the way to a tree, `placement` gives each node a token, and `alignment` improves on that until
+the graph decomposes well. On the way back, `hyphens`, `quantifiers` and `values` repair a parsed
+tree, and `restoration` turns its value into an EDS.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -21,6 +26,8 @@ _NEGATING, _ = parse_constant("(a<root> / neg :ARG1 (b<s>))", parse_type("(s)"))
 
 
 class Eds(Graphbank):
+    """The graphbank of EDS, whose nodes are anchored to words or to whole phrases."""
+
     spans = True
     labelling = EdsLabelling()
 

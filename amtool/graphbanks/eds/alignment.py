@@ -1,8 +1,14 @@
 """Search for an alignment of an EDS that decomposes.
 
-The default placement can strain a token: it would need a second root, or no tree has its shape. A
-local search relieves that. It moves one construction at a time, in a fixed order, so that like
-phrases get like supertags.
+Under the default placement, a token's constant may need a second root, or the graph may have no
+tree. A greedy local search repairs that: each round tries other tokens for the constructions at
+fault, and keeps the one move that lowers the cost most. The order is fixed, so that like phrases
+get like supertags.
+
+For example, a construction whose token has to take over one edge costs 3. If it can move to a
+neighbour's token where the rule table's choice of owner holds, that costs 2, and the move is kept.
+
+A trial takes time quadratic in the size of the graph, and at most MAX_TRIALS moves are tried.
 """
 
 from collections.abc import Sequence
@@ -17,21 +23,25 @@ from amtool.graphbanks.eds.placement import Placement
 from amtool.graphs.graph import AlignedGraph, Graph, Token
 
 # What the search minimises. A move is cheaper than an edge taken over, which makes a rare supertag.
-MOVE, STRAIN, NO_SHAPE, LOSS = 2, 3, 7, 20
+MOVE_COST = 2  # for each construction that is not on its default token
+REASSIGNMENT_COST = 3  # for each edge or group of nodes that another token had to take over
+NO_TREE_COST = 7  # if no tree fits the constants
+LOST_EDGE_COST = 20  # for each edge that no constant can hold
 MAX_TRIALS = 120
 
 
 def align(graph: Graph, tokens: Sequence[Token], rules: Rules) -> AlignedGraph:
-    """The graph with constants as leaves and an artificial root, each node on a token."""
+    """Give each node of an EDS a token, and add an artificial root and a leaf for each `carg`."""
     placement = Placement(graph, tokens)
-    best = _judge(placement, {}, rules)
+    best = _try_moves(placement, {}, rules)
     left = min(MAX_TRIALS, trials(len(placement.edges)))
     while left:
-        options = placement.alternatives(best.graph, best.troubled)
-        moves = list(islice(({n: token} for n, token in options if n not in best.moves), left))
+        options = placement.alternatives(best.graph, best.problem_tokens)
+        unmoved = ({node: token} for node, token in options if node not in best.moves)
+        moves = list(islice(unmoved, left))
         left -= len(moves)
-        rivals = (_judge(placement, best.moves | move, rules) for move in moves)
-        winner = min([best, *rivals], key=lambda trial: trial.cost)
+        candidates = (_try_moves(placement, best.moves | move, rules) for move in moves)
+        winner = min([best, *candidates], key=lambda trial: trial.cost)
         if winner is best:
             break
         best = winner
@@ -39,16 +49,18 @@ def align(graph: Graph, tokens: Sequence[Token], rules: Rules) -> AlignedGraph:
 
 
 class _Trial(NamedTuple):
-    moves: dict[int, int]
+    moves: dict[int, int]  # the token of each construction that has been moved
     graph: AlignedGraph
     cost: int
-    troubled: set[int]  # the tokens where a move could lower the cost
+    problem_tokens: set[int]  # the tokens where a move could lower the cost
 
 
-def _judge(placement: Placement, moves: dict[int, int], rules: Rules) -> _Trial:
+def _try_moves(placement: Placement, moves: dict[int, int], rules: Rules) -> _Trial:
     graph = placement.aligned(moves)
     blobs = divide(graph, rules)
-    cost = MOVE * len(moves) + STRAIN * blobs.strain + LOSS * len(blobs.lost)
+    cost = (
+        MOVE_COST * len(moves) + REASSIGNMENT_COST * blobs.strain + LOST_EDGE_COST * len(blobs.lost)
+    )
     if shape_of(blobs):
         return _Trial(moves, graph, cost, blobs.strained)
-    return _Trial(moves, graph, cost + NO_SHAPE, blobs.strained | tokens_on_cycles(graph))
+    return _Trial(moves, graph, cost + NO_TREE_COST, blobs.strained | tokens_on_cycles(graph))

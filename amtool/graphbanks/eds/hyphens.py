@@ -18,7 +18,7 @@ from amtool.graphs.graph import Token
 
 
 def mend_hyphenated(entries: list[Entry], tokens: Sequence[Token]) -> None:
-    """Change the labels and spans of the `entries` of a sentence's hyphenated words."""
+    """Repair the lexical labels and spans of a sentence's hyphenated words, changing `entries`."""
     for whole, parts in _hyphenated(tokens):
         labelled = [at for at in parts if entries[at].label != IGNORE]
         for at in labelled:
@@ -37,7 +37,10 @@ def mend_hyphenated(entries: list[Entry], tokens: Sequence[Token]) -> None:
 
 
 def widened(entry: Entry, token: int, start: int, end: int) -> Entry:
-    """The entry of a token, with its nodes' spans taking in the tokens from `start` to `end`."""
+    """Extend the spans of an entry's nodes to take in the tokens from `start` up to `end`.
+
+    `token` is the entry's own position. A node whose span does not cover it is left alone.
+    """
     assert entry.supertag is not None
     editor = EntryEditor(entry)
     for node in entry.supertag.own_nodes:

@@ -51,20 +51,22 @@ _PREDICATE = re.compile(r"_(?P<stem>.+?)(?P<rest>/\w+_u_unknown|_(?P<pos>[a-z])(
 
 
 class EdsLabelling(Labelling):
+    """Licenses predicates that spell their word, and constants that copy it or give its value."""
+
     def slot(self, supertag: Constant) -> str:
         labels = supertag.labels
         constants = {target: source for source, target, role in supertag.edges if role == CARG}
         if supertag.lexical is None:
             return " ".join([CLOSED, *sorted({label for label in labels if label})])
-        spoken = {
+        overt = {
             label
             for node, label in enumerate(labels)
             if label and (label[0] == "_" or label == NEGATION or node in constants)
         }
         if any((source, role) == (supertag.lexical, BOUND) for source, _, role in supertag.edges):
-            spoken.add(BOUND)
+            overt.add(BOUND)
         carrier = labels[constants[supertag.lexical]] if supertag.lexical in constants else None
-        return " ".join([carrier or WORD, *sorted(spoken)])
+        return " ".join([carrier or WORD, *sorted(overt)])
 
     def slots(self, word: Word, had: Set[str]) -> Set[str]:
         if word.lower in tables.DETERMINERS:
@@ -123,8 +125,10 @@ class EdsLabelling(Labelling):
             return word.value.text
         if slot == "mofy" and short in tables.MONTHS:
             return tables.MONTH_NAMES[tables.MONTHS[short] - 1][:3].title()
-        if slot == "dofw" and (day := tables.WEEKDAYS.get(short.removesuffix("s"))):
-            return tables.WEEKDAY_NAMES[day - 1][:3].title()
+        if slot == "dofw":
+            day = tables.WEEKDAYS.get(short.removesuffix("s"))
+            if day:
+                return tables.WEEKDAY_NAMES[day - 1][:3].title()
         if slot in _COPYING:
             if word.kind == "state":
                 return tables.STATES[form.upper()].replace(" ", "+")
@@ -133,10 +137,10 @@ class EdsLabelling(Labelling):
         return None
 
     def licensed(self, proposed: str, word: Word, slot: str, had: Set[str]) -> str | None:
-        carrier, *spoken = slot.split()
+        carrier, *overt = slot.split()
         predicate = _PREDICATE.fullmatch(proposed)
         if carrier != WORD:
-            is_copy = carrier in _COPYING and not spoken and _spells_name(proposed, word)
+            is_copy = carrier in _COPYING and not overt and _spells_name(proposed, word)
             if is_copy and word.kind != "other" and proposed.lower() == word.lower:
                 return normal_form(word.token.form)
             return proposed if is_copy or (proposed in had and not predicate) else None
@@ -146,8 +150,8 @@ class EdsLabelling(Labelling):
             return proposed if slot == _QUANTIFIER and proposed == f"_{word.lower}_q" else None
         if word.lower in _MARKS or (had and word.kind in ("negator", "number")):
             return None
-        spelling = _without_prefix(word, spoken[0]) if len(spoken) == 1 else word.lower
-        if spelling is None or len(spoken) > 1:
+        spelling = _without_prefix(word, overt[0]) if len(overt) == 1 else word.lower
+        if spelling is None or len(overt) > 1:
             return None
         stem = _stem(predicate["stem"], predicate["pos"], spelling, word)
         return f"_{stem}{predicate['rest']}" if stem else None
@@ -161,12 +165,13 @@ class EdsLabelling(Labelling):
         return [part for part in parts if part not in (*own, "and", "")] if own else ()
 
     def fallback(self, word: Word, slot: str) -> str:
-        carrier, *spoken = slot.split()
+        carrier, *overt = slot.split()
         if carrier != WORD:
             return normal_form(word.token.form)
-        if BOUND in spoken:
+        if BOUND in overt:
             return f"_{_one_piece(word.lower)}_q"
-        if spoken and (rest := _without_prefix(word, spoken[0])):
+        rest = _without_prefix(word, overt[0]) if overt else None
+        if rest:
             return f"_{rest}_a_1"
         return noun_predicate(word.lower)
 
@@ -187,17 +192,23 @@ class EdsLabelling(Labelling):
 
 
 def noun_predicate(lower: str) -> str:
-    """The predicate of a word in lower case, taken as a noun."""
+    """Make the predicate of a lower-case word, taken as a noun: `_owl_n_1` for *owls*."""
     return f"_{_one_piece(lemmas(lower, 'noun')[0])}_n_1"
 
 
 def carriers_of_cardinal(digits: str, *, is_spelled: bool) -> set[str]:
-    """What a number may be: any is a count, and some are an hour, a day or a year too."""
+    """Return the predicates that may carry a number: `card`, and perhaps an hour, day or year.
+
+    `is_spelled` says that the text has the number in words, which rules out a year.
+    """
     number = int(digits) if digits.isdecimal() and len(digits) < 5 else -1
     carriers = {"card"}
-    carriers.update(HOURS if 0 <= number <= 24 else ())
-    carriers.update(["dofm"] if 1 <= number <= 31 else ())
-    carriers.update(["yofc"] if number >= 1000 and not is_spelled else ())
+    if 0 <= number <= 24:
+        carriers.update(HOURS)
+    if 1 <= number <= 31:
+        carriers.add("dofm")
+    if number >= 1000 and not is_spelled:
+        carriers.add("yofc")
     return carriers
 
 
@@ -214,11 +225,12 @@ def _negates_or_is_idiom(slot: str, word: Word) -> bool:
 
 
 def _slots_of_value(word: Word, value: Value, had: Set[str]) -> Set[str]:
-    """A fraction or a date may borrow supertags from its kin, which `with_own_carrier` mends."""
+    """A fraction or a date may borrow a related supertag, which `with_own_carrier` corrects."""
     is_spelled = word.lower.isalpha()
     if value.kind == "cardinal":
         slots = carriers_of_cardinal(value.text, is_spelled=is_spelled)
-        slots.update(["named"] if word.lower.isdecimal() else ())
+        if word.lower.isdecimal():
+            slots.add("named")
     else:
         slots = {
             "ordinal": {"ord", "dofm"} if word.may_be_day else {"ord"},

@@ -25,7 +25,23 @@ SEPARATORS = frozenset(",;:.?!-–—")
 
 
 class Placement:
-    """What all alignments of one graph have in common."""
+    """The default alignment of one graph, and the means to vary it.
+
+    The nodes of words are placed once, here. The constructions are placed anew by each call of
+    `aligned`, since one that moves takes along those that join it.
+
+    Attributes:
+        constants: The `carg` value of each node that has one.
+        spans: The range of tokens that each node's anchors overlap, or None.
+        arguments: The targets of each node's edges, the last role first.
+        governors: The origins of the edges into each node, less quantifiers.
+        words: The token of each node that stands for a word.
+        lexical: For each token's lexical node, whether the lexical label is its `carg` value
+            (True) or its predicate (False).
+        constructions: All nodes that are not in `words`, the narrowest first.
+        root: The number of the artificial root. The `carg` leaves are numbered after it.
+        edges: The graph's edges, with those from the root and those to the leaves.
+    """
 
     def __init__(self, graph: Graph, tokens: Sequence[Token]) -> None:
         self.tokens = tokens
@@ -42,7 +58,7 @@ class Placement:
         self.spans = token_spans(graph, tokens)
         self.tops = graph.tops
         edges = list(dict.fromkeys(graph.edges))
-        self.arguments: list[list[int]] = [[] for _ in graph.nodes]  # the last one first
+        self.arguments: list[list[int]] = [[] for _ in graph.nodes]
         self.governors: list[list[int]] = [[] for _ in graph.nodes]
         self.quantifiers = {edge.source for edge in edges if edge.label == "BV"}
         for edge in sorted(edges, key=lambda edge: edge.label, reverse=True):
@@ -62,7 +78,7 @@ class Placement:
         self.edges = tuple(edges)
 
     def aligned(self, moves: Mapping[int, int]) -> AlignedGraph:
-        """The default alignment, but for the constructions that `moves` puts on other tokens."""
+        """Build the aligned graph. `moves` puts constructions on other tokens than by default."""
         place = {**self.words, **moves}
         for node in self.constructions:
             self._place(node, place, set())
@@ -79,11 +95,17 @@ class Placement:
         ]
         return AlignedGraph(tuple(nodes), self.edges, self.root)
 
-    def alternatives(self, graph: AlignedGraph, troubled: set[int]) -> Iterator[tuple[int, int]]:
-        """Other tokens for the constructions on `troubled` tokens, the preferred ones first."""
+    def alternatives(
+        self, graph: AlignedGraph, problem_tokens: set[int]
+    ) -> Iterator[tuple[int, int]]:
+        """Yield moves (node, token) for the constructions on `problem_tokens`, the widest first.
+
+        `graph` is a result of `aligned`. A construction may move to the token of a governor or an
+        argument, or to a token that has no node.
+        """
         place = {node: graph.nodes[node].token for node in range(self.root)}
         for node in reversed(self.constructions):
-            if place[node] in troubled and not self._follows_noun(node, place):
+            if place[node] in problem_tokens and not self._follows_noun(node, place):
                 neighbours = [place[other] for other in self.governors[node] + self.arguments[node]]
                 free = self._free_token(node, place)
                 options = neighbours if free is None else [*neighbours, free]
@@ -113,29 +135,31 @@ class Placement:
         return place
 
     def _fit(self, node: int, token: int, free: bool) -> tuple[bool, bool, bool, float]:
+        """A sort key for how well a token suits a word's node. `free` says that it has none yet."""
         word = self.tokens[token]
         spelling = self.constants.get(node) or self.labels[node].lstrip("_").partition("_")[0]
         spelled = copies(spelling, word._replace(replacement=None))
-        likeness = SequenceMatcher(None, spelling.lower(), word.form.lower()).ratio()
-        return is_word(word) and spelled, free, is_word(word), likeness
+        similarity = SequenceMatcher(None, spelling.lower(), word.form.lower()).ratio()
+        return is_word(word) and spelled, free, is_word(word), similarity
 
     def _lexical_nodes(self) -> dict[int, bool]:
         """The one node of each token to delexicalise, and whether that is at its constant."""
-        rivals: dict[int, list[tuple[int, bool]]] = {}
+        candidates: dict[int, list[tuple[int, bool]]] = {}
         for node, token in self.words.items():
             if node in self.constants:
-                rivals.setdefault(token, []).append((node, True))
+                candidates.setdefault(token, []).append((node, True))
             if self.labels[node].startswith("_"):
-                rivals.setdefault(token, []).append((node, False))
+                candidates.setdefault(token, []).append((node, False))
 
-        def merit(rival: tuple[int, bool]) -> tuple[bool, bool, str]:
-            node, at_constant = rival
+        def priority(candidate: tuple[int, bool]) -> tuple[bool, bool, str]:
+            node, at_constant = candidate
             label = self.constants[node] if at_constant else self.labels[node]
             is_prefix = "-_" in label  # as `_un-_a_neg`, which belongs in the supertag
             return not is_prefix, copies(label, self.tokens[self.words[node]]), label
 
         return dict(
-            max(nodes, key=merit) if len(nodes) > 1 else nodes[0] for nodes in rivals.values()
+            max(nodes, key=priority) if len(nodes) > 1 else nodes[0]
+            for nodes in candidates.values()
         )
 
     def _place(self, node: int, place: dict[int, int], pending: set[int]) -> int | None:
@@ -203,11 +227,12 @@ class Placement:
 
 
 def is_word(token: Token) -> bool:
+    """Tell a word, a number or a symbol such as `$` from punctuation."""
     return any(character.isalnum() or character in "$%&#" for character in token.form)
 
 
 def token_spans(graph: Graph, tokens: Sequence[Token]) -> list[Span | None]:
-    """The tokens that each node's anchors overlap."""
+    """Find the range of tokens from each node's first anchor to its last. An empty one is None."""
     starts = [token.span.start for token in tokens if token.span]
     ends = [token.span.end for token in tokens if token.span]
     spans: list[Span | None] = []

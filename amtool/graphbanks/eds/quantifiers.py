@@ -8,6 +8,9 @@ least change that keeps every word's meaning:
     a noun with two         loses an abstract one; a stray determiner moves to a noun that lacks one
     a determiner on a verb  makes a noun of it, if it has no arguments
     any other quantifier    gets an abstract noun, as *some* has in *some left*
+
+The count is one pass over the tree. A round of repair evaluates the tree once, and there are at
+most MAX_ROUNDS of them.
 """
 
 import re
@@ -52,8 +55,8 @@ class _Node(NamedTuple):
 
 
 def with_quantifiers(tree: Tree, tokens: Sequence[Token]) -> Tree:
-    """The tree, changed where that is needed for its graph's quantifiers to be well-formed."""
-    if _is_plainly_right(tree):
+    """Repair a well-typed tree so that its graph's quantifiers and nouns pair up one to one."""
+    if _passes_quick_check(tree):
         return tree
     for _ in range(MAX_ROUNDS):
         repair = _Repair(tree, tokens)
@@ -65,7 +68,7 @@ def with_quantifiers(tree: Tree, tokens: Sequence[Token]) -> Tree:
 
 
 @lru_cache(maxsize=1 << 15)
-def _needs(label: str) -> tuple[int, int]:
+def _quantifier_bounds(label: str) -> tuple[int, int]:
     """The least and the most quantifiers of a node. Its label may be a template."""
     if label in _USUAL_QUANTIFIER or _NOUN.fullmatch(label):
         return 1, 1
@@ -73,24 +76,25 @@ def _needs(label: str) -> tuple[int, int]:
     return (0, 0) if is_no_noun else (0, 1)  # a number or a conjunction may be either
 
 
-def _is_plainly_right(tree: Tree) -> bool:
+def _passes_quick_check(tree: Tree) -> bool:
     """True only if all is well. A tree with an unusual supertag is left for a closer look."""
     lacking, room = [0] * len(tree), [0] * len(tree)
-    for token, (supertag, template, head, label, _, _) in enumerate(tree):
-        if supertag is not None:
-            profile = _profile(supertag, template)
+    for token, entry in enumerate(tree):
+        if entry.supertag is not None:
+            profile = _profile(entry.supertag, entry.lexical_label)
             if profile is None:
                 return False
             least, most, source = profile
             lacking[token] += least
             room[token] += most
             if source:
-                noun = head if label == edge_label(MOD, source) else _argument(tree, token, source)
+                modifies = entry.label == edge_label(MOD, source)
+                noun = entry.head if modifies else _argument(tree, token, source)
                 if noun is None:
                     return False
                 lacking[noun] -= 1
                 room[noun] -= 1
-    return max(lacking, default=0) <= 0 <= min(room, default=0)
+    return max(lacking, default=0) <= 0 and min(room, default=0) >= 0
 
 
 def _argument(tree: Tree, head: int, source: str) -> int | None:
@@ -100,8 +104,11 @@ def _argument(tree: Tree, head: int, source: str) -> int | None:
 
 @lru_cache(maxsize=1 << 14)
 def _profile(supertag: Constant, template: str | None) -> tuple[int, int, str | None] | None:
-    """How many more quantifiers the root needs and allows, and the source that the
-    supertag quantifies, if any. None if it is unusual in some other way."""
+    """Sum up a supertag for the quick check, or return None if it is too unusual for that.
+
+    The result is the least and the most further quantifiers that its root may get, and the source
+    that the supertag itself quantifies, if any.
+    """
     bound = [(source, target) for source, target, label in supertag.edges if label == BOUND]
     sources = {node: name for name, node in supertag.slots}
     outside = [sources[target] for _, target in bound if target in sources]
@@ -111,7 +118,8 @@ def _profile(supertag: Constant, template: str | None) -> tuple[int, int, str | 
     for node in supertag.own_nodes:
         label = supertag.labels[node] or template or ""
         own = sum(target == node for _, target in bound)
-        least, most = needs[node] = tuple(count - own for count in _needs(label))
+        least, most = (count - own for count in _quantifier_bounds(label))
+        needs[node] = least, most
         lacks_noun = _QUANTIFIER.fullmatch(label) and all(source != node for source, _ in bound)
         if lacks_noun or (node and not least <= 0 <= most):
             return None
@@ -140,28 +148,30 @@ class _Repair:
                 self.quantifiers[nodes[target]].append(nodes[source])
 
     def run(self) -> None:
+        """Deal with surplus quantifiers first, and then with missing quantifiers and nouns."""
         for node, quantifiers in self.quantifiers.items():
-            least, most = _needs(node.label)
+            least, most = _quantifier_bounds(node.label)
             if len(quantifiers) > most and not (most == 0 and self._make_noun(node)):
                 for surplus in sorted(quantifiers, key=self._preference)[most:]:
-                    self._relieve(surplus, node if least else None)
+                    self._repair_stray(surplus, node if least else None)
         binding = {quantifier for found in self.quantifiers.values() for quantifier in found}
         for node, quantifiers in self.quantifiers.items():
-            if len(quantifiers) < _needs(node.label)[0]:
+            if len(quantifiers) < _quantifier_bounds(node.label)[0]:
                 self._add_quantifier(node)
             elif node not in binding and _QUANTIFIER.fullmatch(node.label):
-                self._relieve(node, None)
+                self._repair_stray(node, None)
 
     def _label(self, token: int, number: int) -> str:
-        supertag, template = self.tree[token][:2]
-        assert supertag is not None
-        return supertag.labels[number] or expand(template or "", self.tokens[token]) or ""
+        entry = self.tree[token]
+        assert entry.supertag is not None
+        label = entry.supertag.labels[number]
+        return label or expand(entry.lexical_label or "", self.tokens[token]) or ""
 
     def _preference(self, quantifier: _Node) -> tuple[bool, bool, int]:
         """Which of two to keep: one with a word of its own, *no* above all, and then the later."""
         return not quantifier.label.startswith("_"), quantifier.label != "_no_q", -quantifier.token
 
-    def _relieve(self, quantifier: _Node, noun: _Node | None) -> None:
+    def _repair_stray(self, quantifier: _Node, noun: _Node | None) -> None:
         """Deal with a quantifier that has no noun to itself."""
         if quantifier.token in self.changed:
             return
@@ -173,6 +183,7 @@ class _Repair:
             self._add_noun(quantifier, "part_of" if noun else "generic_entity")
 
     def _set(self, token: int, entry: Entry) -> bool:
+        """Replace a token's entry unless this round has changed it. Return whether it was done."""
         if token in self.changed:
             return False
         self.tree[token] = entry
@@ -191,7 +202,7 @@ class _Repair:
         self._set(noun.token, editor.entry())
 
     def _add_noun(self, quantifier: _Node, label: str) -> None:
-        """What the quantifier pointed at becomes the new noun's argument, to stay joined."""
+        """Give a quantifier an abstract noun, whose ARG1 is whatever the quantifier pointed at."""
         editor = EntryEditor(self.tree[quantifier.token])
         noun = editor.add(label, _THIRD_PERSON if self.has_properties else ())
         editor.edges = [
@@ -202,6 +213,7 @@ class _Repair:
         self._set(quantifier.token, editor.entry())
 
     def _make_noun(self, node: _Node) -> bool:
+        """Relabel a quantified word with no arguments as a noun. Return whether it was done."""
         entry, token = self.tree[node.token], self.tokens[node.token]
         if node.token in self.changed or node in self.with_arguments:
             return False
@@ -217,6 +229,7 @@ class _Repair:
         return self._set(node.token, editor.entry())
 
     def _remove(self, quantifier: _Node) -> bool:
+        """Delete an abstract quantifier if the tree can spare it. Return whether it was done."""
         entry = self.tree[quantifier.token]
         assert entry.supertag is not None
         others = [node for node in entry.supertag.own_nodes if node != quantifier.number]
@@ -236,7 +249,7 @@ class _Repair:
             return False
 
     def _move(self, determiner: _Node) -> bool:
-        """To the next noun, if that has no determiner and no other determiner stands between."""
+        """Attach a determiner to the next noun, if that has none and no other stands between."""
         entry = self.tree[determiner.token]
         if not self._is_plain_modifier(determiner.token):
             return False

@@ -1,4 +1,4 @@
-"""From the value of an AM tree back to an EDS."""
+"""From the value of an AM tree back to an EDS: the inverse of `alignment.align`."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,10 @@ LINK = "lnk"  # only in trees of the original parser
 
 
 def restore(graph: AlignedGraph, tokens: Sequence[Token], text: str) -> Graph:
-    """Take off the artificial root, fold constants into their nodes, and anchor the nodes."""
+    """Take off the artificial root, make each `carg` leaf a property, and anchor the nodes.
+
+    A value that was one token, such as *twenty-five*, also gets the nodes of its parts back.
+    """
     real, edges, tops = without_artificial_root(graph, len(tokens))
     aligned = graph.nodes
     leaves, constants, linked = set(), {}, False
@@ -36,10 +39,16 @@ def restore(graph: AlignedGraph, tokens: Sequence[Token], text: str) -> Graph:
             if node in constants:
                 properties = constants[node] + properties
             nodes.append(make(Node, (label or None, anchors, properties, None)))
-    kept = [make(Edge, (index[a], index[b], x)) for a, b, x in edges if a in index and b in index]
+    kept = [
+        make(Edge, (index[source], index[target], label))
+        for source, target, label in edges
+        if source in index and target in index
+    ]
     for node in sorted(constants.keys() & index.keys()):
-        if aligned[node].label in EXPANDED and (place := tokens[aligned[node].token].span):
-            expand(nodes, kept, index[node], text, place)
+        if aligned[node].label in EXPANDED:
+            token_span = tokens[aligned[node].token].span
+            if token_span:
+                expand(nodes, kept, index[node], text, token_span)
     return Graph(tuple(nodes), tuple(kept), tuple(index[top] for top in tops if top in index))
 
 

@@ -15,30 +15,46 @@ from amtool.text.numbers import PLUS, Number, spelled_numbers
 from amtool.text.values import half_of_day, mixed_fraction, read_value
 
 EXPANDED = frozenset({"card", "ord", "fraction", *HOURS})  # labels that `expand` may change
-# For a kind of value: its carrier, and the kin whose supertags it may borrow.
+# For a kind of value: the predicate that carries it as a `carg`, and the related predicates whose
+# supertags it may borrow.
 _CARRIERS = {"fraction": ("fraction", {"card"}), "date": ("dofm", {"dofw", "mofy", "yofc"})}
 
 
 def with_own_carrier(entry: Entry, token: Token) -> Entry:
-    """The entry with `fraction` or `dofm` in place of a carrier that its token has borrowed."""
+    """Correct the predicate of a fraction or a date that took the supertag of a related value.
+
+    *1/2* may be parsed with the supertag of a cardinal, whose `card` then becomes `fraction`.
+    """
     value = read_value(token.form)
     if entry.supertag is None or value is None or value.kind not in _CARRIERS:
         return entry
-    own, kin = _CARRIERS[value.kind]
+    own, related = _CARRIERS[value.kind]
     editor = EntryEditor(entry)
-    editor.labels = {node: own if label in kin else label for node, label in editor.labels.items()}
+    editor.labels = {
+        node: own if label in related else label for node, label in editor.labels.items()
+    }
     return editor.entry()
 
 
 def expand(nodes: list[Node], edges: list[Edge], node: int, text: str, token: Span) -> None:
-    """If `node` holds the whole sum or time of day at `token`, add the nodes of its parts."""
-    if (form := text[token.start : token.end]).isdecimal() or form.isalpha():
+    """Add the nodes of a value's parts, if `node` holds a whole sum or time of day.
+
+    Args:
+        nodes: The nodes of the graph. This list is changed.
+        edges: Its edges. This list is changed too.
+        node: The position in `nodes` of the value's node.
+        text: The sentence's text.
+        token: The characters of the value's token in `text`.
+    """
+    form = text[token.start : token.end]
+    if form.isdecimal() or form.isalpha():
         return
     written = normalize(form)
     value = read_value(written.text)
     if value is None or (CARG, value.text) not in nodes[node].properties:
         return
-    label, others = nodes[node].label, tuple(p for p in nodes[node].properties if p[0] != CARG)
+    label = nodes[node].label
+    others = tuple(pair for pair in nodes[node].properties if pair[0] != CARG)
 
     def anchors(start: int, end: int) -> tuple[Span]:
         inside = written.original(start, end)
@@ -50,8 +66,8 @@ def expand(nodes: list[Node], edges: list[Edge], node: int, text: str, token: Sp
             constant = ((CARG, str(number.value)),)
             nodes[at] = Node(label, anchors(*words[number.start]), constant)
             return
-        bringer = number.parts[0].end - 1 if number.operation == PLUS else number.end - 1
-        nodes[at] = Node(number.operation, anchors(*words[bringer]), properties)
+        anchor_word = number.parts[0].end - 1 if number.operation == PLUS else number.end - 1
+        nodes[at] = Node(number.operation, anchors(*words[anchor_word]), properties)
         for role, part in zip(("ARG2", "ARG3"), number.parts, strict=True):
             edges.append(Edge(at, len(nodes), role))
             nodes.append(Node(None))

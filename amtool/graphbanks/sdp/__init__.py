@@ -45,6 +45,11 @@ _NEGATING, _ = parse_constant("(a<root> / --LEX-- :neg (b<mod>))", parse_type("(
 
 @dataclass(frozen=True)
 class Bilexical(Graphbank):
+    """A bank whose nodes are words, so that their anchors are the alignment.
+
+    `style` is how its corpus is tokenised, which `remember` learns from the training set.
+    """
+
     style: Style = field(default_factory=Style)
 
     labelling = BilexicalLabelling()
@@ -83,9 +88,8 @@ class Bilexical(Graphbank):
         return Graph(tuple(nodes), tuple(single.values()), tuple(sorted(tops)))
 
     def time_suffix(self, hour: Entry, position: int, form: str) -> Entry | None:
-        if "numbered_hour" not in (hour.lexical_label or "") or not re.fullmatch(
-            HALF_OF_DAY, form, re.I
-        ):
+        is_hour = "numbered_hour" in (hour.lexical_label or "")
+        if not is_hour or not re.fullmatch(HALF_OF_DAY, form, re.IGNORECASE):
             return None
         source = self.rules.role("ARG1", "", "").source
         supertag, _ = Constant.of(
@@ -94,11 +98,13 @@ class Bilexical(Graphbank):
         return Entry(supertag, label_of(["", "x"]), position, edge_label(MOD, source))
 
     def rewrite(self, edges: list[Edge], tops: Sequence[int]) -> tuple[list[Edge], Sequence[int]]:
+        """Change a graph's edges and tops before it is decomposed. By default, keep them."""
         return edges, tops
 
     def undo_rewrite(
         self, edges: list[Edge], tops: Sequence[int]
     ) -> tuple[list[Edge], Sequence[int]]:
+        """Take back `rewrite`, for the edges and tops that a tree evaluates to."""
         return edges, tops
 
     def is_same(self, gold: Graph, restored: Graph, tokens: Sequence[Token]) -> bool:
@@ -123,6 +129,8 @@ class Bilexical(Graphbank):
 
 
 class Dm(Bilexical):
+    """DELPH-IN's bilexical dependencies, which can also be derived from EDS."""
+
     labelling = DmLabelling()
 
     def derive(self, source: Graph, tokens: Sequence[Token]) -> Graph:
@@ -141,7 +149,7 @@ class Dm(Bilexical):
         return with_negators(tree, tokens, _NEGATING, label_of(["", NEGATION]))
 
     def complete(self, sentence: Sentence) -> Sentence:
-        """The words of a fixed phrase share its lemma, such as `according+to`."""
+        """Give all the words of a fixed phrase its lemma, such as `according+to`."""
         tree, tokens = list(sentence.tree or ()), sentence.tokens or ()
         if not any(entry.supertag and _joins_a_phrase(entry.supertag) for entry in tree):
             return sentence
@@ -158,6 +166,8 @@ class Dm(Bilexical):
 
 
 class Psd(Bilexical):
+    """Prague Semantic Dependencies, whose coordination is rewritten: see `coordination`."""
+
     def rewrite(self, edges: list[Edge], tops: Sequence[int]) -> tuple[list[Edge], Sequence[int]]:
         return gather(edges, tops, lambda label: self.rules.role(label, "", "").origin_owns)
 
@@ -204,12 +214,8 @@ def _node(node: AlignedNode, tokens: Sequence[Token]) -> Node:
 
 
 def _by_token(graph: Graph, tokens: Sequence[Token]) -> tuple[object, ...]:
+    """A graph's senses, edges and tops, with each node named by its token, for comparison."""
     place = [token_of(node, tokens) for node in graph.nodes]
-    return (
-        {
-            (at, dict(node.properties).get(FRAME))
-            for at, node in zip(place, graph.nodes, strict=True)
-        },
-        {(place[source], place[target], label) for source, target, label in graph.edges},
-        {place[top] for top in graph.tops},
-    )
+    senses = {(place[at], dict(node.properties).get(FRAME)) for at, node in enumerate(graph.nodes)}
+    edges = {(place[source], place[target], label) for source, target, label in graph.edges}
+    return senses, edges, {place[top] for top in graph.tops}

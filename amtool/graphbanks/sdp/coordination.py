@@ -34,22 +34,32 @@ def gather(
 ) -> tuple[list[Edge], list[int]]:
     """Move an edge that all members have, and do not own, to their conjunction, inner ones first.
 
-    A move is made only if `distribute` takes it back, so the rewrite loses no edge.
+    The search is greedy, and makes a move only if `distribute` takes it back, so the rewrite loses
+    no edge. Each trial distributes the whole graph once, and `budget.trials` bounds their number.
+
+    Args:
+        edges: The edges of a PSD graph.
+        tops: Its top nodes.
+        origin_owns: Tells, for an edge label, whether the rule table gives the edge to its origin.
+
+    Returns:
+        The new edges and tops, both sorted.
     """
     conjunctions = _members(edges)
     current = {_marked(edge, conjunctions, tops) for edge in edges} | _top_edges(tops)
-    meaning = _distributed(current)
+    original = _distributed(current)
     budget = iter(range(trials(len(current))))
     while True:
         tried = zip(budget, _moves(current, origin_owns), strict=False)
-        simpler = (moved for _, moved in tried if _distributed(moved) == meaning)
-        if (found := next(simpler, None)) is None:
+        simpler = (moved for _, moved in tried if _distributed(moved) == original)
+        found = next(simpler, None)
+        if found is None:
             return _split(current)
         current = found
 
 
 def distribute(edges: Sequence[Edge], tops: Sequence[int]) -> tuple[list[Edge], list[int]]:
-    """Copy each unmarked edge at a conjunction to its members."""
+    """Copy each unmarked edge at a conjunction to its members, and return the edges and tops."""
     return _split(_distributed({*edges, *_top_edges(tops)}))
 
 
@@ -78,26 +88,27 @@ def _distributed(edges: set[Edge]) -> set[Edge]:
 
     @cache
     def conjuncts(node: int) -> set[int]:
+        """The nodes that an edge at `node` is copied to, through any nested conjunctions."""
         if node not in members:
             return {node}
         inside = reachable([node], (pair for pair in nested if pair[0] in members))
         found = {m for c in inside & members.keys() for m in members[c] if (c, m) not in nested}
         return (found | inside - members.keys()) or {node}
 
-    return {
-        Edge(source, target, _MARKS.sub("", edge.label))
-        for edge in edges
-        for source in (
-            [edge.source] if _is_member(edge) or AT_ORIGIN in edge.label else conjuncts(edge.source)
-        )
-        for target in (
-            [edge.target] if AT_TARGET in edge.label or edge in own_tops else conjuncts(edge.target)
-        )
-        if source != target or edge.source == edge.target
-    }
+    copies = set()
+    for edge in edges:
+        keeps_source = _is_member(edge) or AT_ORIGIN in edge.label
+        keeps_target = AT_TARGET in edge.label or edge in own_tops
+        label = _MARKS.sub("", edge.label)
+        for source in [edge.source] if keeps_source else conjuncts(edge.source):
+            for target in [edge.target] if keeps_target else conjuncts(edge.target):
+                if source != target or edge.source == edge.target:
+                    copies.add(Edge(source, target, label))
+    return copies
 
 
 def _members(edges: Iterable[Edge]) -> dict[int, set[int]]:
+    """The members of each conjunction, which is a node with member edges to two or more."""
     members: dict[int, set[int]] = defaultdict(set)
     for edge in filter(_is_member, edges):
         members[edge.source].add(edge.target)
@@ -109,9 +120,13 @@ def _is_member(edge: Edge) -> bool:
 
 
 def _marked(edge: Edge, conjunctions: Mapping[int, set[int]], tops: Sequence[int]) -> Edge:
-    marks = AT_TARGET * (edge.target in conjunctions)
+    """Mark an edge that the corpus has at a conjunction, so that `distribute` leaves it there."""
+    marks = AT_TARGET if edge.target in conjunctions else ""
     if edge.source in conjunctions:
-        marks += IS_TOP * (edge.source in tops) if _is_member(edge) else AT_ORIGIN
+        if not _is_member(edge):
+            marks += AT_ORIGIN
+        elif edge.source in tops:
+            marks += IS_TOP
     return edge._replace(label=edge.label + marks)
 
 
@@ -120,6 +135,7 @@ def _top_edges(tops: Iterable[int]) -> set[Edge]:
 
 
 def _split(edges: set[Edge]) -> tuple[list[Edge], list[int]]:
+    """Separate the real edges from those that stand for tops."""
     return (
         sorted(edge for edge in edges if edge.source != _ABOVE),
         sorted(edge.target for edge in edges if edge.source == _ABOVE),

@@ -61,17 +61,19 @@ def _predicate(label: str | None) -> _Predicate:
 
 
 class _Reduction:
+    """The conversion of one graph. `words` has the tokens of each node that stands for any."""
+
     def __init__(self, eds: Graph, tokens: Sequence[Token]) -> None:
         self.eds, self.tokens = eds, tokens
         self.predicates = [_predicate(node.label) for node in eds.nodes]
         self.arguments: list[dict[str, int]] = [{} for _ in eds.nodes]
         for source, target, label in eds.edges:
             self.arguments[source][label.upper()] = target
-        self.words = {
-            node: words
-            for node, span in enumerate(token_spans(eds, tokens))
-            if span and (words := self._words_of(node, range(*span)))
-        }
+        self.words: dict[int, list[int]] = {}
+        for node, span in enumerate(token_spans(eds, tokens)):
+            words = self._words_of(node, range(*span)) if span else []
+            if words:
+                self.words[node] = words
 
     def graph(self) -> Graph:
         edges = {
@@ -79,7 +81,7 @@ class _Reduction:
             for source, target, label in self._edges()
             if source is not None and target is not None and source != target
         }
-        tops = {token for top in self.eds.tops if (token := self._token(top)) is not None}
+        tops = {token for token in map(self._token, self.eds.tops) if token is not None}
         used = sorted(tops.union(*edges))
         index = {token: position for position, token in enumerate(used)}
         senses = self._senses()
@@ -107,9 +109,11 @@ class _Reduction:
         return self.predicates[node].name == "fraction" and " " in constant
 
     def _conjuncts(self, node: int) -> tuple[int, int] | None:
+        """The left and right conjunct of a node, or None unless it is a conjunction with both."""
         if self.predicates[node].conjunction:
             own = self.arguments[node]
-            left, right = ([own[role] for role in side if role in own] for side in (_LEFT, _RIGHT))
+            left = [own[role] for role in _LEFT if role in own]
+            right = [own[role] for role in _RIGHT if role in own]
             if left and right:
                 return left[0], right[0]
         return None
@@ -130,6 +134,7 @@ class _Reduction:
         return self.words[node][0 if self._is_mixed_fraction(node) else -1]
 
     def _edges(self) -> Iterator[tuple[int | None, int | None, str]]:
+        """DM's edges as (token, token, label). An end is None where a node has no token."""
         for node, (predicate, own) in enumerate(zip(self.predicates, self.arguments, strict=True)):
             if conjuncts := self._conjuncts(node):
                 label = predicate.name if predicate.name.startswith("_") else "conj"
@@ -144,7 +149,10 @@ class _Reduction:
                 for earlier, later in pairwise(words):
                     yield (earlier, later, "plus") if is_sum else (later, earlier, "mwe")
                 for role, argument in sorted(own.items(), reverse=True):
-                    role = "ARG1" if role in _LEFT else "ARG2" if role in _RIGHT else role
+                    if role in _LEFT:
+                        role = "ARG1"
+                    elif role in _RIGHT:
+                        role = "ARG2"
                     label = predicate.relabelled.get(role, role).replace("=", predicate.name)
                     yield words[-1], self._token(argument), label
 

@@ -55,6 +55,8 @@ _VALENCY_FRAME = re.compile(r"ev-w\d+f.*")  # PSD's senses, each of which belong
 
 
 class BilexicalLabelling(Labelling):
+    """Licenses senses and lemmas. The slots are WORD, and one for words with a `neg` edge."""
+
     own_lemmas: Set[str] = frozenset()  # words that are their own lemmas as verbs too
 
     def keys(self, word: Word) -> Sequence[str]:
@@ -89,7 +91,7 @@ class BilexicalLabelling(Labelling):
         return label_of([lemma if lemma != word.token.lemma else "", sense, *rest])
 
     def lemma(self, word: Word, sense: str) -> str | None:
-        """The lemma that a word has in the class of its sense, or None if its token's will do."""
+        """Lemmatise a word in the word class of `sense`. None means that its token's will do."""
         return word.lower if word.lower in self.own_lemmas else _lemma(word, _class_of(sense))
 
     def fallback(self, word: Word, slot: str) -> str:
@@ -113,12 +115,17 @@ class DmLabelling(BilexicalLabelling):
 
 @lru_cache(maxsize=1 << 14)
 def parts_of(label: str) -> tuple[str, ...]:
-    """A label's lemma, sense, tag and mark of a predicate. Those that it lacks are empty."""
-    return (*(part.replace("\\~", "~") for part in _PARTS.split(label)), "", "", "")[:4]
+    """Split a lexical label into lemma, sense, tag and predicate mark. Missing parts are empty.
+
+    >>> parts_of("sing~~v_1")
+    ('sing', 'v_1', '', '')
+    """
+    parts = [part.replace("\\~", "~") for part in _PARTS.split(label)]
+    return (*parts, "", "", "")[:4]
 
 
 def label_of(parts: Sequence[str | None]) -> str:
-    """The inverse of `parts_of`."""
+    """Join the parts of a lexical label: the inverse of `parts_of`."""
     kept = list(parts)
     while len(kept) > 2 and not kept[-1]:
         kept.pop()
@@ -130,7 +137,7 @@ def _class_of(sense: str) -> str:
 
 
 def _may_have(sense: str, word_class: str, word: Word, slot: str, is_known: bool) -> bool:
-    """`is_known` says whether the word had this sense in training."""
+    """Whether a word may take a sense. `is_known` says whether it had that one in training."""
     if word_class not in _KNOWN:
         return is_known or not (_VALENCY_FRAME.fullmatch(sense) or _OF_ONE_WORD.match(sense))
     if word.date_part:
@@ -173,7 +180,8 @@ def _lemma(word: Word, word_class: str) -> str | None:
     if word_class == "v":
         return lemma_in_class(word.lower, "verb")
     if word_class == "u" and word.lower.endswith("ed"):  # an unknown word, of any class
-        return verb if (verb := lemma_in_class(word.lower, "verb")) in wordnet("verb") else None
+        verb = lemma_in_class(word.lower, "verb")
+        return verb if verb in wordnet("verb") else None
     if word_class in ("p", "c", "x") or word.lower == "nt":  # which the table takes for "not"
         return written
     return written if word_class == "a" and written in wordnet("adj", "adv") else None

@@ -27,20 +27,28 @@ _TYPOGRAPHIC = {"--": "–", "—": "–", "...": "…", "``": "“", "''": "”
 
 
 class Style(NamedTuple):
-    """The habits in which corpora differ."""
+    """The conventions of tokenisation in which SDP corpora differ.
+
+    Attributes:
+        whole_hyphenated_words: Whether *well-fed* is one token, and not three.
+        typographic: Whether quotes, dashes and ellipses are written “ ’ – …, and not in ASCII.
+    """
 
     whole_hyphenated_words: bool = True
     typographic: bool = True
 
     @staticmethod
     def of(tokens: Iterable[Token]) -> "Style":
-        """The habits of a corpus, where its tokens show them."""
+        """Infer a corpus's conventions from its tokens, by majority. A tie gives the default."""
         forms = Counter(token.form for token in tokens)
 
         def count(pattern: str) -> int:
             return sum(n for form, n in forms.items() if re.search(pattern, form))
 
-        return Style(count(r"\w-\w") >= count("^-$"), count("[’“”]") >= count("['\"`]"))
+        return Style(
+            whole_hyphenated_words=count(r"\w-\w") >= count("^-$"),
+            typographic=count("[’“”]") >= count("['\"`]"),
+        )
 
     def tokenize(self, text: str, graph: Graph | None = None) -> list[Token]:
         """Split `text`. Each node of `graph` is one token, and the rest fills the gaps."""
@@ -60,11 +68,13 @@ class Style(NamedTuple):
         if not self.typographic:
             return form
         if form in ('"', "'"):
-            if (written := text[span.start : span.end]) in "“”‘’":
+            written = text[span.start : span.end]
+            if written in "“”‘’":
                 return written
             opens = not text[span.start - 1 : span.start].strip(" \t([{\"'“‘`")
             opens = opens and bool(text[span.end : span.end + 1].strip())
-            return ("”“" if form == '"' else "’‘")[opens]
+            opening, closing = "“”" if form == '"' else "‘’"
+            return opening if opens else closing
         return _TYPOGRAPHIC.get(form) or form.replace("'", "’")
 
 

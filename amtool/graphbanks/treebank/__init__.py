@@ -11,15 +11,9 @@ from typing import Any, Self
 
 from amtool.algebra import IGNORED, NO_HEAD, Entry, Tree
 from amtool.decomposition.artificial import artificial_node
-from amtool.decomposition.rules import Rules as Rules
 from amtool.errors import AlgebraError
 from amtool.formats.conll import without_repeated_heads
 from amtool.graphbanks.bank import Graphbank
-from amtool.graphs.declarations import BANKS as BANKS
-from amtool.graphs.declarations import GENERIC as GENERIC
-from amtool.graphs.declarations import Declaration as Declaration
-from amtool.graphs.declarations import bank_name as bank_name
-from amtool.graphs.declarations import declared as declared
 from amtool.graphs.dependencies import Attachment, attachments, in_a_cycle, tree_graph
 from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge, Graph, Sentence, Span, Token
 from amtool.text.tokenizer import tokenize
@@ -41,6 +35,8 @@ _CONTRACTION = re.compile(r"(a|da|de|ne|su)(l|ll[oae'’]|i|gli)|co[li]", re.IGN
 
 @dataclass(frozen=True)
 class Treebank(Graphbank):
+    """A dependency treebank, such as UD. Raw text is split as in English UD."""
+
     def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:
         """A treebank's forms spell its text, so they are not normalised."""
         spans = (token.span for token in tokenize(text, _ENGLISH))
@@ -79,6 +75,8 @@ class Treebank(Graphbank):
 
 
 class Tut(Treebank):
+    """The Turin University Treebank, which is Italian."""
+
     def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:
         """Split Italian. TUT writes a contraction twice: as the preposition, and as the article.
 
@@ -101,10 +99,13 @@ def _aligned(tree: Sequence[Attachment], tokens: Sequence[Token]) -> AlignedGrap
     root = len(tokens)
     if len(tree) != root:
         raise AlgebraError(f"it has {root} tokens, but heads for {len(tree)}")
-    if (token := in_a_cycle([head for head, _ in tree])) is not None:
-        raise AlgebraError(f"token {token + 1} is its own ancestor")
+    on_cycle = in_a_cycle([head for head, _ in tree])
+    if on_cycle is not None:
+        raise AlgebraError(f"token {on_cycle + 1} is its own ancestor")
     nodes = (AlignedNode(token.form, at, lexical=True) for at, token in enumerate(tokens))
-    edges = (Edge(root if head == NO_HEAD else head, at, x) for at, (head, x) in enumerate(tree))
+    edges = (
+        Edge(root if head == NO_HEAD else head, at, label) for at, (head, label) in enumerate(tree)
+    )
     return AlignedGraph((*nodes, artificial_node(root)), tuple(edges), root)
 
 
