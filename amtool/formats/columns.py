@@ -15,11 +15,12 @@ def columns(row: str) -> list[str]:
 
 
 def cell(text: str | None) -> str:
-    """The text, with a space for what would end its cell."""
+    """Make a cell of any text: tabs and line breaks become spaces, and nothing becomes `_`."""
     if text and not text.isprintable():
         text = _BREAKS.sub(" ", text)
     return (text or "").strip(" ") or NONE
 
 
 def value(cell: str) -> str | None:
+    """Read a cell, in which `_` stands for None."""
     return None if cell == NONE else cell

@@ -27,6 +27,10 @@ class Companion:
                 raise AmtoolError(f"the id {id} has two texts", where, "remove one")
 
     def text_of(self, id: str | None, position: int) -> str:
+        """Find a graph's text by its `id`, or by its `position` from 0 if the file has no ids.
+
+        Raises AmtoolError if there is none for it.
+        """
         if id in self._by_id:
             return self._by_id[id]
         if self._by_id and id is None:
@@ -42,7 +46,10 @@ class Companion:
         return line
 
     def check_count(self, graphs: int) -> None:
-        """Text that is matched in order is out of step if any of it is left over."""
+        """Raise AmtoolError if text that is matched in order has more lines than there were graphs.
+
+        The two files are then out of step.
+        """
         if not self._by_id and graphs < len(self._lines):
             raise AmtoolError(
                 f"there are {len(self._lines)} lines of text for {graphs} graphs",

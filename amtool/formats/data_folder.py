@@ -17,18 +17,22 @@ _SUFFIXES = {suffix for name in formats.READABLE for suffix in formats.FORMATS[n
 
 
 def find(data: Path, name: str, split: str) -> list[Path]:
-    """The files of one split, such as `train`, of the task `name`: one for each corpus."""
+    """Find the files of one split, such as `train`, of the task `name`: one for each corpus.
+
+    Raises AmtoolError if no corpus under `data` has that split, or if one has it twice.
+    """
     folders = _corpora(data, name)
     if not folders:
         raise _no_corpus(data, name)
-    found = [file for folder in folders if (file := _split_file(folder, split))]
+    candidates = (_split_file(folder, split) for folder in folders)
+    found = [file for file in candidates if file]
     if not found:
         raise _no_split(folders[0], split)
     return found
 
 
 def held_out_files(data: Path, name: str) -> list[Path]:
-    """The test sets that a task has, if any."""
+    """List the files of a task's test sets, both in and out of domain. There may be none."""
     folders, splits = _corpora(data, name), ("test", "test-ood")
     return [file for folder in folders for split in splits for file in split_files(folder, split)]
 
@@ -41,7 +45,10 @@ def read(
     encoding: str = "utf-8",
     skip: Callable[[AmtoolError], None] | None = None,
 ) -> Iterator[Sentence]:
-    """The sentences of the files, in order."""
+    """Yield the sentences of several files in order, each read as by `formats.read`.
+
+    A file of native EDS takes its text from the `.txt` file beside it, if there is one.
+    """
     for path in paths:
         text = _text_beside(path)
         yield from formats.read(
@@ -70,7 +77,10 @@ def _split_file(folder: Path, split: str) -> Path | None:
 
 
 def split_files(folder: Path, split: str) -> list[Path]:
-    """Corpora are published as `.txt` too, but beside another file that is only its text."""
+    """List the files in one corpus's folder that hold a split, such as `train`.
+
+    A `.txt` file counts only if there is no other, beside which it would be just the text.
+    """
     found = [
         file
         for file in _entries(folder)

@@ -18,9 +18,9 @@ def encode(sentence: Sentence) -> str:
     }
     triples = []
     for index, span in spans.items():
-        label, _, properties, _ = graph.nodes[index]
-        triples.append(f"{span} NAME {escape(label or '').removesuffix('_rel')}_rel")
-        triples += (f"{span} CARG {quote(value)}" for key, value in properties if key == CARG)
+        node = graph.nodes[index]
+        triples.append(f"{span} NAME {escape(node.label or '').removesuffix('_rel')}_rel")
+        triples += (f"{span} CARG {quote(value)}" for key, value in node.properties if key == CARG)
     for source, target, role in graph.edges:
         if source in spans and target in spans:
             triples.append(f"{spans[source]} {role.upper()} {spans[target]}")

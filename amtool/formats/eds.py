@@ -79,10 +79,13 @@ def decode(record: Record) -> Sentence:
 
     if header := _ID.match(record.lines[0].text):
         record.id, at = unescape(header[1].rstrip()), header.end()
-    if not (opening := _OPENING.match(text, at)):
+    opening = _OPENING.match(text, at)
+    if not opening:
         raise fault("expected a graph that starts with {", at)
     found, at = [], opening.end()
-    while (node := _NODE.match(text, at)) and not _is_spoilt(node):
+    while node := _NODE.match(text, at):
+        if _has_malformed_suffix(node):
+            break
         found.append(node)
         at = node.end()
     if at == len(text):
@@ -113,12 +116,14 @@ def decode(record: Record) -> Sentence:
     return Sentence(record.id, graph=graph, graphbank=eds_graphs.GRAPHBANK)
 
 
-def _is_spoilt(node: re.Match[str]) -> bool:
+def _has_malformed_suffix(node: re.Match[str]) -> bool:
+    """Whether a node matched only because a broken anchor or constant passed for its predicate."""
     bare = unquote(node["label"]) == node["label"]
     return bare and not node["anchors"] and bool(_REMNANT.search(node["label"]))
 
 
 def _decode_node(node: re.Match[str], position: int) -> Node:
+    """Keep the node's sort as a property, unless the writer only added it as the implied one."""
     properties = [(CARG, unquote(node["constant"]))] if node["constant"] else []
     pairs = list(_pairs(node["properties"] or ""))
     name, sort = eds_graphs.node_name(node["name"], position), node["sort"] or NO_SORT

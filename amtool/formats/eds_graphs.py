@@ -22,7 +22,10 @@ _NOWHERE = Span(-1, -1)
 
 
 def graph_of(sentence: Sentence, format: str) -> Graph:
-    """The sentence's graph, if it is one that these notations can spell."""
+    """Return the sentence's graph, after checking that the notations of EDS can spell it.
+
+    Raises AmtoolError, naming `format`, for a bank that is not anchored or an odd edge label.
+    """
     assert sentence.graph is not None
     if sentence.graphbank and declared(sentence.graphbank).kind != "anchored":
         raise unfit(format, f"a graph of {sentence.graphbank}")
@@ -33,11 +36,12 @@ def graph_of(sentence: Sentence, format: str) -> Graph:
 
 
 def unfit(format: str, what: str) -> AmtoolError:
+    """Make the error that `format` cannot hold `what`, for the caller to raise."""
     return AmtoolError(f"{format} cannot hold {what}", remedy="write mrp instead")
 
 
 def variables(graph: Graph) -> Sequence[str]:
-    """A variable for each node: the names that the nodes came with, if those will do."""
+    """Choose a variable for each node: its own name if all are valid and distinct, or `n0`, ..."""
     names = [node.name or _default(position) for position, node in enumerate(graph.nodes)]
     if len(set(names)) == len(names) and all(map(_VARIABLE.fullmatch, names)):
         return names
@@ -45,12 +49,12 @@ def variables(graph: Graph) -> Sequence[str]:
 
 
 def node_name(variable: str, position: int) -> str | None:
-    """A variable that amtool made up is no name."""
+    """Return a variable as the name of the node at `position`, or None if amtool made it up."""
     return None if variable == _default(position) else variable
 
 
 def implied_sort(names: Iterable[str]) -> str:
-    """The sort of a node whose properties have these `names`. `i` covers both `e` and `x`.
+    """Infer a node's sort from the `names` of its properties. `i` covers both `e` and `x`.
 
     >>> [implied_sort(names) for names in (["TENSE"], ["num"], ["TENSE", "NUM"], ["COLOUR"])]
     ['e', 'x', 'i', 'u']
@@ -68,6 +72,7 @@ def parse_anchors(text: str) -> tuple[Span, ...]:
 
 
 def format_anchors(anchors: Sequence[Span]) -> str:
+    """Write each anchor as `<from:to>`."""
     return "".join([f"<{start}:{end}>" for start, end in anchors])
 
 

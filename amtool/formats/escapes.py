@@ -17,6 +17,7 @@ _ESCAPE = re.compile(rf'\\(?:[\\tnr"]|u{_PAIR}|u(?i:(?!d[89a-f])[0-9a-f]{{4}}))'
 
 
 def escape(text: str) -> str:
+    """Escape backslashes, control characters, line breaks, and white space at either end."""
     if text.isprintable() and "\\" not in text and text == text.strip():
         return text
     return _UNSAFE.sub(lambda match: "\\" + _LETTERS.get(match[0], f"u{ord(match[0]):04x}"), text)

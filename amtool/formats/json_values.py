@@ -24,7 +24,7 @@ _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 
 
 def load(text: str) -> Object:
-    """Parse one object."""
+    """Parse one JSON object. Raise AmtoolError if it is malformed or nested too deeply."""
     try:
         value = json.loads(text)
     except json.JSONDecodeError as error:
@@ -39,7 +39,8 @@ def load(text: str) -> Object:
     fields = required(value, dict, "the line")
     if text.count("[") + text.count("{") > MAX_DEPTH:
         check_limit(_depth(fields), MAX_DEPTH, NESTING)
-    if _SURROGATE.search(text) and (half := re.search("[\ud800-\udfff]", dump(fields))):
+    half = re.search("[\ud800-\udfff]", dump(fields)) if _SURROGATE.search(text) else None
+    if half:
         problem = f"a string holds {half[0]!a}, which is half of a character"
         raise AmtoolError(problem, remedy="add the other half, or remove it")
     return fields
@@ -71,6 +72,7 @@ def dump(value: Object) -> str:
 
 
 def required(value: object, kind: type[T], name: str) -> T:
+    """Return `value` if its type is exactly `kind`, or raise an AmtoolError about `name`."""
     if type(value) is kind:
         return value
     found = "missing" if value is None else json.dumps(value, ensure_ascii=False)[:40]
@@ -78,11 +80,12 @@ def required(value: object, kind: type[T], name: str) -> T:
 
 
 def optional(value: object, kind: type[T], name: str) -> T | None:
+    """Check a value as `required` does, but let None pass."""
     return value if value is None or type(value) is kind else required(value, kind, name)
 
 
 def items(value: object, kind: type[T], name: str) -> list[T]:
-    """A list whose items are all of one kind. Null stands for the empty list."""
+    """Check that `value` is a list of items of one `kind`, and return it. Null gives `[]`."""
     found = value if type(value) is list else optional(value, list, name) or []
     for item in found:
         if type(item) is not kind:
@@ -91,6 +94,7 @@ def items(value: object, kind: type[T], name: str) -> list[T]:
 
 
 def string_pairs(value: object, name: str) -> tuple[tuple[str, str], ...]:
+    """Read a list of `[key, value]` lists of strings."""
     pairs = [items(pair, str, name) for pair in items(value, list, name)]
     if any(len(pair) != 2 for pair in pairs):
         raise AmtoolError(f"each of {name} must be [key, value]")
@@ -98,4 +102,5 @@ def string_pairs(value: object, name: str) -> tuple[tuple[str, str], ...]:
 
 
 def without_nulls(value: Object) -> Object:
+    """Copy an object, less the keys whose value is None."""
     return {key: item for key, item in value.items() if item is not None}

@@ -1,6 +1,6 @@
 """Our own JSON Lines, which holds every layer of a sentence but its tree.
 
-Keys are the fields of the values in `amtool.graph`. What is not known is left out.
+Keys are the fields of the values in `amtool.graphs.graph`. What is not known is left out.
 """
 
 import re

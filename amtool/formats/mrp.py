@@ -49,11 +49,11 @@ def decode(record: Record) -> Sentence:
     if "amtool" in fields or not fields.keys() & {"framework", "input", "nodes"}:
         raise AmtoolError("the object is not an MRP graph")
     graphbank = graphbank_named(optional(fields.get("framework"), str, '"framework"'))
-    usual = _usual(graphbank)
+    defaults = _default_fields(graphbank)
     metadata = {
         key: value
         for key, value in fields.items()
-        if key not in _SENTENCE_KEYS and (key, value) not in usual.items()
+        if key not in _SENTENCE_KEYS and (key, value) not in defaults.items()
     }
     graph, extras = _decode_graph(fields, is_amr=declared(graphbank).kind == "unanchored")
     if extras:
@@ -63,6 +63,7 @@ def decode(record: Record) -> Sentence:
 
 
 def _decode_graph(fields: Object, *, is_amr: bool) -> tuple[Graph, Object]:
+    """The graph, and the keys of its nodes and edges that a `Graph` has no field for."""
     index: dict[int, int] = {}
     nodes, edges, extras = [], [], {}
     for position, node in enumerate(items(fields.get("nodes"), dict, '"nodes"')):
@@ -84,7 +85,7 @@ def _decode_graph(fields: Object, *, is_amr: bool) -> tuple[Graph, Object]:
         label = optional(edge.get("label"), str, 'an edge\'s "label"')
         if is_amr and label and amr.is_inverse(label):
             source, target, label = target, source, label.removesuffix("-of")
-            edge = _turned(edge, label)
+            edge = _reversed_edge(edge, label)
         edges.append(Edge(source, target, label or ""))
         if not edge.keys() <= _EDGE_KEYS:
             extras[_edge_key(edge)] = _other_keys(edge, _EDGE_KEYS)
@@ -128,15 +129,21 @@ def encode(sentence: Sentence) -> str:
         for source, target, label in graph.edges
     ]
     metadata = {k: v for k, v in sentence.metadata.items() if k not in _SENTENCE_KEYS | {"amtool"}}
-    if isinstance(extras := metadata.pop(GRAPH_EXTRAS, None), dict):
+    extras = metadata.pop(GRAPH_EXTRAS, None)
+    if isinstance(extras, dict):
         nodes = [_with_extras(node, extras.get(_node_key(node))) for node in nodes]
         edges = [_with_extras(edge, extras.get(_edge_key(edge))) for edge in edges]
     if declared(sentence.graphbank).kind == "unanchored":
         edges = [_amr_edge(edge) for edge in edges]
     for key in ("flavor", "version"):  # formats without numbers have made strings of them
-        if isinstance(value := metadata.get(key), str) and re.fullmatch(r"[0-9](\.[0-9])?", value):
+        value = metadata.get(key)
+        if isinstance(value, str) and re.fullmatch(r"[0-9](\.[0-9])?", value):
             metadata[key] = json.loads(value)
-    head = {"id": sentence.id, "framework": sentence.graphbank, **_usual(sentence.graphbank)}
+    head = {
+        "id": sentence.id,
+        "framework": sentence.graphbank,
+        **_default_fields(sentence.graphbank),
+    }
     body = {"input": sentence.text, "tops": [ids[top] for top in graph.tops]}
     fields = without_nulls(head) | metadata | without_nulls(body)
     return dump(fields | {"nodes": nodes, "edges": edges}) + "\n"
@@ -184,11 +191,11 @@ def _amr_edge(edge: Object) -> Object:
     """An edge that was read inverted is written so. MRP's tools take `mod` for an inverse too."""
     label = edge.get("label")
     if label and edge.get("normal") == label:
-        return _turned(edge, f"{label}-of")
+        return _reversed_edge(edge, f"{label}-of")
     return {**edge, "normal": "domain"} if label == "mod" else edge
 
 
-def _turned(edge: Object, label: str) -> Object:
+def _reversed_edge(edge: Object, label: str) -> Object:
     return {**edge, "source": edge["target"], "target": edge["source"], "label": label}
 
 
@@ -212,8 +219,8 @@ def _encode_node(id: int, node: Node) -> Object:
     return fields
 
 
-def _usual(graphbank: str | None) -> Object:
-    """The keys that go without saying."""
+def _default_fields(graphbank: str | None) -> Object:
+    """The `flavor` and `version` that are written by default, and so need not be kept."""
     return without_nulls({"flavor": declared(graphbank).mrp_flavor, "version": VERSION})
 
 
@@ -230,6 +237,7 @@ def _other_keys(fields: Object, known: frozenset[str]) -> Object:
 
 
 def _with_extras(fields: Object, extras: object) -> Object:
+    """Add the extra keys after the object's own, whose values win where a key is in both."""
     return {**fields, **extras, **fields} if isinstance(extras, Mapping) else fields
 
 

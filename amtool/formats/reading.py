@@ -29,12 +29,21 @@ def read(
     on_invalid: Callable[[AmtoolError], None] | None = None,
     skip: Callable[[AmtoolError], None] | None = None,
 ) -> Iterator[Sentence]:
-    """Yield a file's sentences, one at a time. A file with none is an error.
+    """Yield a file's sentences, one at a time, each with its graphbank and location.
 
-    The format is `format`, or else what the suffix, the content or `default` says. `text` is a
-    file with the text of sentences that lack it. A malformed sentence raises AmtoolError, unless
-    `on_invalid` takes the error: then a sentence with only an id and a location keeps its place.
-    If `skip` takes it, the sentence is left out.
+    Args:
+        path: The file, which may be gzipped, or `-` for standard input.
+        format: The name of its format. By default, the suffix or the content tells.
+        default: The format to assume if neither tells.
+        encoding: The encoding of the file, and of `text`.
+        graphbank: The name of a bank or a corpus, which overrides what the file says.
+        text: A file with the text of sentences that lack it: see `Companion`.
+        on_invalid: Takes the error of each malformed sentence, for which a placeholder is yielded.
+        skip: Takes that error instead, and the sentence is left out.
+
+    Raises:
+        AmtoolError: If the file cannot be read or has no sentences, if `skip` took them all, or if
+            one is malformed and there is no callback to take the error.
     """
     name = files.input_name(path)
     graphbank = graphbank and bank_name(graphbank)  # a corpus, such as amr-bio, names one
@@ -100,6 +109,7 @@ def _opening(lines: Iterator[Line], *, past_comments: bool) -> list[Line]:
 def _decode(
     format: Format, record: Record, companion: Companion | None, position: int
 ) -> Sentence | None:
+    """Decode and check one record. Any error gets the sentence's id, a location and a remedy."""
     assert format.decode
     try:
         if record.fault:

@@ -33,11 +33,12 @@ class Record:
         return Location(self.path, self.lines[0].number)
 
     def error(self, problem: str, line: Line, remedy: str | None = None) -> AmtoolError:
+        """Make an error that points at one of the record's lines, for the caller to raise."""
         return AmtoolError(problem, Location(self.path, line.number), remedy)
 
 
 def single_lines(lines: Iterable[Line]) -> Split:
-    """Each line that is not blank is a record."""
+    """Split a file so that each line that is not blank is a record."""
     for line in lines:
         if line.text:
             yield line
@@ -45,11 +46,12 @@ def single_lines(lines: Iterable[Line]) -> Split:
 
 
 def paragraphs(lines: Iterable[Line]) -> Split:
-    """Blank lines separate the records."""
+    """Split a file into records at its blank lines."""
     return (line if line.text else END for line in lines)
 
 
 def records(path: str, split: Split) -> Iterator[Record]:
+    """Group the output of a format's `split` into records. One that is too long gets a `fault`."""
     run: list[Line] = []
     size = 0
     for line in split:
@@ -59,7 +61,9 @@ def records(path: str, split: Split) -> Iterator[Record]:
             if size <= MAX_CHARACTERS and len(run) <= MAX_LINES and line.text[-1] != CUT:
                 continue
             yield Record(path, run[:_HEAD], fault=_too_long(path, run))
-            any(rest is END for rest in split)  # drop what is left of it
+            for rest in split:  # drop what is left of it
+                if rest is END:
+                    break
         elif run:
             yield Record(path, run)
         run, size = [], 0
@@ -68,9 +72,13 @@ def records(path: str, split: Split) -> Iterator[Record]:
 
 
 def look_ahead(records: Iterator[Record], seen: list[Record], *, goes_on: bool) -> Iterator[Record]:
-    """The first records, as many as may be kept in `seen` to be read again.
+    """Yield the first records that have no fault, until they add up to the size limit of one.
 
-    To pass one that is too long takes time, which is wasted unless reading `goes_on` after it.
+    Args:
+        records: The records of a file. Those that are looked at are used up.
+        seen: Receives every record that is used up, so that the caller can read it again.
+        goes_on: Whether reading goes on after a faulty record. If not, this stops there too, since
+            skipping the rest of an overlong record takes time.
     """
     size = count = 0
     for record in records:

@@ -30,12 +30,15 @@ _DATA = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*[\[{]$|\d+(-\d+)?(\t[^\t]*){
 
 
 def output_format(path: str | Path, requested: str | None) -> str | None:
-    """The format that was asked for, or else the one that the path's suffix names."""
+    """Name the format to write: the `requested` one, or else that of the path's suffix, or None."""
     return requested or _by_suffix(path)
 
 
 def format_for_parses(path: str | Path, requested: str | None) -> str | None:
-    """As `output_format`, for trees or graphs. Corpora come as `.txt` too, so it names none."""
+    """Name the format to write trees or graphs in, as `output_format` does.
+
+    Corpora are published as `.txt` too, so that suffix does not select plain text here.
+    """
     named = output_format(path, requested)
     return None if named == _TEXT and not requested else named
 
@@ -47,7 +50,19 @@ def input_format(
     requested: str | None,
     default: str | None,
 ) -> Format:
-    """Choose the format to read a file in, given its comments and its first other line."""
+    """Choose the format to read a file in: by request, suffix, content or default, in that order.
+
+    Args:
+        path: The file. A suffix `.txt` only makes plain text the default.
+        opening: Its leading comment lines and its first other line.
+        where: The location for an error.
+        requested: The format that the user named, if any.
+        default: The format to assume if nothing else tells.
+
+    Raises:
+        AmtoolError: If the content contradicts the request or the suffix, or if there is no
+            readable format to choose.
+    """
     seen = next((f.name for f in FORMATS.values() if f.recognises and f.recognises(opening)), None)
     named = requested or _by_suffix(path)
     if named == _TEXT and not requested:  # corpora are published as .txt too
@@ -65,7 +80,7 @@ def input_format(
 
 
 def graphbank_in_name(path: str | Path) -> str | None:
-    """The one graphbank that a file's name mentions, or else the one that its folder is named for.
+    """Find the one graphbank that a file's name mentions, or else that its folder is named for.
 
     >>> [graphbank_in_name(path) for path in ("en.dm.sdp", "amr-bio/dev.txt", "/dm-vs-psd.mrp")]
     ['dm', 'amr', None]

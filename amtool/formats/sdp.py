@@ -41,7 +41,7 @@ def recognises(opening: Sequence[str]) -> bool:
 
 
 def split(lines: Iterable[Line]) -> Split:
-    """Each sentence's lines, after one that holds the version in force."""
+    """Split at blank lines, and start each record with an extra line that holds the SDP version."""
     version, inside = _OLD, False
     for line in lines:
         if not line.text:
@@ -57,6 +57,7 @@ def split(lines: Iterable[Line]) -> Split:
 
 
 def find_graphbank(records: Iterable[Record], named: str | None) -> str:
+    """Tell the graphbank from the file's first edge labels, or else take the `named` one."""
     labels: list[str] = []
     for record in records:
         with suppress(AmtoolError):  # it is reported when its turn comes
@@ -72,7 +73,8 @@ def find_graphbank(records: Iterable[Record], named: str | None) -> str:
 def _graphbank_of_labels(labels: Sequence[str], named: str | None) -> str:
     """An SDP file does not name its graphbank, but its edge labels tell, or else its name."""
     for bank in BANKS.values():
-        if labels and (pattern := bank.typical_labels):
+        pattern = bank.typical_labels
+        if labels and pattern:
             fitting = sum(bool(re.fullmatch(pattern, label, re.VERBOSE)) for label in labels)
             if fitting >= TYPICAL_SHARE * len(labels):
                 return bank.name
@@ -83,7 +85,8 @@ def decode(record: Record) -> Sentence:
     (_, version), *lines = record.lines
     if version not in _FIXED_COLUMNS:
         raise AmtoolError(f"there is no SDP {version}", remedy=f"start the file with #SDP {_NEW}")
-    if (first := lines[0].text.lstrip()).startswith("#"):
+    first = lines[0].text.lstrip()
+    if first.startswith("#"):
         record.id, lines = first[1:] or None, lines[1:]
     if not lines:
         raise AmtoolError("it has no tokens", remedy=f"put them right under the id, or {CUT_SHORT}")
@@ -149,11 +152,15 @@ def _check_columns(
                 remedy += f"; a file has senses if and only if its first line is #SDP {_NEW}"
             problem = f"expected {fixed} columns and {predicates} for arguments, found {len(row)}"
             raise error(problem, line, remedy)
-        if " " in line.text and (spaced := next((x for x in row[fixed:] if " " in x), None)):
-            raise record.error(f"the edge label {spaced[:20]!r} has a space", line, "remove it")
+        if " " in line.text:
+            for label in row[fixed:]:
+                if " " in label:
+                    problem = f"the edge label {label[:20]!r} has a space"
+                    raise record.error(problem, line, "remove it")
 
 
 def _graph(rows: Sequence[list[str]], tokens: Sequence[Token], version: str) -> Graph:
+    """Make a node of each token that is a predicate, an argument or a top, or that has a sense."""
     predicates = [position for position, row in enumerate(rows) if row[5] == "+"]
     fixed = _FIXED_COLUMNS[version]
     edges: list[tuple[int, int, str]] = []
@@ -178,7 +185,7 @@ def _graph(rows: Sequence[list[str]], tokens: Sequence[Token], version: str) -> 
 
 
 def official_id(id: str) -> str | None:
-    """The id as the eight digits that the SemEval toolkit expects, if it is such a number.
+    """Pad an id to the eight digits that the SemEval toolkit expects. Any other id gives None.
 
     >>> [official_id(id) for id in ("#20001001", "17", "owls")]
     ['20001001', '00000017', None]
@@ -214,7 +221,8 @@ def header(first: Sentence) -> str:
 
 def encode(sentence: Sentence) -> str:
     senses = _version(sentence) == _NEW
-    rows = [_PLACEHOLDER + [NONE] * senses] if is_placeholder(sentence) else _rows(sentence, senses)
+    placeholder = [*_PLACEHOLDER, NONE] if senses else _PLACEHOLDER
+    rows = [placeholder] if is_placeholder(sentence) else _rows(sentence, senses)
     return "\n".join([f"#{sentence.id}", *map("\t".join, rows)]) + "\n\n"
 
 
@@ -224,7 +232,9 @@ def _rows(sentence: Sentence, senses: bool) -> Iterator[list[str]]:
     place = _places(sentence)
     labels: dict[tuple[int, int], str] = {}
     for source, target, label in graph.edges:
-        pair, label = (place[source], place[target]), BLANK if label in ("", NONE) else label
+        pair = place[source], place[target]
+        if label in ("", NONE):
+            label = BLANK
         if labels.setdefault(pair, label) != label or not label.isprintable() or " " in label:
             ends = " to ".join(repr(tokens[at].form) for at in pair)
             problem = f"sdp needs exactly one label, with no space, for the edge from {ends}"
@@ -241,7 +251,9 @@ def _rows(sentence: Sentence, senses: bool) -> Iterator[list[str]]:
         own = properties.get(at, {})
         word = map(cell, (token.form, lemmas.get(at) or token.lemma, own.get(POS, token.pos)))
         sense = [cell(own.get(FRAME))] if senses else []
-        yield [str(at + 1), *word, "-+"[at in tops], "-+"[at in column], *sense, *arguments[at]]
+        top_flag = "+" if at in tops else "-"
+        predicate_flag = "+" if at in column else "-"
+        yield [str(at + 1), *word, top_flag, predicate_flag, *sense, *arguments[at]]
 
 
 def _places(sentence: Sentence) -> list[int]:

@@ -66,15 +66,17 @@ def split(lines: Iterable[Line]) -> Split:
 
 def decode(record: Record) -> Sentence:
     first, *lines = record.lines
-    if not (header := _HEADER.fullmatch(first.text)):
+    header = _HEADER.fullmatch(first.text)
+    if not header:
         raise AmtoolError("expected a header such as *** Frase A-1 ***")
     record.id = header[1]
-    rows = _with_visitors_at_home([_row(record, line) for line in lines])
+    rows = _with_visitors_reattached([_row(record, line) for line in lines])
     words = [row for row in rows if not row.is_null]
     if not words:
         raise AmtoolError("it has no words", remedy=CUT_SHORT)
     heads = {row.head for row in rows}
-    tree = _tree(words, _checked(record, [r for r in rows if r.id in heads or not r.is_null]))
+    words_and_heads = [row for row in rows if row.id in heads or not row.is_null]
+    tree = _tree(words, _checked(record, words_and_heads))
     tokens = tuple(Token(row.form, None, row.lemma, row.tags.split()[0]) for row in words)
     metadata = {TAGS: [_conll_tags(*row.tags.split()) for row in words]}
     sentence = Sentence(record.id, tokens=tokens, graphbank="tut", metadata=metadata).anchored()
@@ -89,7 +91,7 @@ def _row(record: Record, line: Line) -> _Row:
     return _Row(line, **match.groupdict("") | {"antecedent": match["antecedent"]})
 
 
-def _with_visitors_at_home(rows: Sequence[_Row]) -> list[_Row]:
+def _with_visitors_reattached(rows: Sequence[_Row]) -> list[_Row]:
     """A displaced word is a VISITOR, and its trace has the word's real head and relation."""
     traces = {row.antecedent.rstrip("fpw"): row for row in reversed(rows) if row.antecedent}
     return [
@@ -110,7 +112,8 @@ def _checked(record: Record, rows: Sequence[_Row]) -> dict[str, _Row]:
     for row in rows:
         if row.head not in place:
             raise record.error(f"no line has the id {row.head}", row.line, remedy)
-    if (word := in_a_cycle([place[row.head] for row in rows])) is not None:
+    word = in_a_cycle([place[row.head] for row in rows])
+    if word is not None:
         raise record.error(f"word {rows[word].id} is its own ancestor", rows[word].line, remedy)
     return {row.id: row for row in rows}
 

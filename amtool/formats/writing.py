@@ -20,8 +20,16 @@ def write(
 ) -> None:
     """Write each sentence as it comes. An existing file is replaced only after the last.
 
-    A sentence that the format cannot hold raises AmtoolError, unless `on_invalid` takes the error:
-    then a placeholder is written for it.
+    Args:
+        sentences: What to write.
+        path: The file, or `-` for standard output.
+        format: One of `WRITABLE`.
+        on_invalid: Takes the error of each sentence that the format cannot hold, for which a
+            placeholder is written.
+
+    Raises:
+        AmtoolError: If the format cannot be written, or if it cannot hold a sentence and there is
+            no `on_invalid`, or if it can hold none of them.
     """
     if format not in WRITABLE:
         remedy = f"choose one of: {', '.join(WRITABLE)}"
@@ -38,7 +46,9 @@ def write(
                 on_invalid(error)
                 failed += 1
                 text = _encode(chosen, _blank(chosen, sentence))
-            stream.write(chosen.header(sentence) + text if chosen.header and count == 1 else text)
+            if chosen.header and count == 1:
+                text = chosen.header(sentence) + text
+            stream.write(text)
             if str(path) == files.STANDARD_STREAM:  # the next command need not wait
                 stream.flush()
         if failed and failed == count:

@@ -191,7 +191,8 @@ def test_a_graph_that_a_table_cannot_hold_is_refused(dump, sentence, message):
 
 @pytest.mark.parametrize("text", [OLD, HEADER + OWLS])
 def test_the_placeholder_of_a_refused_sentence_has_the_columns_of_its_file(tmp_path, text):
-    (path := tmp_path / "a.sdp").write_text(text)
+    path = tmp_path / "a.sdp"
+    path.write_text(text)
     [good], errors = formats.read(path), []
     unanchored = Sentence("2", "Owls", good.tokens[:1], Graph((Node("owl"),)))
     formats.write([good, unanchored], path, format="sdp", on_invalid=errors.append)

@@ -15,10 +15,6 @@ from amtool.formats.amconll.rows import ORIGINAL, Row, decode_row, encode_row
 from amtool.formats.escapes import escape, unescape
 from amtool.formats.format import CUT_SHORT, Format, check_version, graphbank_named, without_graph
 from amtool.formats.records import Record, paragraphs
-from amtool.graphs.declarations import BANKS as BANKS
-from amtool.graphs.declarations import GENERIC as GENERIC
-from amtool.graphs.declarations import Declaration as Declaration
-from amtool.graphs.declarations import bank_name as bank_name
 from amtool.graphs.declarations import declared
 from amtool.graphs.graph import Sentence
 from amtool.util.files import Line
@@ -28,11 +24,11 @@ _OWN_HEADERS = frozenset({"amtool", "id", "raw", "framework", "tokens", "json"})
 
 
 class _OriginalTree(tuple[Entry, ...]):
-    """The mark is on the tree, so that a sentence loses it when it is parsed anew."""
+    """A tree of the original parser. The type marks it, so a new parse does not inherit that."""
 
 
 def is_original(sentence: Sentence) -> bool:
-    """Whether the sentence's tree comes from the original parser."""
+    """Tell whether the sentence's tree comes from the original parser."""
     return isinstance(sentence.tree, _OriginalTree)
 
 
@@ -70,6 +66,7 @@ def decode(record: Record) -> Sentence | None:
 def _decode_rows(
     record: Record, lines: Sequence[Line], stated: str | None, version: int, plain: bool
 ) -> list[Row]:
+    """`stated` is the header's count of tokens, which shows whether the file was cut short."""
     rows = []
     for position, line in enumerate(lines):
         try:

@@ -42,7 +42,8 @@ def decode_properties(text: str, nodes: Mapping[str, int]) -> NodeProperties:
 def _by_variable(text: str) -> tuple[tuple[str, Properties], ...]:
     found = []
     for part in text.split(";"):
-        if not (match := _NODE.fullmatch(part)):
+        match = _NODE.fullmatch(part)
+        if not match:
             raise AmtoolError(f"the properties {part[:40]!r} are malformed", remedy=_SPELLING)
         pairs = (pair.split("=") for pair in match[2].split(",") if pair)
         found.append((match[1], tuple((unescape(key), unescape(value)) for key, value in pairs)))

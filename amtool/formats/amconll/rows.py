@@ -48,9 +48,17 @@ class Row(NamedTuple):
 
 
 def decode_row(text: str, position: int, length: int, *, version: int, plain: bool) -> Row:
-    """Read the row at `position` of `length` rows, in a sentence of this format `version`.
+    """Read one row.
 
-    A `plain` tree may have any labels.
+    Args:
+        text: The row's line.
+        position: Its position in the sentence, from 0.
+        length: The number of rows in the sentence.
+        version: The sentence's format version, or ORIGINAL.
+        plain: Whether the tree is a treebank's, whose edge labels need not be AM operations.
+
+    Raises:
+        AmtoolError: If the row is malformed. The caller adds the location.
     """
     escaped = version != ORIGINAL
     if text.startswith("#"):
@@ -115,7 +123,8 @@ def _decode_pairs(column: str) -> dict[str, str]:
 def _decode_range(text: str | None) -> Span | None:
     if text is None:
         return None
-    if not (match := _RANGE.fullmatch(text)):
+    match = _RANGE.fullmatch(text)
+    if not match:
         raise AmtoolError(f"the token's range is {text[:40]!r}, not from:to")
     return Span(int(match[1]), int(match[2]))
 
@@ -136,7 +145,9 @@ def _decode_entry(
     if int(head) > length:
         raise AmtoolError(f"the head is {head}, but there are {length} rows", remedy=CUT_SHORT)
     supertag, nodes, label = _decode_analysis(graph, type, label, escaped, plain)
-    covered = sorted([_decode_span(x, nodes, length) for x in spans.split(",")]) if spans else ()
+    covered = []
+    if spans:
+        covered = sorted([_decode_span(span, nodes, length) for span in spans.split(",")])
     template = _decode_value(lexical_label, escaped)
     by_node = decode_properties(properties, nodes) if properties else ()
     return Entry(supertag, template, int(head) - 1, label, tuple(covered), by_node)
@@ -169,6 +180,7 @@ def _decode_span(text: str, nodes: Mapping[str, int], length: int) -> tuple[int,
 
 
 def encode_row(row: Row, position: int, *, escaped: bool) -> str:
+    """Write the row at `position`, from 0. `escaped` is False for the original parser's dialect."""
     token, entry = row
     columns, pairs = [str(position + 1)], []
     if token is None:
@@ -202,4 +214,6 @@ def encode_row(row: Row, position: int, *, escaped: bool) -> str:
 def _encode_value(value: str | None, escaped: bool) -> str:
     if value is None:
         return NONE
-    return _RESERVED.get(value) or escape(value) if escaped else value
+    if not escaped:
+        return value
+    return _RESERVED.get(value) or escape(value)

@@ -15,10 +15,6 @@ from amtool.formats.conll.encoding import encode_conll, encode_conllu
 from amtool.formats.conll.rows import COMMENTS, ENHANCED, PROJECTIVE, Row
 from amtool.formats.format import Format
 from amtool.formats.records import Record, paragraphs
-from amtool.graphs.declarations import BANKS as BANKS
-from amtool.graphs.declarations import GENERIC as GENERIC
-from amtool.graphs.declarations import Declaration as Declaration
-from amtool.graphs.declarations import bank_name as bank_name
 from amtool.graphs.declarations import declared
 from amtool.graphs.dependencies import attachments
 from amtool.graphs.graph import Graph, Sentence
@@ -31,7 +27,7 @@ _SPACED_ROW = re.compile(
 
 
 def without_repeated_heads(tree: Graph) -> Graph:
-    """A dependency tree without the DEPS and PHEAD cells that only repeat their word's head."""
+    """Drop from a dependency tree the DEPS and PHEAD cells that only repeat their word's head."""
     nodes = []
     for node, (head, label) in zip(tree.nodes, attachments(tree), strict=True):
         repeats = (ENHANCED, f"{head + 1}:{label}"), (PROJECTIVE, f"{head + 1}\t{label}")
@@ -45,9 +41,10 @@ def recognises(opening: Sequence[str]) -> bool:
 
 
 def find_graphbank(records: Iterable[Record], named: str | None) -> str:
-    """TUT calls its roots TOP. Any other treebank is parsed and scored as UD is.
+    """Tell TUT, which calls its roots TOP, from other treebanks, which are treated as UD is.
 
-    The first root that is labelled as in either decides, and so does a word with no head.
+    The search ends at the first root that is labelled as in either, or at a word with no head.
+    Unless it found TOP, the result is `named` if that is a treebank, and otherwise `ud`.
     """
     table = (columns(line.text) for record in records for line in record.lines)
     for row in (Row(*cells) for cells in table if len(cells) == len(Row._fields)):

@@ -39,6 +39,7 @@ class _Table:
 
 
 def decode(record: Record) -> Sentence | None:
+    """Read a sentence in either dialect. With no heads it has no graph; mere comments give None."""
     lines = [Line(number, text.lstrip(" ")) for number, text in record.lines]
     start = next((at for at, line in enumerate(lines) if line.text[0] != "#"), len(lines))
     comments = [line.text for line in lines[:start]]
@@ -54,7 +55,7 @@ def decode(record: Record) -> Sentence | None:
         MULTIWORDS: [str(row) for row, size in table.surface if size > 1],
         TAGS: [row.tags for row in table.words],
     }
-    text = _with_edges(text, _text(table))
+    text = _with_outer_space(text, _text(table))
     tokens = (
         Token(row.form, span, value(row.lemma), value(row.xpos) or value(row.upos))
         for row, span in zip(table.words, _spans(table, text), strict=True)
@@ -70,11 +71,13 @@ def _comment(key: str, comments: Sequence[str]) -> str | None:
 
 
 def _table(record: Record, lines: Sequence[Line]) -> _Table:
+    """Sort the rows into words, multiword tokens (`1-2`) and empty nodes (`1.1`), checking ids."""
     table, covered = _Table(), 0
     for line in lines:
         row, count = _row(record, line), len(table.words)
         id = _ID.fullmatch(row.id)
-        if not id or int(id[1]) != count + (id[2] != "."):
+        # An empty node has the number of the word before it.
+        if not id or int(id[1]) != (count if id[2] == "." else count + 1):
             remedy = "number the words from 1, and put one blank line between sentences"
             raise record.error(f"expected word {count + 1}, found {row.id[:20]!r}", line, remedy)
         if id[2] == ".":
@@ -109,11 +112,13 @@ def _row(record: Record, line: Line) -> Row:
 
 
 def _text(table: _Table) -> str:
-    spaced = (row.form + " " * (NO_SPACE not in row.misc.split("|")) for row, _ in table.surface)
+    spaced = (
+        row.form if NO_SPACE in row.misc.split("|") else row.form + " " for row, _ in table.surface
+    )
     return "".join(spaced).rstrip(" ")
 
 
-def _with_edges(comment: str | None, spelled: str) -> str:
+def _with_outer_space(comment: str | None, spelled: str) -> str:
     """A comment cannot start or end in white space, as a word may with a no-break space."""
     if not comment:
         return spelled
@@ -129,13 +134,13 @@ def _spans(table: _Table, text: str) -> Sequence[Span | None]:
         if start < 0 or not _SPACE.fullmatch(text, end, start):
             return [None] * len(table.words)
         end = start + len(row.form)
-        spans += _shares(Span(start, end), table.words[len(spans) : len(spans) + size])
+        spans += _word_spans(Span(start, end), table.words[len(spans) : len(spans) + size])
     if rest := text[end:].strip():
         raise AmtoolError(f"no word stands for the text's end, {rest[:20]!r}", remedy=CUT_SHORT)
     return spans
 
 
-def _shares(token: Span, words: Sequence[Row]) -> Iterator[Span]:
+def _word_spans(token: Span, words: Sequence[Row]) -> Iterator[Span]:
     """Divide a token among its words, even where they do not spell it, as in *du* for *de le*."""
     start = token.start
     for at, word in enumerate(words[:-1], 1):
@@ -153,7 +158,8 @@ def _graph(record: Record, table: _Table, tokens: Sequence[Token]) -> Graph | No
             problem = f"the head is {row.head[:20]!r}, not a number from 0 to {len(tokens)}"
             raise record.error(problem, line, f"mend it, or {CUT_SHORT}")
     tree = [Attachment(int(row.head) - 1, row.deprel) for row in table.words]
-    if (word := in_a_cycle([head for head, _ in tree])) is not None:
+    word = in_a_cycle([head for head, _ in tree])
+    if word is not None:
         remedy = "mend the heads, so that each word leads to 0"
         raise record.error(f"word {word + 1} is its own ancestor", table.lines[word], remedy)
     graph = tree_graph(tokens, tree)

@@ -30,19 +30,22 @@ _SHAPES = {
 
 
 def encode_conllu(sentence: Sentence) -> str:
+    """Write a sentence in CoNLL-U, with its comments, multiword tokens and empty nodes."""
     sentence = sentence.anchored()
     multiwords = {row.partition("-")[0]: row for row in _kept(sentence, MULTIWORDS) or ()}
     lines = list(_comments(sentence))
     for row, own in _words(sentence):
         empty_nodes = own[EMPTY_NODES].split("\n") if EMPTY_NODES in own else []
         lines += (node for node in empty_nodes if node.startswith("0."))
-        lines += [multiwords[row.id]] if row.id in multiwords else []
+        if row.id in multiwords:
+            lines.append(multiwords[row.id])
         lines.append(str(row._replace(deps=own.get(ENHANCED, NONE))))
         lines += (node for node in empty_nodes if not node.startswith("0."))
     return "\n".join(lines) + "\n\n"
 
 
 def encode_conll(sentence: Sentence) -> str:
+    """Write a sentence in CoNLL-X, which has only the rows of its words."""
     lines = (
         "\t".join((*row[:-2], own.get(PROJECTIVE, f"{NONE}\t{NONE}")))
         for row, own in _words(sentence)
@@ -51,7 +54,8 @@ def encode_conll(sentence: Sentence) -> str:
 
 
 def _comments(sentence: Sentence) -> Sequence[str]:
-    if (kept := _kept(sentence, COMMENTS)) is not None:
+    kept = _kept(sentence, COMMENTS)
+    if kept is not None:
         return kept
     known = {"sent_id": sentence.id, "text": sentence.text}
     return [f"# {key} = {cell(value)}" for key, value in known.items() if value]
@@ -67,7 +71,7 @@ def _words(sentence: Sentence) -> Iterator[tuple[Row, Mapping[str, str]]]:
         problem = f"the graphs of {sentence.graphbank} are not dependency trees"
         raise AmtoolError(problem, remedy="write mrp instead")
     tree, tags = attachments(graph), _kept(sentence, TAGS) or _tags(tokens)
-    if not tokens or {len(tree), len(tags)} - {0, len(tokens)}:
+    if not tokens or len(tree) not in (0, len(tokens)) or len(tags) not in (0, len(tokens)):
         problem = "CoNLL needs one or more tokens, and a node and tags for each"
         raise AmtoolError(problem, remedy="write jsonl instead")
     for at, token in enumerate(tokens):

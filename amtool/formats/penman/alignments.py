@@ -26,14 +26,20 @@ Place = tuple[int, int | None]
 
 
 def layout_of(metadata: Mapping[str, Any]) -> str | None:
+    """Return the PENMAN text that the reader kept of a graph with alignments, or None."""
     extras = metadata.get(GRAPH_EXTRAS)
     layout = extras.get(LAYOUT) if isinstance(extras, Mapping) else None
     return layout if isinstance(layout, str) else None
 
 
 def given_alignments(sentence: Sentence) -> dict[Place, list[int]]:
-    """The tokens that the corpus gives to each concept and constant of a tokenised sentence."""
-    if (layout := layout_of(sentence.metadata)) is None:
+    """Read the tokens that the corpus aligns to each concept and constant of a tokenised sentence.
+
+    The result is empty if the corpus has no alignments. One that names a token past the last raises
+    AmtoolError.
+    """
+    layout = layout_of(sentence.metadata)
+    if layout is None:
         return {}
     tokens = _tokens_of_words(sentence)
     found: dict[Place, list[int]] = defaultdict(list)
@@ -50,7 +56,9 @@ def given_alignments(sentence: Sentence) -> dict[Place, list[int]]:
 
 
 def addresses(layout: str, *, jamr: bool = False) -> Iterator[tuple[str, Place, str]]:
-    """Each concept and constant of a graph's text: its address, its place, and how it is written.
+    """Yield the address, place and spelling of each concept and constant in a graph's text.
+
+    Addresses are counted as ISI does, or as JAMR does if `jamr` is set.
 
     >>> list(addresses("(s / sing-01 :ARG0 (i / i~e.0) :polarity -)"))
     [('1', (0, None), 'sing-01'), ('1.2', (0, 0), '-'), ('1.1', (1, None), 'i~e.0')]
@@ -59,7 +67,8 @@ def addresses(layout: str, *, jamr: bool = False) -> Iterator[tuple[str, Place, 
     index = {variable: at for at, (variable, _) in enumerate(tree.nodes())}
     stack = [("0" if jamr else "1", tree.node)]
     while stack:
-        address, (variable, ((_, concept), *branches)) = stack.pop()
+        address, (variable, roles) = stack.pop()
+        (_, concept), *branches = roles
         yield address, (index[variable], None), concept
         number, constants = (0 if jamr else 1), 0
         for _, target in branches:

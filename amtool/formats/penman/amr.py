@@ -13,7 +13,7 @@ _MODES = ("imperative", "expressive", "interrogative")
 
 
 def is_inverse(role: str) -> bool:
-    """`ARG0-of` is, and `consist-of` is a role of its own."""
+    """Tell whether a role is inverted. `ARG0-of` is, but `consist-of` is a role of its own."""
     if not role.endswith("-of"):
         return False
     from penman.models.amr import model
@@ -22,12 +22,12 @@ def is_inverse(role: str) -> bool:
 
 
 def inverse(role: str) -> str:
-    """`smatch` knows that `:mod` is the inverse of `:domain`, but not that `:mod-of` is that."""
+    """Invert a role. `mod` gives `domain`, since `smatch` does not take `:mod-of` for that."""
     return "domain" if role == "mod" else f"{role}-of"
 
 
 def is_symbol(concept: str | None, role: str, value: str) -> bool:
-    """Whether a constant is written with no quotes. The words of a name never are."""
+    """Tell whether a constant is written with no quotes. The words of a name never are."""
     if concept == "name" and role.startswith("op"):
         return False
     is_mode = role == "mode" and value in _MODES
@@ -35,7 +35,7 @@ def is_symbol(concept: str | None, role: str, value: str) -> bool:
 
 
 def variables(graph: Graph) -> Sequence[str]:
-    """The nodes' own variables if those will do, or else `b`, `b2`, ... for `boy`, `book`, ..."""
+    """Name the nodes: by their own variables if those will do, or `b`, `b2` for `boy`, `book`."""
     names = [node.name or "" for node in graph.nodes]
     if len(set(names)) == len(names) and all(map(_VARIABLE.fullmatch, names)):
         return names

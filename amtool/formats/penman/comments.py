@@ -42,6 +42,7 @@ def parse(lines: Iterable[str]) -> dict[str, Any]:
 
 
 def format(fields: Mapping[str, Any]) -> list[str]:
+    """Write the comment lines from which `parse` gives back exactly these fields."""
     lines, exact = [], {}
     for key, value in fields.items():
         written = None

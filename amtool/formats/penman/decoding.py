@@ -24,6 +24,7 @@ Branches = dict[str, list[tuple[str, Any]]]
 
 
 def decode(record: Record) -> Sentence | None:
+    """Read a record's comments and graph. Mere comments give None, unless they name a sentence."""
     body = [line for line in record.lines if not line.text.lstrip().startswith("#")]
     fields = comments.parse(line.text for line in record.lines if line.text.lstrip()[0] == "#")
     own = {
@@ -52,7 +53,7 @@ def decode(record: Record) -> Sentence | None:
 
 
 def graph_in(layout: str) -> Graph:
-    """The graph of a text that has been read before."""
+    """Read the graph of a PENMAN text that was kept in a sentence's metadata."""
     return _graph(_branches(syntax.parse_text(layout)), {})
 
 
@@ -125,7 +126,10 @@ def _anchors(text: str) -> tuple[Span, ...]:
 
 
 def likely_graphbank(graph: Graph) -> str | None:
-    """Only EDS has anchors, a `:carg`, and predicates like `_cat_n_1` and `udef_q`."""
+    """Guess whether a graph is EDS or AMR. An empty one gives None.
+
+    Only EDS has anchors, a `:carg`, and predicates like `_cat_n_1` and `udef_q`.
+    """
     if not graph.nodes:
         return None
     is_eds = any(

@@ -27,6 +27,7 @@ Branches = list[tuple[str, Any]]
 
 
 def encode(sentence: Sentence) -> str:
+    """Write a sentence's comments and graph: as AMR if its bank is unanchored, or else as EDS."""
     is_unanchored = declared(sentence.graphbank).kind == "unanchored"
     fields, body = _amr(sentence) if is_unanchored else _eds(sentence)
     own = json_values.without_nulls({comments.ID: sentence.id, comments.TEXT: sentence.text})
@@ -51,7 +52,8 @@ def _amr(sentence: Sentence) -> tuple[dict[str, Any], str]:
     fields.pop(GRAPH_EXTRAS, None)
     if sentence.graphbank and likely_graphbank(graph) != sentence.graphbank:
         fields[comments.FRAMEWORK] = sentence.graphbank
-    if (layout := alignments.layout_of(sentence.metadata)) and graph_in(layout) == graph:
+    layout = alignments.layout_of(sentence.metadata)
+    if layout and graph_in(layout) == graph:
         return fields, layout
     fields.pop(alignments.COMMENT, None)
     roles = [role for node in graph.nodes for role, _ in node.properties]
@@ -76,11 +78,11 @@ def _describe(graph: Graph, names: Sequence[str]) -> dict[str, str]:
     fields = {comments.ANCHORS: " ".join(anchors)}
     if len(graph.tops) != 1:
         fields[comments.TOPS] = " ".join(names[top] for top in graph.tops)
-    properties = {
-        name: others
-        for name, node in named
-        if (others := [pair for pair in node.properties if pair[0] != CARG])
-    }
+    properties = {}
+    for name, node in named:
+        others = [pair for pair in node.properties if pair[0] != CARG]
+        if others:
+            properties[name] = others
     if properties:
         fields[comments.PROPERTIES] = json_values.dump(properties)
     return fields
@@ -121,26 +123,41 @@ def _attributes(node: Node, is_amr: bool) -> Branches:
 
 
 def _spanning_forest(graph: Graph, *, forwards_first: bool) -> dict[int, int | None]:
-    """For each node, the index of the edge that nests it, or None. The top comes first."""
+    """Choose the edge under which each node is nested, by a best-first search from the top.
+
+    In *the boy who sings*, with `boy` on top, the ARG0 edge from `sing-01` is the only way to that
+    node, so it is followed backwards and written `:ARG0-of`. The time is O(E log E) for E edges.
+
+    Args:
+        graph: The graph to lay out.
+        forwards_first: Whether to follow an edge backwards only when none is left to follow
+            forwards, and a `mod` edge last of all. Otherwise the search is breadth first.
+
+    Returns:
+        For each node, the index of its edge, or None if it starts a tree. The top comes first.
+    """
     around: list[list[tuple[int, int, int]]] = [[] for _ in graph.nodes]
     for index, (source, target, label) in enumerate(graph.edges):
         around[source].append((0, target, index))
         if label not in _NOT_INVERTED:
-            around[target].append((forwards_first * (1 + (label == "mod")), source, index))
+            cost = 0
+            if forwards_first:
+                cost = 2 if label == "mod" else 1
+            around[target].append((cost, source, index))
     parents: dict[int, int | None] = {}
     arrivals = count()
     for root in (*graph.tops, *range(len(graph.nodes))):
         if root in parents:
             continue
-        # An entry is the reluctance to invert its edge, a depth, a tie-break, a node and its edge.
+        # An entry is the cost of inverting its edge, a depth, a tie-break, a node and its edge.
         agenda: list[tuple[int, int, int, int, int | None]] = [(0, 0, 0, root, None)]
         while agenda:
             _, depth, _, node, edge = heappop(agenda)
             if node not in parents and depth <= _DEPTH:
                 parents[node] = edge
-                for reluctance, other, index in around[node]:
+                for cost, other, index in around[node]:
                     if other not in parents:
-                        heappush(agenda, (reluctance, depth + 1, next(arrivals), other, index))
+                        heappush(agenda, (cost, depth + 1, next(arrivals), other, index))
     return parents
 
 

@@ -37,6 +37,7 @@ _UNQUOTED = re.compile(
 
 @cache
 def library() -> ModuleType:
+    """Import the `penman` library on first use, and keep its warnings off standard error."""
     import logging
 
     import penman
@@ -48,7 +49,15 @@ def library() -> ModuleType:
 
 
 def parse(record: Record, body: Sequence[Line]) -> tuple[Tree, str]:
-    """The tree of the graph that is a record's `body`, and its text in a form that others read."""
+    """Parse the lines of one graph, quoting any value that plainly lacks its quotes.
+
+    Args:
+        record: The record that holds the graph, for the location of an error.
+        body: Its lines, less the comments.
+
+    Returns:
+        The tree, and the graph's text as it was parsed, which other tools can read too.
+    """
     penman = library()
     _check_brackets(record, body)
     # `penman` takes a no-break space for a letter. Given one text, it would also end a line at any
@@ -71,7 +80,7 @@ def parse(record: Record, body: Sequence[Line]) -> tuple[Tree, str]:
 
 
 def parse_text(text: str) -> Tree:
-    """The tree of a graph's text that has been kept, perhaps in a file that anyone can edit."""
+    """Parse a graph's text that was kept in metadata, where a user may have damaged it."""
     body = [Line(1, line) for line in text.split("\n")]
     try:
         return parse(Record("", body), body)[0]
