@@ -1,5 +1,8 @@
 """From corpus releases, as their publishers lay them out, to the data layout.
 
+`find` recognises the releases in a folder, `check_targets` refuses what would overwrite a corpus,
+and `write` converts them.
+
 A new layout is one module that defines a `Layout`, and one entry in `finding.LAYOUTS`.
 """
 

@@ -17,8 +17,10 @@ VERSIONS = {
 
 
 def recognise(folder: Path) -> Release | None:
+    """Return the AMR release in a folder, or None. The names in it and above it tell its year."""
     found = {split: _texts(folder / "data/amrs/split" / name) for split, name in SPLITS.items()}
-    if not (names := [file.name for files in found.values() for file in files]):
+    names = [file.name for files in found.values() for file in files]
+    if not names:
         return None
     notes = [f"there is no data/amrs/split/{SPLITS[s]}/*.txt" for s in found if not found[s]]
     corpus = _version([*names, *reversed(folder.resolve().parts)])

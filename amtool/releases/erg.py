@@ -21,10 +21,15 @@ _SUFFIX = ".mrp.gz"
 
 
 def recognise(folder: Path) -> Release | None:
+    """Return the release of the profiles under `tsdb/gold`, or None if none of them is whole."""
     found = [entry for entry in entries(folder / "tsdb" / "gold") if entry.is_dir()]
-    if not (whole := [profile for profile in found if profiles.is_whole(profile)]):
+    whole = [profile for profile in found if profiles.is_whole(profile)]
+    if not whole:
         return None
-    sections = {p: int(match[1]) for p in whole if (match := _JOURNAL.match(p.name))}
+    sections = {}
+    for profile in whole:
+        if match := _JOURNAL.match(profile.name):
+            sections[profile] = int(match[1])
     parts, notes = [], []
     for split, wanted in SECTIONS.items():
         if chosen := [profile for profile, section in sections.items() if section in wanted]:
@@ -45,7 +50,12 @@ def recognise(folder: Path) -> Release | None:
 
 
 def _sentences(chosen: Sequence[Path], prefixed: bool, reading: Reading) -> Iterator[Sentence]:
-    items = (item for p in chosen for item in profiles.items(p, f"{p.name}-" * prefixed))
+    """Convert the profiles' items. If `prefixed`, each id starts with its profile's name."""
+    items = (
+        item
+        for profile in chosen
+        for item in profiles.items(profile, f"{profile.name}-" if prefixed else "")
+    )
     seen = set()
     for found in parallel_map(profiles.convert, items, reading.jobs):
         if isinstance(found, AmtoolError):

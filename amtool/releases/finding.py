@@ -14,7 +14,10 @@ _HEIGHT = 4  # from data/amrs/split/training up to its release
 
 
 def find(folder: Path) -> list[Release]:
-    """The releases in the folder, or up to `DEPTH` levels below it. None is an error."""
+    """Find the releases in a folder, or up to `DEPTH` levels below it.
+
+    Raises AmtoolError if there are none, and says so if the folder is itself inside a release.
+    """
     location = Location(str(folder))
     if not folder.exists():
         raise AmtoolError("there is no such folder", location, "check the path")
@@ -32,12 +35,14 @@ def find(folder: Path) -> list[Release]:
 
 
 def _within(folder: Path) -> list[Release]:
-    return [release for layout in LAYOUTS if (release := layout.recognise(folder))]
+    found = (layout.recognise(folder) for layout in LAYOUTS)
+    return [release for release in found if release]
 
 
 def _below(folder: Path, depth: int, seen: set[Path]) -> Iterator[Release]:
     """`seen` keeps a link from showing a release twice."""
-    if (real := folder.resolve()) in seen:
+    real = folder.resolve()
+    if real in seen:
         return
     if found := _within(folder):
         seen.add(real)

@@ -28,11 +28,15 @@ class Item(NamedTuple):
 
 
 def is_whole(profile: Path) -> bool:
+    """Tell whether a profile's folder has all the files that `items` needs."""
     return named_files(profile).keys() >= set(_FILES)
 
 
 def items(profile: Path, prefix: str) -> Iterator[Item]:
-    """The items that have an analysis. The grammar or its annotators rejected the others."""
+    """Yield the items of a profile that have an analysis, with `prefix` before each id.
+
+    The grammar or its annotators rejected the others. A damaged profile raises AmtoolError.
+    """
     item_of = dict(_rows(profile, "parse", "parse-id", "i-id"))
     preferred = {}
     if "preference" in named_files(profile):  # later rows are later decisions
@@ -53,7 +57,10 @@ def items(profile: Path, prefix: str) -> Iterator[Item]:
 
 
 def convert(item: Item) -> Sentence | AmtoolError:
-    """The item's graph, or why it has none. That is returned, so that a worker can go on."""
+    """Convert an item's MRS to a sentence with an EDS.
+
+    An error is returned and not raised, so that a worker process can go on to the next item.
+    """
     from delphin import eds
     from delphin.codecs import simplemrs
 

@@ -1,4 +1,8 @@
-"""What a layout's module gives the rest: the files that a release is to become."""
+"""The values that describe a release, and the helpers that every layout's module uses.
+
+A `Layout` recognises a `Release` in a folder. That lists the `Part`s, or files, that it is to
+become. No sentence is read until a part is asked for its own, with the options in a `Reading`.
+"""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,8 +20,11 @@ SPLITS = ("train", "dev", "test", "test-ood")
 class Reading:
     """How to read a release, and where to report.
 
-    `unconverted` takes each item that is well-formed but yields no graph. A malformed sentence is
-    an error, unless `skip` takes it. `watch` passes a file's sentences on, and may count them.
+    Attributes:
+        unconverted: Takes the error of each item that is well-formed but yields no graph.
+        skip: Takes the error of each malformed sentence. Without it, that error is raised.
+        watch: Passes on the sentences of a part, given with its path, and may show progress.
+        jobs: The number of processes that convert profiles.
     """
 
     unconverted: Callable[[AmtoolError], None]
@@ -28,7 +35,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class Part:
-    """One file of the data layout, `folder/stem.suffix`."""
+    """One file of the data layout, such as `dm/train.sdp`. `sentences` reads what goes into it."""
 
     folder: str
     stem: str
@@ -48,7 +55,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Release:
-    """`notes` say what it lacks, and what of it is left out."""
+    """A release that was found in `folder`. `notes` tell the user what it lacks or leaves out."""
 
     title: str
     folder: Path
@@ -58,7 +65,13 @@ class Release:
 
 @dataclass(frozen=True)
 class Layout:
-    """`recognise` gives the release that lies right in a folder, if there is one."""
+    """The way in which one publisher arranges a release.
+
+    Attributes:
+        name: What to call it when no release is found.
+        example: A typical path in it, for the same message.
+        recognise: Returns the release that lies directly in a folder, or None.
+    """
 
     name: str
     example: str
@@ -66,19 +79,21 @@ class Layout:
 
 
 def entries(folder: Path) -> list[Path]:
-    """What a folder holds, in order, without hidden files such as the `._` twins of macOS."""
+    """List a folder in order, less hidden files such as macOS's `._*`, or `[]` if unreadable."""
     if not (os.access(folder, os.R_OK | os.X_OK) and folder.is_dir()):
         return []
     return sorted(entry for entry in folder.iterdir() if not entry.name.startswith("."))
 
 
 def named_files(folder: Path) -> dict[str, Path]:
-    """A folder's files by their lower-cased names, less `.gz`. A plain one wins over its twin."""
+    """Index a folder's files by lower-case name, less `.gz`. A plain file wins over its gzip."""
     files = (entry for entry in reversed(entries(folder)) if entry.is_file())
-    return dict(sorted({file.name.lower().removesuffix(".gz"): file for file in files}.items()))
+    by_name = {file.name.lower().removesuffix(".gz"): file for file in files}
+    return dict(sorted(by_name.items()))
 
 
 def read(paths: Iterable[Path], format: str, bank: str, reading: Reading) -> Iterator[Sentence]:
+    """Yield the sentences of a release's files, in order, as graphs of `bank`."""
     try:
         for path in paths:
             yield from formats.read(path, format=format, graphbank=bank, skip=reading.skip)

@@ -13,16 +13,19 @@ TESTS = {"test": "id", "test-ood": "ood"}
 
 
 def recognise(folder: Path) -> Release | None:
+    """Return the release of the `en.BANK.sdp` files in a folder, or None if there are none."""
     files = named_files(folder)
     tests = files | named_files(folder / "test")
     parts, notes = [], []
     for bank in BANKS:
-        if not (source := files.get(f"en.{bank}.sdp")):
+        source = files.get(f"en.{bank}.sdp")
+        if not source:
             continue
         for split in ("train", "dev"):
             parts.append(Part(bank, split, ".sdp", partial(_split, source, bank, split == "dev")))
         for split, domain in TESTS.items():
-            if test := tests.get(name := f"en.{domain}.{bank}.sdp"):
+            name = f"en.{domain}.{bank}.sdp"
+            if test := tests.get(name):
                 parts.append(Part(bank, split, ".sdp", partial(read, [test], "sdp", bank)))
             else:
                 notes.append(f"there is no test/{name}, so {bank} has no {split} set")
@@ -30,6 +33,7 @@ def recognise(folder: Path) -> Release | None:
 
 
 def _split(source: Path, bank: str, dev: bool, reading: Reading) -> Iterator[Sentence]:
+    """Yield the development sentences of the training file if `dev`, and otherwise the rest."""
     for sentence in read([source], "sdp", bank, reading):
         if (sentence.id or "").startswith(DEV_IDS) == dev:
             yield sentence

@@ -11,6 +11,7 @@ _FILE = re.compile(r"(?P<language>[a-z]+)_(?P<name>\w+)-ud-(?P<split>train|dev|t
 
 
 def recognise(folder: Path) -> Release | None:
+    """Return the release of the UD files in a folder, or None if there are none."""
     found: dict[str, dict[str, Path]] = {}
     notes = []
     for name, file in named_files(folder).items():

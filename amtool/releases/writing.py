@@ -17,7 +17,7 @@ from amtool.releases.release import SPLITS, Part, Reading, Release
 
 
 class Written(NamedTuple):
-    """A file with no sentences is not made."""
+    """A part's path and its number of sentences. With none, the file is not made."""
 
     path: Path
     sentences: int
@@ -28,7 +28,8 @@ def check_targets(releases: Sequence[Release], data: Path, *, force: bool) -> No
     origins: dict[str, Path] = {}
     for release in releases:
         for part in release.parts:
-            if (other := origins.setdefault(part.folder, release.folder)) != release.folder:
+            other = origins.setdefault(part.folder, release.folder)
+            if other != release.folder:
                 problem = f"both {other} and {release.folder} would become {data / part.folder}"
                 raise AmtoolError(problem, remedy="give one of them")
     for folder in (data, *(data / name for name in origins)):
@@ -41,7 +42,16 @@ def check_targets(releases: Sequence[Release], data: Path, *, force: bool) -> No
 
 
 def write(releases: Sequence[Release], data: Path, reading: Reading) -> list[Written]:
-    """Write every part, in place of the splits that its corpus has now."""
+    """Write every part under `data`, in place of the splits that its corpus has now.
+
+    This overwrites without asking, so call `check_targets` first.
+
+    Returns:
+        A `Written` for each part, in order.
+
+    Raises:
+        AmtoolError: If a part cannot be read, or if no part has a sentence.
+    """
     parts = [part for release in releases for part in release.parts]
     data.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".amtool-import-", dir=data) as name:
@@ -61,6 +71,7 @@ def write(releases: Sequence[Release], data: Path, reading: Reading) -> list[Wri
 
 
 def _draft(part: Part, drafts: Path, reading: Reading) -> int:
+    """Write a part into the hidden folder `drafts`, and return its number of sentences."""
     count = 0
 
     def counted(sentences: Iterable[Sentence]) -> Iterator[Sentence]:

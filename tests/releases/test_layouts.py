@@ -108,7 +108,8 @@ def test_real_profiles_give_the_published_graphs(do_import, target, data):
         return list(takewhile(lambda sentence: sentence.id.startswith("hike-"), rest))
 
     assert do_import(data / "samples/erg").exit_code == 0
-    assert len(found := hike(target)) == 327
+    found = hike(target)
+    assert len(found) == 327
     assert found == hike(data)
 
 
