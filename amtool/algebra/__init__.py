@@ -1,4 +1,9 @@
-"""The Apply-Modify algebra: types, graph constants, and the trees that combine them."""
+"""The Apply-Modify algebra: types, graph constants, and the trees that combine them.
+
+`types` says which operations are allowed, `constants` holds the graph fragments, and `trees`
+type-checks and evaluates AM dependency trees. `notation` reads and writes a constant's graph, and
+`editing` changes the constant of one tree entry.
+"""
 
 from amtool.algebra.constants import Constant
 from amtool.algebra.notation import format_graph, parse_constant, variable

@@ -27,8 +27,12 @@ class Link(NamedTuple):
 class Constant:
     """A connected s-graph with its type. Node 0 is the root. Build one with `Constant.of`.
 
-    A label is None at a slot and at the `lexical` node, which the token's lexical label fills.
-    Edges are (source, target, label); `slots` pairs each source name with its node.
+    Attributes:
+        labels: Each node's label. It is None at a slot and at the lexical node.
+        edges: Sorted triples (start node, end node, label).
+        slots: Sorted pairs of a source name and the node that it marks.
+        lexical: The node that gets the token's lexical label, if there is one.
+        type: The lexical type. A source that is only requested need not have a slot.
     """
 
     labels: tuple[str | None, ...]
@@ -47,7 +51,17 @@ class Constant:
         lexical: int | None,
         type: Type,
     ) -> tuple["Constant", tuple[int, ...]]:
-        """Return the canonical constant, and the number that each given node has in it."""
+        """Build the canonical constant of a graph whose nodes are numbered in any order.
+
+        The arguments are as the attributes, but `root` may be any node.
+
+        Returns:
+            The constant, and for each given node the number that it has in the constant.
+
+        Raises:
+            AlgebraError: If the graph is too large or not connected, an origin of `type` has no
+                slot, or a slot is not a source of `type`.
+        """
         return _canonical(tuple(labels), tuple(edges), tuple(slots.items()), root, lexical, type)
 
     def __hash__(self) -> int:
@@ -75,7 +89,7 @@ class Constant:
 
 
 def links(size: int, edges: Iterable[tuple[int, int, str]]) -> list[list[Link]]:
-    """For each node, the edges at it."""
+    """List the incoming and outgoing edges at each of `size` nodes."""
     around: list[list[Link]] = [[] for _ in range(size)]
     for source, target, label in edges:
         around[source].append(Link(False, label, target))
@@ -97,10 +111,10 @@ def _canonical(
     if not type.origins <= dict(slots).keys() <= type.sources:
         names = ", ".join(sorted(dict(slots)))
         raise AlgebraError(f"the type {type} does not fit a graph with the sources ({names})")
-    marks = [
-        (node == root, node == lexical, label or "", *sorted(s for s, n in slots if n == node))
-        for node, label in enumerate(labels)
-    ]
+    marks = []
+    for node, label in enumerate(labels):
+        sources = sorted(source for source, slot in slots if slot == node)
+        marks.append((node == root, node == lexical, label or "", *sources))
     order = _depth_first(root, links(len(labels), edges), marks)
     if len(order) < len(labels):
         raise AlgebraError("a constant's graph is not connected")
@@ -118,7 +132,8 @@ def _canonical(
 def _depth_first(root: int, around: list[list[Link]], marks: Sequence[object]) -> dict[int, int]:
     """Number the nodes in an order that depends only on the graph's shape and marks.
 
-    Colour refinement tells apart siblings that differ only further down.
+    Colour refinement tells apart siblings that differ only further down. The result maps each node
+    that is connected to `root` to its new number, in that order.
     """
     colours = _ranks(marks)
     while True:
@@ -134,7 +149,8 @@ def _depth_first(root: int, around: list[list[Link]], marks: Sequence[object]) -
     order: dict[int, int] = {}
     stack = [root]
     while stack:
-        if (node := stack.pop()) not in order:
+        node = stack.pop()
+        if node not in order:
             order[node] = len(order)
             near = sorted(around[node], key=lambda to: (to.incoming, to.label, colours[to.other]))
             stack.extend(link.other for link in reversed(near))
@@ -142,6 +158,7 @@ def _depth_first(root: int, around: list[list[Link]], marks: Sequence[object]) -
 
 
 def _ranks(items: Sequence[object]) -> list[int]:
+    """Number the items so that equal ones get the same number, whatever their order."""
     keys = [repr(item) for item in items]
     rank = {key: index for index, key in enumerate(sorted(set(keys)))}
     return [rank[key] for key in keys]

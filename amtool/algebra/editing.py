@@ -8,7 +8,17 @@ from amtool.algebra.trees import Entry, Properties
 
 
 class EntryEditor:
-    """Nodes keep their numbers while they are edited. `entry` numbers them anew."""
+    """A mutable copy of an entry that has a supertag.
+
+    Change the attributes in place, and then call `entry`. Nodes keep their numbers until then.
+
+    Attributes:
+        root: The supertag's root node.
+        labels: The label of each node, None at a slot and at the lexical node.
+        edges: Triples (start node, end node, label).
+        spans: The tokens (first, last + 1) that a node covers, if not just the entry's own.
+        properties: The properties of the nodes that have any.
+    """
 
     def __init__(self, entry: Entry) -> None:
         assert entry.supertag is not None
@@ -31,7 +41,11 @@ class EntryEditor:
         self.edges = [edge for edge in self.edges if node not in edge[:2]]
 
     def entry(self) -> Entry:
-        """The edited entry. Raises AlgebraError if its supertag is no longer connected."""
+        """Build the edited entry, with its nodes numbered canonically.
+
+        Raises:
+            AlgebraError: If the supertag is no longer connected.
+        """
         index = {node: position for position, node in enumerate(self.labels)}
         lexical = self._supertag.lexical
         supertag, number = Constant.of(
@@ -44,7 +58,9 @@ class EntryEditor:
         )
         new = {node: number[position] for node, position in index.items()}
         spans = ((new[node], *span) for node, span in self.spans.items() if node in new)
-        properties = ((new[n], own) for n, own in self.properties.items() if own and n in new)
+        properties = (
+            (new[node], own) for node, own in self.properties.items() if own and node in new
+        )
         return self._entry._replace(
             supertag=supertag, spans=tuple(sorted(spans)), properties=tuple(sorted(properties))
         )

@@ -29,14 +29,14 @@ _BARE = re.compile(r'[^\s()/<>":]+')
 
 
 def variable(node: int) -> str:
-    """The name that `format_graph` gives to a node."""
+    """Return the variable that `format_graph` gives to a node: a to z, then a1, b1 and so on."""
     round_, letter = divmod(node, len(ascii_lowercase))
     return ascii_lowercase[letter] + (str(round_) if round_ else "")
 
 
 @lru_cache(maxsize=1 << 14)
 def format_graph(constant: Constant) -> str:
-    """Spell a constant's graph. Its type is written apart."""
+    """Write a constant's graph in bracket notation, without its type."""
     unwritten = [sorted(near) for near in links(len(constant.labels), constant.edges)]
     seen: set[int] = set()
 
@@ -44,14 +44,18 @@ def format_graph(constant: Constant) -> str:
         if node in seen:
             return variable(node)
         seen.add(node)
-        sources = ["root"] * (node == 0) + [s for s, slot in constant.slots if slot == node]
+        sources = [source for source, slot in constant.slots if slot == node]
+        if node == 0:
+            sources.insert(0, "root")
         text = variable(node) + (f"<{','.join(sources)}>" if sources else "")
+        label = constant.labels[node]
         if node == constant.lexical:
             text += f" / {LEXICAL}"
-        elif (label := constant.labels[node]) is not None:
+        elif label is not None:
             text += f" / {_format_label(label)}"
         while unwritten[node]:
-            incoming, role, other = link = unwritten[node].pop(0)
+            link = unwritten[node].pop(0)
+            incoming, role, other = link
             unwritten[other].remove(link._replace(incoming=not incoming, other=node))
             text += f"  :{_format_role(role, incoming)} {show(other)}"
         return f"({text})"
@@ -72,7 +76,14 @@ def _format_role(label: str, inverted: bool) -> str:
 
 @lru_cache(maxsize=1 << 14)
 def parse_constant(graph: str, type: Type) -> tuple[Constant, Mapping[str, int]]:
-    """Return the constant, and the node that each variable of `graph` stands for."""
+    """Read a constant from its graph in bracket notation and its type.
+
+    Returns:
+        The constant, and the node that each variable of `graph` stands for.
+
+    Raises:
+        AlgebraError: If the graph is malformed, or its sources do not fit `type`.
+    """
     try:
         reader = _Reader(graph)
         reader.node(depth=0)
@@ -98,7 +109,7 @@ class _Reader:
     """Recursive descent over the tokens of one graph."""
 
     def __init__(self, text: str) -> None:
-        self.tokens: list[str] = _TOKEN.findall(text)[::-1]
+        self.tokens: list[str] = _TOKEN.findall(text)[::-1]  # a stack: the next one is last
         if len(self.tokens) > _MAX_TOKENS:
             raise AlgebraError(f"it has more than {_MAX_TOKENS:,} symbols")
         self.labels: list[str | None] = []
@@ -108,6 +119,7 @@ class _Reader:
         self.lexical: int | None = None
 
     def node(self, depth: int) -> int:
+        """Read a node with everything under it, and return its number."""
         if depth > MAX_NODES:
             raise AlgebraError(f"it is nested more than {MAX_NODES} deep")
         if not self._next_is("("):
@@ -129,6 +141,7 @@ class _Reader:
         return node
 
     def _leaf(self) -> int:
+        """Read a node that has no brackets: a variable, a label, or just a source mark."""
         word = self.tokens[-1] if self.tokens else ""
         if word in self.variables or re.fullmatch(r"[a-z]\d*", word):
             node = self._named(self._take())

@@ -4,6 +4,14 @@ Each token brings a constant. `APP_a` puts the dependent's root into the head's 
 `MOD_a` puts the head's root into the dependent's slot `a`. Sources that the dependent leaves
 open fuse with the head's. The result does not depend on the order of the operations, so
 evaluation is a type check and one pass of union-find over the nodes of all constants.
+
+>>> from amtool.algebra import parse_constant, parse_type
+>>> owls, _ = parse_constant("(a<root> / owl)", parse_type("()"))
+>>> hoot, _ = parse_constant("(a<root> / hoot :ARG1 (b<s>))", parse_type("(s)"))
+>>> evaluate((Entry(owls, None, 1, "APP_s"), Entry(hoot, None, NO_HEAD, ROOT)))
+Value(nodes=[(0, 0), (1, 0)], edges=[(1, 0, 'ARG1')], root=1)
+
+The cost is close to linear in the total size of the constants.
 """
 
 from collections.abc import Sequence
@@ -23,12 +31,17 @@ Properties = tuple[tuple[str, str], ...]
 
 
 class Entry(NamedTuple):
-    """What a tree says of one token. A `supertag` of None is ⊥.
+    """One token of an AM dependency tree.
 
-    `head` is a token's index, or NO_HEAD. `lexical_label` is a template for the label of the
-    supertag's lexical node. `spans` lists (node, first token, last token + 1), in order, for
-    the supertag's nodes that cover anything but just this token. `properties` lists, in order,
-    (node, its properties) for the nodes that have any.
+    Attributes:
+        supertag: The token's constant, or None for ⊥.
+        lexical_label: A template for the label of the supertag's lexical node.
+        head: The index of the token's head, or NO_HEAD.
+        label: The label of the edge from the head: APP_x, MOD_x, ROOT or IGNORE. In a dependency
+            treebank it is the relation.
+        spans: Sorted triples (node, first token, last token + 1), for the supertag's nodes that
+            cover anything but just this token.
+        properties: Sorted pairs (node, its properties), for the nodes that have any.
     """
 
     supertag: Constant | None
@@ -44,9 +57,12 @@ IGNORED = Entry(None, None, NO_HEAD, IGNORE)
 
 
 class Value(NamedTuple):
-    """The graph that a tree builds. Each node is given as (token, node of its supertag).
+    """The graph that a tree evaluates to.
 
-    Edges are (source, target, label) over indices of `nodes`, as is `root`.
+    Attributes:
+        nodes: Each node as (token, node of that token's supertag).
+        edges: Sorted triples (start, end, label) over indices of `nodes`.
+        root: An index of `nodes`, or None if the graph has no root, as when it is empty.
     """
 
     nodes: list[tuple[int, int]]
@@ -55,58 +71,78 @@ class Value(NamedTuple):
 
 
 def edge_label(operation: str, source: str) -> str:
+    """Join an operation and a source into a label, such as `APP_s`."""
     return f"{operation}_{source}"
 
 
 def split_label(label: str) -> tuple[str, str]:
-    """`APP_s` gives ("APP", "s"), and `ROOT` gives ("ROOT", "")."""
+    """Split a label: `APP_s` gives ("APP", "s"), and `ROOT` gives ("ROOT", "").
+
+    Raises:
+        AlgebraError: If the label is not APP_x, MOD_x, ROOT or IGNORE.
+    """
     operation, _, source = label.partition("_")
-    if not (source if operation in (APP, MOD) else label in (ROOT, IGNORE)):
+    is_operation = operation in (APP, MOD) and source != ""
+    if not is_operation and label not in (ROOT, IGNORE):
         raise AlgebraError(f"{label!r} is not APP_x, MOD_x, ROOT or IGNORE")
     return operation, source
 
 
 def term_type(tree: Tree) -> Type | None:
-    """The type of the whole tree, None for ⊥. Raises AlgebraError if it is not well-typed."""
+    """Return the type of the whole tree, or None for ⊥.
+
+    Raises:
+        AlgebraError: If the heads do not form a tree, or the tree is not well-typed.
+    """
     return _check(tree).type
 
 
 def evaluate(tree: Tree) -> Value:
-    """Build a tree's graph. A source that stays open is deleted, with its edges."""
-    order, _, joins = _check(tree)
+    """Build a tree's graph. A source that stays open is deleted, with its edges.
+
+    Raises:
+        AlgebraError: If the heads do not form a tree, or the tree is not well-typed.
+    """
+    checked = _check(tree)
+    order = checked.order
     if not order:
         return Value([], [], None)
-    first = [0] * len(tree)  # the nodes of all constants are numbered in a row
+
+    # Number the nodes of all constants in a row. A token's nodes start at `first[token]`.
+    first = [0] * len(tree)
     places: list[dict[str, int]] = [{}] * len(tree)
-    origin: dict[int, tuple[int, int]] = {}
+    labelled: dict[int, tuple[int, int]] = {}  # each as (token, node of its supertag)
     edges: list[tuple[int, int, str]] = []
     count = 0
     for token in sorted(order):
         constant = tree[token].supertag
         assert constant
-        first[token], (size, places[token]) = count, constant.places
+        first[token] = count
+        size, places[token] = constant.places
         for node in constant.own_nodes:
-            origin[count + node] = token, node
+            labelled[count + node] = token, node
         for source, target, label in constant.edges:
             edges.append((count + source, count + target, label))
         count += size
 
-    fused = list(range(count))  # union-find; a labelled node stands for its set
-    for head, child, pairs in joins:
+    # Fuse nodes by union-find. A set that has a labelled node is represented by it.
+    fused = list(range(count))
+    for head, child, pairs in checked.joins:
         for ours, theirs in pairs:
             one, other = first[head] + places[head][ours], first[child] + places[child][theirs]
             while fused[one] != one:
                 one = fused[one]
             while fused[other] != other:
                 other = fused[other]
-            if one in origin:
+            if one in labelled:
                 fused[other] = one
             else:
                 fused[one] = other
 
+    # Each labelled set is a node of the result. The others are open sources, and keep index -1.
     nodes: list[tuple[int, int]] = []
     index = [-1] * count
-    for node, place in origin.items():
+    for node, place in labelled.items():
         if fused[node] == node:
             index[node] = len(nodes)
             nodes.append(place)
@@ -115,7 +151,11 @@ def evaluate(tree: Tree) -> Value:
             while fused[leader] != leader:
                 leader = fused[leader]
             index[node] = index[leader]
-    kept = {(a, b, label) for x, y, label in edges if (a := index[x]) >= 0 <= (b := index[y])}
+    kept = set()
+    for source, target, label in edges:
+        start, end = index[source], index[target]
+        if start >= 0 and end >= 0:
+            kept.add((start, end, label))
     root = index[first[order[0]]]
     return Value(nodes, sorted(kept), root if root >= 0 else None)
 
@@ -125,7 +165,13 @@ _Pairs = tuple[tuple[str, str], ...]
 
 
 class _Checked(NamedTuple):
-    """The tokens that take part, the root first; the type; and each (head, child), bottom up."""
+    """The result of a type check.
+
+    Attributes:
+        order: The tokens that are not ignored, heads first.
+        type: The term type of the root.
+        joins: Each tree edge as (head, child, the sources that it fuses), bottom-up.
+    """
 
     order: list[int]
     type: Type | None
@@ -155,7 +201,7 @@ def _check(tree: Tree) -> _Checked:
 
 
 def _top_down(tree: Tree) -> tuple[list[int], list[list[int]]]:
-    """The tokens under the root, heads first, and each token's children that are not ignored."""
+    """Return the tokens under the root, heads first, and each token's non-ignored children."""
     size = len(tree)
     children: list[list[int]] = [[] for _ in tree]
     ignored, roots = [], []
@@ -186,7 +232,11 @@ def _descendants(starts: Sequence[int], children: Sequence[Sequence[int]]) -> li
 
 @lru_cache(maxsize=1 << 14)
 def _combine(lexical: Type, *children: tuple[str, Type]) -> tuple[Type, list[_Pairs]]:
-    """The term type of a head with these (edge label, term type) children, and what each fuses."""
+    """Type-check one head, given the (edge label, term type) of each child.
+
+    Returns:
+        The head's term type, and for each child the pairs of sources that are fused.
+    """
     filled: set[str] = set()
     pairs: list[_Pairs] = []
     for label, child in children:
@@ -207,4 +257,5 @@ def _combine(lexical: Type, *children: tuple[str, Type]) -> tuple[Type, list[_Pa
     if not lexical.can_fill(filled):
         raise AlgebraError(f"a source of {lexical} is filled before one that requests it")
     rest = lexical.without(filled)
-    return Type.of(rest.sources, rest.edges), pairs  # one object a type, which compares at once
+    # `Type.of` is cached, so equal types are mostly one object, which makes look-ups quick.
+    return Type.of(rest.sources, rest.edges), pairs

@@ -27,7 +27,14 @@ MAX_DEPTH = 50
 
 @dataclass(frozen=True)
 class Type:
-    """Use `Type.of` or `parse_type`, which close and check the edges."""
+    """The open sources of a graph, with their requests.
+
+    Build one with `Type.of` or `parse_type`, which close and check the edges.
+
+    Attributes:
+        sources: All the source names, including those that only occur in a request.
+        edges: Triples (requesting source, name within the request, requested source).
+    """
 
     sources: frozenset[str] = frozenset()
     edges: frozenset[tuple[str, str, str]] = frozenset()
@@ -38,6 +45,12 @@ class Type:
 
     @staticmethod
     def of(sources: Iterable[str], edges: Iterable[tuple[str, str, str]] = ()) -> "Type":
+        """Build a type from the transitive closure of `edges`, whose ends must be in `sources`.
+
+        Raises:
+            AlgebraError: If a source is called `root`, the requests form a cycle, or a request's
+                renaming is not one-to-one.
+        """
         return _closed(frozenset(sources), frozenset(edges))
 
     @cached_property
@@ -50,29 +63,38 @@ class Type:
         return {label: target for start, label, target in self.edges if start == source}
 
     def request(self, source: str) -> "Type":
-        """The type that an argument must have to fill `source`."""
+        """Return the type that an argument must have to fill `source`."""
         name = {ours: theirs for theirs, ours in self.renaming(source).items()}
-        edges = ((name[a], x, name[b]) for a, x, b in self.edges if a in name and b in name)
+        edges = (
+            (name[start], label, name[target])
+            for start, label, target in self.edges
+            if start in name and target in name
+        )
         return Type(frozenset(name.values()), frozenset(edges))
 
     def without(self, sources: Collection[str]) -> "Type":
+        """Return the type that is left once `sources` and the edges at them are removed."""
         edges = (edge for edge in self.edges if edge[0] not in sources and edge[2] not in sources)
         return Type(self.sources.difference(sources), frozenset(edges))
 
     def can_fill(self, sources: Collection[str]) -> bool:
-        """Whether `sources` is an apply set: some order fills each while it is an origin."""
+        """Check that `sources` is an apply set: some order fills each while it is an origin."""
         return self.sources.issuperset(sources) and all(
             start in sources for start, _, target in self.edges if target in sources
         )
 
     def apply(self, source: str, argument: "Type") -> "Type | None":
-        """The type after APP_source with `argument`, or None if that is not allowed."""
+        """Return the type after APP_source with `argument`, or None if that is not allowed."""
         if source in self.origins and self.request(source) == argument:
             return self.without({source})
         return None
 
     def can_modify(self, source: str, head: "Type") -> bool:
-        """Whether a modifier of this type may attach to `head` by MOD_source."""
+        """Check that a modifier of this type may attach to `head` by MOD_source.
+
+        `source` must be an origin with an empty request, and the rest of the modifier's type must
+        be part of the head's.
+        """
         if source not in self.origins or self.renaming(source):
             return False
         return self.sources - {source} <= head.sources and self.edges <= head.edges
@@ -86,7 +108,7 @@ class Type:
             return "(" + ", ".join(show_item(*item) for item in sorted(items)) + ")"
 
         def show_item(name: str, label: str) -> str:
-            children = show((target, x) for x, target in self.renaming(name).items())
+            children = show((ours, theirs) for theirs, ours in self.renaming(name).items())
             return (name if label == name else label + RENAME + name) + children
 
         return show((origin, origin) for origin in self.origins)
@@ -113,18 +135,26 @@ def _closed(sources: frozenset[str], edges: frozenset[tuple[str, str, str]]) -> 
             raise AlgebraError(f"{source} requests itself")
         if len(set(children.values())) < len(children):
             raise AlgebraError(f"{source} requests two sources under one name")
-    closure = ((a, x, b) for a, children in labels.items() for b, x in children.items())
+    closure = (
+        (start, label, target)
+        for start, children in labels.items()
+        for target, label in children.items()
+    )
     return Type(sources, frozenset(closure))
 
 
 _NAME = r"(?:(?!_UNIFY_)[^(),])+"
-# Java's writer may put a rename around the children: `s()_UNIFY_o2`.
+# am-tools may put a rename around the children: `s()_UNIFY_o2`.
 _ITEM = re.compile(rf"(?:(?P<label>{_NAME})(?:\(\))?{RENAME})?(?P<name>{_NAME})")
 
 
 @lru_cache(maxsize=1 << 14)
 def parse_type(text: str) -> Type:
-    """Read a type in any spelling that am-parser or am-tools writes."""
+    """Read a type in any spelling that am-parser or am-tools writes.
+
+    Raises:
+        AlgebraError: If the text is malformed, or `Type.of` refuses what it describes.
+    """
     compact = "".join(text.split())
     sources: set[str] = set()
     edges: set[tuple[str, str, str]] = set()
@@ -136,7 +166,10 @@ def parse_type(text: str) -> Type:
         if compact.startswith("()", at):
             return at + 2
         separator = "("
-        while compact.startswith(separator, at) and (item := _ITEM.match(compact, at + 1)):
+        while compact.startswith(separator, at):
+            item = _ITEM.match(compact, at + 1)
+            if not item:
+                break
             name, at, separator = item["name"], item.end(), ","
             sources.add(name)
             if parent is not None:
