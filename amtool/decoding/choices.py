@@ -1,8 +1,9 @@
-"""What each token would choose on its own, and what else it could be talked into.
+"""Each token's argmax supertag and label, and its other options ranked by cost.
 
-A token that takes part scores its type and its label, and an ignored one scores ⊥ alone. The
-search counts *regret*: how far a token's score falls short of its first choice. So supertag
-scores need no softmax, and most tokens, which get their way, never have their options sorted.
+A token in the tree scores its type and its label, and an ignored one scores ⊥ alone. A type scores
+as its best supertag. The search minimises *cost*: how far a token's score falls short of its
+argmax. Only differences count, so supertag scores need no softmax. Most tokens keep their argmax,
+so options are ranked only on demand.
 """
 
 from collections.abc import Sequence
@@ -15,15 +16,15 @@ import numpy as np
 from amtool.decoding.heads import Flags, Indices, Scores
 from amtool.decoding.type_table import BOTTOM, TypeTable
 
-# The regret of a forbidden ⊥. It is finite, so that there is always an analysis.
+# The cost of a forbidden ⊥. It is finite, so that there is always an analysis.
 LAST_RESORT = 1e6
 _LOOK_AHEAD = 3.0
 
-Ranking = Sequence[tuple[float, int]]  # regrets and what they buy, the least first
+Ranking = Sequence[tuple[float, int]]  # (cost, type or label), the cheapest first
 
 
 def softmax(logits: Scores) -> Scores:
-    """The probabilities of each row. One with no finite logit has only NaN."""
+    """Turn each row of logits into probabilities. A row with no finite logit gives NaN."""
     with np.errstate(invalid="ignore"):
         weights: Scores = logits - logits.max(axis=1, keepdims=True)
         np.exp(weights, out=weights)
@@ -32,7 +33,7 @@ def softmax(logits: Scores) -> Scores:
 
 
 class Argmax(NamedTuple):
-    """The best column of each row of scores, its score, and how far the next one lies behind."""
+    """For each row of scores: the best column, its score, and its margin over the second best."""
 
     best: Indices
     score: Scores
@@ -40,7 +41,7 @@ class Argmax(NamedTuple):
 
     @staticmethod
     def of(scores: Scores) -> "Argmax":
-        """A score that is not a number is changed to -inf, which forbids."""
+        """Find the argmax of each row of a matrix. Any NaN in it is changed to -inf in place."""
         rows, best = np.arange(len(scores)), scores.argmax(axis=1)
         score = scores[rows, best]
         if np.isnan(score).any():
@@ -56,40 +57,57 @@ class Supertags(NamedTuple):
 
     bottom: Scores  # (N,)
     others: Scores  # (N, supertags), with ⊥ forbidden
-    favourites: Argmax  # among the others
+    argmax: Argmax  # over `others`
 
     @staticmethod
     def of(scores: Scores) -> "Supertags":
-        """Takes over `scores`, which are too many to copy."""
+        """Split off the ⊥ column of `scores` (N, supertags).
+
+        The array is too large to copy, so it is changed in place and kept as `others`.
+        """
         bottom = np.fmax(scores[:, BOTTOM], -inf)
         scores[:, BOTTOM] = -inf
         return Supertags(bottom, scores, Argmax.of(scores))
 
     @property
     def empty(self) -> Flags:
-        """The rows that like ⊥ best."""
-        return self.bottom >= self.favourites.score
+        """For each row, whether its best supertag is ⊥."""
+        return self.bottom >= self.argmax.score
 
 
 @dataclass(slots=True)
 class Choices:
-    """One token's options. `lead` is what it gains by taking part, and may be negative."""
+    """One token's options, given its head.
+
+    Attributes:
+        type: The type of its best supertag other than ⊥.
+        label: Its best edge label.
+        bottom_margin: The score of `type` and `label` minus that of ⊥. Unless this is positive, the
+            token's argmax is to be ignored.
+        type_margin: The cost of the second best supertag, so no other type costs less.
+        label_margin: The cost of the second best label.
+        supertag_scores: Shape (supertags,), with -inf for ⊥.
+        label_scores: Shape (labels,).
+        k: How many of its best types it may choose from.
+        ranked_types: The top-k types, once they have been needed.
+        ranked_labels: The labels that cost less than `ranked_up_to`.
+    """
 
     type: int
     label: int
-    lead: float
+    bottom_margin: float
     type_margin: float
     label_margin: float
-    supertag_scores: Scores  # with ⊥ forbidden
+    supertag_scores: Scores
     label_scores: Scores
-    k: int  # how many types it may choose from
+    k: int
     ranked_types: Ranking | None = None
     ranked_labels: Ranking = ()
-    labels_known: float = 0.0  # the regret up to which they are ranked
+    ranked_up_to: float = 0.0
 
-    def types(self, room: float, table: TypeTable) -> Ranking:
-        """At least those whose regret is less than `room`."""
-        if room <= self.type_margin:
+    def types(self, budget: float, table: TypeTable) -> Ranking:
+        """Rank the top-k types by cost: at least those that cost less than `budget`."""
+        if budget <= self.type_margin:
             return [(0.0, self.type)]
         if self.ranked_types is None:
             scores = np.maximum.reduceat(self.supertag_scores, table.starts)
@@ -98,19 +116,23 @@ class Choices:
             self.ranked_types = [(best - scores.item(type), type) for type in order]
         return self.ranked_types
 
-    def labels(self, room: float) -> Ranking:
-        """Likewise. A few more are ranked than are asked for, so that it is seldom done twice."""
-        if room <= self.label_margin:
+    def labels(self, budget: float) -> Ranking:
+        """Rank the labels by cost: at least those that cost less than `budget`.
+
+        The ranking goes a little further than asked, so that it is seldom made twice.
+        """
+        if budget <= self.label_margin:
             return [(0.0, self.label)]
-        if room > self.labels_known:
-            self.labels_known = room + _LOOK_AHEAD
+        if budget > self.ranked_up_to:
+            self.ranked_up_to = budget + _LOOK_AHEAD
             scores = self.label_scores.tolist()
             best = scores[self.label]
-            least = best - self.labels_known
+            threshold = best - self.ranked_up_to
             self.ranked_labels = sorted(
-                [(best - s, at) for at, s in enumerate(scores) if s > least]
+                [(best - score, label) for label, score in enumerate(scores) if score > threshold]
             )
         return self.ranked_labels
 
-    def first(self, table: TypeTable) -> tuple[int, int]:
-        return (self.type, self.label) if self.lead > 0 else (BOTTOM, table.ignore_label)
+    def argmax(self, table: TypeTable) -> tuple[int, int]:
+        """Return the token's best (type, label), which may be (⊥, IGNORE)."""
+        return (self.type, self.label) if self.bottom_margin > 0 else (BOTTOM, table.ignore_label)

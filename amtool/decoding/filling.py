@@ -1,7 +1,7 @@
 """Which children fill which sources of one head.
 
 Each child has options, of which it takes one: to fill some source, or none. A source is filled at
-most once. Both children here would rather fill 0b01, and the second can better afford not to:
+most once. Here 0b01 is the cheapest for both children, and the second loses less without it:
 
 >>> options = [[(0, 0b01, "a"), (7, 0b10, "b")], [(0, 0b01, "c"), (1, 0b10, "d"), (5, 0, "e")]]
 >>> scan(options)[0b11], assign(options, 0b11, 0, 0.0)
@@ -23,8 +23,8 @@ from amtool.decoding.type_table import Goal, TypeTable
 WIDE = 7
 
 T = TypeVar("T")
-Option = tuple[float, int, T]  # a cost, a source's bit or 0, and what is taken
-Filling = tuple[float, tuple[T, ...]]
+Option = tuple[float, int, T]  # a cost, a source's bit or 0, and a value to return if chosen
+Filling = tuple[float, tuple[T, ...]]  # the total cost, and the value of each child's option
 
 
 def fillings(
@@ -34,10 +34,19 @@ def fillings(
     goal: Goal,
     open_penalty: float,
 ) -> Iterable[tuple[int, Filling[T]]]:
-    """Fillings with their sets of sources, among them the best that meets the goal.
+    """Find ways to attach a head's children, among them the best that meets the goal.
 
-    An assignment cannot make one source wait for another. So the requested sources, of which
-    even wide types have few, are settled beforehand in every way.
+    A wide goal is solved by `assign`, which cannot make one source wait for another. So each subset
+    of the requested sources, of which even wide types have few, is tried separately.
+
+    Args:
+        options: For each child, the ways in which it can attach.
+        lexical: The head's lexical type.
+        open_penalty: What the caller will add for each source that stays open.
+
+    Returns:
+        Pairs of the filled sources and their filling. Some may miss the goal, or not be an apply
+        set, so the caller must check them.
     """
     if len(options) <= 1 or goal.allowed.bit_count() <= WIDE:
         return scan(options).items()
@@ -50,7 +59,10 @@ def fillings(
 
 
 def scan(options: Sequence[Sequence[Option[T]]]) -> dict[int, Filling[T]]:
-    """Pass over the children once, with the set of filled sources as the only state."""
+    """Map each set of sources that the children can fill to its cheapest filling.
+
+    This is one pass over the children, with the set of filled sources as the only state.
+    """
     best: dict[int, Filling[T]] = {0: (0.0, ())}
     for of_child in options:
         before, best = best, {}
@@ -65,25 +77,27 @@ def scan(options: Sequence[Sequence[Option[T]]]) -> dict[int, Filling[T]]:
 def assign(
     options: Sequence[Sequence[Option[T]]], required: int, optional: int, open_penalty: float
 ) -> tuple[int, Filling[T]] | None:
-    """Fill all the `required` sources, and those of the `optional` ones where it pays.
+    """Fill all `required` sources, and `optional` ones where it pays, by linear assignment.
 
     The penalty for an optional source left open guides the choice, but is not in its cost.
+
+    Returns:
+        The filled sources and their filling, or None if there is none.
     """
     # SciPy is slow to import, and most sentences never come here.
     from scipy.optimize import linear_sum_assignment
 
     columns = {bit: column for column, bit in enumerate(_bits(required | optional))}
     children, sources = len(options), len(columns)
-    cells = {
-        (row, columns.get(option[1], sources + row)): option
-        for row, of_child in enumerate(options)
-        for option in of_child
-        if option[1] in columns or not option[1]
-    }
     # Each child has a column for filling nothing. Spare rows take the columns that no child does.
     costs = np.full((children + sources, sources + children), inf)
-    for cell, option in cells.items():
-        costs[cell] = option[0]
+    cells: dict[tuple[int, int], Option[T]] = {}
+    for row, of_child in enumerate(options):
+        for option in of_child:
+            cost, bit, _ = option
+            if bit in columns or not bit:
+                cell = row, columns.get(bit, sources + row)
+                cells[cell], costs[cell] = option, cost
     costs[children:, sources:] = 0.0
     costs[children:, [columns[bit] for bit in _bits(optional)]] = open_penalty
     try:

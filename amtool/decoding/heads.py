@@ -1,8 +1,8 @@
 """The best unlabelled tree, by the algorithm of Chu, Liu and Edmonds.
 
 Every token takes its best head. Where that makes a cycle, the cycle becomes one node, which
-takes the head from outside that costs it least. Here tokens 0 and 1 want each other, and
-token 1 gives way, because it loses 1 by going headless where token 0 would lose 8:
+takes the head from outside that costs it least. Here tokens 0 and 1 are each other's best head.
+The cycle is broken at token 1, which loses 1 by going headless where token 0 would lose 8:
 
 >>> arcs = np.array([[-9.0, -np.inf, -1.0], [-2.0, -1.0, -np.inf]])
 >>> best_heads(arcs, np.array([False, False])).tolist()
@@ -29,9 +29,18 @@ def best_trees(
     roots: Indices | None = None,
     empty: Flags | None = None,
 ) -> Indices:
-    """As `best_heads`, for the N rows of a batch, with `arcs` (N, 1 + T) and -inf as padding.
+    """Find the heads of a batch, as `best_heads` would for each sentence.
 
-    Where the best heads already make a tree, that is the best. Only the others are searched.
+    Where the argmax heads already make a tree, that is the best. Only the others are searched.
+
+    Args:
+        arcs: Scores (N, 1 + T), padded with -inf.
+        lengths: The number of rows of each sentence (B,).
+        roots: The position of each sentence's root (B,), or None to let the scores decide.
+        empty: Whether each row has ⊥ as its best supertag (N,). By default all do.
+
+    Returns:
+        Each row's head (N,), as a position in its sentence, or NO_HEAD.
     """
     rows, starts = np.arange(len(arcs)), lengths.cumsum() - lengths
     sentence = np.repeat(np.arange(len(lengths)), lengths)
@@ -39,35 +48,37 @@ def best_trees(
     allowed = arcs.copy()
     allowed[~empty, 0] = -np.inf
     heads: Indices = allowed.argmax(axis=1) - 1
-    faulty = ~np.isfinite(allowed[rows, heads + 1])
+    needs_search = ~np.isfinite(allowed[rows, heads + 1])
     if roots is not None:
-        heads[starts + roots], faulty[starts + roots] = NO_HEAD, False
+        heads[starts + roots], needs_search[starts + roots] = NO_HEAD, False
     headless = heads == NO_HEAD
     top = np.where(headless, rows, starts[sentence] + heads)
     for _ in range(arcs.shape[1].bit_length()):  # each step goes twice as far up
         top = top[top]
     if roots is None:
-        faulty |= ~headless[top] | (top != top[starts][sentence])
+        needs_search |= ~headless[top] | (top != top[starts][sentence])
     else:
-        faulty |= ~headless & (top != (starts + roots)[sentence])
-    for at in set(sentence[faulty].tolist()):
-        own, root = (
-            slice(starts[at], starts[at] + lengths[at]),
-            None if roots is None else roots[at],
-        )
+        needs_search |= ~headless & (top != (starts + roots)[sentence])
+    for at in set(sentence[needs_search].tolist()):
+        own = slice(starts[at], starts[at] + lengths[at])
+        root = None if roots is None else roots[at]
         heads[own] = best_heads(arcs[own, : lengths[at] + 1], empty[own], root=root)
     return heads
 
 
 def best_heads(arcs: Scores, empty: Flags, *, root: int | None = None) -> Indices:
-    """Return each token's head, or NO_HEAD.
+    """Find the best unlabelled tree of one sentence.
 
-    `arcs` is (n, n + 1): a row for each dependent, column 0 for no head and column h + 1 for
-    head h. An arc of -inf is used only where no tree can do without it.
+    Args:
+        arcs: Scores (n, n + 1), with a row for each dependent, column 0 for no head and column h +
+            1 for head h. An arc of -inf is used only where no tree can do without it.
+        empty: Whether each token has ⊥ as its best supertag (n,). Only read if there is a `root`.
+        root: A token that must be headless. Any `empty` leaf may then be headless too. One that
+            would have children is denied column 0, and the search is repeated. With no `root`,
+            exactly one token is headless.
 
-    With no `root`, exactly one token is headless. Otherwise `root` is, and so may be any leaf
-    that is `empty`, having ⊥ as its best supertag. A token that would be headless and yet have
-    children is denied column 0, and the search is repeated.
+    Returns:
+        Each token's head (n,), or NO_HEAD.
     """
     if not len(arcs):
         return np.empty(0, dtype=np.intp)
@@ -77,7 +88,7 @@ def best_heads(arcs: Scores, empty: Flags, *, root: int | None = None) -> Indice
 
 
 def best_forest(arcs: Scores) -> Indices:
-    """As `best_heads`, where any token may be headless."""
+    """Find the best heads (n,) for `arcs` (n, n + 1), if any number of tokens may be headless."""
     return np.array(_arborescence(_finite(arcs)), dtype=np.intp)
 
 
@@ -101,10 +112,10 @@ def _rooted_tree(scores: Scores, empty: Flags, root: int) -> list[int]:
     scores[root, 0] = 0.0
     while True:
         heads = _arborescence(scores)
-        adrift = [head for head in set(heads) - {NO_HEAD, root} if heads[head] == NO_HEAD]
-        if not adrift:
+        detached = [head for head in set(heads) - {NO_HEAD, root} if heads[head] == NO_HEAD]
+        if not detached:
             return heads
-        scores[adrift, 0] = -np.inf
+        scores[detached, 0] = -np.inf
 
 
 def _arborescence(scores: Scores, *, one_top: bool = False) -> list[int]:
@@ -118,7 +129,7 @@ def _arborescence(scores: Scores, *, one_top: bool = False) -> list[int]:
     rows = list(scores)
     members = [[token] for token in range(size)]
     outermost = [*range(size), NO_HEAD]
-    entrances: list[Indices] = []  # for each cycle and column, the node that gives way
+    entry_nodes: list[Indices] = []  # for each cycle and outside head, where the cycle is broken
 
     def contract(cycle: list[int]) -> int:
         gains = np.array([rows[node] - rows[node][heads[node] + 1] for node in cycle])
@@ -130,7 +141,7 @@ def _arborescence(scores: Scores, *, one_top: bool = False) -> list[int]:
         heads.append(int(row[first:].argmax()) + first - 1 if len(inside) < size else NO_HEAD)
         rows.append(row)
         members.append(inside)
-        entrances.append(np.array(cycle)[gains.argmax(axis=0)])
+        entry_nodes.append(np.array(cycle)[gains.argmax(axis=0)])
         return len(heads) - 1
 
     settled = {NO_HEAD}
@@ -146,7 +157,8 @@ def _arborescence(scores: Scores, *, one_top: bool = False) -> list[int]:
             node = outermost[heads[node]]
         settled.update(path)
 
-    for entrance in reversed(entrances):
+    # Expand the cycles, the outermost first: the entry node takes over its cycle's head.
+    for entry_node in reversed(entry_nodes):
         head = heads.pop()
-        heads[entrance[head + 1]] = head
+        heads[entry_node[head + 1]] = head
     return heads

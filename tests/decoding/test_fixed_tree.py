@@ -53,9 +53,9 @@ def best_typing(table, heads, root, type_scores, label_scores, **options):
 def constant_of(type):
     slots = {source: node for node, source in enumerate(sorted(type.sources), start=1)}
     edges = [(0, node, source) for source, node in slots.items()]
-    return Constant.of(["x"] + [None] * len(slots), edges, slots, root=0, lexical=None, type=type)[
-        0
-    ]
+    labels = ["x"] + [None] * len(slots)
+    constant, _ = Constant.of(labels, edges, slots, root=0, lexical=None, type=type)
+    return constant
 
 
 def checked_type(table, typing):
@@ -109,7 +109,8 @@ def best_by_enumeration(heads, type_scores, label_scores, penalty, k):
         for choice in product(*map(attachments, children(token))):
             operations = [operation for _, operation in choice if operation]
             for type in types:
-                if term := term_by_trial(TABLE.types[type], operations):
+                term = term_by_trial(TABLE.types[type], operations)
+                if term:
                     score = type_scores[token, type] + sum(score for score, _ in choice)
                     yield score, term, bool(operations)
 
@@ -212,7 +213,7 @@ SMALL = table_of(
 ROOT = (NO_HEAD, {"(top)": 0}, {})
 
 
-def test_first_choices_that_fit_are_kept_and_headless_tokens_are_ignored():
+def test_a_well_typed_argmax_is_kept_and_headless_tokens_are_ignored():
     typing, labels, term = decode(
         SMALL,
         [
@@ -260,7 +261,7 @@ def test_a_source_stays_open_at_the_root_rather_than_a_word_being_lost():
 
 
 @pytest.mark.parametrize("heads", [(NO_HEAD, NO_HEAD), (2, 2), (2, 0)])
-def test_of_words_that_all_want_to_be_ignored_the_likeliest_becomes_the_top(heads):
+def test_of_words_whose_argmax_is_bottom_the_likeliest_becomes_the_top(heads):
     tokens = [
         (heads[0], {"_": 0, "()": -30}, {}),
         (heads[1], {"_": 0, "(m)": -14, "()": -15}, {"APP_top": -1}),
@@ -282,9 +283,10 @@ def test_a_word_that_cannot_stand_alone_leaves_the_top_to_the_next():
 
 
 @pytest.mark.parametrize("position", ["argument", "modifier", "root"])
-def test_thirty_conjuncts_that_all_want_the_first_slot_get_one_each(position):
+def test_thirty_conjuncts_that_all_score_best_in_the_first_slot_get_one_each(position):
     ops = [f"op{number}" for number in range(30)]
-    wide = f"({', '.join(ops + ['m'] * (position == 'modifier'))})"
+    sources = [*ops, "m"] if position == "modifier" else ops
+    wide = f"({', '.join(sources)})"
     labels = [*(f"APP_{op}" for op in ops), "APP_top", "MOD_m", "IGNORE", "ROOT"]
     tokens = [(30, {"()": 0}, {f"APP_{op}": -1, "APP_op0": 0}) for op in ops]
     tokens += {
@@ -303,7 +305,7 @@ def test_a_chain_may_be_deeper_than_the_recursion_limit():
 
 
 def test_a_demand_may_reach_down_a_chain_deeper_than_the_recursion_limit():
-    """Each link would rather leave its subject open, which the top does not allow."""
+    """Each link's best type leaves its subject open, which the top does not allow."""
     table = table_of(
         ["()", "(s)", "(o(s))", "(o)", "(top)"], ["APP_o", "APP_top", "IGNORE", "ROOT"]
     )
@@ -320,7 +322,7 @@ def test_a_pickled_table_decodes_alike():
 
 
 def random_sentence(rng):
-    """Arcs, types, and labels for every head. The first choices of many happen to fit."""
+    """Arcs, types, and labels for every head. The argmax of many is well-typed."""
     size = int(rng.integers(2, 9))
     arcs = np.full((size, 9), -np.inf)
     arcs[:, : size + 1] = -rng.exponential(2, (size, size + 1))
@@ -354,13 +356,16 @@ def test_a_batch_with_its_shortcuts_decodes_as_each_sentence_does_without(
     reattachments, monkeypatch
 ):
     clashing, searched = batch._Batch.clashing, []
-    monkeypatch.setattr(
-        batch._Batch, "clashing", lambda *a, **k: searched.extend(clashing(*a, **k)) or searched
-    )
+
+    def recording(*args, **kwargs):
+        searched.extend(clashing(*args, **kwargs))
+        return searched
+
+    monkeypatch.setattr(batch._Batch, "clashing", recording)
     together = decode_together(SENTENCES, reattachments=reattachments)
     assert 30 < len(searched) < 120
     monkeypatch.setattr(batch._Batch, "clashing", lambda *a, **k: [0])
-    monkeypatch.setattr(chart, "_FIRST_ROOM", np.inf)
+    monkeypatch.setattr(chart, "_FIRST_BUDGET", np.inf)
     alone = [decode_together([sentence], reattachments=reattachments)[0] for sentence in SENTENCES]
     assert together == alone
 

@@ -70,8 +70,10 @@ def test_only_empty_leaves_stay_headless_and_the_rest_is_the_best_tree(size):
         left_out = headless(found) - {root}
         assert found in FORESTS[size] and found[root] == NO_HEAD
         assert all(empty[token] and token not in found for token in left_out)
-        rivals = [heads for heads in FORESTS[size] if {root} <= headless(heads) <= headless(found)]
-        assert score(arcs, found) == max(score(arcs, heads) for heads in rivals)
+        candidates = [
+            heads for heads in FORESTS[size] if {root} <= headless(heads) <= headless(found)
+        ]
+        assert score(arcs, found) == max(score(arcs, heads) for heads in candidates)
 
 
 @pytest.mark.parametrize("empty", [[True, False, True, False], [False] * 4])
