@@ -20,7 +20,15 @@ from amtool.graphs.graph import AlignedGraph, Edge
 
 
 class Claim(NamedTuple):
-    """An edge between two blobs. `near` is its owner's end, and `far` becomes a slot."""
+    """An edge between two blobs, with the blob that owns it.
+
+    Attributes:
+        near: The end that lies in the owner's blob.
+        far: The other end, which becomes a slot of the owner's constant.
+        source: The rule table's name for that slot.
+        taken_over: Whether the owner is not the end that the rule table names.
+        raising: Whether the rule table marks the edge as the complement of a raising verb.
+    """
 
     edge: Edge
     near: int
@@ -30,40 +38,59 @@ class Claim(NamedTuple):
     raising: bool = False
 
     def reversed(self) -> "Claim":
+        """Give the edge to its other end."""
         return Claim(self.edge, self.far, self.near, self.source, not self.taken_over)
 
 
 @dataclass(frozen=True, slots=True)
 class Blobs:
-    """Each mapping is keyed by token. `graph` has the alignment and the edges that remain."""
+    """A graph divided among its tokens. Each mapping is keyed by token.
+
+    Attributes:
+        graph: The graph, with any disconnected piece of a blob aligned to another token.
+        nodes: The nodes of each blob.
+        roots: The root node of each blob.
+        inner: The edges with both ends in the blob.
+        claims: The edges to other blobs that the blob owns.
+        strained: The tokens that took edges over, gave nodes away, or are the far end of a lost
+            edge.
+        strain: The number of edges taken over and of pieces given away.
+        lost: The edges with no root at either end, which are dropped or redirected.
+    """
 
     graph: AlignedGraph
     nodes: dict[int, list[int]]
     roots: dict[int, int]
     inner: dict[int, list[Edge]]
     claims: dict[int, list[Claim]]
-    strained: set[int]  # tokens that took edges over or gave nodes away
-    strain: int  # how many edges and pieces that was
-    lost: list[Edge]  # edges with no root at either end
+    strained: set[int]
+    strain: int
+    lost: list[Edge]
 
     def slots(self) -> dict[int, set[int]]:
-        """For each token, the tokens that it has a slot for."""
+        """Map each token to the tokens that it has a slot for."""
         nodes = self.graph.nodes
-        return {t: {nodes[claim.far].token for claim in self.claims[t]} for t in self.nodes}
+        return {
+            token: {nodes[claim.far].token for claim in self.claims[token]} for token in self.nodes
+        }
 
     def raised(self) -> dict[int, int]:
-        """For each raising verb, its subject: in *cats seem to sleep*, *cats* for *seem*.
+        """Map each raising verb to its subject: in *cats seem to sleep*, *seem* to *cats*.
 
         The verb has only a complement, and stands between that and one of its arguments.
         """
         token = [node.token for node in self.graph.nodes]
         found: dict[int, int] = {}
         for verb, claims in self.claims.items():
-            if any(claim.raising for claim in claims) and len(own := _arguments(claims)) == 1:
-                complement = token[own[0].far]
-                for claim in _arguments(self.claims[complement]):
-                    if own[0].raising and token[claim.far] < verb < complement:
-                        found.setdefault(verb, token[claim.far])
+            if not any(claim.raising for claim in claims):
+                continue
+            own = _arguments(claims)
+            if len(own) != 1 or not own[0].raising:
+                continue
+            complement = token[own[0].far]
+            for claim in _arguments(self.claims[complement]):
+                if token[claim.far] < verb < complement:
+                    found.setdefault(verb, token[claim.far])
         return found
 
 
@@ -74,15 +101,15 @@ def _arguments(claims: Iterable[Claim]) -> list[Claim]:
 
 
 def divide(graph: AlignedGraph, rules: Rules, flipped: Collection[Edge] = ()) -> Blobs:
-    """Divide `graph`, giving each `flipped` edge to the end that the rules do not name."""
+    """Divide `graph` into blobs. Each `flipped` edge goes to the end that the rules do not name."""
     strained: set[int] = set()
     moved = 0
     while True:
         blobs = _divide(graph, rules, flipped)
-        piece, home = _loose_piece(blobs)
+        piece, home = _disconnected_piece(blobs)
         if not piece:
             return replace(blobs, strained=blobs.strained | strained, strain=blobs.strain + moved)
-        # A constant must be connected, so a loose piece joins a token that it points at.
+        # A constant must be connected, so a disconnected piece joins a token that it points at.
         strained.add(graph.nodes[piece[0]].token)
         moved += 1
         nodes = list(graph.nodes)
@@ -101,16 +128,18 @@ def _divide(graph: AlignedGraph, rules: Rules, flipped: Collection[Edge]) -> Blo
         else:
             origin, target = graph.nodes[edge.source], graph.nodes[edge.target]
             role = rules.role(edge.label, origin.label, target.label)
-            ends = edge[:2] if role.origin_owns else edge[1::-1]
+            ends = (edge.source, edge.target) if role.origin_owns else (edge.target, edge.source)
             claim = Claim(edge, *ends, role.source, raising=role.raising)
             claims.append(claim.reversed() if edge in flipped else claim)
 
     nodes: dict[int, list[int]] = defaultdict(list)
     for node, owner in enumerate(token):
         nodes[owner].append(node)
-    roots = _claimed_roots(graph, claims, inner)
+    roots = _targeted_roots(graph, claims, inner)
     for owner in nodes.keys() - roots.keys():
         roots[owner] = _inner_root(graph, nodes[owner], inner[owner], rules)
+
+    # A slot can only be filled by a blob's root. An edge with no root at either end is stranded.
     kept, stranded = [], []
     for claim in claims:
         if roots[token[claim.far]] == claim.far:
@@ -121,7 +150,7 @@ def _divide(graph: AlignedGraph, rules: Rules, flipped: Collection[Edge]) -> Blo
             stranded.append(claim)
 
     if stranded:
-        kept += _bent(graph, stranded, roots)
+        kept += _redirected(graph, stranded, roots)
 
     owned: dict[int, list[Claim]] = {owner: [] for owner in nodes}
     for claim in kept:
@@ -139,8 +168,10 @@ def _divide(graph: AlignedGraph, rules: Rules, flipped: Collection[Edge]) -> Blo
     )
 
 
-def _bent(graph: AlignedGraph, stranded: list[Claim], roots: dict[int, int]) -> Iterator[Claim]:
-    """An edge with no root at either end is dropped or, if it holds the graph together, bent."""
+def _redirected(
+    graph: AlignedGraph, stranded: list[Claim], roots: dict[int, int]
+) -> Iterator[Claim]:
+    """Point each stranded edge that holds the graph together at the root of its far blob."""
     joined = UnionFind()
     for source, target, _ in set(graph.edges).difference(claim.edge for claim in stranded):
         joined.union(source, target)
@@ -152,25 +183,27 @@ def _bent(graph: AlignedGraph, stranded: list[Claim], roots: dict[int, int]) -> 
             yield claim._replace(edge=Edge(*ends, claim.edge.label), far=far)
 
 
-def _claimed_roots(
+def _targeted_roots(
     graph: AlignedGraph, claims: Iterable[Claim], inner: dict[int, list[Edge]]
 ) -> dict[int, int]:
-    """The root of each blob that others point at."""
+    """Choose a root for each blob that others point at, and for that of the graph's root."""
     token = [node.token for node in graph.nodes]
     wanted: dict[int, dict[int, list[Claim]]] = defaultdict(dict)  # token, node, claims on it
     for claim in claims:
         wanted[token[claim.far]].setdefault(claim.far, []).append(claim)
     roots = {token[graph.root]: graph.root}
 
+    def is_stranded(claim: Claim) -> bool:
+        """Whether the owner's end is not, or may not become, its blob's root."""
+        owner = token[claim.near]
+        if owner in roots:
+            return roots[owner] != claim.near
+        return bool(wanted[owner].keys() - {claim.near})
+
     def preference(owner: int, root: int) -> tuple[bool, int, int, int]:
         """Tops first, then the root that strands fewest edges, then the outermost."""
-        others = [c for node, at in wanted[owner].items() if node != root for c in at]
-        stranded = sum(
-            roots[token[c.near]] != c.near
-            if token[c.near] in roots
-            else bool(wanted[token[c.near]].keys() - {c.near})
-            for c in others
-        )
+        others = [claim for node, at in wanted[owner].items() if node != root for claim in at]
+        stranded = sum(map(is_stranded, others))
         below = reachable([root], [edge[:2] for edge in inner[owner]])
         return not any(map(_is_artificial, wanted[owner][root])), stranded, -len(below), root
 
@@ -178,6 +211,7 @@ def _claimed_roots(
     for owner in pending:
         if owner not in roots:
             roots[owner] = min(wanted[owner], key=lambda root: preference(owner, root))
+        # Taking over an edge into another node makes its old owner's end a candidate root.
         for node in wanted[owner].keys() - {roots[owner]}:
             for claim in wanted[owner].pop(node):
                 other = token[claim.near]
@@ -192,7 +226,7 @@ def _claimed_roots(
 
 
 def _inner_root(graph: AlignedGraph, nodes: list[int], inner: list[Edge], rules: Rules) -> int:
-    """The root of a blob that nothing points at: where its own edges point, or else its word."""
+    """Choose a root for a blob that nothing points at: where its edges point, or its word."""
     constants = {edge.target for edge in inner if edge.label in rules.constants}
     pointers = Counter(edge.target for edge in inner)
 
@@ -207,13 +241,17 @@ def _is_artificial(claim: Claim) -> bool:
     return bool(ARTIFICIAL_EDGE.fullmatch(claim.edge.label))
 
 
-def _loose_piece(blobs: Blobs) -> tuple[list[int], int]:
-    """Nodes that their blob does not join to its root, and a token that they point at."""
+def _disconnected_piece(blobs: Blobs) -> tuple[list[int], int]:
+    """Find nodes that their blob does not join to its root, and a token that they point at.
+
+    The list is empty if there are none.
+    """
     for owner, nodes in blobs.nodes.items():
         if len(nodes) > 1:
             claims = blobs.claims[owner]
             edges = [edge[:2] for edge in blobs.inner[owner]] + [c.edge[:2] for c in claims]
             for part in components(edges):
-                if blobs.roots[owner] not in part and (far := part.difference(nodes)):
+                far = part.difference(nodes)
+                if far and blobs.roots[owner] not in part:
                     return sorted(part - far), blobs.graph.nodes[min(far)].token
     return [], 0

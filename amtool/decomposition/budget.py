@@ -14,6 +14,7 @@ MAX_WORK = 2_000_000
 
 
 def check_size(nodes: int, edges: int, tokens: int) -> None:
+    """Raise an AlgebraError if a graph or its sentence is too large to decompose."""
     sizes = (nodes, MAX_NODES, "nodes"), (edges, MAX_EDGES, "edges"), (tokens, MAX_TOKENS, "tokens")
     for size, limit, what in sizes:
         if size > limit:
@@ -21,4 +22,5 @@ def check_size(nodes: int, edges: int, tokens: int) -> None:
 
 
 def trials(edges: int) -> int:
+    """Return how many trials a search may spend on a graph with this many edges: at least one."""
     return max(MAX_WORK // max(edges, 1) ** 2, 1)

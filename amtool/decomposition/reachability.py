@@ -7,7 +7,7 @@ Pair = tuple[int, int]
 
 
 def reachable(starts: Iterable[int], edges: Iterable[Pair]) -> set[int]:
-    """The nodes at the end of a directed path from `starts`, which are among them."""
+    """Return `starts` and all the nodes that a directed path leads to from them."""
     successors: dict[int, list[int]] = defaultdict(list)
     for source, target in edges:
         successors[source].append(target)
@@ -22,7 +22,7 @@ def reachable(starts: Iterable[int], edges: Iterable[Pair]) -> set[int]:
 
 
 def components(edges: Iterable[Pair], nodes: Iterable[int] = ()) -> list[set[int]]:
-    """The weakly connected components over `nodes` and the edges' ends, by lowest node."""
+    """Return the weakly connected components of `nodes` and the edges' ends, by lowest node."""
     part = {node: {node} for node in nodes}
     for source, target in edges:
         one, other = part.setdefault(source, {source}), part.setdefault(target, {target})

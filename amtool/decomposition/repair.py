@@ -3,6 +3,12 @@
 Only edges on a cycle of tokens can stand in the way. First one such edge changes its owner, which
 loses nothing. If that is not enough, the graph is rebuilt from a spanning tree, which always has a
 shape: each other edge is put back, with either owner, if a shape remains.
+
+If three tokens point at each other in a circle, a → b → c → a, none can be built before the others.
+Once *a* owns the edge from *c*, it has slots for both, and *c* is a leaf.
+
+Each change that is tried costs one division into blobs and one search for a shape. `budget` bounds
+their number.
 """
 
 from collections.abc import Collection, Sequence
@@ -21,27 +27,33 @@ MAX_SINGLE_CHANGES = 60
 
 
 class Plan(NamedTuple):
+    """A graph's blobs, and the tree in which they combine."""
+
     blobs: Blobs
     shape: Shape
 
 
 def plan(graph: AlignedGraph, rules: Rules) -> Plan:
-    """The blobs and the shape of `graph`, less any edges that the algebra cannot express."""
-    if found := _try(graph, rules):
+    """Find the blobs and the shape of `graph`, less any edges that the algebra cannot express."""
+    found = _try(graph, rules)
+    if found:
         return found
-    suspects = _suspects(graph)
-    for edge in suspects[: min(MAX_SINGLE_CHANGES, trials(len(graph.edges)))]:
-        if (found := _try(graph, rules, flipped={edge})) and not found.blobs.lost:
+    cyclic = _edges_on_cycles(graph)
+    for edge in cyclic[: min(MAX_SINGLE_CHANGES, trials(len(graph.edges)))]:
+        found = _try(graph, rules, flipped={edge})
+        if found and not found.blobs.lost:
             return found
-    return _rebuild(graph, rules, suspects)
+    return _rebuild(graph, rules, cyclic)
 
 
 def shape_of(blobs: Blobs) -> Shape | None:
+    """Find a shape for blobs as they are, or return None if they have none."""
     return find_shape(blobs.slots(), blobs.graph.nodes[blobs.graph.root].token, blobs.raised())
 
 
 def tokens_on_cycles(graph: AlignedGraph) -> set[int]:
-    return {graph.nodes[end].token for edge in _suspects(graph) for end in edge[:2]}
+    """Return the tokens at the ends of the edges that lie on an undirected cycle of tokens."""
+    return {graph.nodes[end].token for edge in _edges_on_cycles(graph) for end in edge[:2]}
 
 
 def _try(
@@ -58,7 +70,7 @@ def _try(
     return Plan(blobs, shape) if shape else None
 
 
-def _suspects(graph: AlignedGraph) -> list[Edge]:
+def _edges_on_cycles(graph: AlignedGraph) -> list[Edge]:
     """The edges on a cycle of tokens, the longest first: those are the hardest to parse anyway."""
     token = [node.token for node in graph.nodes]
     crossing = [edge for edge in graph.edges if token[edge.source] != token[edge.target]]
@@ -73,13 +85,14 @@ def _suspects(graph: AlignedGraph) -> list[Edge]:
     return sorted(cyclic, key=lambda edge: -abs(token[edge.source] - token[edge.target]))
 
 
-def _rebuild(graph: AlignedGraph, rules: Rules, suspects: Sequence[Edge]) -> Plan:
+def _rebuild(graph: AlignedGraph, rules: Rules, cyclic: Sequence[Edge]) -> Plan:
+    """Keep a spanning tree of the shortest `cyclic` edges, and put back the others that fit."""
     token = [node.token for node in graph.nodes]
     joined = nx.utils.UnionFind()
-    for edge in set(graph.edges).difference(suspects):
+    for edge in set(graph.edges).difference(cyclic):
         joined.union(token[edge.source], token[edge.target])
     dropped: dict[Edge, None] = {}
-    for edge in reversed(suspects):
+    for edge in reversed(cyclic):
         if joined[token[edge.source]] == joined[token[edge.target]]:
             dropped[edge] = None
         joined.union(token[edge.source], token[edge.target])

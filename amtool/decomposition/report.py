@@ -20,6 +20,14 @@ class Outcome(NamedTuple):
 
 @dataclass
 class Report:
+    """Running totals over the outcomes of a corpus.
+
+    Attributes:
+        counts: The number of graphs of each status.
+        supertags: The distinct supertags in the trees.
+        problems: The id, line, status and reason of each graph that is not exact.
+    """
+
     counts: Counter[str] = field(default_factory=Counter)
     supertags: set[Constant] = field(default_factory=set)
     problems: list[dict[str, Any]] = field(default_factory=list)
@@ -36,6 +44,7 @@ class Report:
         return sentence
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the totals and the problems as plain data for JSON."""
         return {
             "graphs": self.counts.total(),
             **{status: self.counts[status] for status in get_args(Status)},

@@ -25,7 +25,13 @@ MARK = "@"  # starts what a graphbank's rewrite has added to an edge label, whic
 
 
 class Role(NamedTuple):
-    """What a table says of one edge."""
+    """What a rule table says of one edge.
+
+    Attributes:
+        origin_owns: Whether the edge belongs to the blob that it starts in.
+        source: The name of the slot at the end that does not own it.
+        raising: Whether it may lead from a raising verb to its complement.
+    """
 
     origin_owns: bool
     source: str
@@ -47,15 +53,19 @@ class Rules:
 
     @staticmethod
     def of(table: Mapping[str, Any]) -> "Rules":
+        """Check a table as TOML gives it, and wrap it. Raises RuleError if it is malformed."""
         check_table(table)
         return Rules(table)
 
     def shuffled(self, seed: int) -> "Rules":
-        """The paper's ablation: each edge label gets an owner and a source at random."""
+        """Make the paper's ablation: each edge label gets an owner and a source at random."""
         return Rules({**self.table, "random_seed": seed})
 
     def role(self, label: str, origin: str, target: str) -> Role:
-        """The role of an edge, given its label and those of its two ends."""
+        """Look up an edge by its label and those of its two ends.
+
+        An edge that no row matches belongs to its origin, with the source `mod`.
+        """
         if label not in self._by_label:
             self._by_label[label] = self._rows_for(label.partition(MARK)[0])
         for row in self._by_label[label]:
@@ -64,11 +74,12 @@ class Rules:
         return Role(origin_owns=True, source="mod")
 
     def subject_weight(self, label: str) -> float:
+        """Return how strongly an edge with this label is preferred as the subject: by default 1."""
         return float(self.table.get("subjects", {}).get(label.partition(MARK)[0], 1))
 
     @cached_property
     def constants(self) -> frozenset[str]:
-        """The labels of edges that lead to a constant, which is never a supertag's root."""
+        """The labels of edges that lead to a constant value, the last choice for a blob's root."""
         return frozenset(self.table.get("constants", ()))
 
     @cached_property
@@ -80,9 +91,9 @@ class Rules:
         if ARTIFICIAL_EDGE.fullmatch(label):
             rows = [{"owner": "origin", "source": label}]
         elif "random_seed" in self.table:
-            dice = random.Random(f"{self.table['random_seed']} {label}")
+            rng = random.Random(f"{self.table['random_seed']} {label}")
             sources = sorted({row["source"].replace("{n}", "") for row in rows})
-            rows = [{"owner": dice.choice(["origin", "target"]), "source": dice.choice(sources)}]
+            rows = [{"owner": rng.choice(["origin", "target"]), "source": rng.choice(sources)}]
         number = label[len(label.rstrip("0123456789")) :]
         found = (
             _Row(
@@ -101,6 +112,7 @@ class Rules:
 
 
 def read_rules(path: str | Path) -> Rules:
+    """Read a rule table from a TOML file. A fault is an AmtoolError that names its line."""
     table, lines = read_table(path)
     try:
         return Rules.of(table)
@@ -144,6 +156,7 @@ _ROW: dict[str, Check] = {
 
 
 def check_table(table: Mapping[str, Any]) -> None:
+    """Raise a RuleError at the first key that is unknown, missing or has a wrong value."""
     _check(table, _TABLE, required=["edges"], row=None)
     for number, row in enumerate(table["edges"]):
         _check(row, _ROW, required=["owner", "source"], row=number)

@@ -26,8 +26,8 @@ class Shape:
     """An AM tree over tokens, with unnamed sources."""
 
     order: list[int] = field(default_factory=list)  # heads and requesters come first
-    heads: dict[int, int] = field(default_factory=dict)
-    modifiers: set[int] = field(default_factory=set)
+    heads: dict[int, int] = field(default_factory=dict)  # of every token but the root
+    modifiers: set[int] = field(default_factory=set)  # the tokens attached by MOD
     # A token's lexical type: each source, with the sources that it requests.
     types: dict[int, dict[int, frozenset[int]]] = field(default_factory=dict)
     # The sources that a token's finished subtree leaves open.
@@ -35,15 +35,22 @@ class Shape:
 
 
 def find_shape(slots: Mapping[int, set[int]], root: int, raised: Mapping[int, int]) -> Shape | None:
-    """A tree over the tokens connected to `root`, or None if the algebra has none for them.
+    """Arrange the tokens that are connected to `root` in an AM tree.
 
-    A token in `raised` takes the given argument of its complement as its own, if it can.
+    Args:
+        slots: For each token, the tokens that it has a slot for.
+        root: The token at the root of the tree.
+        raised: For each raising verb, an argument of its complement that it takes as its own if it
+            can.
+
+    Returns:
+        The shape, or None if the slots form a cycle or no attempt is well-typed.
     """
     try:
         bottom_up = list(TopologicalSorter({t: sorted(slots[t]) for t in slots}).static_order())
     except CycleError:
         return None
-    reach: dict[int, set[int]] = {}
+    reach: dict[int, set[int]] = {}  # each token, with all that its slots lead to
     for token in bottom_up:
         reach[token] = {token}.union(*(reach[other] for other in slots[token]))
 
@@ -55,7 +62,8 @@ def find_shape(slots: Mapping[int, set[int]], root: int, raised: Mapping[int, in
             fault = attempt.assign_types()
         if fault is None:
             return attempt.shape
-        while fault is not None and fault not in attempt.had_choice:
+        # Ban the nearest modifier root above the fault for which there was another candidate.
+        while fault is not None and fault not in attempt.had_alternatives:
             fault = attempt.shape.heads.get(fault)
         if fault is None:
             break
@@ -64,7 +72,10 @@ def find_shape(slots: Mapping[int, set[int]], root: int, raised: Mapping[int, in
 
 
 class _Attempt:
-    """One pass, in which no banned token is a modifier's root. Steps return the token at fault."""
+    """One pass, in which no banned token is a modifier's root.
+
+    `attach` and `assign_types` return the token at which they fail, or None if they succeed.
+    """
 
     def __init__(
         self,
@@ -76,7 +87,7 @@ class _Attempt:
         self.slots, self.reach, self.raised, self.banned = slots, reach, raised, banned
         self.shape = Shape()
         self.depth: dict[int, int] = {}
-        self.had_choice: set[int] = set()
+        self.had_alternatives: set[int] = set()
 
     def attach(self, root: int) -> int | None:
         """Give every token its head."""
@@ -122,6 +133,7 @@ class _Attempt:
         return components(edges, tokens)
 
     def _attach_arguments(self, top_down: list[int], needs: Mapping[int, set[int]]) -> None:
+        """Attach each core token to the lowest common ancestor of the tokens that need it."""
         heads = self.shape.heads
         for token in top_down:
             if token in heads:
@@ -143,18 +155,18 @@ class _Attempt:
         touching = {token for token in piece if head in self.slots[token]}
         candidates = [token for token in piece - self.banned if head in self.reach[token]]
 
-        def merit(token: int) -> tuple[int, bool]:
+        def coverage(token: int) -> tuple[int, bool]:
             return len(self.reach[token] & touching), token in touching
 
-        def preference(token: int) -> tuple[int, int]:
+        def tie_break(token: int) -> tuple[int, int]:
             size = len(self.reach[token] & piece)
             return -size if token in touching else size, token
 
-        # Sizes are dear in a long chain, so they only break ties.
-        most = max(map(merit, candidates), default=None)
-        best = min((t for t in candidates if merit(t) == most), key=preference, default=None)
+        # Sizes are slow to compute in a long chain, so they only break ties.
+        most = max(map(coverage, candidates), default=None)
+        best = min((t for t in candidates if coverage(t) == most), key=tie_break, default=None)
         if best is not None and len(candidates) > 1:
-            self.had_choice.add(best)
+            self.had_alternatives.add(best)
         return best
 
     def assign_types(self) -> int | None:
@@ -162,12 +174,12 @@ class _Attempt:
         shape = self.shape
         passed_up: dict[int, set[int]] = {token: set() for token in shape.order}
         arguments: dict[int, set[int]] = {token: set() for token in shape.order}
-        sharers: dict[int, list[int]] = {token: [] for token in shape.order}
+        modifiers_of: dict[int, list[int]] = {token: [] for token in shape.order}
         for token in reversed(shape.order):
             # A source that is not finished yet is a token that we are inside a modifier of.
             requested = [shape.open.get(source, frozenset()) for source in self.slots[token]]
             sources = self.slots[token].union(*requested)
-            for modifier in sharers[token]:
+            for modifier in modifiers_of[token]:
                 if not shape.open[modifier] - {token} <= sources:
                     return modifier
             if token in sources or not passed_up[token] <= sources:
@@ -175,7 +187,7 @@ class _Attempt:
             shape.types[token] = {s: shape.open.get(s, frozenset()) for s in sources}
             shape.open[token] = frozenset(sources - arguments[token])
             if token in shape.modifiers:
-                sharers[shape.heads[token]].append(token)
+                modifiers_of[shape.heads[token]].append(token)
             elif token in shape.heads:
                 arguments[shape.heads[token]].add(token)
                 passed_up[shape.heads[token]] |= shape.open[token] | {token}

@@ -37,7 +37,7 @@ MAX_ADDED = 2  # letters put after a cut stem, as in happi-ly, happ-y
 
 
 def expand(template: str, token: Token) -> str | None:
-    """The label for this token, or None if the token lacks what the template copies."""
+    """Fill in a template from a token. Return None if the token lacks what the template copies."""
     label = ""
     for text, field, cut in _pieces(template):
         label += text
@@ -50,39 +50,39 @@ def expand(template: str, token: Token) -> str | None:
 
 
 def templates_for(label: str, token: Token) -> list[str]:
-    """The templates that give `label` from `token`: the most general first, the literal last."""
+    """List the templates that give `label` from `token`, from the most general to the literal."""
     return list(_templates(label, token._replace(span=None, pos=None, entity=None)))
 
 
 def copies(label: str, token: Token) -> bool:
-    """Whether `label` spells out the word, or most of it."""
+    """Check whether `label` spells out the word, or most of it."""
     return len(templates_for(label, token)) > 1
 
 
 @lru_cache(maxsize=1 << 14)
 def _pieces(template: str) -> list[tuple[str, str | None, slice]]:
     """Each literal stretch, with the field and the slice of the placeholder after it."""
-    parts = [*_PLACEHOLDER.split(template), None, None, None]
-    return [
-        (text, field, slice(int(start) if start else None, int(stop) if stop else None))
-        for text, field, start, stop in zip(*[iter(parts)] * 4, strict=True)
-    ]
+    # `split` gives the text before each placeholder and its three groups, then the last text.
+    parts = _PLACEHOLDER.split(template)
+    pieces: list[tuple[str, str | None, slice]] = []
+    for at in range(0, len(parts) - 1, 4):
+        text, field, start, stop = parts[at : at + 4]
+        cut = slice(int(start) if start else None, int(stop) if stop else None)
+        pieces.append((text, field, cut))
+    return [*pieces, (parts[-1], None, slice(None))]
 
 
 @lru_cache(maxsize=1 << 16)
 def _templates(label: str, token: Token) -> tuple[str, ...]:
-    found = [
-        template
-        for field in _COPIED
-        if (template := _substitute(label, _FIELDS[field](token), f"${field}$", added=0))
-    ]
+    found = [_substitute(label, _FIELDS[field](token), f"${field}$", added=0) for field in _COPIED]
     # An edit of the form is worth having even where the lemma fits: lemmatisers miss rare words.
     for field in _EDITED:
         word = _FIELDS[field](token) or ""
-        if word not in label and (template := next(_edits(label, word, field), None)):
-            found.append(template)
+        if word not in label:
+            found.append(next(_edits(label, word, field), None))
+    fitting = [template for template in found if template and expand(template, token) == label]
     literal = label.replace("$", "$DOLLAR$") if _PLACEHOLDER.search(label) else label
-    return (*(template for template in found if expand(template, token) == label), literal)
+    return (*fitting, literal)
 
 
 def _edits(label: str, word: str, field: str) -> Iterator[str]:
@@ -93,7 +93,8 @@ def _edits(label: str, word: str, field: str) -> Iterator[str]:
             stem = word[front : len(word) - back]
             if stem in label:
                 placeholder = f"${field}[{front or ''}:{-back or ''}]$"
-                if template := _substitute(label, stem, placeholder, MAX_ADDED if back else 0):
+                template = _substitute(label, stem, placeholder, MAX_ADDED if back else 0)
+                if template:
                     yield template
 
 

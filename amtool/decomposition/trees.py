@@ -1,4 +1,9 @@
-"""From an aligned graph to its AM tree, and back."""
+"""From an aligned graph to its AM tree, and back.
+
+`decompose` turns each token's blob into a constant and joins the constants in a tree. `assemble`
+evaluates a tree and fills in its lexical labels. Rewrites that belong to one graphbank happen
+before the one and after the other, in `graphbanks`.
+"""
 
 from collections.abc import Sequence
 
@@ -29,7 +34,11 @@ ARTIFICIAL_ROOT = Token("ART-ROOT", None, "ART-ROOT", "ART-ROOT", "ART-ROOT")
 
 
 def decompose(graph: AlignedGraph, tokens: Sequence[Token], rules: Rules) -> Tree:
-    """A well-typed tree that builds `graph`, or as much of it as the algebra can express."""
+    """Find a well-typed tree that builds `graph`, or as much of it as the algebra can express.
+
+    The tree has an entry for each token, and one more if the graph has an artificial root. A token
+    with no node is ignored.
+    """
     blobs, shape = plan(graph, rules)
     names = name_sources(blobs, shape, rules)
     entries = [IGNORED] * max(len(tokens), max(shape.order) + 1)
@@ -44,41 +53,47 @@ def decompose(graph: AlignedGraph, tokens: Sequence[Token], rules: Rules) -> Tre
         template = None
         if constant.lexical is not None:
             template = templates_for(members[constant.lexical].label, tokens[token])[0]
-        spans = (
-            (node, *span)
-            for node, member in sorted(members.items())
-            if (span := member.span) and span != (token, token + 1)
-        )
-        properties = (
-            (node, member.properties)
-            for node, member in sorted(members.items())
-            if member.properties
-        )
+        spans, properties = [], []
+        for node, member in sorted(members.items()):
+            if member.span and member.span != (token, token + 1):
+                spans.append((node, *member.span))
+            if member.properties:
+                properties.append((node, member.properties))
         entries[token] = Entry(constant, template, head, label, tuple(spans), tuple(properties))
     return tuple(entries)
 
 
 def assemble(tree: Tree, tokens: Sequence[Token]) -> AlignedGraph | None:
-    """Evaluate a tree and fill in its lexical labels. None is the graph of a tree of only ⊥."""
+    """Evaluate a tree and fill in its lexical labels from the tokens.
+
+    Returns:
+        The graph, or None if it has no root, as for a tree of only ⊥.
+
+    Raises:
+        AlgebraError: If the tree is not well-typed.
+        AmtoolError: If a lexical node has no template, or one that does not fit its token.
+    """
     value = evaluate(tree)
     if value.root is None:
         return None
     nodes = []
     for token, node in value.nodes:
-        supertag, template, _, _, spans, bundles = tree[token]
+        entry = tree[token]
+        supertag = entry.supertag
         assert supertag is not None
         label, span = supertag.labels[node], None
         if label is None:
-            word = token_at(tokens, token)
-            if template is None or (label := expand(template, word)) is None:
+            word, template = token_at(tokens, token), entry.lexical_label
+            label = None if template is None else expand(template, word)
+            if label is None:
                 problem = f"token {token + 1} ({word.form}) has no lexical label that fits it"
                 raise AmtoolError(problem, remedy="give it one in column 8")
-        for at, start, end in spans:
+        for at, start, end in entry.spans:
             if at == node:
                 span = make(Span, (start, end))
                 break
         properties: Properties = ()
-        for at, bundle in bundles:
+        for at, bundle in entry.properties:
             if at == node:
                 properties = bundle
                 break
@@ -88,7 +103,7 @@ def assemble(tree: Tree, tokens: Sequence[Token]) -> AlignedGraph | None:
 
 
 def token_at(tokens: Sequence[Token], position: int) -> Token:
-    """The token that a position's template reads. The artificial root has a stand-in."""
+    """Return the token at a position of a tree. Past the last one, that is `ARTIFICIAL_ROOT`."""
     return tokens[position] if position < len(tokens) else ARTIFICIAL_ROOT
 
 

@@ -92,11 +92,7 @@ def test_an_edge_that_its_target_owns_makes_a_modifier():
         ["a ARG1 b", "b ARG1 a"],
         ["a ARG1 b", "b ARG1 c", "c ARG1 a"],
         [f"a op{n} x{n}" for n in range(1, 31)],
-        [
-            f"{'aaaaaa'[:n]} {role} {to}"
-            for n in range(1, 6)
-            for role, to in [("op2", "a" * (n + 1))]
-        ]
+        [f"{'a' * n} op2 {'a' * (n + 1)}" for n in range(1, 6)]
         + [edge for n in range(1, 6) for edge in (f"{'a' * n} op1 v{n}", f"v{n} ARG1 cat")],
     ],
     ids=["no edges", "loop", "parallel", "two-cycle", "cycle", "30 arguments", "nested"],
@@ -126,10 +122,15 @@ def test_any_graph_gets_a_closed_tree_with_its_root(graph):
     assert len(restored.edges) <= len(graph.edges)
 
 
-def test_a_large_tangle_gets_a_tree_from_a_bounded_number_of_trials(monkeypatch):
+def test_a_large_complete_graph_gets_a_tree_from_a_bounded_number_of_trials(monkeypatch):
     trials = []
     attempt = repair._try
-    monkeypatch.setattr(repair, "_try", lambda *a, **k: trials.append(1) or attempt(*a, **k))
+
+    def counted(*args, **kwargs):
+        trials.append(1)
+        return attempt(*args, **kwargs)
+
+    monkeypatch.setattr(repair, "_try", counted)
     edges = [f"n{a} ARG1 n{b}" for a in range(25) for b in range(25) if a != b]
     graph, tokens = graph_of("n0", edges)
     assert len(assemble(decompose(graph, tokens, RULES), tokens).nodes) == 25
