@@ -1,7 +1,10 @@
-"""Hold the network to what each word licenses: first its supertags, and then its label.
+"""Restrict the network to what each word licenses: first its supertags, and then its label.
 
-Before decoding, a word loses the supertags for which it has no label, and ⊥ if it may not vanish.
-After decoding, it takes the likeliest label that it licenses in its supertag's slot.
+Before decoding, a word loses the supertags for which it has no lexical label, and ⊥ if it may not
+stay unaligned. After decoding, it takes the likeliest label that it licenses for its supertag.
+
+A *slot* here is not a source's node, but a class of supertags that ask the same of their word, as
+in `graphbanks.labelling`.
 """
 
 from collections import defaultdict
@@ -22,14 +25,14 @@ from amtool.inference.usage import Labels, pairs_around
 from amtool.text.tables import IDIOMS
 from amtool.text.words import CACHED_WORDS, ESSENTIAL, Word
 
-TOP_K = 8  # the best templates, among which those that give one label pool their chances
+TOP_K = 8  # templates, among which those that give the same label add their probabilities
 MAX_TRIED = 200  # templates, before a word falls back on what the rules make of it
 NEARBY = 4  # words on either side, among which the other words of a phrase must be
 CACHED_SLOTS = 2048  # sets of slots, each with a row of penalties
 BLOCK = 64  # rows, whose penalties stay in the processor's cache until they are added
 
 Slots = frozenset[str]
-_ONLY_SILENT = frozenset({NO_NODE})
+_ONLY_BOTTOM = frozenset({NO_NODE})
 
 
 class Label(NamedTuple):
@@ -41,9 +44,16 @@ class Label(NamedTuple):
 
 
 class Lexicon:
-    """A template that was right for a word in training gets the `seen_bonus`."""
+    """The licensing rules of a graphbank, joined with what one task saw in training."""
 
     def __init__(self, outputs: OutputVocabulary, labelling: Labelling, seen_bonus: float) -> None:
+        """Index the supertags by slot.
+
+        Args:
+            outputs: The task's supertags and templates, and how training used each word.
+            labelling: The graphbank's rules for which labels a word licenses.
+            seen_bonus: Added to the logit of each template that was right for a word in training.
+        """
         self.outputs, self.labelling, self.seen_bonus = outputs, labelling, seen_bonus
         self.slots = [
             labelling.slot(constant) if constant and not at_root else NO_NODE
@@ -65,18 +75,25 @@ class Lexicon:
     def forbid(
         self, logits: Scores, sentences: Sequence[Sequence[Word]], artificial_root: bool
     ) -> None:
-        """In `logits` (N, supertags), give -inf to each supertag or ⊥ that a row may not take."""
+        """Set the logit of each supertag or ⊥ that a word does not license to -inf.
+
+        Args:
+            logits: The supertag logits (N, supertags), which are changed in place.
+            sentences: The words of the batch.
+            artificial_root: Whether each sentence has one more row, which is left as it is.
+        """
         rows: list[Slots | None] = []
         for words in sentences:
             licensed = list(map(self._slots_of, words))
             for at, word in enumerate(words):
                 if word.kind in ESSENTIAL and self._is_in_idiom(words, at):
                     licensed[at] |= {NO_NODE}
-            if all(slots == _ONLY_SILENT for slots in licensed):  # a graph needs a node
+            if all(slots == _ONLY_BOTTOM for slots in licensed):  # a graph needs a node
                 licensed[0] |= {WORD}
             rows += licensed
             if artificial_root:
                 rows.append(None)
+        # Many rows license the same slots, and share one row of penalties.
         distinct = {slots: number for number, slots in enumerate(dict.fromkeys(rows))}
         table = np.stack(list(map(self._penalties, distinct)))
         numbers = np.array(list(map(distinct.__getitem__, rows)))
@@ -86,31 +103,41 @@ class Lexicon:
     def choose(
         self, scores: Scores, words: Sequence[Word], rows: Indices, supertags: Indices
     ) -> list[str]:
-        """Pick a lexical template for L `rows` of a batch's `words`, given their `supertags`.
+        """Pick the lexical template of each token whose supertag has a lexical node.
 
-        `scores` holds the templates' logits (L, templates), and is changed.
+        Args:
+            scores: The template logits (L, templates) of those L tokens. They are overwritten.
+            words: The word of every row of the batch, artificial roots included.
+            rows: The indices of the L tokens in `words`.
+            supertags: The index of each one's supertag (L,).
+
+        Returns:
+            L templates, each of which gives a label that its word licenses. Where the network
+            proposes no such label, the template is made by rule.
         """
-        places = rows.tolist()
-        own = list(map(words.__getitem__, places))
+        positions = rows.tolist()
+        own = list(map(words.__getitem__, positions))
         slots = list(map(self.slots.__getitem__, supertags.tolist()))
         if not self.outputs.templates:
             return list(map(self._fallback, own, slots))
         seen = list(map(self._seen, own))
         columns = np.fromiter(chain.from_iterable(seen), dtype=np.intp)
         scores[np.repeat(np.arange(len(own)), list(map(len, seen))), columns] += self.seen_bonus
-        best, _, margin = Argmax.of(scores)
-        found = list(map(self._label, best.tolist(), own, slots))
+        argmax = Argmax.of(scores)
+        found = list(map(self._label, argmax.best.tolist(), own, slots))
         chosen = [label.template if label and not label.companions else "" for label in found]
         # Mostly the best is licensed, and all the next best together cannot outweigh it.
         is_licensed = np.fromiter(map(bool, chosen), dtype=bool, count=len(chosen))
-        unsure = np.flatnonzero(~(is_licensed & (margin > log(TOP_K - 1))))
-        indices, shares = _top_k(scores[unsure], min(TOP_K, scores.shape[1]))
-        top = zip(unsure.tolist(), indices.tolist(), shares.tolist(), strict=True)
-        for at, templates, chances in top:
+        unsure = np.flatnonzero(~(is_licensed & (argmax.margin > log(TOP_K - 1))))
+        indices, top_probabilities = _top_k(scores[unsure], min(TOP_K, scores.shape[1]))
+        top = zip(unsure.tolist(), indices.tolist(), top_probabilities.tolist(), strict=True)
+        for at, templates, probabilities in top:
             word, slot = own[at], slots[at]
-            nearby = words[max(0, places[at] - NEARBY) : places[at] + NEARBY + 1]
+            nearby = words[max(0, positions[at] - NEARBY) : positions[at] + NEARBY + 1]
             labels = (_if_complete(self._label(t, word, slot), nearby) for t in templates)
-            chosen[at] = likeliest(labels, chances) or self._first(scores[at], word, slot, nearby)
+            chosen[at] = likeliest(labels, probabilities) or self._best_licensed(
+                scores[at], word, slot, nearby
+            )
         return chosen
 
     def _is_in_idiom(self, words: Sequence[Word], at: int) -> bool:
@@ -118,12 +145,13 @@ class Lexicon:
         return may_be and not self._idioms.isdisjoint(pairs_around(words, at))
 
     def _licensed_slots(self, word: Word) -> Slots:
+        """The slots that a word can fill, with NO_NODE if it may be ⊥."""
         had = set(chain.from_iterable(self._usage(word)))
         if not self._unrecorded_words or word.lower in self._unrecorded_words:
             had.update(self.outputs.usage.unrecorded)
         licensed = self.labelling.slots(word, had)
         if not licensed:
-            return _ONLY_SILENT
+            return _ONLY_BOTTOM
         slots = (self._supertags_of.keys() & licensed) - {NO_NODE}
         # A small corpus may have taught no supertag for numbers, or none for negation.
         slots = slots or self._supertags_of.keys() & {WORD}
@@ -132,41 +160,49 @@ class Lexicon:
         return frozenset(slots)
 
     def _penalties_of_slots(self, slots: Slots | None) -> Scores:
-        """An artificial root, which has None, is not held to any."""
+        """0 for each supertag of these slots, and -inf for the others. None allows all."""
         penalties = np.full(len(self.slots), 0 if slots is None else -np.inf, dtype=np.float32)
         for slot in slots or ():
             penalties[self._supertags_of.get(slot, [])] = 0
         return penalties
 
     def _licensed_label(self, template: int, word: Word, slot: str) -> Label | None:
+        """The label that a template stands for on this word, or None if it is not licensed."""
         written = self.outputs.templates[template]
         proposed = expand(written, word.token)
         label = self.labelling.ruled(word, slot)
         companions: tuple[str, ...] = ()
         if label is None and proposed:
-            label = self.labelling.licensed(proposed, word, slot, frozenset(self._had(word, slot)))
+            label = self.labelling.licensed(
+                proposed, word, slot, frozenset(self._training_labels(word, slot))
+            )
             companions = tuple(self.labelling.companions(label, word)) if label else ()
         if label is None:
             return None
         exact = written if label == proposed else templates_for(label, word.token)[0]
         return Label(label, exact, companions)
 
-    def _first(self, scores: Scores, word: Word, slot: str, nearby: Sequence[Word]) -> str:
+    def _best_licensed(self, scores: Scores, word: Word, slot: str, nearby: Sequence[Word]) -> str:
+        """Look beyond the top-k for the best template that is licensed."""
         if self.labelling.ruled(word, slot):
             return self._fallback(word, slot)
         for template in np.argsort(-scores, kind="stable")[:MAX_TRIED].tolist():
-            if label := _if_complete(self._licensed_label(template, word, slot), nearby):
+            label = _if_complete(self._licensed_label(template, word, slot), nearby)
+            if label:
                 return label.template
         return self._fallback(word, slot)
 
     def _fallback(self, word: Word, slot: str) -> str:
+        """Make a template without the network: by rule, from training, or from the word."""
         had = (
-            label for label in self._had(word, slot) if not self.labelling.companions(label, word)
+            label
+            for label in self._training_labels(word, slot)
+            if not self.labelling.companions(label, word)
         )
         label = self.labelling.ruled(word, slot) or next(had, None)
         return templates_for(label or self.labelling.fallback(word, slot), word.token)[0]
 
-    def _had(self, word: Word, slot: str) -> Sequence[str]:
+    def _training_labels(self, word: Word, slot: str) -> Sequence[str]:
         return [label for labels in self._usage(word) for label in labels.get(slot, ())]
 
     def _usage(self, word: Word) -> list[Labels]:
@@ -177,10 +213,11 @@ class Lexicon:
         return tuple(self.outputs.templates_seen(word.token))
 
 
-def likeliest(labels: Iterable[Label | None], chances: Sequence[float]) -> str | None:
-    """The first template of the likeliest label. The chances fall, and add up to 1.
+def likeliest(labels: Iterable[Label | None], probabilities: Sequence[float]) -> str | None:
+    """Sum the probabilities of each label, and return the first template of the likeliest.
 
-    None stands for a template that is not licensed. Here two of the others agree on *cat*:
+    `probabilities` are in falling order, and add up to 1. A label of None stands for a template
+    that is not licensed, and the result is None if all are. Here two templates agree on *cat*:
 
     >>> labels = [None, Label("dog", "dog"), Label("cat", "$LOWER$"), Label("cat", "cat")]
     >>> likeliest(labels, [0.4, 0.25, 0.2, 0.15])
@@ -188,10 +225,10 @@ def likeliest(labels: Iterable[Label | None], chances: Sequence[float]) -> str |
     """
     pooled: dict[str, float] = defaultdict(float)
     first: dict[str, str] = {}
-    for label, chance in zip(labels, chances, strict=True):
+    for label, probability in zip(labels, probabilities, strict=True):
         if label:
             first.setdefault(label.text, label.template)
-            pooled[label.text] += chance
+            pooled[label.text] += probability
             if pooled[label.text] > 0.5:
                 return first[label.text]
     return first[max(pooled, key=pooled.__getitem__)] if pooled else None
@@ -210,7 +247,10 @@ def _top_k(logits: Scores, k: int) -> tuple[Indices, Scores]:
 
 
 def _if_complete(label: Label | None, nearby: Sequence[Word]) -> Label | None:
-    """A phrase's words may be inflected, so their first letters are enough."""
+    """Keep a label only if the other words of its phrase are nearby.
+
+    They may be inflected, so their first letters are enough.
+    """
     for companion in label.companions if label else ():
         if not any(word.lower.startswith(companion[:3]) for word in nearby):
             return None

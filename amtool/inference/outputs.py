@@ -1,4 +1,8 @@
-"""The classes that one task's scorers choose from: supertags, edge labels, templates, bundles."""
+"""The classes that one task's scorers choose from: supertags, edge labels, templates, bundles.
+
+They are collected from the training trees and stored with the model. A class's position in its list
+is its index in the network's scores.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -47,11 +51,18 @@ BOTTOM = Supertag(None)
 
 @dataclass(frozen=True)
 class OutputVocabulary:
-    """`supertags` starts with ⊥, and those of one type are neighbours.
+    """The numbered output classes of one task.
 
-    `kinds` names the sorts of node whose spans are learned, and is empty for a task with no
-    spans. `seen` gives, for a word or lemma, the templates that were right for it in training.
-    `bundles` are the properties that a node can have, the empty bundle first, if any node has some.
+    Attributes:
+        supertags: ⊥ comes first, and those of one type are neighbours.
+        labels: The labels of tree edges.
+        templates: The templates of lexical labels.
+        kinds: The sorts of node whose spans are learned, as `node_kinds` names them, after "" for
+            an unknown one. Empty for a task with no spans.
+        seen: For a word or lemma in lower case, the templates that were right for it in training.
+        bundles: The sets of properties that a node can have, the empty one first. Empty if the task
+            predicts none.
+        usage: The lexical labels that each word had in training.
     """
 
     supertags: Sequence[Supertag]
@@ -69,15 +80,23 @@ class OutputVocabulary:
         settings: NetworkSettings,
         variants: Sequence[Annotated] = (),
     ) -> "OutputVocabulary":
-        """The classes in some trees. `variants` of them may add structure, but no word's label."""
+        """Collect the classes of a training corpus.
+
+        Args:
+            gold: The training sentences.
+            settings: Gives how many of the most frequent supertags and templates are kept.
+            variants: Augmented sentences. They count towards supertags and edge labels, but not
+                towards templates, bundles or what a word licenses.
+        """
         sentences = [*gold, *variants]
         tags = Counter(tag for sentence in sentences for tag in supertags_of(sentence))
         del tags[BOTTOM]
         kept = [tag for tag, _ in tags.most_common(settings.max_supertags)]
         kinds = {kind for tag in kept if tag.constant for kind in node_kinds(tag.constant)}
         labels = {entry.label for sentence in sentences for entry in sentence.tree}
-        templates, seen = _lexicon(gold, settings.max_templates)
-        bundles = Counter(own for _, tree in gold for entry in tree for _, own in entry.properties)
+        templates, seen = _template_vocabulary(gold, settings.max_templates)
+        entries = (entry for sentence in gold for entry in sentence.tree)
+        bundles = Counter(bundle for entry in entries for _, bundle in entry.properties)
         common = [bundle for bundle, _ in bundles.most_common(MAX_BUNDLES)]
         return OutputVocabulary(
             supertags=_by_type(kept),
@@ -90,12 +109,13 @@ class OutputVocabulary:
         )
 
     def extended(self, other: "OutputVocabulary") -> "OutputVocabulary":
-        """The classes of both."""
+        """Return the classes of both vocabularies. Supertags, labels and kinds are renumbered."""
         templates = list(dict.fromkeys([*self.templates, *other.templates]))
         index = {template: at for at, template in enumerate(templates)}
         seen = dict(self.seen)
         for key, known in other.seen.items():
-            seen[key] = sorted({*seen.get(key, ()), *(index[other.templates[t]] for t in known)})
+            renumbered = (index[other.templates[template]] for template in known)
+            seen[key] = sorted({*seen.get(key, ()), *renumbered})
         return OutputVocabulary(
             supertags=_by_type(dict.fromkeys([*self.supertags[1:], *other.supertags[1:]])),
             labels=sorted({*self.labels, *other.labels}),
@@ -136,9 +156,11 @@ class OutputVocabulary:
         return {bundle: index for index, bundle in enumerate(self.bundles)}
 
     def templates_seen(self, token: Token) -> set[int]:
+        """Return the templates that were right for the token's form or lemma in training."""
         return {template for key in _keys(token) for template in self.seen.get(key, ())}
 
     def to_dict(self) -> dict[str, Any]:
+        """Return plain data for JSON, from which `from_dict` restores the vocabulary."""
         return {
             "supertags": [
                 {"graph": format_graph(constant), "type": str(constant.type), "at_root": at_root}
@@ -175,6 +197,7 @@ def _by_type(supertags: Iterable[Supertag]) -> list[Supertag]:
 
 
 def supertags_of(sentence: Annotated) -> Iterator[Supertag]:
+    """Yield the gold supertag of each position of the tree. An ignored token has ⊥."""
     for position, entry in enumerate(sentence.tree):
         if entry.supertag is None or entry.label == IGNORE:
             yield BOTTOM
@@ -183,11 +206,15 @@ def supertags_of(sentence: Annotated) -> Iterator[Supertag]:
 
 
 def right_templates(sentence: Annotated) -> Iterator[tuple[int, Token, tuple[str, ...]]]:
-    """For each position with a lexical label, the templates that give it, the preferred first."""
+    """Yield (position, token, templates) for each position that has a lexical label.
+
+    The templates are all those that give the gold label from the token, the preferred first.
+    """
     for position, entry in enumerate(sentence.tree):
         if entry.lexical_label and entry.label != IGNORE and has_lexical_node(entry):
             token = token_at(sentence.tokens, position)._replace(span=None)
-            if templates := _equivalents(entry.lexical_label, token):
+            templates = _equivalents(entry.lexical_label, token)
+            if templates:
                 yield position, token, templates
 
 
@@ -197,7 +224,10 @@ def has_lexical_node(entry: Entry) -> bool:
 
 @lru_cache(maxsize=1 << 14)
 def node_kinds(constant: Constant) -> tuple[str, ...]:
-    """Name each own node by its label, and by which of the nodes with that label it is."""
+    """Name each of a constant's own nodes by its label and its number among those with it.
+
+    Two nodes labelled `udef_q` are `udef_q#0` and `udef_q#1`, and the lexical node is `#0`.
+    """
     labels = [constant.labels[node] or "" for node in constant.own_nodes]
     return tuple(f"{label}#{labels[:at].count(label)}" for at, label in enumerate(labels))
 
@@ -208,9 +238,15 @@ def _equivalents(template: str, token: Token) -> tuple[str, ...]:
     return tuple(templates_for(label, token)) if label else ()
 
 
-def _lexicon(sentences: Iterable[Annotated], limit: int) -> tuple[list[str], dict[str, list[int]]]:
+def _template_vocabulary(
+    sentences: Iterable[Annotated], limit: int
+) -> tuple[list[str], dict[str, list[int]]]:
     """The most frequent preferred templates, and which were right for each word and lemma."""
-    uses = Counter(use[1:] for sentence in sentences for use in right_templates(sentence))
+    uses = Counter(
+        (token, templates)
+        for sentence in sentences
+        for _, token, templates in right_templates(sentence)
+    )
     preferred: Counter[str] = Counter()
     for (_, templates), count in uses.items():
         preferred[templates[0]] += count

@@ -1,4 +1,8 @@
-"""A batch's heads, edge labels and supertags, from the network's scores."""
+"""A batch's heads, edge labels and supertags, from the network's scores.
+
+This joins a task's vocabulary and settings to the algorithms of `decoding`. It fixes each
+sentence's root, finds the best unlabelled tree under it, and then the best well-typed analysis.
+"""
 
 import numpy as np
 
@@ -24,7 +28,8 @@ class Grammar:
     def __init__(self, outputs: OutputVocabulary, settings: ParsingSettings) -> None:
         self.settings, self.artificial_root = settings, outputs.artificial_root
         at_root = np.array([supertag.at_root for supertag in outputs.supertags])
-        self.of_roots, self.mask_of_roots = np.flatnonzero(at_root), np.where(at_root, 0, -np.inf)
+        self.root_supertags = np.flatnonzero(at_root)
+        self.root_mask = np.where(at_root, 0, -np.inf)
         types = [constant.type if constant else None for constant, _ in outputs.supertags]
         self.table = TypeTable(types, outputs.labels)
         self.modifications = list(self.table.modifications.values())
@@ -32,7 +37,15 @@ class Grammar:
     def decode(
         self, lengths: Indices, arcs: Scores, logits: Scores, score_labels: LabelScorer
     ) -> Typings:
-        """`arcs` is (N, 1 + T), and the supertags' `logits` (N, supertags). Both are changed."""
+        """Decode a batch into well-typed trees.
+
+        Args:
+            lengths: The number of rows of each sentence (B,). An artificial root is the last row.
+            arcs: Scores (N, 1 + T), with column 0 for no head and column h + 1 for head h. They may
+                be changed in place.
+            logits: The supertag logits (N, supertags). They are changed in place.
+            score_labels: Scores the edge labels of some rows, given their heads.
+        """
         with stage("tree"):
             if self.artificial_root:
                 roots = lengths - 1
@@ -45,11 +58,10 @@ class Grammar:
         root_of_row = np.repeat(roots, lengths)
 
         def possible_labels(rows: Indices, heads: Indices) -> Scores:
-            """A modifier of an artificial root would be neither a top nor joined to one."""
+            """Forbid MOD under an artificial root: a modifier is no top, nor joined to one."""
             scores = score_labels(rows, heads)
-            scores[
-                np.flatnonzero(heads == root_of_row[rows])[:, None], self.modifications
-            ] = -np.inf
+            under_root = np.flatnonzero(heads == root_of_row[rows])
+            scores[under_root[:, None], self.modifications] = -np.inf
             return scores
 
         with stage("types"):
@@ -64,18 +76,22 @@ class Grammar:
             )
 
     def _keep_roots_apart(self, logits: Scores, roots: Indices) -> None:
-        """Words and artificial roots have supertags of their own."""
-        of_roots = logits[roots] + self.mask_of_roots
-        logits[:, self.of_roots] = -np.inf
-        logits[roots] = of_roots
+        """Allow only root supertags in the rows `roots`, and none of them in the other rows."""
+        root_logits = logits[roots] + self.root_mask
+        logits[:, self.root_supertags] = -np.inf
+        logits[roots] = root_logits
 
 
 def _likeliest_roots(lengths: Indices, arcs: Scores, bottom: Scores) -> Indices:
-    """A word has no head if it is the root or ⊥. And ⊥ is no head, so `arcs` is lowered."""
+    """Pick each sentence's root, given each row's probability of ⊥ in `bottom` (N,).
+
+    A word is headless if it is the root or ⊥, so the root is the argmax of P(headless) - P(⊥).
+    Since ⊥ cannot be a head, each head's log(1 - P(⊥)) is also added to `arcs`, in place.
+    """
     real = np.arange(arcs.shape[1] - 1) < lengths[:, None]
-    rootedness, substance = np.full((2, *real.shape), -np.inf, dtype=arcs.dtype)
-    rootedness[real] = softmax(arcs)[:, 0] - bottom
-    substance[real] = np.log(np.maximum(1 - bottom, 1e-6))
-    arcs[:, 1:] += np.repeat(substance, lengths, axis=0)
-    roots: Indices = rootedness.argmax(axis=1)
+    root_probability, log_not_bottom = np.full((2, *real.shape), -np.inf, dtype=arcs.dtype)
+    root_probability[real] = softmax(arcs)[:, 0] - bottom
+    log_not_bottom[real] = np.log(np.maximum(1 - bottom, 1e-6))
+    arcs[:, 1:] += np.repeat(log_not_bottom, lengths, axis=0)
+    roots: Indices = root_probability.argmax(axis=1)
     return roots

@@ -17,23 +17,26 @@ from amtool.graphs.graph import Token
 from amtool.text.inflection import is_english
 from amtool.text.words import ESSENTIAL, Word, words_of
 
-# A label that a word had just once is taken for a slip of the corpus if the word is this frequent,
+# A label that a word had just once is taken for an annotation error if the word is this frequent,
 MANY_USES = 100
 # or if it spells another word that is this much like it, as "prince" is like "prices".
-LIKENESS = 0.75
+MIN_SIMILARITY = 0.75
 
-Labels = Mapping[str, Sequence[str]]  # by slot; one with no lexical node has none
+Labels = Mapping[str, Sequence[str]]  # by slot; a slot with no lexical node has an empty list
 _Use = tuple[str, str | None]  # a slot and a label
 
 
 @dataclass(frozen=True)
 class Usage:
-    """`labels` is keyed by a word's spellings, as its bank's `Labelling.keys` gives them.
+    """The lexical labels that training saw with each word.
 
-    `idioms` are the pairs, such as "[great] britain", in which a negator, a number or a name mostly
-    had no node.
-    `unrecorded` are the slots whose words are not known, so that any of `unrecorded_words` may have
-    had them, or any word at all if that is empty.
+    Attributes:
+        labels: For each spelling that `Labelling.keys` gives, the word's labels by slot. A word
+            that was ever unaligned has the slot NO_NODE.
+        idioms: The pairs, such as "[great] britain", in which a word that normally needs a node,
+            such as a negator or a name, was mostly unaligned.
+        unrecorded: The slots for which a model has no record of the words that had them.
+        unrecorded_words: The words that may have had those slots. If it is empty, any word may.
     """
 
     labels: Mapping[str, Labels] = field(default_factory=dict)
@@ -43,24 +46,25 @@ class Usage:
 
     @staticmethod
     def of(sentences: Iterable[tuple[Sequence[Token], Tree]], labelling: Labelling) -> "Usage":
-        """Learn from gold trees."""
+        """Collect the labels and idioms of gold trees, less the likely annotation errors."""
         uses: dict[Word, Counter[_Use]] = defaultdict(Counter)
-        silences = Counter[str]()  # for each pair, its times with no node less those with one
+        unaligned = Counter[str]()  # for each pair, its times with no node less those with one
         slot_of = cache(labelling.slot)
         for tokens, tree in sentences:
             words = words_of(tokens)
             for at, (word, entry) in enumerate(zip(words, tree, strict=False)):
                 supertag = None if entry.label == IGNORE else entry.supertag
                 label = entry.lexical_label and expand(entry.lexical_label, word.token)
-                uses[word][(slot_of(supertag), label) if supertag else (NO_NODE, None)] += 1
+                use = (slot_of(supertag), label) if supertag else (NO_NODE, None)
+                uses[word][use] += 1
                 if word.kind in ESSENTIAL and not word.lower[0].isdigit():
                     for pair in pairs_around(words, at):
-                        silences[pair] += -1 if supertag else 1
-        idioms = sorted(pair for pair, count in silences.items() if count > 0)
+                        unaligned[pair] += -1 if supertag else 1
+        idioms = sorted(pair for pair, count in unaligned.items() if count > 0)
         return Usage(_labels(uses, labelling), idioms)
 
     def extended(self, other: "Usage") -> "Usage":
-        """What either has seen."""
+        """Return the union of both records."""
         labels = dict(self.labels)
         for word, theirs in other.labels.items():
             ours = labels.get(word, {})
@@ -73,11 +77,12 @@ class Usage:
         return Usage(labels, idioms, unrecorded, [*self.unrecorded_words, *other.unrecorded_words])
 
     def to_dict(self) -> dict[str, Any]:
+        """Return plain data for JSON, from which `Usage(**data)` restores the record."""
         return {own.name: getattr(self, own.name) for own in fields(self)}
 
 
 def pairs_around(words: Sequence[Word], at: int) -> Iterator[str]:
-    """The word at a position, in brackets, with each neighbour that is no mark of punctuation.
+    """Yield the word at a position, in brackets, with each neighbour that is not punctuation.
 
     A negator's phrase starts with it. It also comes alone, since a bank may never give it a node:
     PSD has none for *without*. *Not* has only the pairs that may be phrases, such as *but not*.
@@ -105,14 +110,21 @@ def _labels(uses: Mapping[Word, Counter[_Use]], labelling: Labelling) -> dict[st
     for spelling, counts in by_spelling.items():
         slots: dict[str, list[str]] = {}
         for (slot, label), count in counts.most_common():
-            if count == 1 and _is_slip(label, slot, examples[spelling], counts.total(), labelling):
+            if count == 1 and _is_annotation_error(
+                label, slot, examples[spelling], counts.total(), labelling
+            ):
                 continue
-            slots.setdefault(slot, []).extend([label] if label else [])
+            of_slot = slots.setdefault(slot, [])
+            if label:
+                of_slot.append(label)
         labels[spelling] = slots
     return labels
 
 
-def _is_slip(label: str | None, slot: str, word: Word, uses: int, labelling: Labelling) -> bool:
+def _is_annotation_error(
+    label: str | None, slot: str, word: Word, uses: int, labelling: Labelling
+) -> bool:
+    """Judge a label that a word had only once among its `uses`."""
     if label is None or labelling.licensed(label, word, slot, frozenset()) == label:
         return False
     if uses >= MANY_USES:
@@ -120,4 +132,6 @@ def _is_slip(label: str | None, slot: str, word: Word, uses: int, labelling: Lab
     stem, lemma = labelling.stem(label), (word.token.lemma or word.lower).lower()
     if stem in word.lower or lemma in stem or not (is_english(stem) and is_english(lemma)):
         return False
-    return abs(len(stem) - len(lemma)) < 2 and SequenceMatcher(None, stem, lemma).ratio() > LIKENESS
+    if abs(len(stem) - len(lemma)) >= 2:
+        return False
+    return SequenceMatcher(None, stem, lemma).ratio() > MIN_SIMILARITY

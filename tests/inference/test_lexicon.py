@@ -1,4 +1,4 @@
-"""Whatever the network likes best, a word gets only what it licenses."""
+"""Whatever the network scores highest, a word gets only what it licenses."""
 
 import numpy as np
 import pytest
@@ -71,7 +71,7 @@ def test_a_label_that_the_word_had_is_licensed_for_it_alone():
     assert label(templates, "car", usage=usage) == "_car_n_1"
 
 
-def test_templates_that_give_one_label_pool_their_chances():
+def test_templates_that_give_one_label_add_their_probabilities():
     templates = ["_$LOWER$_v_1", "_$LOWER$_n_1", "_cat_n_1"]
     assert label(templates, "cat", step=0.1) == "_cat_n_1"
     assert label(templates, "cat", step=1.0) == "_cat_v_1"
@@ -197,7 +197,7 @@ def usage_of(*uses):
     return Usage.of(trees, EDS).labels
 
 
-def test_a_slip_of_the_corpus_licenses_nothing():
+def test_an_annotation_error_licenses_nothing():
     assert usage_of(("prices", "_prince_n_1")) == {"prices": {}}
     assert usage_of(*[("prices", "_prince_n_1")] * 2) == {"prices": {"word": ["_prince_n_1"]}}
     assert usage_of(("autumn", "_fall_n_1")) == {"autumn": {"word": ["_fall_n_1"]}}
