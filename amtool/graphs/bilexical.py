@@ -13,6 +13,12 @@ POS, FRAME, PRED = "pos", "frame", "pred"
 
 
 def word_node(position: int, token: Token, sense: str | None, pred: str | None = None) -> Node:
+    """Make the node of the token at `position`, labelled with its lemma.
+
+    Args:
+        sense: The word's frame or sense, if it has one.
+        pred: "+" for a predicate that has no outgoing edge.
+    """
     properties = {POS: token.pos, FRAME: sense, PRED: pred}
     return Node(
         label=token.lemma,
@@ -23,7 +29,7 @@ def word_node(position: int, token: Token, sense: str | None, pred: str | None =
 
 
 def token_of(node: Node, tokens: Sequence[Token]) -> int | None:
-    """The token in which the node's anchors start."""
+    """Return the index of the last token that starts no later than the node's anchors, if any."""
     if not node.anchors:
         return None
     start = hull(node).start
@@ -32,10 +38,12 @@ def token_of(node: Node, tokens: Sequence[Token]) -> int | None:
 
 
 def places_of(nodes: Sequence[Node], tokens: Sequence[Token]) -> list[int] | None:
-    """The token of each node, if each has one to itself."""
-    places = [place for node in nodes if (place := token_of(node, tokens)) is not None]
+    """Return the token of each node, or None unless each node has one to itself."""
+    found = [token_of(node, tokens) for node in nodes]
+    places = [place for place in found if place is not None]
     return places if len(set(places)) == len(nodes) else None
 
 
 def hull(node: Node) -> Span:
+    """Return the smallest span that covers a node's anchors, of which it must have some."""
     return Span(min(start for start, _ in node.anchors), max(end for _, end in node.anchors))

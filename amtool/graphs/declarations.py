@@ -66,7 +66,7 @@ DERIVED_BANKS = tuple(name for name, bank in BANKS.items() if bank.derived_from)
 
 
 def bank_name(corpus: str) -> str:
-    """The graphbank of a corpus or a task: the part of its name before the first hyphen.
+    """Return the graphbank of a corpus or a task: the part of its name before the first hyphen.
 
     >>> bank_name("AMR-bio")
     'amr'
@@ -75,12 +75,12 @@ def bank_name(corpus: str) -> str:
 
 
 def declared(name: str | None) -> Declaration:
-    """The declaration of a graphbank. One that is unknown has no `kind`."""
+    """Look up the declaration of a graphbank. One that is unknown has no `kind`."""
     return BANKS.get(name or "") or Declaration(name or "")
 
 
 def differ(one: str | None, other: str | None) -> bool:
-    """Whether two names are of known banks whose graphs cannot be taken for each other's.
+    """Check whether two names are of known banks whose graphs are not interchangeable.
 
     >>> differ("dm", "psd"), differ("dm", "sdp"), differ("ud", "tut"), differ("dm", None)
     (True, False, False, False)

@@ -23,22 +23,25 @@ class Attachment(NamedTuple):
 
 
 def tree_graph(tokens: Sequence[Token], tree: Sequence[Attachment]) -> Graph:
-    nodes = (
-        Node(
-            token.form,
-            (token.span,) if token.span else (),
-            ((RELATION, label),) if head == NO_HEAD else (),
-            str(at),
-        )
-        for at, (token, (head, label)) in enumerate(zip(tokens, tree, strict=True))
-    )
-    edges = (Edge(head, at, label) for at, (head, label) in enumerate(tree) if head != NO_HEAD)
-    tops = (at for at, (head, _) in enumerate(tree) if head == NO_HEAD)
+    """Turn a dependency tree into a graph with one node per token, labelled with its form."""
+    nodes, edges, tops = [], [], []
+    for at, (token, (head, label)) in enumerate(zip(tokens, tree, strict=True)):
+        anchors = (token.span,) if token.span else ()
+        if head == NO_HEAD:
+            nodes.append(Node(token.form, anchors, ((RELATION, label),), str(at)))
+            tops.append(at)
+        else:
+            nodes.append(Node(token.form, anchors, (), str(at)))
+            edges.append(Edge(head, at, label))
     return Graph(tuple(nodes), tuple(edges), tuple(tops))
 
 
 def attachments(graph: Graph) -> list[Attachment]:
-    """The inverse of `tree_graph`. It is an error if a node has no head, or several."""
+    """Read each token's head and relation from a graph. This is the inverse of `tree_graph`.
+
+    Raises:
+        AlgebraError: If a node has no head, or several. Being a top counts as having one.
+    """
     found = [(target, Attachment(source, label)) for source, target, label in graph.edges]
     for top in graph.tops:
         relation = dict(graph.nodes[top].properties).get(RELATION, "root")
@@ -50,7 +53,7 @@ def attachments(graph: Graph) -> list[Attachment]:
 
 
 def in_a_cycle(heads: Sequence[int]) -> int | None:
-    """A token that is its own ancestor, if there is one.
+    """Return a token that is its own ancestor, or None if there is none.
 
     >>> in_a_cycle([1, NO_HEAD, 1]), in_a_cycle([2, NO_HEAD, 3, 2])
     (None, 2)
@@ -66,7 +69,7 @@ def in_a_cycle(heads: Sequence[int]) -> int | None:
 
 
 def is_punctuation(form: str) -> bool:
-    """The rule of the CoNLL-X scorer: every character is Unicode punctuation.
+    """Check that every character is Unicode punctuation, as the CoNLL-X scorer does.
 
     >>> [is_punctuation(form) for form in ("...", "«", "%", "$", "e.")]
     [True, True, True, False, False]

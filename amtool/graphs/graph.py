@@ -50,6 +50,8 @@ class Node(NamedTuple):
 
 
 class Edge(NamedTuple):
+    """A labelled edge from the node `source` to the node `target`, which are indices."""
+
     source: int
     target: int
     label: str
@@ -95,11 +97,15 @@ class AlignedGraph:
 class Sentence:
     """One item of a corpus, with whichever layers its file or a later stage has supplied.
 
-    `tree` has an entry for each token, and one more if it has an artificial root.
-    `metadata` holds the file's other fields, so that they survive conversion.
-    `is_tagged` says that a pipeline has made its tokens ready to align, and need not do so again.
-    `built` pairs a graph that has no anchors with the tree's value that it was restored from, which
-    knows the token of each node.
+    Attributes:
+        graph: The graph as its graphbank has it.
+        aligned: The graph made ready to decompose.
+        tree: An entry for each token, and one more if there is an artificial root.
+        metadata: The file's other fields, so that they survive conversion.
+        location: Where the sentence was read, for error messages.
+        is_tagged: Whether a pipeline has made the tokens ready to align, and need not again.
+        built: A graph that has no anchors, paired with the evaluated tree that it was restored
+            from, which knows the token of each node.
     """
 
     id: str | None = None
@@ -115,13 +121,14 @@ class Sentence:
     built: tuple[Graph, AlignedGraph | None] | None = field(default=None, compare=False, repr=False)
 
     def blank(self) -> "Sentence":
-        """What holds the place of a sentence that is refused: no words, and an empty graph."""
+        """Make the placeholder for a sentence that is refused: no tokens, and an empty graph."""
         return replace(self, tokens=(), graph=Graph(), aligned=None, tree=None, metadata={})
 
     def anchored(self) -> "Sentence":
-        """The sentence with a text, and with a span for each token.
+        """Return the sentence with a text and a span for each token, if it has tokens.
 
-        A token that the text spells otherwise, such as a normalised quote, takes the next word.
+        A missing text is the tokens joined by spaces. A token that the text spells otherwise, such
+        as a normalised quote, takes the span of the next word.
         """
         tokens = self.tokens
         if tokens is None or (self.text is not None and all(token.span for token in tokens)):

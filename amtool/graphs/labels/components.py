@@ -20,12 +20,12 @@ _FUNCTION = re.compile(
 
 @cache
 def reduced(label: str, size: int) -> str:
-    """The label with its function (1), its category too (2), or all that it has (3)."""
+    """Cut a label down to its function (size 1), its category too (2), or keep it all (3)."""
     return "/".join(_reduced(relation, size) for relation in label.split("/"))
 
 
 def size_of(label: str) -> int:
-    """The least size that leaves the label whole.
+    """Return the smallest size at which `reduced` leaves the label whole.
 
     >>> [size_of(label) for label in ("END", "TOP-VERB", "PREP-RMOD", "APPOSITION-DENOM")]
     [1, 2, 2, 3]

@@ -20,22 +20,30 @@ from amtool.util.toml_tables import line_of, read_table
 
 READY_MAPS = ("ud-universal", "psd-functors", "amr-roles")
 _REFERENCE = re.compile(r"\{([1-9])\}")
-_SHAPE = 'write lines such as obj = ["obj", "iobj"], and put quotes around an odd label'
+_REMEDY = 'write lines such as obj = ["obj", "iobj"], and put quotes around an odd label'
 
 
 @dataclass(frozen=True, slots=True)
 class LabelMap:
+    """A function from a label to its coarse label. `rows` pairs patterns with coarse labels."""
+
     rows: tuple[tuple[re.Pattern[str], str], ...]
 
     @staticmethod
     def of(table: Mapping[str, Any]) -> "LabelMap":
+        """Build a map from a table that gives each coarse label one pattern or a list of them.
+
+        Raises:
+            AmtoolError: If a coarse label is empty, has a space or refers to a missing `*`, or a
+                pattern is not a string.
+        """
         rows = []
         for coarse, given in table.items():
             if coarse.split() != [coarse]:
-                raise AmtoolError(f"the label {coarse!r} is empty or has a space", remedy=_SHAPE)
+                raise AmtoolError(f"the label {coarse!r} is empty or has a space", remedy=_REMEDY)
             for pattern in given if isinstance(given, list) else [given]:
                 if not isinstance(pattern, str):
-                    raise AmtoolError(f"{coarse} is not given labels in quotes", remedy=_SHAPE)
+                    raise AmtoolError(f"{coarse} is not given labels in quotes", remedy=_REMEDY)
                 if any(int(star) > pattern.count("*") for star in _REFERENCE.findall(coarse)):
                     problem = f"{coarse} refers to a * that {pattern} lacks"
                     raise AmtoolError(problem, remedy="count the stars from 1")
@@ -54,7 +62,11 @@ def _filled(coarse: str, match: re.Match[str]) -> str:
 
 
 def read_label_map(name: str) -> LabelMap:
-    """One of the ready maps, or else the one in a file."""
+    """Read one of the `READY_MAPS`, or else the file at the path `name`.
+
+    Raises:
+        AmtoolError: If there is no such map, or it is empty or malformed.
+    """
     if name in READY_MAPS:
         with as_file(files(__package__).joinpath(f"{name}.toml")) as path:
             return LabelMap.of(read_table(path)[0])
@@ -70,5 +82,5 @@ def read_label_map(name: str) -> LabelMap:
             where = Location(name, line_of(coarse, lines))
             raise AmtoolError(error.problem, where, error.remedy) from None
     if not rows:
-        raise AmtoolError("the map has no labels", Location(name, 1), _SHAPE)
+        raise AmtoolError("the map has no labels", Location(name, 1), _REMEDY)
     return LabelMap(tuple(rows))

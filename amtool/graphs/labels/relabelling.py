@@ -13,18 +13,27 @@ from amtool.graphs.labels.maps import LabelMap
 
 @dataclass(frozen=True, slots=True)
 class Relabelling:
-    """First the number of TUT `components`, then each of the `maps`. By default nothing changes."""
+    """A change of labels: first to a number of TUT `components`, then by each of the `maps`.
+
+    By default nothing changes.
+    """
 
     components: int | None = None
     maps: tuple[LabelMap, ...] = ()
 
     def label(self, label: str) -> str:
+        """Return the coarse form of one label."""
         label = reduced(label, self.components) if self.components else label
         for coarse in self.maps:
             label = coarse(label)
         return label
 
     def sentence(self, sentence: Sentence) -> Sentence:
+        """Relabel a sentence's graph and dependency tree, and drop its aligned graph.
+
+        Raises:
+            AmtoolError: If labels are to change and the sentence has an AM tree.
+        """
         if not (self.components or self.maps):
             return sentence
         graph, tree = sentence.graph, sentence.tree
@@ -41,13 +50,20 @@ class Relabelling:
     def corpus(
         self, sentences: Iterable[Sentence], *, predicted: bool = False
     ) -> Iterator[Sentence]:
-        """Relabel a corpus. After its last sentence, refuse it if it lacks the components.
+        """Relabel a corpus lazily, and check that it has the components that are asked for.
 
-        Labels with all three are rare enough that `predicted` ones need not include any.
+        Args:
+            predicted: Whether the sentences are a parser's output. Their graphbank is then not
+                checked, and two components are enough, since labels with all three are rare.
+
+        Raises:
+            AmtoolError: If the graphbank's labels have no components or, after the last sentence,
+                if no label had as many as are asked for.
         """
         finest, location = 1, None
         for sentence in sentences:
-            location = location or (sentence.location and Location(sentence.location.path))
+            if not location and sentence.location:
+                location = Location(sentence.location.path)
             if self.components:
                 if not declared(sentence.graphbank).label_components and not predicted:
                     remedy = "use --label-map for other graphbanks, or -g tut if this is TUT"
