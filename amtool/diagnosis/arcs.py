@@ -19,7 +19,7 @@ from amtool.graphs.declarations import declared
 from amtool.graphs.dependencies import is_punctuation
 from amtool.graphs.graph import Graph, Node, Sentence, Span
 from amtool.scoring import Options, attachment, sdp
-from amtool.scoring.labels import spelled
+from amtool.scoring.labels import canonical_label
 from amtool.scoring.places import places
 from amtool.scoring.smatch import best_mapping
 
@@ -28,15 +28,15 @@ _WORD = re.compile(r"\w+(?:[.,]\w+)*")
 
 
 class Arc(NamedTuple):
-    """An edge. That into a root or a top has no head."""
+    """An edge between two node numbers. The edge into a root or a top has no head."""
 
     head: int | None
     dependent: int
     label: str
 
 
-class End(NamedTuple):
-    """A node: its label, and the characters and the words that it covers, where those are known."""
+class ParseNode(NamedTuple):
+    """A node's label, and the ranges of characters and of words that it covers, if known."""
 
     concept: str | None
     span: Span | None
@@ -44,6 +44,8 @@ class End(NamedTuple):
 
 
 class Shape(StrEnum):
+    """A class of edges that no label tells. `graph_shapes` defines all but punctuation."""
+
     CONTROL = "control"
     REENTRANCY = "reentrancy"
     CROSSING = "crossing"
@@ -52,21 +54,31 @@ class Shape(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Parse:
-    """One side's graph of a sentence of so many `words`. `abstract` nodes are not just words."""
+    """The gold graph of a sentence, or one system's, with its nodes under their common numbers.
+
+    Attributes:
+        words: The number of words in the sentence, if that is known.
+        shapes: The edges that have each shape.
+        abstract: Whether nodes are concepts, as in EDS and AMR, and not words.
+    """
 
     text: str | None
     words: int | None
-    nodes: Mapping[int, End]
+    nodes: Mapping[int, ParseNode]
     arcs: Sequence[Arc]
     shapes: Mapping[Shape, Set[Arc]]
     abstract: bool
 
     def text_of(self, node: int) -> str | None:
+        """Return the text that a node covers, or None if that is not known."""
         span = self.nodes[node].span
         return self.text[span.start : span.end] if span and self.text else None
 
     def length(self, arc: Arc) -> int | None:
-        """The distance in words between the ends: 1 for neighbours, and 0 if they overlap."""
+        """Measure an edge in words: 1 between neighbours, and 0 if its ends overlap.
+
+        The result is None if the edge has no head, or the words of an end are not known.
+        """
         if arc.head is None:
             return None
         one, other = self.nodes[arc.head].words, self.nodes[arc.dependent].words
@@ -92,18 +104,24 @@ class Scheme:
 
     @property
     def trees(self) -> bool:
+        """Whether the graphs are dependency trees."""
         return declared(self.graphbank).is_treebank
 
     @property
     def abstract(self) -> bool:
+        """Whether nodes are concepts, which Smatch must pair, and not words."""
         return not declared(self.graphbank).nodes_are_words
 
     def items(self, gold: Sequence[Sentence], systems: Sequence[Sequence[Sentence]]) -> list[Item]:
-        """The systems' sentences must be in the gold order."""
+        """Put each gold sentence and the systems' parses of it in common terms.
+
+        `systems` has one corpus for each system, in the gold order.
+        """
         rows = enumerate(zip(gold, *systems, strict=True), 1)
-        return [self._item(number, row[0], row[1:]) for number, row in rows]
+        return [self._item(number, expected, answers) for number, (expected, *answers) in rows]
 
     def labels(self, sentence: Sentence) -> Counter[str]:
+        """Count the labels of the sentence's scored edges."""
         return Counter(arc.label for arc in self._arcs(sentence))
 
     def _item(self, number: int, gold: Sentence, answers: Sequence[Sentence]) -> Item:
@@ -115,7 +133,7 @@ class Scheme:
         )
 
     def _numbers(self, gold: Sentence, system: Sentence) -> list[int]:
-        """The number that each of the system's nodes goes by."""
+        """Give each of the system's nodes the number of its gold node, or else a negative one."""
         nodes = range(len(_graph(system).nodes))
         if self.trees:
             return list(nodes)
@@ -134,19 +152,24 @@ class Scheme:
             tree = attachment.dependencies_of(sentence, self.options.punctuation)
             return set(map(Arc._make, tree))
         if self.abstract:
-            return {Arc(a, b, spelled(label)) for a, b, label in _graph(sentence).edges}
+            return {Arc(a, b, canonical_label(label)) for a, b, label in _graph(sentence).edges}
         graph = sdp.scored_graph(sentence, self.options.punctuation)
         tops = {Arc(None, top, sdp.TOP) for top in graph.tops if self.options.tops}
         return tops | set(map(Arc._make, graph.edges))
 
     def _parse(self, sentence: Sentence, numbers: Sequence[int], tokenised: bool) -> Parse:
-        """All sides must count words alike, so those are tokens only if all are `tokenised`."""
+        """Build one side's `Parse`, in which node i gets the number `numbers[i]`.
+
+        All sides must count words alike, so words are tokens only if all are `tokenised`.
+        """
         sentence = sentence.anchored()
         if tokenised and sentence.tokens is not None:
             words = [token.span for token in sentence.tokens if token.span]
         else:
             words = [Span(*word.span()) for word in _WORD.finditer(sentence.text or "")]
-        nodes = {numbers[at]: _end(node, words) for at, node in enumerate(_graph(sentence).nodes)}
+        nodes = {
+            numbers[at]: _parse_node(node, words) for at, node in enumerate(_graph(sentence).nodes)
+        }
         arcs = [
             Arc(None if head is None else numbers[head], numbers[dependent], label)
             for head, dependent, label in sorted(self._arcs(sentence), key=_reading_order)
@@ -155,15 +178,15 @@ class Scheme:
         return Parse(sentence.text, len(words) or None, nodes, arcs, found, self.abstract)
 
     def _shapes(
-        self, arcs: Sequence[Arc], nodes: Mapping[int, End]
+        self, arcs: Sequence[Arc], nodes: Mapping[int, ParseNode]
     ) -> Iterator[tuple[Shape, Set[Arc]]]:
         links = {(head, dependent) for head, dependent, _ in arcs if head is not None}
 
         def among(chosen: Set[graph_shapes.Link]) -> set[Arc]:
-            return {arc for arc in arcs if arc[:2] in chosen}
+            return {arc for arc in arcs if (arc.head, arc.dependent) in chosen}
 
         if self.trees:
-            marks = {node for node, end in nodes.items() if is_punctuation(end.concept or "")}
+            marks = {at for at, node in nodes.items() if is_punctuation(node.concept or "")}
             yield Shape.PUNCTUATION, {arc for arc in arcs if arc.dependent in marks}
             yield Shape.CROSSING, among(graph_shapes.crossing(links))
         else:
@@ -179,10 +202,10 @@ def _reading_order(arc: Arc) -> tuple[int, int, str]:
     return arc.dependent, -1 if arc.head is None else arc.head, arc.label
 
 
-def _end(node: Node, words: Sequence[Span]) -> End:
+def _parse_node(node: Node, words: Sequence[Span]) -> ParseNode:
     span = hull(node) if node.anchors else None
     if span is None or not words:
-        return End(node.label, span, None)
+        return ParseNode(node.label, span, None)
     first = bisect_right(words, span.start, key=lambda word: word.end)
     end = bisect_left(words, span.end, key=lambda word: word.start)
-    return End(node.label, span, Span(first, max(end, first + 1)))
+    return ParseNode(node.label, span, Span(first, max(end, first + 1)))

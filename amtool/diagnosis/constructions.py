@@ -21,7 +21,11 @@ _ROWS = "constructions"
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """Conditions on an edge, all of which it must meet. None is no condition."""
+    """One row of the table: conditions that an edge must all meet. None is no condition.
+
+    `origin` and `target` are patterns for the labels of the edge's head and dependent. Lengths are
+    in words. `graphbanks` limits the row to those graphbanks.
+    """
 
     name: str
     graphbanks: Sequence[str] | None = None
@@ -33,6 +37,7 @@ class Row:
     max_length: int | None = None
 
     def matches(self, arc: Arc, parse: Parse) -> bool:
+        """Tell whether an edge of `parse` meets all the conditions."""
         return (
             (self.label is None or bool(self.label.match(arc.label)))
             and (self.shape is None or arc in parse.shapes.get(self.shape, ()))
@@ -60,11 +65,15 @@ class Construction:
     custom: bool = False
 
     def matches(self, arc: Arc, parse: Parse) -> bool:
+        """Tell whether an edge of `parse` matches any of the rows."""
         return any(row.matches(arc, parse) for row in self.rows)
 
 
 def constructions_of(graphbank: str, custom: Sequence[Row] = ()) -> list[Construction]:
-    """The built-in ones, then those of the `custom` rows, which replace any of the same name."""
+    """Group the rows that apply to a graphbank into constructions, by name.
+
+    The built-in ones come first. `custom` rows replace a built-in construction of their name.
+    """
     with as_file(files("amtool.diagnosis").joinpath("constructions.toml")) as path:
         builtin = read_rows(path)
     found = {}
@@ -76,6 +85,11 @@ def constructions_of(graphbank: str, custom: Sequence[Row] = ()) -> list[Constru
 
 
 def read_rows(path: str | Path) -> list[Row]:
+    """Read a TOML file of constructions.
+
+    Raises:
+        AmtoolError: The file or one of its rows is faulty. The error names the line.
+    """
     name, (table, lines) = input_name(path), read_table(path)
     rows = table.get(_ROWS)
     if list(table) != [_ROWS] or not is_list_of(dict, rows):
@@ -113,12 +127,14 @@ _KEYS: Mapping[str, Check] = {
 
 
 def _faults(row: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
-    """The key, the problem and the remedy of each fault in a row."""
+    """Yield the key, the problem and the remedy of each fault in a row."""
     for key, value in row.items():
         if key not in _KEYS:
             yield key, f"there is no key {key!r}", f"use {', '.join(_KEYS)}"
-        elif not _KEYS[key][1](value):
-            yield key, f"{key} is wrong", f"give {_KEYS[key][0]}"
+            continue
+        description, is_valid = _KEYS[key]
+        if not is_valid(value):
+            yield key, f"{key} is wrong", f"give {description}"
     if "name" not in row:
         yield "name", "the construction has no name", 'add name = "..."'
     if row.keys().isdisjoint(_CONDITIONS):
@@ -126,6 +142,7 @@ def _faults(row: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
 
 
 def _value(key: str, written: Any) -> Any:
-    if _KEYS[key] is not PATTERN:
-        return Shape(written) if key == "shape" else written
-    return compile_pattern(written)
+    """Convert a value from the file to what its field of `Row` holds."""
+    if _KEYS[key] is PATTERN:
+        return compile_pattern(written)
+    return Shape(written) if key == "shape" else written

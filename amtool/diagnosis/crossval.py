@@ -30,10 +30,16 @@ class Fold(NamedTuple):
 
 
 def make_folds(sizes: Sequence[int], count: int, seed: int) -> list[Fold]:
-    """Shuffle each file, given the `sizes` of all, and deal the sentences out like cards.
+    """Split a corpus into `count` folds, each with an even share of each of its files.
+
+    The corpus is the files one after the other, and `sizes` has the number of sentences in each.
+    Each file is shuffled, and the sentences then go to the folds in turn.
 
     >>> [sum(at < 6 for at in fold.test) for fold in make_folds([6, 3], 3, seed=1)]
     [2, 2, 2]
+
+    Raises:
+        AmtoolError: The corpus is too small for so many folds.
     """
     total = sum(sizes)
     if count > total:
@@ -41,12 +47,12 @@ def make_folds(sizes: Sequence[int], count: int, seed: int) -> list[Fold]:
         raise AmtoolError(problem, remedy="give fewer --folds")
     random = Random(seed)
     files = (range(*ends) for ends in pairwise(accumulate(sizes, initial=0)))
-    deck = [at for file in files for at in random.sample(file, len(file))]
-    return [_fold(deck, set(deck[first::count])) for first in range(count)]
+    shuffled = [at for file in files for at in random.sample(file, len(file))]
+    return [_fold(shuffled, set(shuffled[first::count])) for first in range(count)]
 
 
-def _fold(deck: Sequence[int], test: set[int]) -> Fold:
-    rest = [at for at in deck if at not in test]
+def _fold(shuffled: Sequence[int], test: set[int]) -> Fold:
+    rest = [at for at in shuffled if at not in test]
     if len(rest) < 2:
         problem = "a fold leaves too few sentences to train on and to choose an epoch with"
         raise AmtoolError(problem, remedy="give a larger corpus")
@@ -61,7 +67,11 @@ Learner = Callable[[Corpus, Corpus, Corpus, Path], Corpus]
 
 @dataclass(frozen=True, slots=True)
 class Run:
-    """The folds of one corpus. `recipe` describes all else that decides what is learned."""
+    """One cross-validation of a corpus, and the folder that it works in.
+
+    `recipe` describes all else that decides what is learned, such as the settings. A stopped run is
+    resumed only if its sentences, folds and recipe are the same.
+    """
 
     gold: Corpus
     folds: Sequence[Fold]
@@ -73,15 +83,22 @@ class Run:
         return self.folder / "folds"
 
     def claim(self, *, force: bool) -> None:
-        """Check that what the folder holds is of this very run. With `force`, start again."""
-        mark, digest = self._work / "digest", self._digest()
-        remove(discarded := self.folder / ".discarded")
-        if mark.is_file():
+        """Prepare the folder, which must be new, empty, or left by this very run.
+
+        With `force`, the results of any earlier cross-validation there are removed.
+
+        Raises:
+            AmtoolError: The folder holds another run, or files that are not a cross-validation's.
+        """
+        digest_file, digest = self._work / "digest", self._digest()
+        discarded = self.folder / ".discarded"
+        remove(discarded)
+        if digest_file.is_file():
             if force:
                 for old in (*self.folder.glob("gold.*"), *self.folder.glob("parsed.*")):
                     old.unlink()
                 remove(self._work.replace(discarded))  # in one step, so that no half is left
-            elif mark.read_bytes() != digest.encode():
+            elif digest_file.read_bytes() != digest.encode():
                 problem = "this holds a run with other sentences, labels, folds or settings"
                 remedy = "repeat that command, or give another -o, or --force to start again"
                 raise AmtoolError(problem, Location(str(self.folder)), remedy)
@@ -89,11 +106,19 @@ class Run:
             problem = "this exists, and is not of a cross-validation"
             raise AmtoolError(problem, Location(str(self.folder)), "give another -o")
         self._work.mkdir(parents=True, exist_ok=True)
-        with open_output(mark) as stream:
+        with open_output(digest_file) as stream:
             stream.write(digest)
 
     def parse(self, learn: Learner, format: str, announce: Callable[[str], None]) -> Corpus:
-        """Train the folds that are not done, and write and return all the parses."""
+        """Train and parse the folds that are not done, and return all parses in corpus order.
+
+        Call `claim` first.
+
+        Args:
+            learn: Trains a model for one fold, and parses the fold's test sentences with it.
+            format: The format in which the folder's `gold` and `parsed` files are written.
+            announce: Is given a progress message for each fold.
+        """
         parsed: dict[int, Sentence] = {}
         for number, fold in enumerate(self.folds, 1):
             path, scratch = self._work / f"{number}.jsonl", self._work / str(number)
@@ -121,7 +146,7 @@ class Run:
 
 
 def folder_name(components: int | None) -> str:
-    """The folder of the run with this number of label components, or with the labels as given."""
+    """Name the folder of the run with this many label components. None is the labels as given."""
     return f"components-{components}" if components else "labels-as-given"
 
 

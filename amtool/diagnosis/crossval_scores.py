@@ -25,9 +25,13 @@ class Spread(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """The scores with one choice of labels. `first_fold` shows what one test set would have said.
+    """The scores of a cross-validation at one granularity of labels.
 
-    Only dependency trees are also scored with `no_punct`.
+    Attributes:
+        components: How many components of each label were kept. None is the labels as given.
+        pooled: The scores over the whole corpus.
+        first_fold: The scores of the first fold, which show what one test set would have said.
+        no_punct: The pooled scores without punctuation. Only dependency trees have them.
     """
 
     components: int | None
@@ -38,21 +42,26 @@ class Outcome:
 
     @property
     def labels(self) -> int:
+        """The number of different labels in the gold corpus."""
         return sum(bool(counts.gold) for counts in (self.pooled.by_label or {}).values())
 
     def by_fold(self, metric: str) -> list[float | None]:
+        """Compute each fold's F1 in the metric with this key. A fold with no items gets None."""
         counts = self.pooled.counts[metric]
         return [sum((counts[at] for at in fold.test), Counts()).f1 for fold in self.folds]
 
     def spread(self, metric: str) -> Spread | None:
+        """Summarise `by_fold`, or return None if fewer than two folds have a score."""
         scores = [score for score in self.by_fold(metric) if score is not None]
         if len(scores) < 2:
             return None
         return Spread(fmean(scores), stdev(scores), min(scores), max(scores))
 
     def by_relation(self, evaluation: Evaluation) -> dict[str, Counts]:
-        """The counts by label. With `components` they are added up by function, so that the
-        granularities can be compared, but an edge is still correct only with its whole label.
+        """Return the counts by label of `pooled` or `first_fold`.
+
+        With `components` they are added up by function, so that the granularities can be compared.
+        An edge is still correct only with its whole label.
         """
         found = defaultdict[str, Counts](Counts)
         for label, counts in (evaluation.by_label or {}).items():
@@ -78,6 +87,7 @@ def score(
     folds: Sequence[Fold],
     components: int | None,
 ) -> Outcome:
+    """Score a cross-validation, where `parsed[i]` is the out-of-fold parse of `gold[i]`."""
     first = [gold[at] for at in folds[0].test], [parsed[at] for at in folds[0].test]
     no_punct = None
     if declared(graphbank).is_treebank:
@@ -93,13 +103,13 @@ def score(
 
 
 def hard_labels(outcomes: Sequence[Outcome]) -> list[str]:
-    """The relations that are hard on average over the granularities, hardest first."""
+    """List the relations that are hard on average over the granularities, hardest first."""
     found = relations([outcome.by_relation(outcome.pooled) for outcome in outcomes])
     return [relation.label for relation in hard_relations(found)]
 
 
 def summary(outcomes: Mapping[str, Outcome], graphbank: str, seed: int) -> dict[str, object]:
-    """The outcomes, under the names of their folders, as JSON has them."""
+    """Build the JSON of a cross-validation from its outcomes, under the names of their folders."""
     first = next(iter(outcomes.values()))
     return {
         "graphbank": graphbank,

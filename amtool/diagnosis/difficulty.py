@@ -44,24 +44,32 @@ class Setting:
 def difficulty(
     hard: Sequence[Relation], test: Sequence[Relation], run: Run, scheme: Scheme, progress: Progress
 ) -> Setting:
-    """`test` has all the relations of the test set, which tell its granularity."""
+    """Score the hard relations on the whole treebank, in one run of a cross-validation.
+
+    `test` has all the relations of the test set. Labels that have components are grouped at the
+    coarser of two granularities: that of the test set, and that of the run.
+    """
     pairs = list(zip(run.gold, pair(run.gold, run.parsed), strict=True))
     edges = metrics_of(scheme.graphbank)[0].edges
     assert edges, "a main metric scores edges"
     tracked = progress.track(pairs, f"Scoring {run.name}")
     by_label = count_labels(sides for each in tracked for sides in edges([each], scheme.options))
-    size = min(_size(by_label), _size(relation.label for relation in test if relation.gold))
+    size = min(
+        _granularity(by_label), _granularity(relation.label for relation in test if relation.gold)
+    )
 
-    def kind(label: str) -> str:
+    def coarse(label: str) -> str:
         return reduced(label, size) if declared(scheme.graphbank).label_components else label
 
     def total(wanted: str) -> Counts:
-        return sum((c for label, c in by_label.items() if kind(label) == kind(wanted)), Counts())
+        return sum(
+            (c for label, c in by_label.items() if coarse(label) == coarse(wanted)), Counts()
+        )
 
     relations = {relation.label: total(relation.label) for relation in hard}
     overall = sum(by_label.values(), Counts())
     return Setting(run.name, run.components, len(run.gold), overall, relations)
 
 
-def _size(labels: Iterable[str]) -> int:
+def _granularity(labels: Iterable[str]) -> int:
     return max(map(size_of, labels), default=1)

@@ -23,7 +23,10 @@ class Answer(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """`arc` is the gold edge, or None where the mistake is an edge too many."""
+    """A sentence that shows a mistake, with each system's answer at that edge.
+
+    `arc` is the gold edge, or None where the mistake is a spurious edge.
+    """
 
     id: str
     gold: Parse
@@ -31,7 +34,7 @@ class Example:
     answers: Sequence[Answer]
 
 
-class Marked(NamedTuple):
+class ItemMistakes(NamedTuple):
     """A sentence, with the mistakes of each system."""
 
     item: Item
@@ -39,36 +42,46 @@ class Marked(NamedTuple):
 
 
 def examples(
-    corpus: Iterable[Marked], wanted: Callable[[Arc, Parse], bool], limit: int
+    corpus: Iterable[ItemMistakes], wanted: Callable[[Arc, Parse], bool], limit: int
 ) -> list[Example]:
-    """Take one of each kind of mistake on the `wanted` edges in turn, the commonest kind first."""
-    cases: dict[Confusion, list[tuple[Marked, Mistake]]] = defaultdict(list)
-    for marked in sorted(corpus, key=_awkwardness):
-        for parse, mistakes in zip(marked.item.systems, marked.mistakes, strict=True):
+    """Choose at most `limit` examples of mistakes, each from another sentence.
+
+    The kinds of mistake take turns, the commonest first. Within a kind, the sentences that are
+    easiest to read come first. `wanted` tells whether an edge of a parse is of interest.
+    """
+    cases: dict[Confusion, list[tuple[ItemMistakes, Mistake]]] = defaultdict(list)
+    for sentence in sorted(corpus, key=_reading_effort):
+        for parse, mistakes in zip(sentence.item.systems, sentence.mistakes, strict=True):
             for mistake in mistakes:
-                side = marked.item.gold if mistake.gold else parse
+                side = sentence.item.gold if mistake.gold else parse
                 if wanted(mistake.arc, side):
-                    cases[mistake.confusion].append((marked, mistake))
+                    cases[mistake.confusion].append((sentence, mistake))
     turns = zip_longest(*sorted(cases.values(), key=len, reverse=True))
-    return list(islice(_one_a_sentence(filter(None, chain.from_iterable(turns))), limit))
+    return list(islice(_one_per_sentence(filter(None, chain.from_iterable(turns))), limit))
 
 
-def _awkwardness(marked: Marked) -> int:
-    """A mistake is clearest where it is not the outcome of many others."""
-    gold = marked.item.gold
-    return abs((gold.words or len(gold.nodes)) - _BEST_LENGTH) + max(map(len, marked.mistakes))
+def _reading_effort(sentence: ItemMistakes) -> int:
+    """Rank a sentence by its distance from the best length, plus its number of mistakes.
+
+    A mistake is clearest where it is not the outcome of many others.
+    """
+    gold = sentence.item.gold
+    return abs((gold.words or len(gold.nodes)) - _BEST_LENGTH) + max(map(len, sentence.mistakes))
 
 
-def _one_a_sentence(cases: Iterable[tuple[Marked, Mistake]]) -> Iterator[Example]:
+def _one_per_sentence(cases: Iterable[tuple[ItemMistakes, Mistake]]) -> Iterator[Example]:
     shown = set()
     for (item, mistakes), mistake in cases:
-        if (key := item.gold.text or item.id) not in shown:
+        key = item.gold.text or item.id
+        if key not in shown:
             shown.add(key)
             sides = zip(item.systems, mistakes, strict=True)
-            yield Example(item.id, item.gold, mistake.gold, [_answer(mistake, *s) for s in sides])
+            answers = [_answer(mistake, parse, own) for parse, own in sides]
+            yield Example(item.id, item.gold, mistake.gold, answers)
 
 
 def _answer(shown: Mistake, parse: Parse, mistakes: Sequence[Mistake]) -> Answer:
+    """Find what one system, with these `mistakes`, has at the edge of the mistake `shown`."""
     for own in mistakes:
         if own.gold == shown.gold and own.arc == shown.arc:
             return Answer(parse, own.system, own.confusion)

@@ -19,18 +19,17 @@ Link = tuple[int, int]  # a head and its dependent
 
 
 def control(links: Set[Link]) -> set[Link]:
-    """The edges into a node from two heads, one of which is a dependent of the other."""
-    return {
-        (head, shared)
-        for shared, heads in _heads(links).items()
-        for pair in permutations(heads, 2)
-        if pair in links
-        for head in pair
-    }
+    """Find the edges into a node from two heads, one of which is a dependent of the other."""
+    found: set[Link] = set()
+    for shared, heads in _heads(links).items():
+        for upper, lower in permutations(heads, 2):
+            if (upper, lower) in links:
+                found.update([(upper, shared), (lower, shared)])
+    return found
 
 
 def reentrancies(links: Set[Link]) -> set[Link]:
-    """The edges, other than those of control, by which cycles enter a node from two sides."""
+    """Find the edges on undirected cycles that share their dependent, except those of control."""
     graph = networkx.Graph(list(links))
     if networkx.number_connected_components(graph) == len(graph) - graph.size():
         return set()  # a forest, which most graphs are
@@ -41,15 +40,14 @@ def reentrancies(links: Set[Link]) -> set[Link]:
 
 
 def crossing(links: Set[Link]) -> set[Link]:
-    """The edges that cross another, where nodes are numbered in the order of their words."""
+    """Find the edges that cross another, in O(edges²). Nodes must be numbered in word order."""
     spans = [(min(link), max(link), link) for link in links]
-    return {
-        link
-        for start, end, one in spans
-        for inside, outside, other in spans
-        if start < inside < end < outside
-        for link in (one, other)
-    }
+    found: set[Link] = set()
+    for start, end, one in spans:
+        for other_start, other_end, other in spans:
+            if start < other_start < end < other_end:
+                found.update([one, other])
+    return found
 
 
 def _heads(links: Iterable[Link]) -> Mapping[int, list[int]]:

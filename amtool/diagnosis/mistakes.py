@@ -2,6 +2,10 @@
 
 Every wrong edge of either side is part of exactly one mistake. A gold edge takes the first unused
 wrong edge of the system that resembles it, and the closest kinds of resemblance are tried first.
+
+Against the gold edge `a -X-> b`, let the system have `a -Y-> b` and `a -X-> c`. The first has the
+same ends, so it is taken as X labelled Y. That leaves the second as spurious. The cost is the
+number of missed edges times the number of wrong ones.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -12,6 +16,11 @@ from amtool.diagnosis.arcs import Arc, Parse
 
 
 class Kind(StrEnum):
+    """How the system's edge differs from the gold one.
+
+    MISSING_NODE is an edge that is missing because the system lacks a node at one of its ends.
+    """
+
     LABEL = "label"
     REVERSED = "reversed"
     DEPENDENT = "dependent"
@@ -31,7 +40,12 @@ class Confusion(NamedTuple):
 
 
 class Mistake(NamedTuple):
-    """`arc` is the edge that it concerns: the gold one, unless the system's is spurious."""
+    """One mistake in one sentence.
+
+    Attributes:
+        arc: The edge that it concerns: the gold one, unless the system's is spurious.
+        system: The system's wrong edge, or None if the gold one is just missing.
+    """
 
     confusion: Confusion
     arc: Arc
@@ -39,6 +53,7 @@ class Mistake(NamedTuple):
 
     @property
     def gold(self) -> Arc | None:
+        """The gold edge, or None if the system's is spurious."""
         return None if self.confusion.kind is Kind.SPURIOUS else self.arc
 
 
@@ -58,6 +73,7 @@ _IN_GRAPHS: Resemblances = {
 
 
 def mistakes(gold: Parse, system: Parse, *, trees: bool) -> Iterator[Mistake]:
+    """Yield the system's mistakes in one sentence. `trees` says that each word has one head."""
     expected, found = set(gold.arcs), set(system.arcs)
     missed = [arc for arc in gold.arcs if arc not in found]
     wrong = [arc for arc in system.arcs if arc not in expected]
@@ -70,15 +86,15 @@ def mistakes(gold: Parse, system: Parse, *, trees: bool) -> Iterator[Mistake]:
                 instead = None if other.label == arc.label else other.label
                 yield Mistake(Confusion(arc.label, kind, instead), arc, other)
     for arc in missed:
-        whole = all(end is None or end in system.nodes for end in (arc.head, arc.dependent))
-        kind = Kind.MISSING_NODE if gold.abstract and not whole else Kind.MISSING
+        has_ends = all(end is None or end in system.nodes for end in (arc.head, arc.dependent))
+        kind = Kind.MISSING_NODE if gold.abstract and not has_ends else Kind.MISSING
         yield Mistake(Confusion(arc.label, kind), arc, None)
     for arc in wrong:
         yield Mistake(Confusion(arc.label, Kind.SPURIOUS), arc, arc)
 
 
 def concept_mistakes(gold: Parse, system: Parse) -> Iterator[tuple[str | None, str | None]]:
-    """The gold concept and the system's, wherever they differ. None stands for no node."""
+    """Yield the gold concept and the system's where they differ, ignoring case. None is no node."""
     for node in {**gold.nodes, **system.nodes}:
         expected, found = (
             side.nodes[node].concept if node in side.nodes else None for side in (gold, system)

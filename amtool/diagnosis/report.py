@@ -9,13 +9,20 @@ from amtool.diagnosis import slices
 from amtool.diagnosis.arcs import Item, Scheme
 from amtool.diagnosis.constructions import Construction, Row, constructions_of
 from amtool.diagnosis.difficulty import Run, Setting, difficulty
-from amtool.diagnosis.examples import Example, Marked, examples
+from amtool.diagnosis.examples import Example, ItemMistakes, examples
 from amtool.diagnosis.mistakes import Confusion, concept_mistakes, mistakes
-from amtool.diagnosis.relations import MIN_COUNT, Relation, hard_relations, relations, usual_limit
+from amtool.diagnosis.relations import (
+    MIN_COUNT,
+    Relation,
+    default_threshold,
+    hard_relations,
+    relations,
+)
 from amtool.diagnosis.skew import Skew, skew
 from amtool.diagnosis.slices import Slice
 from amtool.errors import AmtoolError, Location
 from amtool.graphs.graph import Sentence
+from amtool.scoring.counts import Counts
 from amtool.scoring.evaluation import Evaluation, evaluate_answers
 from amtool.scoring.labels import count_labels
 from amtool.scoring.pairing import pair
@@ -28,6 +35,8 @@ _COSTLIEST = 3
 
 
 class Corpus(NamedTuple):
+    """Sentences, and what the report and its errors call them."""
+
     name: str
     sentences: Sequence[Sentence]
 
@@ -36,7 +45,13 @@ class Corpus(NamedTuple):
 class Choices:
     """What is to count as hard, and what the report is to show.
 
-    `focus` names the relations to give examples of, in place of the hard and the costliest ones.
+    Attributes:
+        min_count: The fewest gold edges of a hard relation.
+        hard_below: The mean F1, from 0 to 1, below which a relation is hard. None derives it from
+            the systems' overall F1.
+        examples: The most examples for each relation and each construction.
+        focus: The relations to give examples of, in place of the hard and the costliest ones.
+        constructions: The user's own constructions.
     """
 
     min_count: int = MIN_COUNT
@@ -48,9 +63,18 @@ class Choices:
 
 @dataclass(frozen=True, slots=True)
 class Diagnosis:
-    """Every tuple of counts has an entry for each of the `systems`, in their order.
+    """The results of `diagnose`. Each tuple of counts has an entry for each system, in order.
 
-    `confusions` and `concepts` have the commonest first. Where nodes are words, `concepts` is None.
+    Attributes:
+        gold: The name of the gold corpus.
+        systems: The names of the systems.
+        hard: The hard relations, hardest first, by the criteria `hard_below` and `min_count`.
+        confusions: How often each class of mistakes was made, the commonest first.
+        concepts: The same for each gold concept with a wrong one. None where nodes are words.
+        examples: Examples of mistakes, under the labels of the relations in focus.
+        constructions: Each construction's scores, and examples of mistakes in it.
+        skew: The comparison with a reference corpus, if one was given.
+        difficulty: The scores of the hard relations in each run of a cross-validation.
     """
 
     gold: str
@@ -82,6 +106,17 @@ def diagnose(
     crossval: Sequence[Run] = (),
     progress: Progress = SILENT,
 ) -> Diagnosis:
+    """Score each system against the gold corpus, and analyse its mistakes.
+
+    Args:
+        allow_missing: Score a sentence that a system lacks as empty, instead of raising.
+        reference: A corpus, such as the training set, to compare the frequencies of relations with.
+        crossval: Cross-validations of the whole treebank, to score the hard relations in.
+
+    Raises:
+        AmtoolError: A system's sentences are not the gold ones, the gold corpus has no edges, a
+            relation in `choices.focus` does not occur, or `reference` shares no relation with gold.
+    """
     answers = [pair(gold.sentences, s.sentences, allow_missing=allow_missing) for s in systems]
     evaluations = [
         evaluate_answers(gold.sentences, each, scheme.graphbank, scheme.options).with_intervals()
@@ -89,19 +124,14 @@ def diagnose(
     ]
     items = scheme.items(gold.sentences, answers)
     numbers = range(len(systems))
-    found = relations(
-        [count_labels((set(i.gold.arcs), set(i.systems[n].arcs)) for i in items) for n in numbers]
-    )
+    found = relations([_counts_by_label(items, number) for number in numbers])
     if not any(relation.gold for relation in found):
         raise AmtoolError("it has no edges to score", Location(gold.name), "give a gold corpus")
-    limit = usual_limit(found) if choices.hard_below is None else choices.hard_below
-    hard = hard_relations(found, min_count=choices.min_count, below=limit)
-    marked = [
-        Marked(item, [list(mistakes(item.gold, s, trees=scheme.trees)) for s in item.systems])
-        for item in items
-    ]
-    confusions = _ranked([m.confusion for s in marked for m in s.mistakes[n]] for n in numbers)
-    focus = _known(choices.focus, found, gold) or _worst(hard, confusions)
+    threshold = default_threshold(found) if choices.hard_below is None else choices.hard_below
+    hard = hard_relations(found, min_count=choices.min_count, below=threshold)
+    checked = [_with_mistakes(item, scheme) for item in items]
+    confusions = _ranked(_confusions(checked, number) for number in numbers)
+    focus = _check_labels(choices.focus, found, gold) or _hard_and_costliest(hard, confusions)
     constructions = constructions_of(scheme.graphbank, choices.constructions)
     return Diagnosis(
         gold=gold.name,
@@ -110,12 +140,12 @@ def diagnose(
         evaluations=evaluations,
         relations=found,
         hard=hard,
-        hard_below=limit,
+        hard_below=threshold,
         min_count=choices.min_count,
         confusions=confusions,
         concepts=_concepts(items) if scheme.abstract else None,
-        examples={label: _examples_of(label, marked, choices.examples) for label in focus},
-        constructions=_constructions(constructions, marked, choices.examples),
+        examples={label: _examples_of(label, checked, choices.examples) for label in focus},
+        constructions=_constructions(constructions, checked, choices.examples),
         edge_lengths=slices.by_edge_length(items),
         sentence_lengths=slices.by_sentence_length(items),
         skew=_skew(gold, reference, found, scheme) if reference else None,
@@ -123,14 +153,27 @@ def diagnose(
     )
 
 
+def _counts_by_label(items: Sequence[Item], system: int) -> dict[str, Counts]:
+    return count_labels((set(item.gold.arcs), set(item.systems[system].arcs)) for item in items)
+
+
+def _with_mistakes(item: Item, scheme: Scheme) -> ItemMistakes:
+    found = [list(mistakes(item.gold, parse, trees=scheme.trees)) for parse in item.systems]
+    return ItemMistakes(item, found)
+
+
+def _confusions(checked: Sequence[ItemMistakes], system: int) -> list[Confusion]:
+    return [mistake.confusion for each in checked for mistake in each.mistakes[system]]
+
+
 def _ranked(systems: Iterable[Iterable[K]]) -> dict[K, tuple[int, ...]]:
-    """How often each system has each thing, with the commonest things first."""
-    counts = [Counter(things) for things in systems]
+    """Count how often each system has each value, with the commonest values first."""
+    counts = [Counter(values) for values in systems]
     total = sum(counts, Counter[K]())
     return {key: tuple(count[key] for count in counts) for key, _ in total.most_common()}
 
 
-def _known(labels: Sequence[str], found: Sequence[Relation], gold: Corpus) -> Sequence[str]:
+def _check_labels(labels: Sequence[str], found: Sequence[Relation], gold: Corpus) -> Sequence[str]:
     known = [relation.label for relation in found]
     for label in labels:
         if label not in known:
@@ -139,15 +182,17 @@ def _known(labels: Sequence[str], found: Sequence[Relation], gold: Corpus) -> Se
     return labels
 
 
-def _worst(hard: Sequence[Relation], confusions: Mapping[Confusion, Sequence[int]]) -> list[str]:
+def _hard_and_costliest(
+    hard: Sequence[Relation], confusions: Mapping[Confusion, Sequence[int]]
+) -> list[str]:
     cost = Counter[str]()
     for confusion, counts in confusions.items():
         cost[confusion.label] += sum(counts)
     return [*(each.label for each in hard), *(label for label, _ in cost.most_common(_COSTLIEST))]
 
 
-def _examples_of(label: str, marked: Sequence[Marked], limit: int) -> list[Example]:
-    return examples(marked, lambda arc, parse: arc.label == label, limit)
+def _examples_of(label: str, checked: Sequence[ItemMistakes], limit: int) -> list[Example]:
+    return examples(checked, lambda arc, parse: arc.label == label, limit)
 
 
 def _concepts(items: Sequence[Item]) -> dict[tuple[str | None, str | None], tuple[int, ...]]:
@@ -158,20 +203,22 @@ def _concepts(items: Sequence[Item]) -> dict[tuple[str | None, str | None], tupl
 
 
 def _constructions(
-    constructions: Sequence[Construction], marked: Sequence[Marked], limit: int
+    constructions: Sequence[Construction], checked: Sequence[ItemMistakes], limit: int
 ) -> list[tuple[Slice, list[Example]]]:
-    """A user's construction is listed even if it never occurs, since that is news to the user."""
-    items = [each.item for each in marked]
-    return [
-        (scores, examples(marked, construction.matches, limit))
-        for construction in constructions
-        if not (scores := slices.by_construction(items, construction)).is_empty
-        or construction.custom
-    ]
+    """Score each construction that occurs, and choose its examples."""
+    items = [each.item for each in checked]
+    found = []
+    for construction in constructions:
+        scores = slices.by_construction(items, construction)
+        # A user's own is listed even if it never occurs, since that is news to the user.
+        if construction.custom or not scores.is_empty:
+            found.append((scores, examples(checked, construction.matches, limit)))
+    return found
 
 
 def _skew(gold: Corpus, reference: Corpus, found: Sequence[Relation], scheme: Scheme) -> Skew:
-    ours, theirs = ([scheme.labels(s) for s in corpus.sentences] for corpus in (gold, reference))
+    ours = [scheme.labels(sentence) for sentence in gold.sentences]
+    theirs = [scheme.labels(sentence) for sentence in reference.sentences]
     if set().union(*ours).isdisjoint(set().union(*theirs)):
         problem = f"it has no relation in common with {gold.name}"
         raise AmtoolError(problem, Location(reference.name), "give a corpus with the same labels")

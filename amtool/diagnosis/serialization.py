@@ -1,4 +1,4 @@
-"""A diagnosis as JSON. Its keys are a promise to users' scripts: see docs/diagnosis.md.
+"""A diagnosis as JSON. Its keys are a promise to users' scripts: see docs/guides/diagnosis.md.
 
 Every list under a key `systems` has the order of the command line.
 """
@@ -16,37 +16,40 @@ from amtool.diagnosis.slices import Slice
 Json = dict[str, object]
 _FRACTIONS = ("precision", "recall", "f1")
 _COUNTS = ("gold", "system", "correct", *_FRACTIONS)
-_TALLY = ("gold", "system", "gold_correct", "system_correct", *_FRACTIONS)
+_SLICE_COUNTS = ("gold", "system", "gold_correct", "system_correct", *_FRACTIONS)
 _FREQUENCY = ("test", "reference", "test_share", "reference_share", "ratio", "p", "significant")
 
 
 def to_dict(diagnosis: Diagnosis) -> Json:
-    d = diagnosis
+    """Convert a diagnosis to what `diagnose --json` writes."""
+    concept_confusions = None
+    if diagnosis.concepts is not None:
+        concept_confusions = [
+            {"gold": gold, "system": system, "counts": counts}
+            for (gold, system), counts in diagnosis.concepts.items()
+        ]
     return {
-        "gold": d.gold,
-        "graphbank": d.graphbank,
-        "sentences": d.evaluations[0].sentences,
+        "gold": diagnosis.gold,
+        "graphbank": diagnosis.graphbank,
+        "sentences": diagnosis.evaluations[0].sentences,
         "systems": [
             {"name": name, "missing": evaluation.missing, "scores": evaluation.to_dict()}
-            for name, evaluation in zip(d.systems, d.evaluations, strict=True)
+            for name, evaluation in zip(diagnosis.systems, diagnosis.evaluations, strict=True)
         ],
-        "hard_relations": [relation.label for relation in d.hard],
-        "hard_criteria": {"min_count": d.min_count, "f1_below": d.hard_below},
-        "relations": {relation.label: _relation(relation, d) for relation in d.relations},
-        "concept_confusions": None
-        if d.concepts is None
-        else [
-            {"gold": gold, "system": system, "counts": counts}
-            for (gold, system), counts in d.concepts.items()
-        ],
+        "hard_relations": [relation.label for relation in diagnosis.hard],
+        "hard_criteria": {"min_count": diagnosis.min_count, "f1_below": diagnosis.hard_below},
+        "relations": {
+            relation.label: _relation(relation, diagnosis) for relation in diagnosis.relations
+        },
+        "concept_confusions": concept_confusions,
         "constructions": {
             scores.name: {**_slice(scores), "examples": _examples(examples)}
-            for scores, examples in d.constructions
+            for scores, examples in diagnosis.constructions
         },
-        "edge_lengths": _lengths(d.edge_lengths),
-        "sentence_lengths": _lengths(d.sentence_lengths),
-        "skew": d.skew and _skew(d.skew),
-        "difficulty": list(map(_setting, d.difficulty)) or None,
+        "edge_lengths": _lengths(diagnosis.edge_lengths),
+        "sentence_lengths": _lengths(diagnosis.sentence_lengths),
+        "skew": _skew(diagnosis.skew) if diagnosis.skew else None,
+        "difficulty": list(map(_setting, diagnosis.difficulty)) or None,
     }
 
 
@@ -75,7 +78,7 @@ def _examples(examples: Sequence[Example]) -> list[Json]:
             "text": example.gold.text,
             "gold": _edge(example.arc, example.gold),
             "systems": [
-                {"edge": _edge(arc, parse), "mistake": confusion and confusion.kind}
+                {"edge": _edge(arc, parse), "mistake": confusion.kind if confusion else None}
                 for parse, arc, confusion in example.answers
             ],
         }
@@ -84,7 +87,9 @@ def _examples(examples: Sequence[Example]) -> list[Json]:
 
 
 def _edge(arc: Arc | None, parse: Parse) -> Json | None:
-    return arc and {
+    if arc is None:
+        return None
+    return {
         "label": arc.label,
         "head": None if arc.head is None else _node(arc.head, parse),
         "dependent": _node(arc.dependent, parse),
@@ -92,12 +97,15 @@ def _edge(arc: Arc | None, parse: Parse) -> Json | None:
 
 
 def _node(node: int, parse: Parse) -> Json:
-    end = parse.nodes[node]
-    return {"concept": end.concept, "text": parse.text_of(node), "span": end.span}
+    found = parse.nodes[node]
+    return {"concept": found.concept, "text": parse.text_of(node), "span": found.span}
 
 
 def _slice(scores: Slice) -> Json:
-    return {"gold": scores.gold, "systems": [_fields(tally, _TALLY) for tally in scores.counts]}
+    return {
+        "gold": scores.gold,
+        "systems": [_fields(counts, _SLICE_COUNTS) for counts in scores.counts],
+    }
 
 
 def _lengths(slices: Sequence[Slice]) -> list[Json]:

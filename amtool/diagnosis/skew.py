@@ -1,9 +1,13 @@
 """Whether a test set has each relation as often as a reference corpus, and what that is worth.
 
 Edges are not independent: one list brings a dozen conjuncts. Fisher's exact test ignores that, and
-would cry skew on a fair sample. So a relation must also pass a test that samples whole sentences,
+would find skew in a fair sample. So a relation must also pass a test that samples whole sentences,
 which rests on a normal approximation and could not be trusted alone on rare relations. The larger
-of the two p is corrected for the number of relations, after Benjamini and Hochberg.
+of the two p-values is corrected for the number of relations, after Benjamini and Hochberg.
+
+Reweighting shows what the skew does to a score. Let a parser get 100% of one relation right and 20%
+of another. A test set that has them 9 to 1 gives it 92%. If the reference has them 1 to 1, the
+reweighted score is 60%.
 """
 
 from collections import Counter
@@ -22,6 +26,8 @@ Corpus = Sequence[Counter[str]]  # the labels of each sentence
 
 
 class Representation(StrEnum):
+    """How a relation's share of the test set compares with its share of the reference."""
+
     OVER = "over"
     UNDER = "under"
     EVEN = "even"
@@ -31,7 +37,10 @@ class Representation(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Frequency:
-    """A relation's number of edges in each corpus, and its share of that corpus's edges."""
+    """A relation's number of edges in each corpus, and its share of that corpus's edges.
+
+    `p` is the corrected p-value of the difference between the two shares.
+    """
 
     label: str
     test: int
@@ -46,6 +55,7 @@ class Frequency:
 
     @property
     def ratio(self) -> float | None:
+        """The test share over the reference share, or None if the reference lacks the relation."""
         return self.test_share / self.reference_share if self.reference else None
 
     @property
@@ -60,7 +70,14 @@ class Frequency:
 
 @dataclass(frozen=True, slots=True)
 class Skew:
-    """Each system's score as measured, and `reweighted` to the reference's shares."""
+    """A test set compared with a reference corpus.
+
+    Attributes:
+        reference: The name of the reference.
+        sentences: The number of sentences in the reference.
+        scores: Each system's score on the edges of the test set.
+        reweighted: The same, had the test set its relations in the reference's proportions.
+    """
 
     reference: str
     sentences: int
@@ -77,12 +94,21 @@ class Skew:
 def skew(
     test: Corpus, reference: Corpus, name: str, relations: Sequence[Relation], *, trees: bool
 ) -> Skew:
-    """The corpora must have a relation in common. The score of trees is their recall, the LAS."""
+    """Compare the frequencies of relations in two corpora, and reweight the systems' scores.
+
+    Args:
+        test: The label counts of each gold sentence of the test set.
+        reference: The same for the reference, which must share a relation with the test set.
+        name: The name of the reference.
+        relations: The systems' counts on the test set.
+        trees: Score by recall, which for trees is the LAS, instead of by F1.
+    """
     found = frequencies(test, reference)
     # A relation that the gold test set lacks has only spurious edges, which count as they did.
     shared = [each for each in found if each.test and each.reference]
     scale = sum(each.test for each in found) / sum(each.reference for each in shared)
     weights = {each.label: scale * each.reference / each.test for each in found if each.test}
+    # (relations, systems, 3)
     counts = np.array([[(c.gold, c.system, c.correct) for c in r.counts] for r in relations])
 
     def scores(weight: Sequence[float]) -> list[float]:
@@ -94,7 +120,7 @@ def skew(
 
 
 def frequencies(test: Corpus, reference: Corpus) -> list[Frequency]:
-    """Every relation of either corpus, the most surely skewed first."""
+    """Test each relation of either corpus for skew, and list them by rising p-value."""
     sentences = [*test, *reference]
     labels = sorted({label for sentence in sentences for label in sentence})
     column = {label: at for at, label in enumerate(labels)}
@@ -113,7 +139,7 @@ def frequencies(test: Corpus, reference: Corpus) -> list[Frequency]:
 
 
 def _p_by_sentence(table: NDArray[np.int64], drawn: int) -> NDArray[np.float64]:
-    """How often a random draw of sentences would stray as far as the first `drawn` ones do.
+    """Compute each label's two-sided p-value, were the first `drawn` sentences a random sample.
 
     `table` is (sentences, labels). A sentence's excess is what it has of a label beyond the share
     of the pooled corpora, and the sum of a sample without replacement has a known variance.

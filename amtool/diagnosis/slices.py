@@ -18,7 +18,7 @@ EDGE_LENGTHS: Sequence[Lengths] = ((0, 0), (1, 1), (2, 2), (3, 6), (7, 12), (13,
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class SliceCounts:
     """The edges of each side that are in a slice, and how many of those the other side has."""
 
     gold: int = 0
@@ -44,10 +44,10 @@ class Tally:
 
 @dataclass(frozen=True, slots=True)
 class Slice:
-    """`counts` has a tally for each system."""
+    """A part of the edges, with each system's counts on it. A slice by length has `lengths`."""
 
     name: str
-    counts: tuple[Tally, ...]
+    counts: tuple[SliceCounts, ...]
     lengths: Lengths | None = None
 
     @property
@@ -56,33 +56,38 @@ class Slice:
 
     @property
     def is_empty(self) -> bool:
-        return all(tally == Tally() for tally in self.counts)
+        return all(counts == SliceCounts() for counts in self.counts)
 
 
 def by_construction(items: Sequence[Item], construction: Construction) -> Slice:
-    return Slice(construction.name, _tallies(items, construction.matches, len(items[0].systems)))
+    """Score the edges that belong to a construction."""
+    return Slice(construction.name, _count(items, construction.matches, len(items[0].systems)))
 
 
 def by_edge_length(items: Sequence[Item]) -> list[Slice]:
-    def of(lengths: Lengths) -> tuple[Tally, ...]:
-        return _tallies(
+    """Score the edges in each class of EDGE_LENGTHS, leaving out the empty classes."""
+
+    def of(lengths: Lengths) -> tuple[SliceCounts, ...]:
+        return _count(
             items, lambda arc, parse: _within(parse.length(arc), lengths), len(items[0].systems)
         )
 
-    return _filled(Slice(_name(lengths), of(lengths), lengths) for lengths in EDGE_LENGTHS)
+    return _non_empty(Slice(_name(lengths), of(lengths), lengths) for lengths in EDGE_LENGTHS)
 
 
 def by_sentence_length(items: Sequence[Item]) -> list[Slice]:
-    def of(lengths: Lengths) -> tuple[Tally, ...]:
+    """Score the edges of the sentences in each class of SENTENCE_LENGTHS, unless it is empty."""
+
+    def of(lengths: Lengths) -> tuple[SliceCounts, ...]:
         chosen = [item for item in items if _within(item.gold.words, lengths)]
-        return _tallies(chosen, lambda arc, parse: True, len(items[0].systems))
+        return _count(chosen, lambda arc, parse: True, len(items[0].systems))
 
-    return _filled(Slice(_name(lengths), of(lengths), lengths) for lengths in SENTENCE_LENGTHS)
+    return _non_empty(Slice(_name(lengths), of(lengths), lengths) for lengths in SENTENCE_LENGTHS)
 
 
-def _tallies(
+def _count(
     items: Sequence[Item], belongs: Callable[[Arc, Parse], bool], systems: int
-) -> tuple[Tally, ...]:
+) -> tuple[SliceCounts, ...]:
     counts = [Counter[str]() for _ in range(systems)]
     for item in items:
         gold = {arc for arc in item.gold.arcs if belongs(arc, item.gold)}
@@ -94,10 +99,10 @@ def _tallies(
                 gold_correct=len(gold.intersection(parse.arcs)),
                 system_correct=len(system.intersection(item.gold.arcs)),
             )
-    return tuple(Tally(**count) for count in counts)
+    return tuple(SliceCounts(**count) for count in counts)
 
 
-def _filled(slices: Iterable[Slice]) -> list[Slice]:
+def _non_empty(slices: Iterable[Slice]) -> list[Slice]:
     return [each for each in slices if not each.is_empty]
 
 

@@ -1,4 +1,7 @@
-"""The tables of a diagnosis, and the words that go with them."""
+"""The tables of a diagnosis, and the words that go with them.
+
+The terminal report and the HTML page both take their tables from `Findings`, so they say the same.
+"""
 
 import re
 from collections import defaultdict
@@ -12,7 +15,7 @@ from amtool.diagnosis.mistakes import Confusion, Kind
 from amtool.diagnosis.relations import Relation, mean, totals
 from amtool.diagnosis.report import Diagnosis
 from amtool.diagnosis.skew import LEVEL, Frequency, Representation, Skew
-from amtool.diagnosis.slices import Slice, Tally
+from amtool.diagnosis.slices import Slice, SliceCounts
 from amtool.display.scores import span
 from amtool.display.tables import DASH, Cell, Column, Table, count, heading, number, percent
 from amtool.errors import plural
@@ -41,6 +44,7 @@ _LONGEST = 200  # the rows of a long tail that any report shows
 
 
 def describe(confusion: Confusion) -> str:
+    """Put a class of mistakes into words, such as "wrong head, labelled obj"."""
     if confusion.kind is Kind.REVERSED and confusion.instead:
         return f"reversed, labelled {confusion.instead}"
     return _MISTAKES[confusion.kind].format(confusion.instead)
@@ -48,6 +52,8 @@ def describe(confusion: Confusion) -> str:
 
 @dataclass(frozen=True)
 class Findings:
+    """Builds the tables of a diagnosis. The template `report.html` calls its methods by name."""
+
     diagnosis: Diagnosis
 
     @cached_property
@@ -55,8 +61,9 @@ class Findings:
         """The shortest names that tell the systems apart: `old` for `runs/dev-old.mrp`."""
         paths = self.diagnosis.systems
         stems = [PurePath(path.removesuffix(".gz")).stem for path in paths]
-        words = zip(*(re.findall(r".*?[-_.]", stem) for stem in stems), strict=False)
-        shared = takewhile(lambda column: len(set(column)) == 1 < len(column), words)
+        # Each column has the same part of every stem, up to and with its separator.
+        columns = zip(*(re.findall(r".*?[-_.]", stem) for stem in stems), strict=False)
+        shared = takewhile(lambda column: len(column) > 1 and len(set(column)) == 1, columns)
         cut = sum(len(column[0]) for column in shared)
         folders = [PurePath(path).parent.name for path in paths]
         for names in ([stem[cut:] for stem in stems], folders, list(paths)):
@@ -66,18 +73,21 @@ class Findings:
 
     @property
     def subject(self) -> str:
-        d = self.diagnosis
-        edges = plural(totals(d.relations)[0].gold, "edge")
-        return (
-            f"{d.gold} ({d.graphbank}): {plural(d.evaluations[0].sentences, 'sentence')}, {edges}"
-        )
+        """The line that names the gold corpus and gives its size."""
+        diagnosis = self.diagnosis
+        sentences = plural(diagnosis.evaluations[0].sentences, "sentence")
+        edges = plural(totals(diagnosis.relations)[0].gold, "edge")
+        return f"{diagnosis.gold} ({diagnosis.graphbank}): {sentences}, {edges}"
 
     def scores(self) -> Table:
-        d = self.diagnosis
-        metrics = d.evaluations[0].shown_metrics[:_METRICS]
+        """Tabulate each system's first few metrics, with the interval of the main one."""
+        diagnosis = self.diagnosis
+        metrics = diagnosis.evaluations[0].shown_metrics[:_METRICS]
         columns = [Column(m.title if m.accuracy else f"{m.title} F1") for m in metrics]
         rows = []
-        for name, path, evaluation in zip(self.names, d.systems, d.evaluations, strict=True):
+        for name, path, evaluation in zip(
+            self.names, diagnosis.systems, diagnosis.evaluations, strict=True
+        ):
             counts = evaluation.totals
             scores = (counts[m.key].recall if m.accuracy else counts[m.key].f1 for m in metrics)
             first, *others = map(percent, scores)
@@ -89,17 +99,22 @@ class Findings:
         return Table("Scores", note, [heading("System"), *columns, heading("File")], rows)
 
     def hard_relations(self) -> Table:
-        d = self.diagnosis
-        test = f"{plural(d.min_count, 'gold edge')} or more and a mean F1 below"
-        test += f" {percent(d.hard_below).text}"
-        note = f"Those with {test}, hardest first." if d.hard else f"No relation has {test}."
-        return self._relations("Hard relations", note, d.hard)
+        """Tabulate the scores of the hard relations, with a note on what counts as hard."""
+        diagnosis = self.diagnosis
+        test = f"{plural(diagnosis.min_count, 'gold edge')} or more and a mean F1 below"
+        test += f" {percent(diagnosis.hard_below).text}"
+        note = (
+            f"Those with {test}, hardest first." if diagnosis.hard else f"No relation has {test}."
+        )
+        return self._relations("Hard relations", note, diagnosis.hard)
 
     def relations(self) -> Table:
+        """Tabulate the scores of all relations."""
         note = "Precision (P) and recall (R). A dash marks a fraction of no edges."
         return self._relations("All relations", note, self.diagnosis.relations)
 
     def confusions(self) -> Table:
+        """Tabulate the commonest classes of mistakes, over all relations."""
         confusions = self.diagnosis.confusions
         rows = [
             [Cell(confusion.label), Cell(describe(confusion)), *map(count, counts)]
@@ -110,7 +125,7 @@ class Findings:
         return Table("Commonest mistakes", note, columns, rows[:_LONGEST], _BRIEF)
 
     def confusions_of(self, label: str) -> Table:
-        """What costs a relation its recall, and what it is put for, which costs its precision."""
+        """Tabulate the mistakes on one relation, and the other relations that it is put for."""
         cases = defaultdict(list)
         for confusion, counts in self.diagnosis.confusions.items():
             if confusion.label == label:
@@ -126,6 +141,7 @@ class Findings:
         return Table(label, note, [heading("Mistake"), *map(Column, self.names)], rows, _BRIEF // 2)
 
     def concepts(self, confusions: Mapping[tuple[str | None, str | None], Sequence[int]]) -> Table:
+        """Tabulate the commonest pairs of a gold concept and a wrong one."""
         rows = [
             [Cell(gold or DASH), Cell(system or DASH), *map(count, counts)]
             for (gold, system), counts in confusions.items()
@@ -135,23 +151,28 @@ class Findings:
         return Table("Commonest wrong concepts", note, columns, rows[:_LONGEST], _BRIEF)
 
     def constructions(self) -> Table:
+        """Tabulate the scores of the constructions."""
         slices = [scores for scores, _ in self.diagnosis.constructions]
         note = "Recall is over a construction's gold edges, and precision over the system's."
         return self._slices("Constructions", note, "Construction", slices)
 
     def lengths(self) -> list[Table]:
-        d = self.diagnosis
+        """Tabulate the scores by edge length, and by sentence length."""
+        diagnosis = self.diagnosis
         return [
-            self._slices("Edge length", "Neighbouring words are 1 apart.", "Words", d.edge_lengths),
+            self._slices(
+                "Edge length", "Neighbouring words are 1 apart.", "Words", diagnosis.edge_lengths
+            ),
             self._slices(
                 "Sentence length",
                 "The edges of sentences of each length.",
                 "Words",
-                d.sentence_lengths,
+                diagnosis.sentence_lengths,
             ),
         ]
 
     def skew(self, skew: Skew) -> Table:
+        """Tabulate each relation's frequency in the test set and the reference, skewed first."""
         skewed = sum(each.significant for each in skew.frequencies)
         absent = sum(not each.test for each in skew.frequencies)
         note = (
@@ -161,12 +182,13 @@ class Findings:
         )
         sides = [Column(title, side) for side in ("Test", "Reference") for title in ("Edges", "%")]
         columns = [heading("Relation"), *sides, Column("Ratio"), Column("p"), heading("Finding")]
-        ranked = sorted(skew.frequencies, key=_interest)
+        ranked = sorted(skew.frequencies, key=_notable_first)
         notable = sum(each.representation is not Representation.EVEN for each in ranked)
         brief = min(notable, skewed + _BRIEF)
         return Table("Test-set skew", note, columns, list(map(_frequency, ranked)), brief)
 
     def reweighted(self, skew: Skew) -> Table:
+        """Tabulate each system's score before and after reweighting to the reference."""
         main = self.diagnosis.evaluations[0].metrics[0]
         note = (
             f"{main.title if main.accuracy else 'The F1 of the edges'}, if the test set had its "
@@ -181,13 +203,20 @@ class Findings:
         return Table("Reweighted score", note, columns, rows)
 
     def difficulty(self) -> Table:
-        d, settings = self.diagnosis, self.diagnosis.difficulty
-        lines = [("all relations", totals(d.relations), [each.overall for each in settings])]
-        lines += [(r.label, [*r.counts], [s.relations[r.label] for s in settings]) for r in d.hard]
-        rows = [
-            [Cell(label), *_mean(test), *(cell for each in whole for cell in _mean([each]))]
-            for label, test, whole in lines
+        """Tabulate the hard relations' scores on the test set and in each cross-validation."""
+        diagnosis, settings = self.diagnosis, self.diagnosis.difficulty
+        lines = [
+            ("all relations", totals(diagnosis.relations), [each.overall for each in settings])
         ]
+        lines += [
+            (r.label, [*r.counts], [s.relations[r.label] for s in settings]) for r in diagnosis.hard
+        ]
+        rows = []
+        for label, on_test_set, by_setting in lines:
+            row = [Cell(label), *_mean(on_test_set)]
+            for counts in by_setting:
+                row += _mean([counts])
+            rows.append(row)
         groups = ["Test set", *(setting.name for setting in settings)]
         columns = [Column(title, group) for group in groups for title in ("Gold", "P", "R")]
         note = (
@@ -202,17 +231,22 @@ class Findings:
 
     def _slices(self, title: str, note: str, first: str, slices: Iterable[Slice]) -> Table:
         rows = [
-            _scores(each.name, each.counts, each.lengths and each.lengths[0]) for each in slices
+            _scores(each.name, each.counts, each.lengths[0] if each.lengths else None)
+            for each in slices
         ]
         return Table(title, note, self._columns(first), rows)
 
     def _columns(self, first: str) -> list[Column]:
-        groups = self.names if self.names[1:] else [""]
+        several = len(self.names) > 1
+        groups = self.names if several else [""]
         sides = [Column(title, group) for group in groups for title in ("P", "R")]
-        return [heading(first), Column("Gold"), Column("Mean F1" if groups[1:] else "F1"), *sides]
+        return [heading(first), Column("Gold"), Column("Mean F1" if several else "F1"), *sides]
 
 
-def _scores(name: str, counts: Sequence[Counts | Tally], rank: int | None = None) -> list[Cell]:
+def _scores(
+    name: str, counts: Sequence[Counts | SliceCounts], rank: int | None = None
+) -> list[Cell]:
+    """Build a row of gold count, mean F1, and each system's P and R. The name sorts by `rank`."""
     f1 = percent(mean(each.f1 for each in counts), bar=True)
     sides = (percent(side) for each in counts for side in (each.precision, each.recall))
     return [Cell(name, rank), count(counts[0].gold), f1, *sides]
@@ -223,7 +257,7 @@ def _mean(counts: Sequence[Counts]) -> list[Cell]:
     return [count(counts[0].gold), percent(precision), percent(recall, bar=True)]
 
 
-def _interest(each: Frequency) -> tuple[bool, bool]:
+def _notable_first(each: Frequency) -> tuple[bool, bool]:
     return not each.significant, each.representation is Representation.EVEN
 
 

@@ -20,6 +20,8 @@ _CORE_ROLE = re.compile(r"arg\d+", re.IGNORECASE)
 
 
 def unlabeled(graph: Graph) -> Graph:
+    """Give all edges and constants the same role, after turning `mod` edges into `domain` ones."""
+
     def relabelled(node: Node) -> Node:
         return node._replace(properties=tuple((_ANY_ROLE, value) for _, value in node.properties))
 
@@ -29,37 +31,42 @@ def unlabeled(graph: Graph) -> Graph:
 
 
 def without_senses(graph: Graph) -> Graph:
+    """Give every concept that has a sense the sense 01, so that `sing-02` matches `sing-01`."""
     return _with_nodes(graph, lambda node: node._replace(label=_SENSE.sub("-01", node.label or "")))
 
 
 def reentrancies(graph: Graph) -> Graph:
-    """The edges into nodes that have several, with the concepts at their ends."""
+    """Keep the edges into nodes that have several, with the concepts at their ends."""
     edges = dict.fromkeys(graph.edges)
     parents = Counter(edge.target for edge in edges)
     shared = (edge for edge in edges if parents[edge.target] > 1)
-    return _part(_with_nodes(graph, lambda node: node._replace(properties=())), shared)
+    return _subgraph(_with_nodes(graph, lambda node: node._replace(properties=())), shared)
 
 
 def semantic_roles(graph: Graph) -> Graph:
-    """The :ARG edges, with the concepts or constants at their ends."""
+    """Keep the :ARG edges, with the concepts or constants at their ends."""
     core = (edge for edge in graph.edges if _CORE_ROLE.fullmatch(edge.label))
-    return _part(_with_nodes(graph, lambda node: _keep(node, _CORE_ROLE.fullmatch)), core)
+    filtered = _with_nodes(graph, lambda node: _filter_properties(node, _CORE_ROLE.fullmatch))
+    return _subgraph(filtered, core)
 
 
 def concepts(graph: Graph) -> set[str]:
+    """Collect the node labels, in lower case."""
     return _concepts(graph, range(len(graph.nodes)))
 
 
 def names(graph: Graph) -> set[str]:
-    """The types of the named entities."""
-    return _concepts(graph, _having(graph, "name"))
+    """Collect the types of the named entities: the concepts that have a :name."""
+    return _concepts(graph, _nodes_with_role(graph, "name"))
 
 
 def negations(graph: Graph) -> set[str]:
-    return _concepts(graph, _having(graph, "polarity"))
+    """Collect the concepts that have a :polarity."""
+    return _concepts(graph, _nodes_with_role(graph, "polarity"))
 
 
 def wiki(graph: Graph) -> set[str]:
+    """Collect the values of :wiki, in lower case."""
     properties = (pair for node in graph.nodes for pair in node.properties)
     return {value.lower() for role, value in properties if role.lower() == "wiki"}
 
@@ -68,7 +75,7 @@ def _concepts(graph: Graph, nodes: Iterable[int]) -> set[str]:
     return {(graph.nodes[node].label or "").lower() for node in nodes}
 
 
-def _having(graph: Graph, wanted: str) -> list[int]:
+def _nodes_with_role(graph: Graph, wanted: str) -> list[int]:
     roles = [(edge.source, edge.label) for edge in graph.edges]
     roles += [(at, role) for at, node in enumerate(graph.nodes) for role, _ in node.properties]
     return [node for node, role in roles if role.lower() == wanted]
@@ -78,14 +85,14 @@ def _with_nodes(graph: Graph, change: Callable[[Node], Node]) -> Graph:
     return replace(graph, nodes=tuple(map(change, graph.nodes)))
 
 
-def _keep(node: Node, wanted: Callable[[str], object]) -> Node:
+def _filter_properties(node: Node, wanted: Callable[[str], object]) -> Node:
     return node._replace(properties=tuple(pair for pair in node.properties if wanted(pair[0])))
 
 
-def _part(graph: Graph, edges: Iterable[Edge]) -> Graph:
-    """These edges, and the nodes that they touch or that have constants. It has no top."""
+def _subgraph(graph: Graph, edges: Iterable[Edge]) -> Graph:
+    """Keep these edges, and the nodes that they touch or that have constants. Drop the top."""
     edges = list(edges)
-    used = {end for edge in edges for end in edge[:2]}
+    used = {end for edge in edges for end in (edge.source, edge.target)}
     used.update(at for at, node in enumerate(graph.nodes) if node.properties)
     index = {node: position for position, node in enumerate(sorted(used))}
     return Graph(

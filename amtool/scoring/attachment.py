@@ -17,19 +17,28 @@ View = Callable[[Dependency], Hashable]
 
 
 def dependencies(gold: Sentence, system: Sentence, *, punctuation: bool) -> tuple[Tree, Tree]:
-    """One for each word that counts, on both sides. Ends are tokens, and a root's head is None."""
+    """Return the gold and the system's dependencies, after checking that the words are the same."""
     if system.graph is not None:
         check_words(gold, system)
     return dependencies_of(gold, punctuation), dependencies_of(system, punctuation)
 
 
 def accuracy(gold: Tree, system: Tree, view: View) -> Counts:
-    """Every word counts as answered, so precision, recall and F are the same."""
+    """Count the words whose dependencies agree in the part that `view` picks out.
+
+    A word that the system lacks counts as wrong, so precision, recall and F1 are the same.
+    """
     return Counts(len(gold), len(gold), len(set(map(view, gold)) & set(map(view, system))))
 
 
 def dependencies_of(sentence: Sentence, punctuation: bool) -> Tree:
-    """The dependencies of one tree. It is an error if the graph is no tree."""
+    """List one dependency for each word, leaving out punctuation marks unless `punctuation`.
+
+    Head and dependent are token positions, and a root's head is None.
+
+    Raises:
+        AmtoolError: The graph is not a tree.
+    """
     graph = sentence.graph or Graph()
     try:
         tree = attachments(graph)
@@ -43,18 +52,23 @@ def dependencies_of(sentence: Sentence, punctuation: bool) -> Tree:
 
 
 def metrics(bank: Declaration) -> list[Metric]:
-    """LAS, UAS and label accuracy, for a treebank."""
+    """Return LAS, UAS and label accuracy for a treebank, and nothing for other graphbanks."""
     if not bank.is_treebank:
         return []
 
     def edges(pairs: Pairs, options: Options) -> list[tuple[Tree, Tree]]:
         return [dependencies(*pair, punctuation=options.punctuation) for pair in pairs]
 
-    def share(view: View) -> Count:
+    def count_by(view: View) -> Count:
         return lambda pairs, options: [accuracy(*trees, view) for trees in edges(pairs, options)]
 
     return [
-        Metric("las", "LAS", share(lambda edge: edge), accuracy=True, edges=edges),
-        Metric("uas", "UAS", share(lambda edge: edge[:2]), accuracy=True),
-        Metric("label_accuracy", "Label accuracy", share(lambda edge: edge[1:]), accuracy=True),
+        Metric("las", "LAS", count_by(lambda edge: edge), accuracy=True, edges=edges),
+        Metric("uas", "UAS", count_by(lambda edge: (edge.head, edge.dependent)), accuracy=True),
+        Metric(
+            "label_accuracy",
+            "Label accuracy",
+            count_by(lambda edge: (edge.dependent, edge.label)),
+            accuracy=True,
+        ),
     ]

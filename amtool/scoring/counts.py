@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Counts:
-    """The items of the gold graphs, those of the system's, and those that they share.
+    """The numbers of gold items, of the system's items, and of those that both have.
 
-    `unproven` is how many more might be shared, where a search ended without a proof.
-    A fraction of no items is None.
+    `unproven` is the gap between `correct` and its upper bound, where Smatch's search ended
+    before it proved its mapping optimal. A score whose denominator is 0 is None.
 
     >>> total = Counts(gold=3, system=3, correct=2) + Counts(gold=2, system=0, correct=0)
     >>> total.recall, total.f1
@@ -44,12 +44,12 @@ class Counts:
 
     @property
     def upper_bound(self) -> float | None:
-        """The F that no search, however long, could pass."""
+        """The F1 if all `unproven` items were correct. No longer search could exceed it."""
         return _fraction(2 * (self.correct + self.unproven), self.gold + self.system)
 
 
 def overlap(gold: Iterable[Hashable], system: Iterable[Hashable]) -> Counts:
-    """Compare two multisets of items."""
+    """Count the items of two multisets, and those of their intersection."""
     expected, found = Counter(gold), Counter(system)
     return Counts(expected.total(), found.total(), (expected & found).total())
 

@@ -12,7 +12,7 @@ from amtool.scoring.counts import Counts, overlap
 from amtool.scoring.edm_compat import edm_compat
 from amtool.scoring.metric import Metric, Options, Pairs, scored_graphs
 
-NOWHERE = Span(-1, -1)
+NO_SPAN = Span(-1, -1)
 
 
 def edm(gold: Graph, system: Graph) -> Counts:
@@ -35,12 +35,12 @@ def _items(graph: Graph) -> Iterator[tuple[object, ...]]:
 
 def _span(node: Node) -> Span:
     if not node.anchors:
-        return NOWHERE
+        return NO_SPAN
     return Span(min(start for start, _ in node.anchors), max(end for _, end in node.anchors))
 
 
 def metrics(bank: Declaration) -> list[Metric]:
-    """EDM, for a bank whose nodes have anchors."""
+    """Return EDM for a graphbank of the kind "anchored", and nothing for the others."""
     return [Metric("edm", "EDM", _edm)] if bank.kind == "anchored" else []
 
 

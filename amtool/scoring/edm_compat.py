@@ -20,7 +20,7 @@ _LAST_NEWLINE = Counts(gold=1, system=1, correct=1)
 
 
 def edm_compat(pairs: Sequence[tuple[Sentence, Sentence]]) -> list[Counts]:
-    """The counts of each pair of gold and system sentences."""
+    """Count each pair of gold and system sentences. The last also gets the file's extra match."""
     counts = [_compare(_line(gold), _line(system)) for gold, system in pairs]
     if counts:
         counts[-1] += _LAST_NEWLINE
@@ -35,6 +35,7 @@ def _line(sentence: Sentence) -> str:
 
 
 def _compare(gold: str, system: str) -> Counts:
+    """Move the end of each gold span to a system's that is one off, then compare the items."""
     found = _name_spans(system)
     for start, end in _name_spans(gold):
         nearby = [other for other in (end, end + 1, end - 1) if (start, other) in found]

@@ -18,11 +18,17 @@ _LABEL_KEYS = ("gold", "system", "correct", "precision", "recall", "f1")
 
 @dataclass(frozen=True, slots=True)
 class Evaluation:
-    """`counts` has, under each metric's key, the counts of every gold sentence in order.
+    """The scores of one system on one corpus.
 
-    `missing` is how many of the `sentences` were scored as empty, for want of an answer.
-    `by_label` and `breakdown` hold totals, where they were asked for. `intervals` is filled
-    by `with_intervals`.
+    Attributes:
+        sentences: The number of gold sentences.
+        missing: How many of them were scored as empty, because the system's was absent or
+            malformed.
+        metrics: The graphbank's metrics, the main one first.
+        counts: Under each metric's key, the counts of every sentence, in the gold order.
+        by_label: The total for each edge label, if that was asked for.
+        breakdown: The total of each fine-grained score, if that was asked for.
+        intervals: Under each metric's key, its 95% interval. `with_intervals` fills it.
     """
 
     sentences: int
@@ -35,6 +41,7 @@ class Evaluation:
 
     @property
     def totals(self) -> dict[str, Counts]:
+        """The counts over the whole corpus, under each metric's key."""
         return {key: sum(counts, Counts()) for key, counts in self.counts.items()}
 
     @property
@@ -44,17 +51,22 @@ class Evaluation:
         return [metric for metric in self.metrics if totals[metric.key].gold or not metric.optional]
 
     def with_intervals(self, seed: int = 0) -> "Evaluation":
+        """Return a copy that has a bootstrap interval for each metric."""
         intervals = {key: interval(counts, seed=seed) for key, counts in self.counts.items()}
         return replace(self, intervals=intervals)
 
     def to_dict(self) -> dict[str, object]:
-        """A metric that is one number has no room for its interval, which goes under `ci`."""
+        """Return the scores as `evaluate --json` writes them.
+
+        An accuracy is a bare number, so its interval goes under the top-level key `ci`.
+        """
         totals = self.totals
         found: dict[str, object] = {"sentences": self.sentences, "missing": self.missing}
         for metric in self.metrics:
             found[metric.key] = _scores(metric, totals[metric.key], self.intervals.get(metric.key))
-        if self.intervals and (numbers := [m.key for m in self.metrics if m.accuracy]):
-            found["ci"] = {key: self.intervals[key] for key in numbers}
+        accuracies = [metric.key for metric in self.metrics if metric.accuracy]
+        if self.intervals and accuracies:
+            found["ci"] = {key: self.intervals[key] for key in accuracies}
         if self.breakdown is not None:
             found["breakdown"] = {m.key: _scores(m, total) for m, total in self.breakdown.items()}
         if self.by_label is not None:
@@ -66,7 +78,7 @@ class Evaluation:
 
 
 class Significance(NamedTuple):
-    """How likely two equally good systems are to differ so much in a metric."""
+    """The p-value of the difference between two systems in a metric."""
 
     metric: Metric
     p: float
@@ -85,7 +97,20 @@ def evaluate(
     by_label: bool = False,
     breakdown: bool = False,
 ) -> Evaluation:
-    """Pair the sentences and apply all the graphbank's metrics. No graph counts as an empty one."""
+    """Pair the system's sentences with the gold ones, and apply all the graphbank's metrics.
+
+    A sentence with no graph counts as one with an empty graph.
+
+    Args:
+        graphbank: A graphbank, or a corpus of one, such as "amr-2017".
+        allow_missing: Score a sentence that the system lacks as empty, instead of raising.
+        by_label: Also count the main metric's edges for each label.
+        breakdown: Also compute AMR's fine-grained scores.
+
+    Raises:
+        AmtoolError: The corpora do not hold the same sentences, or the graphbank does not have
+            the metrics that were asked for.
+    """
     answers = pair(gold, system, allow_missing=allow_missing)
     return evaluate_answers(
         gold, answers, graphbank, options or Options(), by_label=by_label, breakdown=breakdown
@@ -101,7 +126,7 @@ def evaluate_answers(
     by_label: bool = False,
     breakdown: bool = False,
 ) -> Evaluation:
-    """As `evaluate`, for sentences that are paired already."""
+    """Score as `evaluate` does, where `answers[i]` is known to be the parse of `gold[i]`."""
     metrics = metrics_of(graphbank)
     details = breakdown_of(graphbank) if breakdown else ()
     pairs = SharedPairs(zip(gold, answers, strict=True))
@@ -118,10 +143,11 @@ def evaluate_answers(
 
 
 def main_score(gold: Sequence[Sentence], system: Sequence[Sentence], graphbank: str) -> float:
-    """The F of the graphbank's main metric, as a fraction of 1, for choosing between models.
+    """Compute the F1 of the graphbank's main metric, from 0 to 1, for choosing between models.
 
-    The sentences are paired already. It stays quick on very bad parses, where it may fall a little
-    short of the exact score. AMR's `:wiki` is left out, since no model learns it.
+    `system[i]` must be the parse of `gold[i]`. Smatch gets a small budget, so on very bad parses
+    the result may fall a little short of the exact score. AMR's `:wiki` is left out, since no
+    model learns it.
     """
     pairs = list(zip(gold, system, strict=True))
     counts = metrics_of(graphbank)[0].count(pairs, Options(budget=QUICK, wiki=False))
@@ -129,12 +155,13 @@ def main_score(gold: Sequence[Sentence], system: Sequence[Sentence], graphbank: 
 
 
 def compare(first: Evaluation, second: Evaluation, seed: int = 0) -> Significance:
-    """Test the gap in the main metric between two systems that were scored on the same gold."""
+    """Test whether two systems, scored on the same gold corpus, differ in the main metric."""
     main = first.metrics[0]
     return Significance(main, p_value(first.counts[main.key], second.counts[main.key], seed=seed))
 
 
 def _scores(metric: Metric, total: Counts, ci: Interval | None = None) -> object:
+    """Return one metric's JSON: an accuracy, None if there are no items, or else a table."""
     if metric.accuracy or total.f1 is None:
         return total.recall
     scores: dict[str, object] = {

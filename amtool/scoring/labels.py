@@ -11,7 +11,10 @@ Labelled = Set[tuple[Hashable, Hashable, str]]  # edges: their two ends, and the
 
 
 def count_labels(pairs: Iterable[tuple[Labelled, Labelled]]) -> dict[str, Counts]:
-    """The counts over all pairs of gold and system edges. Common gold labels come first."""
+    """Add up the counts of each label over pairs of gold and system edge sets.
+
+    The labels are ordered by their frequency in the gold corpus, the commonest first.
+    """
     gold, system, correct = Counter[str](), Counter[str](), Counter[str]()
     for expected, found in pairs:
         for counter, edges in ((gold, expected), (system, found), (correct, expected & found)):
@@ -23,14 +26,21 @@ def count_labels(pairs: Iterable[tuple[Labelled, Labelled]]) -> dict[str, Counts
 def mapped_edges(
     gold: Graph, system: Graph, mapping: Mapping[int, int]
 ) -> tuple[Labelled, Labelled]:
-    """The edges of both graphs, where a gold node stands for its partner in `mapping`."""
+    """Return the gold and the system's edges, both in terms of the system's node numbers.
+
+    `mapping` takes gold nodes to the system's. A gold node outside it gets a negative number, so
+    that its edges match nothing.
+    """
     return (
-        {(mapping.get(a, ~a), mapping.get(b, ~b), spelled(label)) for a, b, label in gold.edges},
-        {(a, b, spelled(label)) for a, b, label in system.edges},
+        {
+            (mapping.get(a, ~a), mapping.get(b, ~b), canonical_label(label))
+            for a, b, label in gold.edges
+        },
+        {(a, b, canonical_label(label)) for a, b, label in system.edges},
     )
 
 
-def spelled(label: str) -> str:
+def canonical_label(label: str) -> str:
     """Fold case as Smatch does, but to the usual spelling: ARG1, BV, L-HNDL, polarity."""
     upper = label.upper()
     return upper if re.fullmatch(r"ARG\d*|BV|[LR]-(HNDL|INDEX)", upper) else label.lower()

@@ -15,8 +15,12 @@ _MODULES = ("smatch_metric", "edm", "node_properties", "sdp", "attachment")
 
 @cache
 def metrics_of(corpus: str) -> Sequence[Metric]:
-    """The metrics of a corpus's graphbank. The first selects an epoch, and compares two systems."""
-    if (bank := BANKS.get(bank_name(corpus))) is None:
+    """Return the metrics of a corpus's graphbank, given a name such as "eds" or "amr-2017".
+
+    The first is the main metric, which selects an epoch and compares two systems.
+    """
+    bank = BANKS.get(bank_name(corpus))
+    if bank is None:
         remedy = f"use one of: {', '.join(BANKS)}; a bank with your own rule table is {GENERIC}"
         raise AmtoolError(f"there are no metrics for the graphbank {corpus!r}", remedy=remedy)
     modules = (import_module(f"amtool.scoring.{name}") for name in _MODULES)
@@ -24,7 +28,7 @@ def metrics_of(corpus: str) -> Sequence[Metric]:
 
 
 def breakdown_of(corpus: str) -> Sequence[Metric]:
-    """The fine-grained scores of a corpus's graphbank. Only unanchored graphs have them."""
+    """Return the fine-grained scores of a corpus's graphbank, or raise if it is not unanchored."""
     if declared(bank_name(corpus)).kind != "unanchored":
         suitable = ", ".join(name for name, bank in BANKS.items() if bank.kind == "unanchored")
         problem = f"there is no breakdown for the graphbank {corpus!r}"

@@ -22,38 +22,47 @@ _QUOTED = 40  # characters of a sentence in a message
 def pair(
     gold: Sequence[Sentence], system: Sequence[Sentence], *, allow_missing: bool = False
 ) -> list[Sentence]:
-    """The system's sentences in the gold order. `allow_missing` fills the gaps with blank ones."""
+    """Find the system's sentence for each gold one, and return them in the gold order.
+
+    With `allow_missing`, a gold sentence that the system lacks gets a blank one: see `is_blank`.
+
+    Raises:
+        AmtoolError: A sentence is missing or extra, an id that is needed is used twice, or the two
+            texts of a pair are different sentences.
+    """
     answers = _answers(gold, system)
     _check_texts(gold, answers)
     absent = [index for index in range(len(gold)) if index not in answers]
     if absent and not allow_missing:
         first = absent[0]
-        others = f" (and {len(absent) - 1} more)" if absent[1:] else ""
+        others = f" (and {len(absent) - 1} more)" if len(absent) > 1 else ""
         problem = f"sentence {gold[first].id or first + 1}{others} is not in {_file(system)}"
         raise AmtoolError(problem, gold[first].location, ALLOW_MISSING)
     return [answers.get(index, Sentence(sentence.id)) for index, sentence in enumerate(gold)]
 
 
 def _check_texts(gold: Sequence[Sentence], answers: Mapping[int, Sentence]) -> None:
-    """Smatch never looks at the text, so a pair of two sentences would get a score in silence.
+    """Refuse a pair of different sentences, which Smatch would score without noticing.
 
     A parser may respell a sentence. It is another one if the gold file has it elsewhere, or if the
     two have few words in common.
     """
     spellings = [letters(sentence.text or "").lower() for sentence in gold]
     known = set(spellings) - {""}
-    strangers = [
-        (gold[index], answer)
-        for index, answer in sorted(answers.items())
-        if answer.text
-        and (text := gold[index].text)
-        and (spelling := letters(answer.text).lower()) != spellings[index]
-        and (spelling in known or not _share_words(text, answer.text))
-    ]
-    if strangers:
-        expected, found = strangers[0]
+    mismatches = []
+    for index, answer in sorted(answers.items()):
+        text = gold[index].text
+        if not text or not answer.text:
+            continue
+        spelling = letters(answer.text).lower()
+        if spelling == spellings[index]:
+            continue
+        if spelling in known or not _share_words(text, answer.text):
+            mismatches.append((gold[index], answer))
+    if mismatches:
+        expected, found = mismatches[0]
         where = f"at {expected.location}" if expected.location else "in the gold corpus"
-        others = f" (and {len(strangers) - 1:,} more differ)" if strangers[1:] else ""
+        others = f" (and {len(mismatches) - 1:,} more differ)" if len(mismatches) > 1 else ""
         problem = (
             f"the files do not hold the same sentences: this is {_opening(found)}, "
             f"but {_opening(expected)} {where}{others}"
@@ -63,7 +72,7 @@ def _check_texts(gold: Sequence[Sentence], answers: Mapping[int, Sentence]) -> N
 
 def _opening(sentence: Sentence) -> str:
     text = sentence.text or ""
-    return repr(text[:_QUOTED] + "..." * (len(text) > _QUOTED))
+    return repr(text[:_QUOTED] + "..." if len(text) > _QUOTED else text)
 
 
 def _share_words(one: str, other: str) -> bool:
@@ -78,21 +87,21 @@ def _words(text: str) -> Counter[str]:
 
 
 def is_blank(sentence: Sentence) -> bool:
-    """Whether a sentence only keeps the place of one that was absent or malformed."""
+    """Tell whether a sentence only keeps the place of one that was absent or malformed."""
     return sentence.text is None and sentence.graph is None and sentence.tree is None
 
 
 def _answers(gold: Sequence[Sentence], system: Sequence[Sentence]) -> dict[int, Sentence]:
-    """The system's sentences, each under the index of its gold one."""
+    """Map the index of each gold sentence to the system's sentence, by id, by text or by order."""
     gold_ids = [_id(sentence) for sentence in gold]
     if gold_ids == [_id(sentence) for sentence in system]:
         return dict(enumerate(system))
     by_text = _by_text(gold, system)
-    legible = [sentence for sentence in system if not is_blank(sentence)]
-    if all(gold_ids) and all(sentence.id for sentence in legible):
-        renumbered = not {_id(sentence) for sentence in legible} <= set(gold_ids)
+    present = [sentence for sentence in system if not is_blank(sentence)]
+    if all(gold_ids) and all(sentence.id for sentence in present):
+        renumbered = not {_id(sentence) for sentence in present} <= set(gold_ids)
         same_texts = len(gold) == len(by_text) == len(system)
-        return by_text if renumbered and same_texts else _by_id(gold, legible)
+        return by_text if renumbered and same_texts else _by_id(gold, present)
     if len(system) > len(gold):
         problem = f"there are {len(system)} sentences, but only {len(gold)} in {_file(gold)}"
         raise AmtoolError(problem, system[len(gold)].location, _SAME_CORPUS)

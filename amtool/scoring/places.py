@@ -25,7 +25,14 @@ _UNIT = re.compile(r"--+|\.\.\.|``|''|\S")
 
 
 def places(gold: Sentence, system: Sentence) -> tuple[Places, Places]:
-    """The places of both graphs' nodes. It is an error if the two are not the same sentence."""
+    """Give each node of the gold graph and of the system's a place that the two can be compared by.
+
+    A place is the node's character span if the texts are equal, and else the positions of the two
+    ends of that span, as described above.
+
+    Raises:
+        AmtoolError: The two are not the same sentence, or a node has no anchor.
+    """
     if system.graph is not None:
         check_words(gold, system)
     respelled = None not in (gold.text, system.text) and gold.text != system.text
@@ -33,7 +40,7 @@ def places(gold: Sentence, system: Sentence) -> tuple[Places, Places]:
 
 
 def letters(text: str) -> str:
-    """What is left of a text however it is tokenised and its punctuation spelled."""
+    """Keep only letters and digits, which depend neither on spacing nor on styles of quotes."""
     return "".join(filter(str.isalnum, text))
 
 
@@ -46,9 +53,9 @@ def _places(sentence: Sentence, respelled: bool) -> Places:
         return spans
     starts, positions = [], [(0, 0)]
     for unit in _UNIT.finditer(sentence.text or ""):
-        passed, marks = positions[-1]
+        letter_count, marks = positions[-1]
         starts.append(unit.start())
-        positions.append((passed + 1, 0) if unit[0].isalnum() else (passed, marks + 1))
+        positions.append((letter_count + 1, 0) if unit[0].isalnum() else (letter_count, marks + 1))
     return [tuple(positions[bisect_left(starts, end)] for end in span) for span in spans]
 
 

@@ -22,23 +22,33 @@ TOP = "(top)"  # the label of a virtual edge
 
 
 class Dependency(NamedTuple):
+    """An edge between two words. The head is None for the edge into a top or a root."""
+
     head: Hashable
     dependent: Hashable
     label: str
 
 
 def scored_graph(sentence: Sentence, punctuation: bool) -> Graph:
-    """The graph or, without `punctuation`, all of it but the edges and tops at such words."""
+    """Return the sentence's graph; unless `punctuation`, without edges and tops at such marks."""
     graph, text = sentence.graph or Graph(), sentence.text
     if punctuation or text is None:
         return graph
     marks = {at for at, node in enumerate(graph.nodes) if is_punctuation(text[slice(*hull(node))])}
-    edges = (edge for edge in graph.edges if marks.isdisjoint(edge[:2]))
+    edges = (edge for edge in graph.edges if edge.source not in marks and edge.target not in marks)
     return Graph(graph.nodes, tuple(edges), tuple(top for top in graph.tops if top not in marks))
 
 
 @dataclass(frozen=True, slots=True)
 class Items:
+    """The sets of items that SDP's metrics draw from one graph.
+
+    Attributes:
+        places: For each node, what identifies its word in both graphs of a pair.
+        core: Matches the labels of the edges that belong to a predication.
+        tops: Whether each top counts as a virtual edge.
+    """
+
     graph: Graph
     places: Places
     core: re.Pattern[str]
@@ -50,13 +60,13 @@ class Items:
         return edges | {Dependency(None, at[top], TOP) for top in self.graph.tops if self.tops}
 
     def unlabeled(self) -> Set[Hashable]:
-        return {dependency[:2] for dependency in self.labeled()}
+        return {(edge.head, edge.dependent) for edge in self.labeled()}
 
     def predications(self) -> Set[Hashable]:
-        return {frame[:2] for frame in self.frames()}
+        return {(verb, arguments) for verb, arguments, _sense in self.frames()}
 
     def frames(self) -> Set[tuple[Hashable, Hashable, str | None]]:
-        """Each verb that is a predicate, with its core edges (perhaps none) and its sense."""
+        """List each verb that is a predicate, with its core edges (perhaps none) and its sense."""
         properties = [dict(node.properties) for node in self.graph.nodes]
         arguments: dict[int, set[Hashable]] = {
             node: set() for node, own in enumerate(properties) if PRED in own
@@ -73,7 +83,7 @@ class Items:
 
 
 def metrics(bank: Declaration) -> list[Metric]:
-    """The official scorer's metrics, for a bilexical bank."""
+    """Return the official scorer's metrics for a bilexical graphbank, and nothing for others."""
     if bank.kind != "bilexical":
         return []
     core = re.compile(bank.core_labels)

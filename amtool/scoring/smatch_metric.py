@@ -8,16 +8,19 @@ from amtool.scoring.smatch import search
 
 
 def metrics(bank: Declaration) -> list[Metric]:
-    """Smatch, which counts the properties that are the bank's constants."""
+    """Return Smatch, over the graphbank's constants, unless its nodes are words."""
     return [] if bank.nodes_are_words else [_smatch(bank.constants)]
 
 
 def searches(pairs: Pairs, options: Options, properties: frozenset[str] | None) -> list[Search]:
-    """Each pair's best mapping of nodes, which `SharedPairs` keep for the next metric."""
+    """Run Smatch on each pair, or reuse the results if `pairs` is a `SharedPairs` that has them.
+
+    `properties` names, in lower case, the node properties that count; None counts all.
+    """
     known = pairs.searches if isinstance(pairs, SharedPairs) else {}
     if (properties, options) not in known:
         known[properties, options] = [
-            (gold, system, *search(gold, system, properties, options.budget))
+            Search(gold, system, *search(gold, system, properties, options.budget))
             for gold, system in scored_graphs(pairs, options)
         ]
     return known[properties, options]
@@ -25,10 +28,10 @@ def searches(pairs: Pairs, options: Options, properties: frozenset[str] | None) 
 
 def _smatch(properties: frozenset[str] | None) -> Metric:
     def count(pairs: Pairs, options: Options) -> list[Counts]:
-        return [counts for _, _, counts, _ in searches(pairs, options, properties)]
+        return [each.counts for each in searches(pairs, options, properties)]
 
     def edges(pairs: Pairs, options: Options) -> list[tuple[Labelled, Labelled]]:
         found = searches(pairs, options, properties)
-        return [mapped_edges(gold, system, mapping) for gold, system, _, mapping in found]
+        return [mapped_edges(each.gold, each.system, each.mapping) for each in found]
 
     return Metric("smatch", "Smatch", count, edges=edges)

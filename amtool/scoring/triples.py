@@ -16,9 +16,15 @@ CARG = frozenset({"carg"})
 
 @dataclass(frozen=True, slots=True)
 class Triples:
-    """`facts` are the triples about one node, and `edges` those that join two.
+    """The triples of a graph. Its length is their number.
 
-    Neither repeats, and both are sorted, so that a search never depends on hash order.
+    Neither `facts` nor `edges` has repeats, and both are sorted, so that a search never depends on
+    hash order.
+
+    Attributes:
+        nodes: The number of nodes.
+        facts: The triples about one node, each with that node: labels, properties, tops and loops.
+        edges: The triples that join two different nodes.
     """
 
     nodes: int
@@ -30,7 +36,7 @@ class Triples:
 
 
 def triples(graph: Graph, properties: Container[str] | None) -> Triples:
-    """The triples of `graph`, with only the named `properties` unless that is None."""
+    """List the triples of `graph`, with the `properties` named in lower case, or all if None."""
     facts = {(top, ("top", "", "")) for top in graph.tops}
     for index, node in enumerate(graph.nodes):
         if node.label is not None:

@@ -1,7 +1,7 @@
 import pytest
 
 from amtool.diagnosis.constructions import constructions_of, read_rows
-from amtool.diagnosis.slices import Tally, by_construction, by_edge_length, by_sentence_length
+from amtool.diagnosis.slices import SliceCounts, by_construction, by_edge_length, by_sentence_length
 from amtool.errors import AmtoolError
 
 
@@ -15,28 +15,28 @@ def rows(tmp_path):
     return read
 
 
-def tally(item, name, custom=()):
+def counts_of(item, name, custom=()):
     [construction] = (each for each in constructions_of("dm", custom) if each.name == name)
     return by_construction([item], construction).counts[0]
 
 
 def test_recall_is_over_gold_edges_and_precision_over_the_systems(item):
     # The system has the controller's edge, but in its graph that is not control.
-    found = tally(item("b-ARG1-a b-ARG2-d d-ARG1-a", "b-ARG1-a b-ARG2-d"), "control")
-    assert found == Tally(gold=2, system=0, gold_correct=1, system_correct=0)
+    found = counts_of(item("b-ARG1-a b-ARG2-d d-ARG1-a", "b-ARG1-a b-ARG2-d"), "control")
+    assert found == SliceCounts(gold=2, system=0, gold_correct=1, system_correct=0)
     assert (found.precision, found.recall, found.f1) == (None, 0.5, 0)
 
 
 def test_an_edge_is_long_from_seven_words(item):
-    assert tally(item("a-X-g a-X-h l-X-a", "a-X-h"), "long edges") == Tally(2, 1, 1, 1)
+    assert counts_of(item("a-X-g a-X-h l-X-a", "a-X-h"), "long edges") == SliceCounts(2, 1, 1, 1)
 
 
 def test_lengths_fall_into_classes_and_empty_ones_are_left_out(item):
     items = [item("a-X-b a-X-d a-X-g", "a-X-b a-X-c")]
     assert {each.name: each.counts[0] for each in by_edge_length(items)} == {
-        "1": Tally(1, 1, 1, 1),
-        "2": Tally(0, 1, 0, 0),
-        "3–6": Tally(2, 0, 0, 0),
+        "1": SliceCounts(1, 1, 1, 1),
+        "2": SliceCounts(0, 1, 0, 0),
+        "3–6": SliceCounts(2, 0, 0, 0),
     }
     assert [(each.name, each.gold) for each in by_sentence_length(items)] == [("11–20", 3)]
 
@@ -56,13 +56,15 @@ def test_lengths_fall_into_classes_and_empty_ones_are_left_out(item):
 )
 def test_an_edge_meets_all_the_conditions_of_any_row(item, rows, conditions, gold):
     custom = rows(*(f'name = "own"\n{each}' for each in conditions))
-    assert tally(item("b-ARG1-a b-ARG2-d c-BV-d h-ARG1-d", ""), "own", custom).gold == gold
+    assert counts_of(item("b-ARG1-a b-ARG2-d c-BV-d h-ARG1-d", ""), "own", custom).gold == gold
 
 
 def test_a_users_construction_replaces_a_built_in_one_of_its_name(item, rows):
     sentence = item("a-_and_c-b a-conj-c a-plus-d", "")
-    assert tally(sentence, "coordination").gold == 2
-    assert tally(sentence, "coordination", rows('name = "coordination"\nlabel = "plus"')).gold == 1
+    assert counts_of(sentence, "coordination").gold == 2
+    assert (
+        counts_of(sentence, "coordination", rows('name = "coordination"\nlabel = "plus"')).gold == 1
+    )
 
 
 @pytest.mark.parametrize("graphbank", ["dm", "pas", "psd", "eds", "amr", "ud", "tut"])
@@ -91,7 +93,7 @@ def test_a_faulty_row_is_named_by_its_line(rows, body, message):
 
 
 def test_the_example_in_the_docs_is_valid(fixtures, tmp_path):
-    manual = (fixtures.parent / "docs" / "diagnosis.md").read_text("utf-8")
+    manual = (fixtures.parent / "docs" / "guides" / "diagnosis.md").read_text("utf-8")
     (tmp_path / "own.toml").write_text(manual.split("```toml")[1].split("```")[0])
     own = [
         each for each in constructions_of("eds", read_rows(tmp_path / "own.toml")) if each.custom

@@ -1,6 +1,6 @@
 import pytest
 
-from amtool.diagnosis.relations import hard_relations, relations, totals, usual_limit
+from amtool.diagnosis.relations import default_threshold, hard_relations, relations, totals
 from amtool.scoring import Counts
 
 FIRST = {"det": Counts(100, 100, 100), "obl": Counts(40, 40, 20), "dep": Counts(19, 19, 0)}
@@ -29,9 +29,9 @@ def test_a_hard_relation_is_both_low_and_frequent():
     assert labels(hard_relations(FOUND, below=0.96)) == ["obl", "det"]
 
 
-def test_the_usual_limit_doubles_the_odds_of_an_error():
+def test_the_default_threshold_doubles_the_odds_of_an_error():
     # One error to nine correct edges becomes two to nine.
-    assert usual_limit(relations([{"det": Counts(10, 10, 9)}])) == pytest.approx(9 / 11)
+    assert default_threshold(relations([{"det": Counts(10, 10, 9)}])) == pytest.approx(9 / 11)
 
 
 def test_nothing_is_hard_for_a_perfect_system_or_without_edges():

@@ -81,9 +81,12 @@ def test_gold_with_no_properties_gives_no_score_and_a_system_with_none_scores_ze
 
 def test_all_metrics_share_one_search_and_the_main_score_counts_no_property(monkeypatch):
     searched, search = [], smatch_metric.search
-    monkeypatch.setattr(
-        smatch_metric, "search", lambda *given: searched.append(1) or search(*given)
-    )
+
+    def counted_search(*given):
+        searched.append(given)
+        return search(*given)
+
+    monkeypatch.setattr(smatch_metric, "search", counted_search)
     corpus = [Sentence(graph=GOLD)] * 3
     evaluate(corpus, corpus, "eds", by_label=True)
     assert len(searched) == 3

@@ -65,7 +65,7 @@ def test_the_bounds_of_a_pair_too_large_to_search_hold_the_exact_score(gold, sys
     assert bounds.correct <= exact <= bounds.correct + bounds.unproven
 
 
-def tangle(random, size, edges):
+def large_graph(random, size, edges):
     nodes = (Node(random.choice("ab")) for _ in range(size))
     ends = ((random.randrange(size), random.randrange(size)) for _ in range(edges))
     return Graph(tuple(nodes), tuple(Edge(*pair, "ARG1") for pair in ends), (0,))
@@ -79,7 +79,7 @@ def test_a_chain_of_one_concept_matches_its_copy_even_if_the_search_is_cut_short
 
 def test_a_huge_graph_matches_its_copy_and_gets_bounds_against_another():
     random = Random(0)
-    gold, other = (tangle(random, 1200, 2000) for _ in range(2))
+    gold, other = (large_graph(random, 1200, 2000) for _ in range(2))
     assert smatch(gold, renamed(Sentence(graph=gold, graphbank="amr"), random).graph).f1 == 1
     tracemalloc.start()
     counts = smatch(gold, other)

@@ -28,7 +28,8 @@ def sdp(tmp_path):
 
 def mrp(text, *words, id="29000001"):
     """The edges of GOLD over a text: the last word has an edge to each of the others."""
-    nodes = tuple(Node(word, (Span(at := text.index(word), at + len(word)),)) for word in words)
+    spans = [Span(text.index(word), text.index(word) + len(word)) for word in words]
+    nodes = tuple(Node(word, (span,)) for word, span in zip(words, spans, strict=True))
     graph = Graph(nodes, (Edge(2, 0, "ACT-arg"), Edge(2, 1, "RHEM")), (2,))
     return [Sentence(id, text, graph=graph)]
 

@@ -1,8 +1,8 @@
 """Exact Smatch: the most triples that two graphs share under a one-to-one mapping of nodes.
 
-A relaxation bounds that number from both sides, and the bounds nearly always meet. An integer
-program settles the rest, within a `Budget`. Nothing is random and nothing is timed.
-Where the bounds stay apart, a mapping grown from the graphs' likest nodes may raise the lower one.
+A Lagrangian relaxation gives a lower and an upper bound on that number, and the two nearly always
+meet. An integer program settles the rest, within a `Budget`. Where the bounds stay apart, a greedy
+mapping, grown from the most similar nodes, may raise the lower one. Nothing is random or timed.
 
 >>> from amtool.graphs.graph import Node
 >>> def page(number):
@@ -19,8 +19,8 @@ import numpy as np
 
 from amtool.graphs.graph import Graph
 from amtool.scoring.counts import Counts
-from amtool.scoring.smatch.growth import ceiling, grow, matched
-from amtool.scoring.smatch.problem import Mask, equal_pairs, lay_out
+from amtool.scoring.smatch.growth import count_matched, grow, label_bound
+from amtool.scoring.smatch.problem import Mask, build_problem, equal_pairs
 from amtool.scoring.smatch.program import solve
 from amtool.scoring.smatch.relaxation import relax
 from amtool.scoring.triples import normalised, triples
@@ -32,10 +32,14 @@ MAX_SIZE, MAX_WORK = 10_000_000, 60_000_000
 
 @dataclass(frozen=True, slots=True)
 class Budget:
-    """The work that one pair may take: `rounds` of relaxation, then `search_nodes` of branching.
+    """The work that one pair of graphs may take.
 
-    Even the first search node is dear for large, unlike graphs. So the integer program is tried
-    only where the number of links, times the gap between the bounds, is within `difficulty`.
+    Attributes:
+        rounds: The most rounds of the relaxation.
+        search_nodes: The most nodes of the integer program's branch and bound.
+        difficulty: The integer program is tried only if the number of links (pairs of edges with
+            one label), times the gap between the bounds, is at most this. Even its first search
+            node is slow for large, dissimilar graphs.
     """
 
     rounds: int = 300
@@ -54,7 +58,8 @@ def smatch(
     """Count the triples of each graph, and those that the best mapping matches.
 
     `properties` names, in lower case, the node properties that count; None counts all.
-    Anchors only guide the search.
+    Anchors only guide the search. If the `budget` runs out, `correct` is a lower bound, and
+    `unproven` its distance from the upper bound.
     """
     return search(gold, system, properties, budget)[0]
 
@@ -62,18 +67,19 @@ def smatch(
 def best_mapping(
     gold: Graph, system: Graph, *, properties: Container[str] | None = None, budget: Budget = EXACT
 ) -> dict[int, int]:
-    """The system node of each gold node that has one, in the mapping that `smatch` counts."""
+    """Find the mapping that `smatch` counts, from gold nodes to the system's. It may be partial."""
     return search(gold, system, properties, budget)[1]
 
 
 def search(
     gold: Graph, system: Graph, properties: Container[str] | None, budget: Budget
 ) -> tuple[Counts, dict[int, int]]:
-    """What `smatch` returns and what `best_mapping` does, for the price of one."""
+    """Return both the counts of `smatch` and the mapping of `best_mapping`, from one search."""
     expected, found = (normalised(triples(graph, properties)) for graph in (gold, system))
     lower, upper, mapping = 0, None, {}
-    if (size := len(expected) * len(found) + expected.nodes * found.nodes) <= MAX_SIZE:
-        problem = lay_out(expected, found)
+    size = len(expected) * len(found) + expected.nodes * found.nodes
+    if size <= MAX_SIZE:
+        problem = build_problem(expected, found)
         rounds = min(budget.rounds, MAX_WORK // max(size, 1))
         bounds = relax(problem, _same_anchors(gold, system), rounds)
         if 0 < (bounds.upper - bounds.lower) * problem.links <= budget.difficulty:
@@ -81,13 +87,14 @@ def search(
         lower, upper, best = bounds
         mapping = dict(divmod(cell, found.nodes) for cell in np.flatnonzero(best).tolist())
     if lower != upper:
-        upper = ceiling(expected, found) if upper is None else upper
-        mapping = max(mapping, grow(expected, found), key=partial(matched, expected, found))
-        lower = matched(expected, found, mapping)
+        upper = label_bound(expected, found) if upper is None else upper
+        mapping = max(mapping, grow(expected, found), key=partial(count_matched, expected, found))
+        lower = count_matched(expected, found, mapping)
     return Counts(len(expected), len(found), lower, upper - lower), mapping
 
 
 def _same_anchors(gold: Graph, system: Graph) -> Mask:
+    """Mark the cells whose two nodes have the same anchors, if they have any."""
     same = np.zeros((len(gold.nodes), len(system.nodes)), dtype=bool)
     same[equal_pairs([n.anchors for n in gold.nodes], [n.anchors for n in system.nodes])] = True
     same[[not node.anchors for node in gold.nodes]] = False

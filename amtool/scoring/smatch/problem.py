@@ -1,9 +1,9 @@
 """The search for the best node mapping, laid out in arrays.
 
 A *cell* is a gold node with a system node, numbered row by row, and a mapping is a choice of
-cells with at most one in each row and column. A cell earns the facts that its two nodes share.
+cells with at most one in each row and column. A cell matches the facts that its two nodes share.
 A *link* is a gold edge with a system edge of the same label. It has two *ends*, the cell of the
-sources and the cell of the targets, and earns one triple when both are chosen.
+sources and the cell of the targets, and matches one triple when both are chosen.
 """
 
 from collections import Counter
@@ -23,7 +23,7 @@ Mask = NDArray[np.bool_]
 
 
 class Bounds(NamedTuple):
-    """The triples that the mapping `best` matches, and the number that none can pass."""
+    """Bounds on the optimum. The mapping `best` matches `lower` triples, and none beats `upper`."""
 
     lower: int
     upper: int
@@ -32,29 +32,33 @@ class Bounds(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """`facts` is (gold nodes, system nodes). `ends` and `rivals` are (2, links).
+    """The cells and links of one pair of graphs.
 
-    `ends` gives each link's source cell and target cell. `rivals` numbers the ends so that, of
-    those with one number, at most one can earn: they lie in one cell and need the same edge.
-    `owners` gives that cell for each number.
+    Attributes:
+        facts: (gold nodes, system nodes). The number of facts that each cell matches.
+        ends: (2, links). Each link's source cell and target cell.
+        groups: (2, links). The group of each end. The ends of a group lie in one cell and need
+            the same edge, so a mapping matches at most one of their links.
+        group_cells: (groups,). The cell of each group.
     """
 
     facts: Floats
     ends: Indices
-    rivals: Indices
-    owners: Indices
+    groups: Indices
+    group_cells: Indices
 
     @property
     def links(self) -> int:
         return int(self.ends.shape[1])
 
     def matched(self, chosen: Mask) -> int:
-        """The number of triples that a mapping matches."""
+        """Count the triples that a mapping matches."""
         links = np.count_nonzero(chosen[self.ends[0]] & chosen[self.ends[1]])
         return int(self.facts.ravel()[chosen].sum() + links)
 
 
-def lay_out(gold: Triples, system: Triples) -> Problem:
+def build_problem(gold: Triples, system: Triples) -> Problem:
+    """Lay out the cells, links and groups of two graphs, in time and memory O(triples²)."""
     facts = np.zeros((gold.nodes, system.nodes))
     ours, theirs = equal_pairs([f for _, f in gold.facts], [f for _, f in system.facts])
     rows = _indices(node for node, _ in gold.facts)[ours]
@@ -69,12 +73,12 @@ def lay_out(gold: Triples, system: Triples) -> Problem:
     # side that has fewer are what the ends compete for.
     scarce = np.where(gold_degrees <= system_degrees, ours, len(gold.edges) + theirs)
     edges = len(gold.edges) + len(system.edges)
-    keys, rivals = np.unique(ends * edges + scarce, return_inverse=True)
-    return Problem(facts, ends, rivals.reshape(ends.shape), keys // edges)
+    keys, groups = np.unique(ends * edges + scarce, return_inverse=True)
+    return Problem(facts, ends, groups.reshape(ends.shape), keys // edges)
 
 
 def equal_pairs(first: Sequence[Hashable], second: Sequence[Hashable]) -> tuple[Indices, ...]:
-    """All i and j with `first[i] == second[j]`, as two arrays."""
+    """Find all i and j with `first[i] == second[j]`, and return them as two arrays."""
     codes = {item: code for code, item in enumerate(first)}
     ours = _indices(codes[item] for item in first)
     theirs = _indices(codes.get(item, -1) for item in second)
@@ -82,7 +86,10 @@ def equal_pairs(first: Sequence[Hashable], second: Sequence[Hashable]) -> tuple[
 
 
 def _endpoints(graph: Triples) -> tuple[Indices, Indices]:
-    """Each edge's source and target, and how many like edges leave the one and enter the other."""
+    """Return each edge's source and target, and their degrees, as two arrays (2, edges).
+
+    The degrees count the edges with its label that leave the source, and that enter the target.
+    """
     leaving = Counter((edge.source, edge.label) for edge in graph.edges)
     entering = Counter((edge.target, edge.label) for edge in graph.edges)
     rows = [(s, t, leaving[s, label], entering[t, label]) for s, t, label in graph.edges]

@@ -1,7 +1,7 @@
 """The best mapping as an integer program, for the pairs that the relaxation leaves open.
 
 There is a 0/1 variable for each cell and a fractional one for each link. Each row and each column
-of cells sums to at most 1, and each set of rival links to at most the cell that they end in. That
+of cells sums to at most 1, and the links of each group to at most the cell that they end in. That
 last is far tighter than holding each link below its ends one by one, so the solver seldom has
 to branch. The worst case is exponential; the budget counts search nodes, not seconds, so that a
 score is the same on every machine.
@@ -15,7 +15,7 @@ from amtool.scoring.smatch.relaxation import SLACK
 
 
 def solve(problem: Problem, known: Bounds, search_nodes: int) -> Bounds:
-    """Narrow the `known` bounds by branch and bound."""
+    """Narrow the `known` bounds by branch and bound, visiting at most `search_nodes` nodes."""
     cells = np.union1d(np.flatnonzero(problem.facts), problem.ends)
     result = scipy.optimize.milp(
         -np.concatenate([problem.facts.ravel()[cells], np.ones(problem.links)]),
@@ -34,20 +34,24 @@ def solve(problem: Problem, known: Bounds, search_nodes: int) -> Bounds:
 
 
 def _constraints(problem: Problem, cells: Indices) -> "scipy.optimize.LinearConstraint":
+    """Build one constraint for each row, column and group, over the `cells` and then the links."""
     height, width = problem.facts.shape
-    lines = np.stack([cells // width, height + cells % width])
-    owners = np.searchsorted(cells, problem.owners)
+    rows_and_columns = np.stack([cells // width, height + cells % width])
+    group_cells = np.searchsorted(cells, problem.group_cells)
     matrix = scipy.sparse.block_array(
         [
-            [_membership(lines, height + width), None],
-            [-_membership(owners[None], len(cells)).T, _membership(problem.rivals, len(owners))],
+            [_membership(rows_and_columns, height + width), None],
+            [
+                -_membership(group_cells[None], len(cells)).T,
+                _membership(problem.groups, len(group_cells)),
+            ],
         ]
     )
     return scipy.optimize.LinearConstraint(matrix, ub=np.arange(matrix.shape[0]) < height + width)
 
 
 def _membership(groups: Indices, count: int) -> "scipy.sparse.coo_array":
-    """A (count, members) matrix with a 1 where column i of `groups` names the row."""
+    """Build a (count, members) matrix with a 1 in row r of column i if `groups[:, i]` holds r."""
     members = np.indices(groups.shape)[1]
     entries = np.ones(groups.size), (groups.ravel(), members.ravel())
     return scipy.sparse.coo_array(entries, shape=(count, groups.shape[1]))
