@@ -29,7 +29,10 @@ def show_crossval(outcomes: Sequence[Outcome], stream: TextIO) -> None:
 
 
 def tables(outcomes: Sequence[Outcome]) -> Iterator[Table]:
-    """Those that are the paper's have its numbers, where the run is of TUT's components."""
+    """Yield the tables of a cross-validation, with a column for each outcome.
+
+    If the labels were cut to components, as TUT's are, those that the paper has get its numbers.
+    """
     as_in_paper = outcomes[0].components is not None
 
     def numbered(number: int, plain: Table) -> Table:
@@ -61,17 +64,18 @@ def _scores(outcomes: Sequence[Outcome]) -> Table:
 
 
 def _relations(title: str, labels: Sequence[str], outcomes: Sequence[Outcome]) -> Table:
-    """The first fold, at the coarsest granularity, stands in for the paper's test set."""
+    """Tabulate the precision, recall and gold count of these relations.
+
+    The first fold of the first outcome stands in for the paper's test set.
+    """
     first = outcomes[0]
     columns = [first.by_relation(first.first_fold), *(o.by_relation(o.pooled) for o in outcomes)]
-    rows = [
-        (
-            figure.capitalize() if label == title else f"{label} {figure}",
-            [getattr(column.get(label, Counts()), figure) for column in columns],
-        )
-        for label in labels
-        for figure in ("precision", "recall", "gold")
-    ]
+    rows = []
+    for label in labels:
+        counts = [column.get(label, Counts()) for column in columns]
+        for figure in ("precision", "recall", "gold"):
+            name = figure.capitalize() if label == title else f"{label} {figure}"
+            rows.append((name, [getattr(each, figure) for each in counts]))
     return Table(title, ["Fold 1", *_columns(outcomes)], rows)
 
 

@@ -18,29 +18,30 @@ from amtool.display.findings import Findings
 from amtool.display.scores import wide_console
 from amtool.display.tables import Cell, Column, Table, column_groups, legible
 
-_PROSE = 96  # the width of notes and sentences
+_TEXT_WIDTH = 96  # the width of notes and sentences
 
 
 def show_diagnosis(diagnosis: Diagnosis, stream: TextIO) -> None:
+    """Write the tables of a diagnosis, and then examples of mistakes on the relations in focus."""
     console = wide_console(stream)
     for part in _parts(Findings(diagnosis)):
         console.print(part)
 
 
 def _parts(findings: Findings) -> Iterator[RenderableType]:
-    d = findings.diagnosis
+    diagnosis = findings.diagnosis
     yield Text(legible(findings.subject), "bold")
     tables = [findings.scores(), findings.hard_relations(), findings.constructions()]
     tables += [table for table in (*findings.lengths(), findings.confusions()) if table.rows]
-    if d.concepts:
-        tables.append(findings.concepts(d.concepts))
-    if d.skew:
-        tables += [findings.skew(d.skew), findings.reweighted(d.skew)]
-    if d.difficulty:
+    if diagnosis.concepts:
+        tables.append(findings.concepts(diagnosis.concepts))
+    if diagnosis.skew:
+        tables += [findings.skew(diagnosis.skew), findings.reweighted(diagnosis.skew)]
+    if diagnosis.difficulty:
         tables.append(findings.difficulty())
     for table in [*tables, findings.relations()]:
         yield from _section(table)
-    for label, examples in d.examples.items():
+    for label, examples in diagnosis.examples.items():
         yield from _section(findings.confusions_of(label), "Mistakes on ")
         for example in examples:
             yield from _example(example, findings.names)
@@ -58,7 +59,7 @@ def _section(table: Table, prefix: str = "") -> Iterator[RenderableType]:
 
 
 def _layout(columns: Sequence[Column], rows: Sequence[Sequence[Cell]]) -> rich.table.Table:
-    """A heading cannot span several columns, so the columns of a group are set as one."""
+    """Lay a table out. A heading cannot span columns, so those of a group are set as one."""
     layout = rich.table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     lines = [[column.title for column in columns], *([cell.text for cell in row] for row in rows)]
     texts = ([legible(text) for text in column] for column in zip(*lines, strict=True))
@@ -75,6 +76,7 @@ def _layout(columns: Sequence[Column], rows: Sequence[Sequence[Cell]]) -> rich.t
 
 
 def _side_by_side(columns: Sequence[list[str]]) -> list[str]:
+    """Join columns into one, row by row. All but the first are aligned to the right."""
     first, *others = columns
     padded = [[text.rjust(max(map(len, column))) for text in column] for column in others]
     return ["  ".join(row) for row in zip(first, *padded, strict=True)]
@@ -95,6 +97,6 @@ def _edge(panel: Panel) -> str:
 
 def _wrapped(text: str, indent: str = "") -> str:
     wrapper = textwrap.TextWrapper(
-        _PROSE, indent, indent, break_long_words=False, break_on_hyphens=False
+        _TEXT_WIDTH, indent, indent, break_long_words=False, break_on_hyphens=False
     )
     return wrapper.fill(legible(text))

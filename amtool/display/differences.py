@@ -19,9 +19,17 @@ from amtool.scoring.smatch import best_mapping
 
 @dataclass(frozen=True)
 class Marks:
-    """The indices of what differs. A property is given by its node, name and value.
+    """What one side of a comparison has and the other lacks.
 
-    `order` gives a system's node the index of its gold one, so that like graphs are drawn alike.
+    Attributes:
+        nodes: The indices of nodes that have no partner or, unless they are words, another label.
+        properties: The node, name and value of each constant that the partner lacks.
+        edges: Indices into the graph's edges.
+        tops: Indices of nodes.
+        supertags: The positions of tokens whose supertag or lexical label differs.
+        attachments: The positions of tokens whose head or operation differs in the AM tree.
+        order: On the system's side, each node's gold partner, so that similar graphs are drawn
+            alike.
     """
 
     nodes: set[int] = field(default_factory=set)
@@ -34,35 +42,41 @@ class Marks:
 
     @property
     def in_graph(self) -> bool:
+        """Whether anything differs in the graph, as opposed to only in the AM tree."""
         return bool(self.nodes or self.properties or self.edges or self.tops)
 
 
 def nodes_are_words(sentence: Sentence) -> bool:
+    """Tell whether the sentence's graphbank has bilexical graphs or dependency trees."""
     return declared(sentence.graphbank).nodes_are_words
 
 
 def constants(node: Node, sentence: Sentence) -> list[tuple[str, str]]:
-    """The properties that are part of a graph's meaning, as opposed to tags such as TENSE."""
+    """List the node's properties that are part of the graph's meaning, unlike TENSE."""
     kept = declared(sentence.graphbank).constants
     return [pair for pair in node.properties if kept is None or pair[0].lower() in kept]
 
 
 def lexical_label(sentence: Sentence, position: int) -> str | None:
+    """Return the lexical label at a position of the AM tree, its template filled in, or None."""
     template = (sentence.tree or ())[position].lexical_label
     return template and expand(template, token_at(sentence.tokens or (), position))
 
 
 def differences(gold: Sentence, system: Sentence) -> tuple[Marks, Marks]:
-    """The marks of the gold sentence, and those of the system's."""
-    marks = Marks(), Marks()
+    """Find what only the gold sentence has, and what only the system's has, in that order.
+
+    The AM trees are compared only if both sentences have one.
+    """
+    gold_marks, system_marks = Marks(), Marks()
     nodes, tokens = _paired_nodes(gold, system), _paired_tokens(gold, system)
-    _mark_graph(gold, system, nodes, marks[0])
-    marks[1].order.update((b, a) for a, b in nodes.items())
-    _mark_graph(system, gold, marks[1].order, marks[1])
+    _mark_graph(gold, system, nodes, gold_marks)
+    system_marks.order.update((b, a) for a, b in nodes.items())
+    _mark_graph(system, gold, system_marks.order, system_marks)
     if gold.tree and system.tree:
-        _mark_tree(gold, system, tokens, marks[0])
-        _mark_tree(system, gold, {b: a for a, b in tokens.items()}, marks[1])
-    return marks
+        _mark_tree(gold, system, tokens, gold_marks)
+        _mark_tree(system, gold, {b: a for a, b in tokens.items()}, system_marks)
+    return gold_marks, system_marks
 
 
 def _paired_nodes(gold: Sentence, system: Sentence) -> dict[int, int]:
@@ -80,7 +94,7 @@ def _paired_nodes(gold: Sentence, system: Sentence) -> dict[int, int]:
 
 
 def _paired_tokens(gold: Sentence, system: Sentence) -> dict[int, int]:
-    """The position after the last token, an artificial root's, is paired too."""
+    """Pair equal tokens by a diff, and the position after the last, an artificial root's."""
     ours, theirs = ([*(token.form for token in each.tokens or ()), None] for each in (gold, system))
     blocks = SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
     return {a + step: b + step for a, b, size in blocks for step in range(size)}
@@ -110,7 +124,8 @@ def _mark_graph(own: Sentence, other: Sentence, paired: Mapping[int, int], marks
 def _mark_tree(own: Sentence, other: Sentence, paired: Mapping[int, int], marks: Marks) -> None:
     theirs = other.tree or ()
     for position, entry in enumerate(own.tree or ()):
-        if (at := paired.get(position, len(theirs))) >= len(theirs):
+        at = paired.get(position, len(theirs))
+        if at >= len(theirs):
             marks.supertags.add(position)
             marks.attachments.add(position)
             continue

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from amtool.display.figures import Box, Diagram, Label, Panel, Picture, Strip
+from amtool.display.figures import ArcDiagram, Box, Diagram, Label, Panel, Picture
 
 _MARK = {"gold": "#0062a3", "system": "#b93a06", None: "black"}
 _DEFAULTS = (
@@ -13,6 +13,7 @@ _DEFAULTS = (
 
 
 def to_dot(pictures: Sequence[Picture]) -> str:
+    """Return the DOT source of the pictures, one digraph for each."""
     return "\n".join(line for picture in pictures for line in _digraph(picture))
 
 
@@ -33,31 +34,32 @@ def _statements(panel: Panel, prefix: str) -> Iterator[str]:
     yield f"label={_quoted(panel.title)}"
     for index, box in enumerate(diagram.boxes):
         if box.lines:
-            lines = (line.text + " ≠" * line.differs for line in box.lines)
-            style = ", penwidth=2.5" * (box.kind == "top")
-            style += mark * any(line.differs for line in box.lines)
+            lines = (f"{line.text} ≠" if line.differs else line.text for line in box.lines)
+            style = ", penwidth=2.5" if box.kind == "top" else ""
+            if any(line.differs for line in box.lines):
+                style += mark
             yield f"{prefix}{index} [label={_quoted(*lines)}{style}]"
     for index, arrow in enumerate(diagram.arrows):
         source = f"{prefix}{arrow.source}"
         if arrow.source is None:
             source = f"{prefix}root{index}"
             yield f'{source} [shape="point", style="invis"]'
-        style = f'{mark}, style="dashed"' * arrow.differs
+        style = f'{mark}, style="dashed"' if arrow.differs else ""
         yield f"{source} -> {prefix}{arrow.target} [label={_quoted(arrow.label)}{style}]"
 
 
-def _diagram(strip: Strip) -> Diagram:
-    """A word that takes no part gets a box with no lines, which is left out."""
-    joined = {end for arrow in strip.arrows for end in arrow[:2]}
+def _diagram(arcs: ArcDiagram) -> Diagram:
+    """Turn words into boxes. One that takes no part gets a box with no lines, and is not drawn."""
+    joined = {end for arrow in arcs.arrows for end in (arrow.source, arrow.target)}
     boxes = []
-    for index, word in enumerate(strip.words):
+    for index, word in enumerate(arcs.words):
         lines = [word.form._replace(text=f"{index + 1} {word.form.text}")]
         lines += [word.note] if word.note else []
         if tag := word.supertag:
             lines += [Label(tag.notation, tag.differs), Label(tag.type)]
         shown = not word.idle or word.form.differs or index in joined
         boxes.append(Box(tuple(lines) if shown else ()))
-    return Diagram(tuple(boxes), strip.arrows)
+    return Diagram(tuple(boxes), arcs.arrows)
 
 
 def _quoted(*lines: str) -> str:

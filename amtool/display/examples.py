@@ -30,6 +30,7 @@ class Panel(NamedTuple):
 
 
 def panels(example: Example, names: Sequence[str]) -> list[Panel]:
+    """Build the gold panel of an example, and then one for each system, under these `names`."""
     found = [Panel("gold", _pieces(example.arc, example.gold), _edge(example.arc, example.gold))]
     for name, (parse, arc, confusion) in zip(names, example.answers, strict=True):
         verdict = describe(confusion) if confusion else "correct"
@@ -38,13 +39,14 @@ def panels(example: Example, names: Sequence[str]) -> list[Panel]:
 
 
 def _pieces(arc: Arc | None, parse: Parse) -> list[Piece]:
+    """Cut the sentence wherever the head or the dependent of the edge starts or ends."""
     text = parse.text or ""
     nodes = {"head": arc.head, "dependent": arc.dependent} if arc else {}
-    spans = {
-        end: span
-        for end, node in nodes.items()
-        if node is not None and (span := parse.nodes[node].span)
-    }
+    spans = {}
+    for end, node in nodes.items():
+        span = None if node is None else parse.nodes[node].span
+        if span:
+            spans[end] = span
     cuts = sorted({0, len(text), *(cut for span in spans.values() for cut in span)})
     return [
         Piece(text[a:b], tuple(end for end, span in spans.items() if span.start <= a < span.end))
@@ -53,7 +55,9 @@ def _pieces(arc: Arc | None, parse: Parse) -> list[Piece]:
 
 
 def _edge(arc: Arc | None, parse: Parse) -> tuple[str, str, str] | None:
-    return arc and (_node(arc.head, parse), arc.label, _node(arc.dependent, parse))
+    if arc is None:
+        return None
+    return (_node(arc.head, parse), arc.label, _node(arc.dependent, parse))
 
 
 def _node(node: int | None, parse: Parse) -> str:

@@ -11,6 +11,8 @@ Side = Literal["gold", "system"]
 
 
 class Label(NamedTuple):
+    """A piece of text, and whether it is marked as a difference."""
+
     text: str
     differs: bool = False
 
@@ -25,7 +27,13 @@ class Arrow(NamedTuple):
 
 
 class Box(NamedTuple):
-    """A node: its label and then its constants. A supertag has a root, and slots for sources."""
+    """A node of a graph or of a supertag.
+
+    Attributes:
+        lines: Its label, and then its constants.
+        kind: "top" is a graph's top, "root" a supertag's root, and "slot" an unlabelled source.
+        words: The text that the node stands for, if that is known.
+    """
 
     lines: tuple[Label, ...]
     kind: Literal["node", "top", "root", "slot"] = "node"
@@ -41,6 +49,8 @@ class Diagram(NamedTuple):
 
 
 class Supertag(NamedTuple):
+    """A graph constant, as a drawing and in PENMAN notation, with its type."""
+
     diagram: Diagram
     notation: str
     type: str
@@ -48,7 +58,11 @@ class Supertag(NamedTuple):
 
 
 class Word(NamedTuple):
-    """`note` is a frame or a part of speech. An `idle` word takes no part."""
+    """A token, with what is drawn under it.
+
+    `note` is a frame or a part of speech. An `idle` word is ignored by the AM tree, or is no node
+    of the graph.
+    """
 
     form: Label
     note: Label | None = None
@@ -57,8 +71,8 @@ class Word(NamedTuple):
     idle: bool = False
 
 
-class Strip(NamedTuple):
-    """A tree or a graph whose nodes are the words, in their order."""
+class ArcDiagram(NamedTuple):
+    """A tree or a graph whose nodes are the words, drawn in their order with arcs between them."""
 
     words: tuple[Word, ...]
     arrows: tuple[Arrow, ...]
@@ -66,8 +80,10 @@ class Strip(NamedTuple):
 
 
 class Panel(NamedTuple):
+    """One tree or graph of a picture. It has a `side` only in a comparison."""
+
     name: str
-    body: Strip | Diagram
+    body: ArcDiagram | Diagram
     side: Side | None = None
 
     @property

@@ -22,12 +22,16 @@ Decomposer = Callable[[Sentence], tuple[Sentence, list[str]]]
 
 
 def of_parses(chosen: Iterable[int], parsed: Iterable[Sentence]) -> Iterator[Picture]:
+    """Draw each parsed sentence. `chosen` has their positions in the input, for the titles."""
     for at, sentence in zip(chosen, parsed, strict=False):
         yield picture(postprocess(sentence), _title(sentence, at))
 
 
 def of_corpus(corpus: Sequence[Sentence], chosen: Iterable[int]) -> Iterator[Picture]:
-    """Where a tree gives its graph back, the graph is drawn as the tree builds it, in colour."""
+    """Draw the sentences at the `chosen` positions, each with its AM tree if it can have one.
+
+    Where a tree gives its graph back, the graph is drawn as the tree builds it, in colour.
+    """
     decomposed = _decomposer(corpus)
     for at in chosen:
         sentence, notes = decomposed(with_graph(corpus[at]))
@@ -43,7 +47,16 @@ def of_comparison(
     *,
     only_different: bool,
 ) -> Iterator[Picture]:
-    """Trees are drawn only if the system has them: decomposing its graph might give another."""
+    """Draw gold sentences beside the system's, with their differences marked.
+
+    AM trees are drawn only if the system has them: decomposing its graph might give another tree.
+
+    Args:
+        corpus: The gold sentences.
+        chosen: The positions of those to draw.
+        answers: The system's sentence for each chosen position.
+        only_different: Leave out the pairs whose graphs do not differ.
+    """
     decomposed = _decomposer(corpus)
     for at, answer in zip(chosen, answers, strict=True):
         gold, system = with_graph(corpus[at]), with_graph(answer)
@@ -72,7 +85,10 @@ def _with_tokens(sentence: Sentence) -> Sentence:
 
 
 def _decomposer(corpus: Sequence[Sentence]) -> Decomposer:
-    """What gives a sentence the tree that `amtool decompose` would, or says why not."""
+    """Make a function that adds the tree that `amtool decompose` would give a sentence.
+
+    It also returns notes that say why the tree is absent or approximate.
+    """
 
     @cache
     def pipeline() -> Pipeline:
@@ -92,7 +108,9 @@ def _decomposer(corpus: Sequence[Sentence]) -> Decomposer:
         found, status, reason = pipeline().decompose(sentence)
         if status == "failed":
             return replace(found, tree=None), [f"No AM tree: {reason}."]
-        return found, [f"The AM tree is approximate: {reason}."] * (status == "approximate")
+        if status == "approximate":
+            return found, [f"The AM tree is approximate: {reason}."]
+        return found, []
 
     return decomposed
 
@@ -107,10 +125,12 @@ def _score(gold: Sentence, system: Sentence) -> list[str]:
         return []
     main = metrics[0]
     counts = main.count([(gold, system)], scoring.Options())[0]
-    name = main.title + " F" * (not main.accuracy)
+    name = main.title if main.accuracy else f"{main.title} F"
     return [f"{name}: {percent(counts.recall if main.accuracy else counts.f1).text}"]
 
 
 def _title(sentence: Sentence, position: int) -> str:
     number = str(position + 1)
-    return f"sentence {number}" + f", id {sentence.id}" * (sentence.id not in (None, number))
+    if sentence.id in (None, number):
+        return f"sentence {number}"
+    return f"sentence {number}, id {sentence.id}"

@@ -3,6 +3,13 @@
 Nodes take the even layers, so that edges point down and are short. An edge is a chain of stops,
 one in each layer that it passes, and the middle stop holds its label. A stop takes up room as a
 node does, which is why no label can cover a node or another label.
+
+There are four steps: turn round the edges that close cycles, choose layers by a linear program,
+order each layer by barycentres, and place its items by isotonic regression.
+
+The edges a→b, b→c and a→c put a, b and c in layers 0, 2 and 4. The first two have one stop each.
+The third has three, and its label is in layer 1. Counting crossings is quadratic in the width of a
+layer, so a large graph gets fewer attempts at an order.
 """
 
 import random
@@ -18,23 +25,35 @@ from scipy.optimize import isotonic_regression, linprog
 from scipy.sparse import coo_array
 
 _GAP = 10.0  # between neighbours in a layer
-_EFFORT = 2400  # the items times the attempts at ordering them
+_ORDERING_BUDGET = 2400  # the items times the attempts at ordering them
 _SWEEPS = 40
 
 
 class Layout(NamedTuple):
-    """The items are the nodes, and then the stops. A chain lists an edge's items, top down."""
+    """Where the items of a graph lie. The items are its nodes, and after them the stops.
+
+    Attributes:
+        layers: Each item's layer, from the top.
+        centres: Each item's horizontal centre.
+        chains: Each edge's items from the top down, with a node at each end.
+        labels: The stop that holds each edge's label.
+    """
 
     layers: tuple[int, ...]
     centres: tuple[float, ...]
     chains: tuple[tuple[int, ...], ...]
-    labels: tuple[int, ...]  # the stop that holds each edge's label
+    labels: tuple[int, ...]
 
 
 @lru_cache(maxsize=1 << 10)  # supertags repeat
 def lay_out(widths: tuple[float, ...], edges: tuple[tuple[int, int, float], ...]) -> Layout:
-    """Place nodes of these widths. An edge is two different nodes and the width of its label."""
-    downward = _acyclic(len(widths), [edge[:2] for edge in edges])
+    """Assign layers and horizontal positions to the nodes and edges of a graph.
+
+    Args:
+        widths: The width of each node.
+        edges: Each edge's source, its target, which must be another node, and its label's width.
+    """
+    downward = _acyclic(len(widths), [(source, target) for source, target, _width in edges])
     layers, sizes = [2 * rank for rank in _ranks(len(widths), downward)], list(widths)
     chains, labels = [], []
     for (upper, lower), (_, _, width) in zip(downward, edges, strict=True):
@@ -54,13 +73,13 @@ def lay_out(widths: tuple[float, ...], edges: tuple[tuple[int, int, float], ...]
     pairs = (pair for row in rows[::2] for pair in combinations(row, 2) if max(pair) < len(widths))
     if sum(1 if a > b else -1 for a, b in pairs) > 0:  # its mirror image is nearer the words' order
         rows = [row[::-1] for row in rows]
-    around = [up + down for up, down in zip(above, below, strict=True)]
-    centres = _centres(rows, sizes, around, len(widths))
+    neighbours = [up + down for up, down in zip(above, below, strict=True)]
+    centres = _centres(rows, sizes, neighbours, len(widths))
     return Layout(tuple(layers), tuple(centres), tuple(chains), tuple(labels))
 
 
 def _acyclic(size: int, edges: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
-    """The edges, with those that close a cycle turned round."""
+    """Turn round the edges that close a cycle."""
     graph = nx.DiGraph()
     graph.add_nodes_from(range(size))
     graph.add_edges_from(edges)
@@ -69,7 +88,10 @@ def _acyclic(size: int, edges: Sequence[tuple[int, int]]) -> list[tuple[int, int
 
 
 def _ranks(size: int, edges: Sequence[tuple[int, int]]) -> list[int]:
-    """Make the edges as short as can be. Such a linear program has a whole-numbered optimum."""
+    """Rank the nodes so that edges point down and are as short as can be.
+
+    This linear program always has a whole-numbered optimum.
+    """
     if not edges:
         return [0] * size
     rows = np.repeat(np.arange(len(edges)), 2)
@@ -82,15 +104,18 @@ def _ranks(size: int, edges: Sequence[tuple[int, int]]) -> list[int]:
 def _ordered(
     layers: Sequence[int], above: Sequence[Sequence[int]], below: Sequence[Sequence[int]]
 ) -> list[list[int]]:
-    """Each layer from left to right, with few crossings: the best of several starts."""
+    """Order each layer from left to right, keeping the attempt with the fewest crossings.
+
+    `above` and `below` have each item's neighbours in the next layer up and down.
+    """
     rows: list[list[int]] = [[] for _ in range(max(layers, default=-1) + 1)]
     for item, layer in enumerate(layers):
         rows[layer].append(item)
-    around = [[*up, *down] for up, down in zip(above, below, strict=True)]
+    neighbours = [[*up, *down] for up, down in zip(above, below, strict=True)]
     best, fewest, shuffler = rows, float("inf"), random.Random(0)
     starts, place = list(range(len(layers))), [0.0] * len(layers)
-    for _ in range(max(1, min(30, _EFFORT // (len(layers) or 1)))):
-        walk = _depth_first(starts, around)
+    for _ in range(max(1, min(30, _ORDERING_BUDGET // (len(layers) or 1)))):
+        walk = _depth_first(starts, neighbours)
         for row in rows:
             _sort(row, place, {item: walk[item] for item in row})
         for sweep in range(6):
@@ -99,28 +124,30 @@ def _ordered(
                 keys = {i: fmean([place[j] for j in fixed[i]]) for i in row if fixed[i]}
                 _sort(row, place, keys)
             _swap_neighbours(rows, above, below, place)
-            if (count := _crossings(rows, below, place)) < fewest:
+            count = _crossings(rows, below, place)
+            if count < fewest:
                 best, fewest = [list(row) for row in rows], count
             if not fewest:
                 return best
-        for items in (starts, *around):
+        for items in (starts, *neighbours):
             shuffler.shuffle(items)
     return best
 
 
-def _depth_first(starts: Sequence[int], around: Sequence[Sequence[int]]) -> dict[int, int]:
+def _depth_first(starts: Sequence[int], neighbours: Sequence[Sequence[int]]) -> dict[int, int]:
     """Number the items by a walk, which keeps each branch of the graph together."""
     numbers: dict[int, int] = {}
     stack = list(reversed(starts))
     while stack:
-        if (item := stack.pop()) not in numbers:
+        item = stack.pop()
+        if item not in numbers:
             numbers[item] = len(numbers)
-            stack += reversed(around[item])
+            stack += reversed(neighbours[item])
     return numbers
 
 
 def _sort(row: list[int], place: list[float], keys: dict[int, float]) -> None:
-    """An item with no key keeps its place."""
+    """Sort a row in place by `keys`, and update `place`. An item with no key stays where it is."""
     moved = iter(sorted(keys, key=keys.__getitem__))
     row[:] = [next(moved) if item in keys else item for item in row]
     for at, item in enumerate(row):
@@ -133,6 +160,7 @@ def _swap_neighbours(
     below: Sequence[Sequence[int]],
     place: list[float],
 ) -> None:
+    """Swap adjacent items whose edges cross, wherever that adds no crossings."""
     for row in (*rows, *rows[::-1]):
         for at in range(len(row) - 1):
             left, right = row[at : at + 2]
@@ -143,20 +171,27 @@ def _swap_neighbours(
                 for b in side[right]
             ]
             if sum(gains) >= 0 and any(gains):  # a tie moves a crossing to where it may be undone
-                row[at : at + 2], place[left], place[right] = (right, left), at + 1, at
+                row[at], row[at + 1] = right, left
+                place[left], place[right] = at + 1, at
 
 
 def _crossings(
     rows: Sequence[Sequence[int]], below: Sequence[Sequence[int]], place: Sequence[float]
 ) -> int:
-    ends = ([at for item in row for at in sorted(place[i] for i in below[item])] for row in rows)
-    return sum(a > b for row in ends for a, b in combinations(row, 2))
+    """Count the crossings: pairs of edges whose lower ends are in the opposite order."""
+    count = 0
+    for row in rows:
+        lower_ends: list[float] = []
+        for item in row:
+            lower_ends += sorted(place[other] for other in below[item])
+        count += sum(a > b for a, b in combinations(lower_ends, 2))
+    return count
 
 
 def _centres(
     rows: Sequence[Sequence[int]],
     sizes: Sequence[float],
-    around: Sequence[Sequence[int]],
+    neighbours: Sequence[Sequence[int]],
     nodes: int,
 ) -> list[float]:
     """Pull each item towards those that it is joined to, as far as its neighbours leave room.
@@ -170,11 +205,12 @@ def _centres(
         for item, offset in zip(row, offsets[-1], strict=True):
             centres[item] = offset - offsets[-1][-1] / 2
     for sweep in range(_SWEEPS):
-        for row, offset in list(zip(rows, offsets, strict=True))[:: 1 if sweep % 2 else -1]:
+        top_down = list(zip(rows, offsets, strict=True))
+        for row, offset in top_down if sweep % 2 else reversed(top_down):
             targets, weights = [], []
             for item in row:
                 total, pulled = 1e-6, 1e-6 * centres[item]
-                for other in around[item]:
+                for other in neighbours[item]:
                     weight = 4.0 if min(item, other) >= nodes else 1.0
                     if sweep >= _SWEEPS // 2:
                         weight /= max(_SWEEPS + 5 - sweep, abs(centres[other] - centres[item]))

@@ -13,6 +13,7 @@ from amtool.display.tables import column_groups, legible
 
 
 def write_html(diagnosis: Diagnosis, stream: TextIO) -> None:
+    """Write the report of a diagnosis, with its styles, script and plots inside it."""
     templates = page_templates()
     templates.filters |= {"data_url": _data_url, "legible": legible, "groups": column_groups}
     findings = Findings(diagnosis)

@@ -4,6 +4,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 
 def page_templates() -> Environment:
+    """Make a Jinja environment for `templates/`, which escapes values and refuses unknown names."""
     return Environment(
         loader=PackageLoader("amtool.display"),
         autoescape=True,

@@ -7,6 +7,7 @@ from amtool.algebra import IGNORE, NO_HEAD, Constant, format_graph
 from amtool.decomposition.trees import token_at
 from amtool.display.differences import Marks, constants, lexical_label, nodes_are_words
 from amtool.display.figures import (
+    ArcDiagram,
     Arrow,
     Box,
     Diagram,
@@ -14,7 +15,6 @@ from amtool.display.figures import (
     Panel,
     Picture,
     Side,
-    Strip,
     Supertag,
     Word,
 )
@@ -31,11 +31,15 @@ TOP = "top"
 
 
 def picture(sentence: Sentence, title: str | None = None, notes: Sequence[str] = ()) -> Picture:
-    """The sentence's AM tree and its graph, or whichever of the two it has."""
+    """Build the picture of a sentence's AM tree and graph, or of whichever of the two it has.
+
+    With no `title`, it takes the sentence's id.
+    """
     return _picture(sentence, title, notes, _panels(sentence.anchored(), None, Marks()))
 
 
 def graph_picture(sentence: Sentence) -> Picture:
+    """Build a picture of the last panel alone, with no titles: the graph, if there is one."""
     panels = picture(sentence).panels[-1:]
     return _picture(sentence, "", (), [panel._replace(name="") for panel in panels])
 
@@ -47,7 +51,10 @@ def comparison(
     title: str,
     notes: Sequence[str] = (),
 ) -> Picture:
-    """The two trees, one after the other, and then the two graphs."""
+    """Build a picture of the gold and the system's AM trees, followed by their graphs.
+
+    `marks` is what `differences` returns for the two sentences.
+    """
     panels = [*_panels(gold.anchored(), "gold", marks[0])]
     panels += _panels(system.anchored(), "system", marks[1])
     return _picture(gold, title, notes, sorted(panels, key=lambda panel: panel.name != "AM tree"))
@@ -59,7 +66,8 @@ def _picture(
     notes: Sequence[str],
     panels: Iterator[Panel] | Sequence[Panel],
 ) -> Picture:
-    title = sentence.id or "" if title is None else title
+    if title is None:
+        title = sentence.id or ""
     text = legible(sentence.anchored().text or "")
     return Picture(legible(title), text, tuple(map(legible, notes)), tuple(panels))
 
@@ -78,7 +86,7 @@ def _panels(sentence: Sentence, side: Side | None, marks: Marks) -> Iterator[Pan
         yield Panel("dependency tree" if is_treebank else f"{bank} graph".strip(), body, side)
 
 
-def _am_tree(sentence: Sentence, colours: dict[int, int], marks: Marks) -> Strip:
+def _am_tree(sentence: Sentence, colours: dict[int, int], marks: Marks) -> ArcDiagram:
     words, arrows = [], []
     for position, entry in enumerate(sentence.tree or ()):
         token, colour = token_at(sentence.tokens or (), position), colours.get(position)
@@ -95,7 +103,7 @@ def _am_tree(sentence: Sentence, colours: dict[int, int], marks: Marks) -> Strip
             arrows.append(
                 Arrow(head, position, legible(entry.label), position in marks.attachments)
             )
-    return Strip(tuple(words), tuple(arrows), is_tree=True)
+    return ArcDiagram(tuple(words), tuple(arrows), is_tree=True)
 
 
 def _supertag(constant: Constant, lexical: str, colour: int | None, differs: bool) -> Supertag:
@@ -106,17 +114,20 @@ def _supertag(constant: Constant, lexical: str, colour: int | None, differs: boo
         if label is None:
             boxes.append(Box((Label(legible(sources)),), "slot"))
         else:
-            lines = (legible(label), *[f"<{legible(sources)}>"] * bool(sources))
+            lines = [legible(label)]
+            if sources:
+                lines.append(f"<{legible(sources)}>")
             marked = tuple(Label(line, differs) for line in lines)
             boxes.append(Box(marked, "node" if node else "root", colour))
     arrows = tuple(Arrow(a, b, legible(label)) for a, b, label in constant.edges)
     notation = format_graph(replace(constant, labels=tuple(labels), lexical=None))
-    notation, type_ = notation.replace("  :", " :"), str(constant.type).replace("()", "") or "()"
+    notation = notation.replace("  :", " :")
+    type_ = str(constant.type).replace("()", "") or "()"  # empty requests are left out
     return Supertag(Diagram(tuple(boxes), arrows), legible(notation), legible(type_), differs)
 
 
-def _over_words(sentence: Sentence, colours: dict[int, int], marks: Marks) -> Strip | None:
-    """A bilexical graph or a dependency tree, if each of its nodes has a token to itself."""
+def _over_words(sentence: Sentence, colours: dict[int, int], marks: Marks) -> ArcDiagram | None:
+    """Draw a bilexical graph or a dependency tree, or return None unless each node is a token."""
     graph, tokens = sentence.graph or Graph(), sentence.tokens or ()
     is_tree = declared(sentence.graphbank).is_treebank
     if not tokens or not nodes_are_words(sentence):
@@ -139,21 +150,22 @@ def _over_words(sentence: Sentence, colours: dict[int, int], marks: Marks) -> St
     for top in graph.tops:
         label = dict(graph.nodes[top].properties).get(RELATION, TOP)
         arrows.append(Arrow(None, places[top], legible(label), top in marks.tops))
-    return Strip(tuple(words), tuple(arrows), is_tree)
+    return ArcDiagram(tuple(words), tuple(arrows), is_tree)
 
 
 def _diagram(sentence: Sentence, colours: dict[int, int], marks: Marks) -> Diagram:
     graph, text = sentence.graph or Graph(), sentence.text or ""
     boxes = []
-    ties = zip(graph.nodes, supertag_tokens(sentence), node_spans(sentence), strict=True)
-    for index, (node, tokens, spans) in enumerate(ties):
+    nodes = zip(graph.nodes, supertag_tokens(sentence), node_spans(sentence), strict=True)
+    for index, (node, tokens, spans) in enumerate(nodes):
         words = " ".join(text[start:end] for start, end in spans).split()
         quote = legible(abridged(words))
         lines = [Label(legible(node.label or "") or quote or "?", index in marks.nodes)]
         for role, value in constants(node, sentence):
             line = f'"{value}"' if role.lower() == CARG else f":{role} {value}"
             lines.append(Label(legible(line), (index, role, value) in marks.properties))
-        lines += [Label(f"({TOP})", True)] * (index in marks.tops)
+        if index in marks.tops:
+            lines.append(Label(f"({TOP})", differs=True))
         colour = colours.get(tokens[-1]) if tokens else None
         boxes.append(Box(tuple(lines), "top" if index in graph.tops else "node", colour, quote))
     order = sorted(range(len(boxes)), key=lambda node: marks.order.get(node, node))

@@ -45,46 +45,60 @@ _NAME_PLACES = (((5, -2), "left"), ((-5, -2), "right"), ((0, 6), "center"), ((0,
 Series = tuple[str, Sequence[float | None]]
 
 
+class _Point(NamedTuple):
+    label: str
+    x: float
+    y: float
+    flagged: bool
+
+
 class Plot(NamedTuple):
     caption: str
     svg: str
 
 
 def plots(diagnosis: Diagnosis, names: Sequence[str]) -> dict[str, Plot]:
-    """Each plot that the diagnosis has data for, under the name of its section."""
+    """Draw each plot that the diagnosis has data for, under the name of its section.
+
+    `names` has the systems' names for the legends.
+    """
     with rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figures = _figures(diagnosis, names)
         return {key: Plot(caption, _svg(figure)) for key, caption, figure in figures}
 
 
-def _figures(d: Diagnosis, names: Sequence[str]) -> Iterator[tuple[str, str, Figure]]:
+def _figures(diagnosis: Diagnosis, names: Sequence[str]) -> Iterator[tuple[str, str, Figure]]:
     caption = "F1 against frequency. The hard relations lie in the shaded corner."
-    yield "hard", caption, _relations(d)
-    if slices := [scores for scores, _ in d.constructions]:
+    yield "hard", caption, _relations(diagnosis)
+    if slices := [scores for scores, _ in diagnosis.constructions]:
         series = _series(slices, names)
-        overall = [total.f1 for total in totals(d.relations)]
+        overall = [total.f1 for total in totals(diagnosis.relations)]
         rows = ["all edges", *(each.name for each in slices)]
         series = [(name, [f1, *rest]) for (name, rest), f1 in zip(series, overall, strict=True)]
         yield "constructions", "F1 on each construction.", _dots(rows, series)
-    if d.edge_lengths or d.sentence_lengths:
-        yield "lengths", "F1 by length, in words.", _lengths(d, names)
-    if d.skew:
+    if diagnosis.edge_lengths or diagnosis.sentence_lengths:
+        yield "lengths", "F1 by length, in words.", _lengths(diagnosis, names)
+    if diagnosis.skew:
         caption = "Each shared relation's frequency against the reference's. Skewed ones are named."
-        yield "skew", caption, _skew(d.skew)
-    if d.difficulty and d.hard:
+        yield "skew", caption, _skew(diagnosis.skew)
+    if diagnosis.difficulty and diagnosis.hard:
         caption = "F1 on the test set and on the whole treebank."
-        yield "difficulty", caption, _difficulty(d)
+        yield "difficulty", caption, _difficulty(diagnosis)
 
 
-def _relations(d: Diagnosis) -> Figure:
+def _relations(diagnosis: Diagnosis) -> Figure:
     figure, axes = _scatter("gold edges", "mean F1")
-    found = [relation for relation in d.relations if relation.gold]
-    points = [(each.label, each.gold, 100 * each.mean_f1, each in d.hard) for each in found]
-    right = 2.5 * max(d.min_count, *(each.gold for each in found))
-    axes.fill_between([d.min_count, right], -4, 100 * d.hard_below, color=_ALERT, alpha=0.06, lw=0)
+    found = [relation for relation in diagnosis.relations if relation.gold]
+    points = [
+        _Point(each.label, each.gold, 100 * each.mean_f1, each in diagnosis.hard) for each in found
+    ]
+    right = 2.5 * max(diagnosis.min_count, *(each.gold for each in found))
+    axes.fill_between(
+        [diagnosis.min_count, right], -4, 100 * diagnosis.hard_below, color=_ALERT, alpha=0.06, lw=0
+    )
     axes.set(xlim=(0.8, right), ylim=(-4, 104))
-    _points(figure, points, also_named=[each.label for each in found[:6]])
+    _draw_points(figure, points, also_named=[each.label for each in found[:6]])
     return figure
 
 
@@ -94,19 +108,23 @@ def _skew(skew: Skew) -> Figure:
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
     axes.axhline(1, color=_PLAIN, linewidth=1)
     shared = (each for each in skew.frequencies if each.ratio)
-    _points(figure, [(f.label, f.reference, f.ratio or 0, f.significant) for f in shared])
+    _draw_points(
+        figure, [_Point(f.label, f.reference, f.ratio or 0, f.significant) for f in shared]
+    )
     return figure
 
 
-def _difficulty(d: Diagnosis) -> Figure:
-    series: list[Series] = [("Test set", [relation.mean_f1 for relation in d.hard])]
-    series += [(s.name, [s.relations[r.label].f1 for r in d.hard]) for s in d.difficulty]
-    return _dots([relation.label for relation in d.hard], series)
+def _difficulty(diagnosis: Diagnosis) -> Figure:
+    series: list[Series] = [("Test set", [relation.mean_f1 for relation in diagnosis.hard])]
+    series += [
+        (s.name, [s.relations[r.label].f1 for r in diagnosis.hard]) for s in diagnosis.difficulty
+    ]
+    return _dots([relation.label for relation in diagnosis.hard], series)
 
 
-def _lengths(d: Diagnosis, names: Sequence[str]) -> Figure:
+def _lengths(diagnosis: Diagnosis, names: Sequence[str]) -> Figure:
     figure = Figure(figsize=(_WIDTH, 2.9), layout="constrained")
-    kinds = {"edge length": d.edge_lengths, "sentence length": d.sentence_lengths}
+    kinds = {"edge length": diagnosis.edge_lengths, "sentence length": diagnosis.sentence_lengths}
     kinds = {title: slices for title, slices in kinds.items() if slices}
     panels = figure.subplots(1, len(kinds), sharey=True, squeeze=False)[0]
     for axes, (title, slices) in zip(panels, kinds.items(), strict=True):
@@ -138,24 +156,24 @@ def _scatter(across: str, up: str) -> tuple[Figure, Axes]:
     return figure, axes
 
 
-def _points(
-    figure: Figure, points: Sequence[tuple[str, float, float, bool]], also_named: Sequence[str] = ()
-) -> None:
+def _draw_points(figure: Figure, points: Sequence[_Point], also_named: Sequence[str] = ()) -> None:
     """Draw each point, and name those that are flagged, unless a name would cover something."""
     [axes] = figure.axes
-    _, across, up, flags = zip(*points, strict=True)
-    axes.scatter(across, up, s=22, color=[_ALERT if flag else _PLAIN for flag in flags])
+    across, up = [point.x for point in points], [point.y for point in points]
+    axes.scatter(across, up, s=22, color=[_ALERT if point.flagged else _PLAIN for point in points])
     figure.draw_without_rendering()  # settles where everything lies
     centres = axes.transData.transform(list(zip(across, up, strict=True)))
     taken = [Bbox([centre, centre]).padded(2) for centre in centres]
-    named = [point for point in points if point[3]][:_NAMED]
-    named += [point for point in points if point[0] in also_named and not point[3]]
-    for label, x, y, _ in named:
+    named = [point for point in points if point.flagged][:_NAMED]
+    named += [point for point in points if point.label in also_named and not point.flagged]
+    for point in named:
+        label, position = legible(point.label), (point.x, point.y)
         for offset, side in _NAME_PLACES:
             name = axes.annotate(
-                legible(label), (x, y), offset, textcoords="offset points", ha=side, size=8
+                label, position, offset, textcoords="offset points", ha=side, size=8
             )
-            if not (extent := name.get_window_extent()).count_overlaps(taken):
+            extent = name.get_window_extent()
+            if not extent.count_overlaps(taken):
                 taken.append(extent)
                 break
             name.remove()
@@ -171,7 +189,7 @@ def _percents(fractions: Sequence[float | None]) -> list[float]:
 
 
 def _legend(axes: Axes, names: Sequence[str]) -> None:
-    if names[1:]:
+    if len(names) > 1:
         titles = list(map(legible, names))
         axes.figure.legend(axes.lines, titles, loc="outside upper center", ncols=4)
 

@@ -22,7 +22,7 @@ _WIDTH = 10_000
 def show_scores(
     systems: Sequence[tuple[str, Evaluation]], significance: Significance | None, stream: TextIO
 ) -> None:
-    """Write a table under the name of each system, and the test that compares two."""
+    """Write a table for each named system, and then the p-value of `significance`, if given."""
     console = wide_console(stream)
     for position, (name, evaluation) in enumerate(systems):
         if position:
@@ -58,11 +58,12 @@ def _totals(evaluation: Evaluation) -> list[tuple[Metric, Counts]]:
 
 
 def wide_console(stream: TextIO) -> Console:
+    """Make a console that reads no markup, and is too wide to wrap any table."""
     return Console(file=stream, width=_WIDTH, markup=False, emoji=False, highlight=False)
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
-    """A column of names, and then columns of figures."""
+    """Lay out a column of names, and then columns of figures aligned to the right."""
     columns = (Column(figure, justify="right") for figure in headings[1:])
     laid_out = Table(headings[0], *columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for name, *figures in rows:
@@ -91,8 +92,10 @@ def _unproven(evaluation: Evaluation) -> Iterator[str]:
 
 
 def percent(fraction: float | None) -> str:
+    """Format a fraction in percent with two decimals, or None as a dash."""
     return "-" if fraction is None else f"{100 * fraction:.2f}"
 
 
 def span(ends: Interval | None) -> str:
+    """Format a range of fractions as `81.20–84.05`, or None as a dash."""
     return "-" if ends is None else "–".join(map(percent, ends))

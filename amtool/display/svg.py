@@ -10,25 +10,30 @@ from amtool.display.figures import Diagram, Panel, Picture
 from amtool.display.pages import page_templates
 from amtool.display.svg_elements import Drawing, element
 from amtool.display.svg_graphs import draw_diagram
-from amtool.display.svg_trees import draw_strip
+from amtool.display.svg_trees import draw_arc_diagram
 
 _MARGIN = 22
-_APART = 40  # between panels
+_PANEL_GAP = 40  # between panels
 _WIDEST_PAIR = 1100  # panels that together are no wider than this stand side by side
-_LEAST_LINE = 60  # characters
+_MIN_LINE_LENGTH = 60  # characters
 
 
 def to_svg(pictures: Sequence[Picture]) -> str:
-    """The image brings its own background, which is dark where the reader's theme is."""
+    """Draw the pictures one below the other, as one SVG image.
+
+    The image brings its own background, which is dark where the reader's theme is.
+    """
     if len(pictures) == 1:  # a title only tells several apart
         pictures = [pictures[0]._replace(title="")]
-    whole = _stacked(list(map(_picture, pictures)), _APART)
+    whole = _stacked(list(map(_picture, pictures)), _PANEL_GAP)
     style = page_templates().get_template("picture.css").render()
     described = " ".join(picture.text for picture in pictures)
     return str(_image(whole, described, element("style", Markup("\n" + style)), _MARGIN))
 
 
 def to_html(pictures: Sequence[Picture], title: str) -> str:
+    """Draw the pictures as an HTML page, with a section for each and an image for each panel."""
+
     def image(panel: Panel) -> Markup:
         return _image(_body(panel), panel.title, Markup(), 4)
 
@@ -55,7 +60,7 @@ def _image(drawing: Drawing, description: str, style: Markup, margin: int) -> Ma
 def _picture(picture: Picture) -> Drawing:
     """A tree stands beside its graph, and gold beside system, where there is room."""
     rows = [_row([_panel(panel) for panel in panels]) for panels in picture.rows]
-    characters = max([_LEAST_LINE, *(int(row.width / 9.5) for row in rows)])
+    characters = max([_MIN_LINE_LENGTH, *(int(row.width / 9.5) for row in rows)])
     heading = [_line(line, 15, "sentence") for line in wrap(picture.text, characters)]
     for note in filter(None, (picture.title, *picture.notes)):
         heading += [_line(line, 12, "remark") for line in wrap(note, characters)]
@@ -63,17 +68,18 @@ def _picture(picture: Picture) -> Drawing:
 
 
 def _panel(panel: Panel) -> Drawing:
-    title = [_line(panel.title, 12, "title")] * bool(panel.title)
+    title = [_line(panel.title, 12, "title")] if panel.title else []
     return _on_side(panel, _stacked([*title, _body(panel)], 10))
 
 
 def _body(panel: Panel) -> Drawing:
     body = panel.body
-    drawing = draw_diagram(body) if isinstance(body, Diagram) else draw_strip(body)
+    drawing = draw_diagram(body) if isinstance(body, Diagram) else draw_arc_diagram(body)
     return _on_side(panel, drawing) if drawing.width else _line("(empty)", 12, "remark")
 
 
 def _on_side(panel: Panel, drawing: Drawing) -> Drawing:
+    """Give the drawing its side as a CSS class, which sets the colour of its differences."""
     return drawing._replace(svg=element("g", drawing.svg, panel.side)) if panel.side else drawing
 
 
@@ -87,13 +93,13 @@ def _line(text: str, size: int, classes: str) -> Drawing:
 
 
 def _row(drawings: Sequence[Drawing]) -> Drawing:
-    width = sum(drawing.width + _APART for drawing in drawings) - _APART
+    width = sum(drawing.width + _PANEL_GAP for drawing in drawings) - _PANEL_GAP
     if width > _WIDEST_PAIR:
         return _stacked(drawings, 24)
     parts, x = [], 0.0
     for drawing in drawings:
         parts.append(drawing.at(x, 0))
-        x += drawing.width + _APART
+        x += drawing.width + _PANEL_GAP
     return Drawing(width, max(drawing.height for drawing in drawings), svg_elements.joined(parts))
 
 

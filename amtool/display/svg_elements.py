@@ -27,11 +27,15 @@ class Drawing(NamedTuple):
     svg: Markup
 
     def at(self, x: float, y: float) -> Markup:
+        """Return the elements, moved so that their top left corner is at the point."""
         return element("g", self.svg, transform=f"translate({x:.1f} {y:.1f})")
 
 
 def element(tag: str, content: str = "", classes: str = "", **attributes: object) -> Markup:
-    """All that is not `Markup` already is escaped."""
+    """Build an SVG element, escaping whatever is not `Markup` already.
+
+    Floats are rounded to one decimal, and empty attributes are left out.
+    """
     named = {"class": " ".join(classes.split())} | attributes
     spelled = Markup().join(
         Markup(' {}="{}"').format(name, f"{round(value, 1):g}" if type(value) is float else value)
@@ -43,57 +47,65 @@ def element(tag: str, content: str = "", classes: str = "", **attributes: object
 
 
 def joined(elements: Iterable[Markup]) -> Markup:
+    """Join elements, one to a line."""
     return Markup("\n").join(elements)
 
 
 def code_width(text: str, size: float) -> float:
-    """A character that is not ASCII may come from another, wider font."""
+    """Estimate the width of monospaced text. What is not ASCII may come from a wider font."""
     return size * sum(0.61 if char.isascii() else max(0.8, 0.65 * cell_len(char)) for char in text)
 
 
 def prose_width(text: str, size: float) -> float:
-    def share(char: str) -> float:
+    """Estimate the width of text in a wide proportional font of this size."""
+
+    def in_ems(char: str) -> float:
         if char in "MWmw@%—…" or cell_len(char) > 1:
             return 1.1
-        return 0.4 if char in "fijlrt.,:;!'’ " else 0.78 if char.isupper() else 0.65
+        if char in "fijlrt.,:;!'’ ":
+            return 0.4
+        return 0.78 if char.isupper() else 0.65
 
-    return size * sum(map(share, text))
+    return size * sum(map(in_ems, text))
 
 
 def text(content: str, x: float, y: float, size: float, classes: str) -> Markup:
-    """Text whose middle is at the height `y`."""
+    """Draw text whose middle is at the height `y`."""
     return element("text", content, classes, x=x, y=y + 0.35 * size)
 
 
 def rectangle(x: float, y: float, width: float, height: float, radius: int, classes: str) -> Markup:
-    """A rectangle around the point."""
+    """Draw a rectangle centred on the point, its corners rounded by `radius`."""
     left, top = x - width / 2, y - height / 2
     return element("rect", "", classes, x=left, y=top, width=width, height=height, rx=radius)
 
 
-def flag(name: str, condition: object) -> str:
+def class_if(name: str, condition: object) -> str:
+    """Return a CSS class to append to others, or nothing unless `condition` holds."""
     return f" {name}" if condition else ""
 
 
 def colour_class(colour: int | None) -> str:
+    """Return a colour's CSS class to append to others. Colours repeat after COLOURS."""
     return "" if colour is None else f" c{colour % COLOURS}"
 
 
 def label_width(label: str) -> float:
+    """Estimate the width of an edge's label with its padding."""
     return code_width(label, EDGE_SIZE) + 6 if label else 0.0
 
 
 def edge_label(arrow: Arrow, x: float, y: float) -> Markup:
-    """It has a backing, which hides the line behind it."""
-    differs = flag("differs", arrow.differs)
+    """Draw an edge's label centred on the point, on a backing that hides the line behind it."""
+    differs = class_if("differs", arrow.differs)
     backing = rectangle(x, y, label_width(arrow.label), EDGE_HEIGHT, 3, "backing" + differs)
     return backing + text(arrow.label, x, y, EDGE_SIZE, "role" + differs)
 
 
 def edge_line(arrow: Arrow, path: str, x: float, y: float, *, downward: bool = True) -> Markup:
-    """A line, and an arrowhead whose tip is at the point."""
-    differs, back = flag("differs", arrow.differs), -ARROWHEAD if downward else ARROWHEAD
-    head = f"M{x:.1f} {y:.1f}l-3.2 {back}h6.4z"
-    return element("path", "", "line" + differs, d=path) + element(
-        "path", "", "tip" + differs, d=head
-    )
+    """Draw a line along an SVG `path`, and an arrowhead whose tip is at the point."""
+    differs = class_if("differs", arrow.differs)
+    back = -ARROWHEAD if downward else ARROWHEAD
+    line = element("path", "", "line" + differs, d=path)
+    tip = element("path", "", "tip" + differs, d=f"M{x:.1f} {y:.1f}l-3.2 {back}h6.4z")
+    return line + tip

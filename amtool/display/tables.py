@@ -37,30 +37,34 @@ class Table:
 
 
 def column_groups(columns: Sequence[Column]) -> list[tuple[str, list[Column]]]:
-    """The runs of columns that share a group."""
+    """Split the columns into runs that share a group, each with the group's name."""
     return [(group, list(run)) for group, run in groupby(columns, lambda column: column.group)]
 
 
 def heading(title: str) -> Column:
+    """Make a column of text, as opposed to figures."""
     return Column(title, numeric=False)
 
 
 def count(number: int) -> Cell:
+    """Make a cell of a whole number, with commas between its thousands."""
     return Cell(f"{number:,}", number)
 
 
 def percent(fraction: float | None, *, bar: bool = False) -> Cell:
+    """Make a cell of a fraction in percent, with a bar behind it if `bar`. None is a dash."""
     if fraction is None:
         return Cell(DASH)
     return Cell(f"{100 * fraction:.2f}", fraction, fraction if bar else None)
 
 
 def number(value: float | None, form: str) -> Cell:
+    """Make a cell of a number in the format `form`, such as ".2f". None is a dash."""
     return Cell(DASH) if value is None else Cell(format(value, form), value)
 
 
 def abridged(words: Sequence[str]) -> str:
-    """The words of a node or, if they are many, the first and the last."""
+    """Join the words of a node or, if they are many, only the first and the last."""
     return " ".join(words if len(words) <= _LONGEST_QUOTE else (words[0], "…", words[-1]))
 
 

@@ -3,12 +3,12 @@
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from textwrap import wrap
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from rich.cells import cell_len
 from rich.text import Text
 
-from amtool.display.figures import Arrow, Box, Diagram, Label, Panel, Picture, Strip
+from amtool.display.figures import ArcDiagram, Arrow, Box, Diagram, Label, Panel, Picture
 from amtool.display.scores import wide_console
 
 _STYLES = {"gold": "bold blue", "system": "bold red", None: ""}
@@ -20,8 +20,19 @@ _NARROWEST = 24  # characters of a supertag on one line
 Row = list[Label]  # the pieces of a line
 
 
+class _Branch(NamedTuple):
+    """An edge in an outline, and its far `node`. A node `nests` at only one of its edges."""
+
+    arrow: Arrow | None
+    node: int
+    nests: bool
+
+
 def show_pictures(pictures: Sequence[Picture], stream: TextIO, width: int) -> None:
-    """A line that holds a difference starts with - or +, so that it needs no colour."""
+    """Write the pictures as text, wrapping supertags to a terminal of `width` columns.
+
+    A line that holds a difference starts with - or +, so that it needs no colour.
+    """
     console = wide_console(stream)
     for position, picture in enumerate(pictures):
         if position:
@@ -36,7 +47,8 @@ def show_pictures(pictures: Sequence[Picture], stream: TextIO, width: int) -> No
             for row in list(_rows(panel, width - 2)) or [[Label("(empty)")]]:
                 differs = any(piece.differs for piece in row)
                 pieces = [Label(_SIGNS[panel.side if differs else None], differs), *row]
-                line = Text.assemble(*((text, _STYLES[panel.side] * on) for text, on in pieces))
+                style = _STYLES[panel.side]
+                line = Text.assemble(*((text, style if marked else "") for text, marked in pieces))
                 line.rstrip()
                 console.print(line, soft_wrap=True)
 
@@ -47,7 +59,7 @@ def _rows(panel: Panel, width: int) -> Iterator[Row]:
     return _table(panel.body, width) if panel.body.is_tree else _outline(_diagram(panel.body))
 
 
-def _table(tree: Strip, width: int) -> Iterator[Row]:
+def _table(tree: ArcDiagram, width: int) -> Iterator[Row]:
     """A row for each word. A supertag that is too long for the terminal goes on below."""
     incoming = {arrow.target: arrow for arrow in tree.arrows}
     has_supertags = any(word.supertag for word in tree.words)
@@ -66,10 +78,11 @@ def _table(tree: Strip, width: int) -> Iterator[Row]:
     arcs.insert(0, [0] * len(arcs[0]) if arcs else [])
     before = len(arcs[0]) + 2 + sum(widths[:-1])
     for index, (cells, (*fixed, long)) in enumerate(zip(arcs, rows, strict=True), -1):
-        first, *rest = wrap(long.text, max(_NARROWEST, width - before), break_on_hyphens=False) or [
-            ""
-        ]
-        tip = " " if index not in incoming else "●" if incoming[index].source is None else "►"
+        wrapped = wrap(long.text, max(_NARROWEST, width - before), break_on_hyphens=False)
+        first, *rest = wrapped or [""]
+        tip = " "
+        if index in incoming:
+            tip = "●" if incoming[index].source is None else "►"
         padded = (
             cell._replace(text=cell.text + " " * (room - cell_len(cell.text)))
             for cell, room in zip(fixed, widths, strict=False)
@@ -80,8 +93,11 @@ def _table(tree: Strip, width: int) -> Iterator[Row]:
         yield from ([Label(uprights.ljust(before)), long._replace(text=more)] for more in rest)
 
 
-def _arcs(tree: Strip) -> list[list[int]]:
-    """For each word, the cells to its left. A head's one upright joins all its dependents."""
+def _arcs(tree: ArcDiagram) -> list[list[int]]:
+    """Draw the arcs as a grid with a row for each word. A cell is the directions that it joins.
+
+    A head has one upright, which joins all its dependents.
+    """
     families: dict[int, list[int]] = {}
     for arrow in tree.arrows:
         if arrow.source is not None:
@@ -109,34 +125,37 @@ def _arcs(tree: Strip) -> list[list[int]]:
     return grid
 
 
-def _diagram(strip: Strip) -> Diagram:
+def _diagram(graph: ArcDiagram) -> Diagram:
     """A bilexical graph, without the words that are no nodes."""
-    kept = [index for index, word in enumerate(strip.words) if not word.idle]
+    kept = [index for index, word in enumerate(graph.words) if not word.idle]
     number = {word: node for node, word in enumerate(kept)}
-    tops = {arrow.target: arrow for arrow in strip.arrows if arrow.source is None}
+    tops = {arrow.target: arrow for arrow in graph.arrows if arrow.source is None}
     boxes = []
     for index in kept:
-        word = strip.words[index]
-        lines = [word.form, *[word.note] * bool(word.note)]
-        lines += [Label("(top)", True)] * (index in tops and tops[index].differs)
-        boxes.append(Box(tuple(filter(None, lines)), "top" if index in tops else "node"))
+        word = graph.words[index]
+        lines = [word.form]
+        if word.note:
+            lines.append(word.note)
+        if index in tops and tops[index].differs:
+            lines.append(Label("(top)", differs=True))
+        boxes.append(Box(tuple(lines), "top" if index in tops else "node"))
     arrows = (
         arrow._replace(source=number[arrow.source], target=number[arrow.target])
-        for arrow in strip.arrows
+        for arrow in graph.arrows
         if arrow.source is not None
     )
     return Diagram(tuple(boxes), tuple(arrows))
 
 
 def _outline(diagram: Diagram) -> Iterator[Row]:
-    """Each node once, as near to a top as can be. A further edge to it gives its number."""
+    """List each node once, as near to a top as can be. A further edge to it gives its number."""
     roots, branches = _branches(diagram)
-    shared = sorted({node for own in branches.values() for _, node, nests in own if not nests})
+    shared = sorted({each.node for own in branches.values() for each in own if not each.nests})
     numbers = {node: f"#{number}" for number, node in enumerate(shared, 1)}
     for root in roots:
-        stack: list[tuple[str, str, Arrow | None, int, bool]] = [("", "", None, root, True)]
+        stack = [("", "", _Branch(None, root, nests=True))]
         while stack:
-            indent, fork, arrow, node, nests = stack.pop()
+            indent, fork, (arrow, node, nests) = stack.pop()
             box, row = diagram.boxes[node], [Label(indent + fork)]
             if arrow:
                 form = "─{}─► " if arrow.target == node else "◄─{}─ "
@@ -145,20 +164,19 @@ def _outline(diagram: Diagram) -> Iterator[Row]:
                 yield [*row, Label(f"{numbers[node]} {box.lines[0].text}")]
                 continue
             row += [line._replace(text=f"{line.text} ") for line in box.lines]
-            is_unmarked_top = box.kind == "top" and Label("(top)", True) not in box.lines
-            remarks = [
-                numbers.get(node),
-                is_unmarked_top and "(top)",
-                box.words and f"⟨{box.words}⟩",
-            ]
-            yield [*row, Label(" ".join(str(remark) for remark in remarks if remark))]
+            remarks = [numbers[node]] if node in numbers else []
+            if box.kind == "top" and Label("(top)", differs=True) not in box.lines:
+                remarks.append("(top)")
+            if box.words:
+                remarks.append(f"⟨{box.words}⟩")
+            yield [*row, Label(" ".join(remarks))]
             indent += {"": "", "├": "│   ", "└": "    "}[fork]
             for at, branch in enumerate(reversed(branches[node])):
-                stack.append((indent, "├" if at else "└", *branch))
+                stack.append((indent, "├" if at else "└", branch))
 
 
-def _branches(diagram: Diagram) -> tuple[list[int], dict[int, list[tuple[Arrow, int, bool]]]]:
-    """The roots, and under each node its edges, their other ends and whether those nest there.
+def _branches(diagram: Diagram) -> tuple[list[int], dict[int, list[_Branch]]]:
+    """Span the graph breadth first, from the tops. Return the roots, and each node's branches.
 
     An edge is followed backwards only to a node that no edge reaches forwards.
     """
@@ -166,7 +184,7 @@ def _branches(diagram: Diagram) -> tuple[list[int], dict[int, list[tuple[Arrow, 
     for arrow in diagram.arrows:
         leaving[arrow.source or 0].append(arrow)
         entering[arrow.target].append(arrow)
-    branches: dict[int, list[tuple[Arrow, int, bool]]] = {}
+    branches: dict[int, list[_Branch]] = {}
     roots, inverted = [], set[int]()
     for root in sorted(range(len(diagram.boxes)), key=lambda at: diagram.boxes[at].kind != "top"):
         if root in branches:
@@ -177,12 +195,13 @@ def _branches(diagram: Diagram) -> tuple[list[int], dict[int, list[tuple[Arrow, 
         while forwards or backwards:
             is_forward = bool(forwards)
             arrow = (forwards or backwards).popleft()
-            parent, node = (arrow.source or 0, arrow.target)[:: 1 if is_forward else -1]
+            source, target = arrow.source or 0, arrow.target
+            parent, node = (source, target) if is_forward else (target, source)
             if id(arrow) in inverted or (not is_forward and node in branches):
                 continue
             if not is_forward:
                 inverted.add(id(arrow))
-            branches[parent].append((arrow, node, node not in branches))
+            branches[parent].append(_Branch(arrow, node, nests=node not in branches))
             if node not in branches:
                 branches[node] = []
                 forwards += leaving[node]

@@ -7,19 +7,19 @@ from xml.etree import ElementTree
 
 import pytest
 
-from amtool.display.figures import Arrow, Box, Diagram, Label, Strip, Word
+from amtool.display.figures import ArcDiagram, Arrow, Box, Diagram, Label, Word
 from amtool.display.svg_graphs import draw_diagram
-from amtool.display.svg_trees import draw_strip
+from amtool.display.svg_trees import draw_arc_diagram
 
 
-def label(chance):
-    return "x" * chance.randint(1, 14)
+def label(rng):
+    return "x" * rng.randint(1, 14)
 
 
-def arrows(chance, size):
+def arrows(rng, size):
     """With loops, cycles, repeats and nodes that have none."""
-    count = chance.randint(0, 2 * size)
-    return [Arrow(*chance.choices(range(size), k=2), label(chance)) for _ in range(count)]
+    count = rng.randint(0, 2 * size)
+    return [Arrow(*rng.choices(range(size), k=2), label(rng)) for _ in range(count)]
 
 
 def rectangles(node, x=0.0, y=0.0):
@@ -42,21 +42,23 @@ def check_apart_and_inside(drawing, count):
 
 @pytest.mark.parametrize("seed", range(25))
 def test_no_node_or_label_of_a_graph_covers_another(seed):
-    chance = random.Random(seed)
-    size = chance.randint(1, 12)
-    boxes = [Box((Label(label(chance)),) * chance.randint(1, 3)) for _ in range(size)]
-    edges = arrows(chance, size)
+    rng = random.Random(seed)
+    size = rng.randint(1, 12)
+    boxes = [Box((Label(label(rng)),) * rng.randint(1, 3)) for _ in range(size)]
+    edges = arrows(rng, size)
     drawing = draw_diagram(Diagram(tuple(boxes), tuple(edges)))
     check_apart_and_inside(drawing, size + sum(edge.source != edge.target for edge in edges))
 
 
 @pytest.mark.parametrize("seed", range(25))
 def test_no_word_or_label_of_an_arc_covers_another(seed):
-    chance = random.Random(seed)
-    size = chance.randint(1, 12)
-    words = tuple(Word(Label(label(chance))) for _ in range(size))
-    edges = (*arrows(chance, size), Arrow(None, chance.randrange(size), label(chance)))
-    check_apart_and_inside(draw_strip(Strip(words, edges, is_tree=False)), size + len(edges))
+    rng = random.Random(seed)
+    size = rng.randint(1, 12)
+    words = tuple(Word(Label(label(rng))) for _ in range(size))
+    edges = (*arrows(rng, size), Arrow(None, rng.randrange(size), label(rng)))
+    check_apart_and_inside(
+        draw_arc_diagram(ArcDiagram(words, edges, is_tree=False)), size + len(edges)
+    )
 
 
 def test_an_edge_that_closes_a_cycle_points_up():

@@ -1,11 +1,11 @@
 import io
 
-from amtool.display.figures import Arrow, Diagram, Label, Panel, Picture, Strip, Supertag, Word
+from amtool.display.figures import ArcDiagram, Arrow, Diagram, Label, Panel, Picture, Supertag, Word
 from amtool.display.terminal_pictures import show_pictures
 
 
 def table(words, arrows, width=80):
-    stream, tree = io.StringIO(), Strip(tuple(words), tuple(arrows), is_tree=True)
+    stream, tree = io.StringIO(), ArcDiagram(tuple(words), tuple(arrows), is_tree=True)
     show_pictures([Picture("title", "text", (), (Panel("tree", tree),))], stream, width)
     return stream.getvalue().splitlines()[5:]
 
