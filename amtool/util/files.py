@@ -34,17 +34,20 @@ class Line(NamedTuple):
 
 
 def input_name(path: str | Path) -> str:
-    """What messages call an input."""
+    """Return what messages call an input: its path, or `<stdin>`."""
     return "<stdin>" if str(path) == STANDARD_STREAM else str(path)
 
 
 def suffix(path: str | Path) -> str:
-    """The suffix that tells a file's format: `.mrp` for `dev.MRP.gz`."""
+    """Return the suffix that tells a file's format: `.mrp` for `dev.MRP.gz`."""
     return Path(Path(path).name.lower().removesuffix(".gz")).suffix
 
 
 def read_text(path: str | Path) -> str:
-    """The whole of a small UTF-8 file, such as a table of settings, whatever its lines' length."""
+    """Read a whole UTF-8 file of at most MAX_TABLE characters, such as a table of settings.
+
+    Lines may have any length. Each is stripped as a `Line` is, and ends in a newline.
+    """
     text = io.StringIO()
     for number, line in read_lines(path, limit=MAX_TABLE):
         text.write(line + "\n")
@@ -55,6 +58,7 @@ def read_text(path: str | Path) -> str:
 
 
 def overlong(where: Location, limit: int = MAX_CHARACTERS) -> AmtoolError:
+    """Build the error for a line of more than `limit` characters."""
     problem = f"the line has more than {limit:,} characters, which is the limit"
     return AmtoolError(problem, where, "check its line breaks")
 
@@ -64,19 +68,28 @@ def read_lines(
 ) -> Generator[Line, None, None]:
     """Yield each line as soon as it arrives. Only LF, CRLF and CR end a line.
 
-    A file for which users cannot name an `encoding` is UTF-8. A line past the `limit` is an error,
-    unless it may be `cut`: then its start and CUT stand for it.
+    Args:
+        path: A file, gzipped or not, or `-` for standard input.
+        encoding: None is UTF-8, for a file whose encoding users have no option to name. An error
+            then tells them to save it as UTF-8.
+        limit: The most characters in a line.
+        cut: Yield a longer line as its start followed by CUT, instead of raising.
+
+    Raises:
+        AmtoolError: The file cannot be read, unzipped or decoded, or a line is too long.
     """
     name, number = input_name(path), 0
-    recode = "name its encoding with --encoding, such as latin-1 or utf-16"
-    encoding, recode = (encoding, recode) if encoding else ("utf-8", "save it as UTF-8")
+    if encoding:
+        encoding_remedy = "name its encoding with --encoding, such as latin-1 or utf-16"
+    else:
+        encoding, encoding_remedy = "utf-8", "save it as UTF-8"
     try:
         with _open_input(path, encoding) as stream:
             while text := stream.readline(limit + 1):
                 number += 1
                 if "\0" in text:
                     problem = f"the file holds a NUL byte, so it is not {encoding} text"
-                    raise AmtoolError(problem, Location(name, number), recode)
+                    raise AmtoolError(problem, Location(name, number), encoding_remedy)
                 if len(text) <= limit or text.endswith("\n"):
                     yield Line(number, text.lstrip("\ufeff").rstrip())
                     continue
@@ -89,7 +102,7 @@ def read_lines(
         if isinstance(error, UnicodeDecodeError):  # it may lie some lines into the next buffer
             number += error.object.count(b"\n", 0, error.start)
         problem = f"the file is not {encoding} text"
-        raise AmtoolError(problem, Location(name, number + 1), recode) from error
+        raise AmtoolError(problem, Location(name, number + 1), encoding_remedy) from error
     except LookupError:
         remedy = "try latin-1 or utf-16"
         raise AmtoolError(f"{encoding!r} is no text encoding", Location(name), remedy) from None
@@ -118,7 +131,15 @@ def _open_input(path: str | Path, encoding: str) -> Iterator[TextIO]:
 
 @contextmanager
 def open_output(path: str | Path) -> Iterator[TextIO]:
-    """Open a text file for writing. If the block fails, an existing file stays as it was."""
+    """Open a text file for writing. If the block fails, an existing file stays as it was.
+
+    `-` is standard output, and a name that ends in `.gz` is compressed. Devices and pipes are
+    written directly.
+
+    Raises:
+        AmtoolError: The output cannot be written. A broken pipe, and an error about some other
+            file, pass through as they are.
+    """
     standard = str(path) == STANDARD_STREAM
     where = Location("<stdout>" if standard else str(path))
     try:
@@ -128,12 +149,12 @@ def open_output(path: str | Path) -> Iterator[TextIO]:
             return
         with ExitStack() as stack:
             binary = stack.enter_context(_open_binary_output(Path(path)))
-            at_once = not binary.seekable()  # whoever reads a pipe need not wait
+            line_buffered = not binary.seekable()  # whoever reads a pipe need not wait
             if str(path).lower().endswith(".gz"):
                 # With no name and no time in the header, equal text gives equal bytes.
                 packed = gzip.GzipFile("", "wb", compresslevel=6, fileobj=binary, mtime=0)
-                binary, at_once = cast(IO[bytes], stack.enter_context(packed)), False
-            text = io.TextIOWrapper(binary, "utf-8", newline="\n", line_buffering=at_once)
+                binary, line_buffered = cast(IO[bytes], stack.enter_context(packed)), False
+            text = io.TextIOWrapper(binary, "utf-8", newline="\n", line_buffering=line_buffered)
             yield stack.enter_context(text)
     except BrokenPipeError:
         raise
@@ -150,6 +171,7 @@ def open_output(path: str | Path) -> Iterator[TextIO]:
 
 @contextmanager
 def _open_binary_output(path: Path) -> Iterator[IO[bytes]]:
+    """Write to a temporary file beside the target, and rename it once the block has succeeded."""
     if _is_stream(path):
         with path.open("ab") as stream:
             yield stream

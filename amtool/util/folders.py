@@ -19,7 +19,11 @@ _DRAFT, _NEXT = ".draft", ".next"
 
 
 def replace_files(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
-    """Write the files, by their paths in the folder. A subfolder is replaced as a whole."""
+    """Write several files into a folder, so that a reader sees all of them or none.
+
+    `files` has each one's path within the folder, and its content. A subfolder is replaced as a
+    whole. Other files in the folder stay.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     _move_in(folder)
     draft = folder / _DRAFT
@@ -35,7 +39,10 @@ def replace_files(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
 
 
 def replace_file(path: Path, content: bytes) -> None:
-    """The draft has a fixed name, so that a resumed run clears away what a killed one left."""
+    """Write one file under a temporary name, and rename it into place.
+
+    The temporary name is fixed, so that a resumed run clears away what a killed one left.
+    """
     draft = path.with_name(f".{path.name}.new")
     try:
         _write(draft, content)
@@ -53,16 +60,25 @@ def remove(path: Path) -> None:
 
 
 def has(folder: Path, name: str) -> bool:
+    """Tell whether the folder has a file or subfolder, counting a save that is not yet moved in."""
     return (folder / _NEXT / name).exists() or (folder / name).exists()
 
 
 def read_file(folder: Path, name: str) -> bytes:
+    """Read a file as the last committed save left it.
+
+    Raises:
+        FileNotFoundError: There is no such file.
+        AmtoolError: It is not a plain file, or is a link that leads out of the folder.
+    """
     with suppress(FileNotFoundError):
         return _read(folder / _NEXT / name, folder)
     return _read(folder / name, folder)
 
 
 def read_subfolder(folder: Path, name: str) -> dict[str, bytes]:
+    """Read the files directly in a subfolder, by name, with the checks of `read_file`."""
+
     def files(inner: Path) -> dict[str, bytes]:
         found = sorted(_inside(inner, folder).iterdir())
         return {path.name: _read(path, folder) for path in found if not path.is_dir()}
@@ -81,6 +97,7 @@ def _write(path: Path, content: bytes) -> None:
 
 
 def _move_in(folder: Path) -> None:
+    """Move the files of a committed save from `.next` into place."""
     committed = folder / _NEXT
     if committed.is_dir() and not committed.is_symlink():
         for path in sorted(committed.iterdir()):
@@ -98,7 +115,10 @@ def _read(path: Path, folder: Path) -> bytes:
 
 
 def _inside(path: Path, folder: Path) -> Path:
-    """Where the path leads, which must be in the folder. An installer may link a bundled one."""
+    """Resolve a path, and refuse it if it leads out of the folder.
+
+    The bundled models are exempt, since an installer may link their files from its cache.
+    """
     target = Path(os.path.realpath(path, strict=True))
     is_inside = any(map(target.is_relative_to, _roots(folder.resolve())))
     if is_inside or folder.parent == PACKAGE:
@@ -108,7 +128,10 @@ def _inside(path: Path, folder: Path) -> Path:
 
 
 def _roots(folder: Path) -> list[Path]:
-    """The files of a Hugging Face snapshot are links to its repository's blobs or its cache's."""
+    """List the folders that links may lead into.
+
+    The files of a Hugging Face snapshot are links to its repository's blobs or its cache's.
+    """
     for above in folder.parents:
         if above.name == "snapshots" and above.parent.name.startswith("models--"):
             return [folder, above.parent / "blobs", above.parent.parent / "blobs"]

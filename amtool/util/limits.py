@@ -1,4 +1,4 @@
-"""How large an input may be. docs/formats.md states each limit.
+"""How large an input may be. docs/reference/formats.md states each limit.
 
 They bound the memory and the time that one sentence can take.
 """
@@ -17,10 +17,12 @@ NESTING = "levels of nesting"
 
 
 def past_limit(limit: int, what: str) -> AmtoolError:
+    """Build the error for a sentence that has more than `limit` of `what`, such as "nodes"."""
     problem = f"it has more than {limit:,} {what}, which is the limit"
     return AmtoolError(problem, remedy="split it, or pass over it with --skip-invalid")
 
 
 def check_limit(count: int, limit: int, what: str) -> None:
+    """Raise the error of `past_limit` if `count` is above `limit`."""
     if count > limit:
         raise past_limit(limit, what)

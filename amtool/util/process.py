@@ -27,7 +27,7 @@ def owned() -> Iterator[None]:
 
 @contextmanager
 def gc_paused() -> Iterator[None]:
-    """Collect nothing until the end of a block, whose work must be bounded."""
+    """Turn the cycle collector off for a block, whose work must therefore be bounded."""
     if not gc.isenabled():
         yield
         return
@@ -40,7 +40,10 @@ def gc_paused() -> Iterator[None]:
 
 @contextmanager
 def loading() -> Iterator[None]:
-    """For loading libraries and models, which an `owned` process's collector then never visits."""
+    """Pause the cycle collector while a block loads libraries or models.
+
+    In an `owned` process, all objects alive at its end are exempt from later collections.
+    """
     with gc_paused():
         yield
         if _is_owned.get():
@@ -48,7 +51,11 @@ def loading() -> Iterator[None]:
 
 
 def keep_freed_memory() -> None:
-    """Left alone, glibc gives each training step's tensors back, at a sixth of the time."""
+    """Make glibc keep freed memory for reuse, in an `owned` process.
+
+    Otherwise it gives each training step's tensors back to the system, which costs a sixth of the
+    time.
+    """
     import ctypes
     import platform
 

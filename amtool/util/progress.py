@@ -11,7 +11,7 @@ ShowBar = Callable[[str, int, int | None, str], None]
 
 
 class Progress:
-    """Passes each line of news to a callback, if there is one. A subclass may draw bars too.
+    """Passes each progress message to a callback, if there is one. A subclass may draw bars too.
 
     >>> Progress(print)("wrote models/eds")
     wrote models/eds
@@ -22,7 +22,7 @@ class Progress:
 
     @staticmethod
     def of(given: Callback | None) -> "Progress":
-        """What a job reports to, given its `progress` argument."""
+        """Wrap a job's `progress` argument in a `Progress`, unless it is one already."""
         return given if isinstance(given, Progress) else Progress(given)
 
     def __call__(self, line: str) -> None:
@@ -30,12 +30,12 @@ class Progress:
             self._callback(line)
 
     def track(self, items: Iterable[Item], description: str) -> Iterable[Item]:
-        """Pass the items on. A bar would count them under the description."""
+        """Return the items. A subclass may count them in a bar with this description."""
         return items
 
     @contextmanager
     def bar(self) -> Iterator[ShowBar]:
-        """A bar that lasts for the block, which updates it by calling what it is given."""
+        """Open a bar for the block, and yield the function that updates it. This one is a no-op."""
         yield lambda description, done, total, figures: None
 
 

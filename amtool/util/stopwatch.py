@@ -35,7 +35,7 @@ _running: ContextVar[_Stopwatch | None] = ContextVar("stopwatch", default=None)
 
 @contextmanager
 def timing(clock: Callable[[], float] = perf_counter) -> Iterator[dict[str, float]]:
-    """Collect the seconds that this thread spends in each stage."""
+    """Time the stages that this thread runs in the block. Yield a dict of their seconds by name."""
     stopwatch = _Stopwatch(clock)
     token = _running.set(stopwatch)
     try:
@@ -46,7 +46,7 @@ def timing(clock: Callable[[], float] = perf_counter) -> Iterator[dict[str, floa
 
 @contextmanager
 def stage(name: str) -> Iterator[None]:
-    """Name the work of a block. A generator must not yield inside it."""
+    """Charge the time of a block to the stage `name`. A generator must not yield inside it."""
     stopwatch = _running.get()
     if stopwatch is None:
         yield

@@ -14,7 +14,11 @@ Check = tuple[str, Callable[[Any], object]]  # what a value must be, and the tes
 
 
 def read_table(path: str | Path) -> tuple[dict[str, Any], list[str]]:
-    """A user's TOML file: its table, and its lines, in which `line_of` finds a faulty key."""
+    """Read a user's TOML file. Return its table, and its lines for `line_of` to search.
+
+    Raises:
+        AmtoolError: The file cannot be read, or is not valid TOML.
+    """
     name, text = input_name(path), read_text(path)
     lines = text.split("\n")[:-1]
     try:
@@ -30,7 +34,10 @@ def read_table(path: str | Path) -> tuple[dict[str, Any], list[str]]:
 
 
 def line_of(key: str, lines: Sequence[str], row: int | None = None) -> int:
-    """The line, from 1, of a key, or else of its `[[row]]`. TOML readers keep no positions.
+    """Find the line of a key, counted from 1, since TOML readers keep no positions.
+
+    With `row`, only that `[[row]]` is searched, counted from 0. If the key is not found, the result
+    is the first line of the row, or of the file.
 
     >>> line_of("a", ["[[rows]]", "a = 1", "[[rows]]", "# a = 2", "'a' = 3"], row=1)
     5
@@ -44,6 +51,7 @@ def line_of(key: str, lines: Sequence[str], row: int | None = None) -> int:
 
 
 def is_list_of(kind: type, value: Any) -> bool:
+    """Tell whether `value` is a list that is not empty and holds only instances of `kind`."""
     return isinstance(value, list) and bool(value) and all(isinstance(v, kind) for v in value)
 
 
@@ -54,6 +62,6 @@ PATTERN: Check = (
 
 
 def compile_pattern(globs: str | list[str]) -> re.Pattern[str]:
-    """Match any of the shell-style patterns, in any case."""
+    """Compile shell-style patterns into one expression that matches any of them, in any case."""
     choices = [globs] if isinstance(globs, str) else globs
     return re.compile("|".join(map(fnmatch.translate, choices)), re.IGNORECASE)

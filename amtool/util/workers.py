@@ -21,21 +21,29 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CHUNK = 64
-PATIENCE = 0.05  # seconds that a batch waits for more of a slow stream
+BATCH_WAIT = 0.05  # seconds that a batch waits for more of a slow stream
 _function: Callable[[Any], Any]  # in a worker, which is sent it only once
 
 
 def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    """Split a stream lazily into lists of `size` items. The last may be shorter."""
     stream = iter(items)
     return iter(lambda: list(islice(stream, size)), [])
 
 
 class _End(NamedTuple):
+    """Marks the end of a stream in a queue, with the error that ended it, if any."""
+
     error: BaseException | None
 
 
 def live_batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    """Batches of what has arrived from a stream that may stall. While it stalls, they are empty."""
+    """Batch a stream that may stall, such as a pipe, without waiting for a batch to fill.
+
+    A thread reads the stream. Each batch has what arrives within BATCH_WAIT seconds, up to `size`
+    items, so batches are empty while the stream stalls. An error in the stream is raised after the
+    items that came before it.
+    """
     arrived: Queue[Item | _End] = Queue(size)
 
     def read() -> None:
@@ -50,7 +58,7 @@ def live_batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     threading.Thread(target=read, daemon=True).start()
     while True:
         batch: list[Item] = []
-        deadline = monotonic() + PATIENCE
+        deadline = monotonic() + BATCH_WAIT
         while len(batch) < size:
             try:
                 item = arrived.get(timeout=max(deadline - monotonic(), 0))
@@ -68,7 +76,10 @@ def live_batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
 def parallel_map(
     function: Callable[[Item], Result], items: Iterable[Item], jobs: int
 ) -> Iterator[Result]:
-    """Like `map`. With more than one job, `function`, the items and the results must pickle."""
+    """Apply `function` to each item on `jobs` processes, and yield the results in order.
+
+    With more than one job, `function`, the items and the results must pickle.
+    """
     if jobs == 1:
         return map(function, items)
     return chain.from_iterable(map_batches(partial(_each, function), batches(items, CHUNK), jobs))
@@ -77,7 +88,15 @@ def parallel_map(
 def map_batches(
     function: Callable[[list[Item]], Result], stream: Iterable[list[Item]], jobs: int
 ) -> Iterator[Result]:
-    """The result of each batch that is not empty. An empty one lets finished results out."""
+    """Apply `function` to each batch on `jobs` processes, and yield the results in order.
+
+    An empty batch has no result, but lets finished ones out while the stream stalls. With one job,
+    all runs in this process. With more, `function`, the batches and the results must pickle, and
+    reading stays about two batches per job ahead.
+
+    Raises:
+        AmtoolError: A worker was killed.
+    """
     if jobs == 1:
         yield from map(function, filter(None, stream))
         return
