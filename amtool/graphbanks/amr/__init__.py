@@ -1,10 +1,16 @@
 """Abstract Meaning Representation, whose graphs are not anchored in their sentences.
 
-`draft` makes everything a node, `aligner` finds the nodes' words, `hosts` places the nodes that
-have none, `mentions` and `reentrancies` deal with the nodes that several others point at, and
-`roots` with the tokens that others reach at several nodes.
-`restoration` is the way back. In parsing, `labelling` says what each word licenses, `corrections`
-puts values and negations in their places, and `completion` adds what `memory` holds.
+Before an AMR can be decomposed, each node must be aligned to a token (`alignment`):
+
+1. `draft` turns properties into nodes, and collapses names and dates.
+2. `aligner` finds the token that expresses each node, starting from the prior in `matching`.
+3. `unaligned` places the nodes that no token expresses.
+4. `mentions` splits coreferent nodes, and `roots` gives each token's subgraph a single root.
+5. `reentrancies` drops the re-entrant edges that the AM algebra cannot express.
+
+`restoration` is the way back. In parsing, `labelling` says which lexical labels a word licenses,
+`corrections` repairs values, names, negations and questions by rule, and `completion` adds what
+`memory` holds of the training set.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -39,6 +45,14 @@ from amtool.graphs.graph import AlignedGraph, Graph, Sentence, Token
 
 @dataclass(frozen=True)
 class Amr(Graphbank):
+    """The AMR graphbank. `Graphbank` describes its methods.
+
+    Attributes:
+        aligner: The alignment model, which `fit` learns.
+        memory: The names and lexical labels of the training set, which `remember` collects.
+        lexicons: The optional word lists, which `with_lexicons` reads.
+    """
+
     aligner: Aligner = field(default_factory=Aligner)
     memory: Memory = field(default_factory=Memory)
     lexicons: Lexicons = field(default_factory=Lexicons)
@@ -61,10 +75,12 @@ class Amr(Graphbank):
         tokens = sentence.tokens or ()
         if graph is None:
             return EMPTY_GRAPH
-        return restore(*from_original(graph, tokens) if is_original(sentence) else (graph, tokens))
+        if is_original(sentence):
+            return restore(*from_original(graph, tokens))
+        return restore(graph, tokens)
 
     def node_tokens(self, graph: Graph, value: AlignedGraph) -> list[Sequence[int]]:
-        """A name has all its words."""
+        """Return the tokens behind each node of `graph`. A `name` node has all its words."""
         names = name_tokens(value)
         built = [
             ("name" if node.label == NAME else node.label, names.get(at, [node.token]))
@@ -86,7 +102,10 @@ class Amr(Graphbank):
         return None
 
     def fit(self, sentences: Iterable[Sentence]) -> Self:
-        """Sentences that are already aligned or decomposed teach the aligner nothing."""
+        """Return the bank with an aligner that is trained on these sentences.
+
+        Sentences that are already aligned or decomposed are skipped.
+        """
         problems = []
         for sentence in sentences:
             if sentence.graph and sentence.tokens and not (sentence.tree or sentence.aligned):
@@ -118,6 +137,7 @@ class Amr(Graphbank):
         return Concepts(self.memory, self.lexicons)
 
     def _problem(self, graph: Graph, sentence: Sentence) -> tuple[Draft, Problem]:
+        """Build a graph's draft and the aligner's input. Raise AlgebraError if it is too large."""
         tokens = sentence.tokens or ()
         constants = sum(len(node.properties) for node in graph.nodes)
         check_size(len(graph.nodes) + constants, len(graph.edges), len(tokens))
@@ -126,5 +146,5 @@ class Amr(Graphbank):
 
 
 def _fields(part: Any) -> dict[str, Any]:
-    """Unlike `asdict`, this copies nothing."""
+    """Return a dataclass's fields by name. Unlike `asdict`, this copies nothing."""
     return {own.name: getattr(part, own.name) for own in fields(part)}

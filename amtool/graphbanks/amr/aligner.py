@@ -1,13 +1,14 @@
 """Find the word that expresses each node, with a model that is learned from the corpus by EM.
 
-In the model a node is either *silent* or says one word, and no two nodes say the same token. The
-other tokens come from a distribution of their own. Three things are learned: which words a concept
-says, starting from `matching`; how often it is silent; and how far from its neighbour a word tends
-to be, for each role. So `possible-01` finds *can*, and of two *the boy*s a node takes the one
-beside its verb.
+In the model a node is either unaligned or generates one token, and no two nodes generate the same
+token. The other tokens come from a background distribution. Three things are learned: which words a
+concept generates, with `matching` as the prior; how often it is unaligned; and, for each role, the
+distance between the tokens of an edge's two ends. So `possible-01` finds *can*, and of two *the
+boy*s a node takes the one beside its verb.
 
-Expectations come from a few rounds of belief propagation, and the final choice from an assignment
-problem. A round costs O(edges × nodes × tokens).
+The E-step is a few rounds of belief propagation, and the final alignment solves an assignment
+problem. A round costs O(edges × nodes × tokens). Matrices have the shape (nodes, tokens) unless a
+docstring says otherwise.
 """
 
 from collections import Counter, defaultdict
@@ -27,47 +28,63 @@ from amtool.graphbanks.amr.lexicons import Lexicons
 from amtool.graphbanks.amr.matching import Matrix, matches
 from amtool.graphs.graph import Token
 
-EPOCHS, ROUNDS = 4, 3
-PRIOR = 2.0  # a match weighs as much as this many observations
-STRAY = 0.3  # the chance that a new concept says a word that does not match it
-SLIGHT = 0.003  # how much less likely that word is to be a function word or a punctuation mark
+EPOCHS = 4  # of EM
+ROUNDS = 3  # of belief propagation, in each E-step
+PRIOR_WEIGHT = 2.0  # a match weighs as much as this many observations
+MISMATCH_PRIOR = 0.3  # the chance that a new concept generates a word that does not match it
+FUNCTION_WORD_FACTOR = 0.003  # scales that chance for function words, pronouns and punctuation
 VOCABULARY = 3000  # the words that a corpus is supposed to have beyond those seen
-REACH = 12  # longer distances count as this one
-CLOSENESS = 0.8  # how much the neighbours' places count, since they are not independent
-GIVEN = 1e9  # the odds on an alignment that the corpus brings
-NEGLIGIBLE = 0.01
+MAX_DISTANCE = 12  # longer distances count as this one
+DISTANCE_WEIGHT = 0.8  # below 1, since the positions of a node's neighbours are not independent
+GIVEN_ODDS = 1e9  # the odds on an alignment that the corpus brings
+NEGLIGIBLE = 0.01  # a belief up to this adds nothing to the count of a concept with a word
 
-_OFFSETS = np.arange(-REACH, REACH + 1)
-_USUAL_DISTANCES = (weights := 1 / (1 + np.abs(_OFFSETS)) ** 1.3) / weights.sum()
+_OFFSETS = np.arange(-MAX_DISTANCE, MAX_DISTANCE + 1)
+_DECAY = 1 / (1 + np.abs(_OFFSETS)) ** 1.3
+_DISTANCE_PRIOR = _DECAY / _DECAY.sum()
 
 
 class Problem(NamedTuple):
-    """One sentence. A `bound` node has a host, so it takes only a word that matches it."""
+    """One sentence and its graph, as the aligner sees them.
+
+    Attributes:
+        concepts: For each node, the key under which the model counts it.
+        words: The same for each token: its lemma or, for a pronoun, its form.
+        matches: The prior from `matching`, (nodes, tokens).
+        has_host: Whether each node can share a neighbour's token (`Draft.hosts`). Such a node is
+            aligned only to a word that matches it.
+        ends: The origin and the target of each edge that is not a loop, (2, edges).
+        roles: The label of each of those edges.
+        given: The (node, token) pairs that the corpus aligns itself.
+    """
 
     concepts: list[str]
     words: list[str]
     matches: Matrix
-    bound: NDArray[np.bool_]
-    ends: NDArray[np.intp]  # (2, edges)
+    has_host: NDArray[np.bool_]
+    ends: NDArray[np.intp]
     roles: list[str]
     given: list[tuple[int, int]]
 
     @staticmethod
     def of(draft: Draft, tokens: Sequence[Token], lexicons: Lexicons) -> "Problem":
+        """Build the aligner's input from a draft and its sentence's tokens."""
         table = matches(draft, tokens, lexicons)
-        bound = [bool(hosts) for hosts in draft.hosts()]
-        concepts = [
-            " ".join(draft.names[node].words) + " (name)"
-            if node in draft.names
-            else label + " (bound)" * bound[node]
-            for node, label in enumerate(draft.labels)
-        ]
+        has_host = [bool(hosts) for hosts in draft.hosts()]
+        concepts = []
+        for node, label in enumerate(draft.labels):
+            if node in draft.names:
+                concepts.append(" ".join(draft.names[node].words) + " (name)")
+            elif has_host[node]:
+                concepts.append(label + " (bound)")
+            else:
+                concepts.append(label)
         edges = [edge for edge in draft.edges if edge.source != edge.target]
         return Problem(
             concepts,
             [_word(token) for token in tokens],
             table,
-            np.array(bound),
+            np.array(has_host),
             np.array([edge[:2] for edge in edges], dtype=np.intp).reshape(-1, 2).T,
             [edge.label for edge in edges],
             [(node, token) for node, given in draft.given.items() for token in given],
@@ -80,7 +97,12 @@ def _word(token: Token) -> str:
 
 
 class Anchors(NamedTuple):
-    """The token of each node that is not silent, and the odds of each node on each token."""
+    """The aligner's result for one sentence.
+
+    Attributes:
+        tokens: The token of each aligned node.
+        odds: The odds of each node on each token, against its being unaligned.
+    """
 
     tokens: dict[int, int]
     odds: Matrix
@@ -88,128 +110,184 @@ class Anchors(NamedTuple):
 
 @dataclass(frozen=True)
 class Aligner:
-    """Expected counts. With none, it goes by matches and closeness alone."""
+    """The model, as expected counts. With none, it goes by its priors on words and distances.
 
-    said: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # by concept, then word
-    concepts: Mapping[str, Sequence[float]] = field(default_factory=dict)  # times spoken, silent
-    words: Mapping[str, Sequence[float]] = field(default_factory=dict)  # times aligned, not aligned
-    distances: Mapping[str, Sequence[float]] = field(default_factory=dict)  # by role
+    Attributes:
+        said: By concept and then by word, how often the two were aligned.
+        concepts: How often each concept was aligned, and how often unaligned.
+        words: The same for each word.
+        distances: By role, how often the target's token lay at each offset from the origin's, from
+            -MAX_DISTANCE to MAX_DISTANCE.
+    """
+
+    said: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    concepts: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    words: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    distances: Mapping[str, Sequence[float]] = field(default_factory=dict)
 
     @staticmethod
     def fit(problems: Sequence[Problem]) -> "Aligner":
+        """Train an aligner on a corpus by EM."""
         frequencies = Counter(word for problem in problems for word in problem.words)
         aligner = Aligner(words={word: (0, count / 2) for word, count in frequencies.items()})
         for _ in range(EPOCHS):
-            aligner = _counted((p, aligner._beliefs(p)[0]) for p in problems)
+            aligner = _m_step((p, aligner._beliefs(p)[0]) for p in problems)
         return aligner
 
     def anchors(self, problem: Problem) -> Anchors:
-        """The likeliest alignment. It is empty if nothing speaks for any node's word."""
+        """Find the likeliest one-to-one alignment of nodes and tokens.
+
+        A node stays unaligned unless its odds on a token exceed 1. It takes a function word only
+        with support: a match, a count above 1, or the corpus's own alignment. If no pair at all has
+        support, no node is aligned.
+        """
         _, odds = self._beliefs(problem)
-        supported = (problem.matches > 0) | (self._counts(problem) > 1)
+        supported = (problem.matches > 0) | (self._pair_counts(problem) > 1)
         for node, token in problem.given:
             supported[node, token] = True
-        slight = np.array([_is_slight(word) for word in problem.words])
-        gains = np.log(np.maximum(odds, 1)) * (supported | ~slight)
+        is_function_word = np.array([_is_function_word(word) for word in problem.words])
+        gains = np.log(np.maximum(odds, 1)) * (supported | ~is_function_word)
         nodes, tokens = scipy.optimize.linear_sum_assignment(gains, maximize=True)
         pairs = zip(nodes.tolist(), tokens.tolist(), strict=True)
         found = {node: token for node, token in pairs if gains[node, token]}
         return Anchors(found if supported.any() else {}, odds)
 
     def _beliefs(self, problem: Problem) -> tuple[Matrix, Matrix]:
-        """The chance that each node says each token, and the odds if no other node wanted it."""
-        odds = alone = self._odds(problem)
-        steps = np.array([self._steps(role) for role in problem.roles]).reshape(-1, len(_OFFSETS))
-        steps = len(problem.words) * np.concatenate([steps, steps[:, ::-1]])  # there, and back
+        """Run the E-step on one sentence.
+
+        Returns:
+            The posterior probability that each node generates each token, and the odds of that if
+            no other node competed for the token.
+        """
+        odds = lexical_odds = self._lexical_odds(problem)
+        by_edge = [self._distance_distribution(role) for role in problem.roles]
+        distances = np.array(by_edge).reshape(-1, len(_OFFSETS))
+        # Each edge counts once from its origin, and once from its target with the offsets mirrored.
+        distances = len(problem.words) * np.concatenate([distances, distances[:, ::-1]])
         free = np.ones_like(odds)
         for _ in range(ROUNDS):
-            beliefs, free = _compete(odds, free)
-            odds = alone * _closeness(beliefs, problem.ends, steps)
-        return _compete(odds, free)[0], odds
+            beliefs, free = _matching_beliefs(odds, free)
+            odds = lexical_odds * _distance_factors(beliefs, problem.ends, distances)
+        return _matching_beliefs(odds, free)[0], odds
 
-    def _odds(self, problem: Problem) -> Matrix:
-        """How much likelier a node is to say a token than to be silent, wherever the token is."""
-        spoken, silent = np.array([self.concepts.get(c, (0, 0)) for c in problem.concepts]).T
-        aligned, unaligned = np.array([self.words.get(w, (0, 0)) for w in problem.words]).T
-        usual = np.array([SLIGHT if _is_slight(word) else 1.0 for word in problem.words])
-        background = (unaligned + 0.5) / self._unaligned
-        stray = STRAY * np.minimum((aligned + usual) / (unaligned + 1), 3 * usual)
-        learned = (self._counts(problem) + PRIOR * problem.matches) / background + PRIOR * stray
-        learned[problem.bound] *= problem.matches[problem.bound] > 0
-        weight = (spoken + 2) / (silent + 0.5) / (spoken + PRIOR) / len(problem.words)
+    def _lexical_odds(self, problem: Problem) -> Matrix:
+        """Compute each node's odds on each token against being unaligned, ignoring position."""
+        concept_counts = np.array([self.concepts.get(c, (0, 0)) for c in problem.concepts])
+        concept_aligned, concept_unaligned = concept_counts.T
+        word_counts = np.array([self.words.get(w, (0, 0)) for w in problem.words])
+        word_aligned, word_unaligned = word_counts.T
+        word_prior = np.array(
+            [FUNCTION_WORD_FACTOR if _is_function_word(word) else 1.0 for word in problem.words]
+        )
+        background = (word_unaligned + 0.5) / self._unaligned_total
+        word_odds = (word_aligned + word_prior) / (word_unaligned + 1)
+        mismatch = MISMATCH_PRIOR * np.minimum(word_odds, 3 * word_prior)
+        smoothed = self._pair_counts(problem) + PRIOR_WEIGHT * problem.matches
+        learned = smoothed / background + PRIOR_WEIGHT * mismatch
+        learned[problem.has_host] *= problem.matches[problem.has_host] > 0
+        concept_odds = (concept_aligned + 2) / (concept_unaligned + 0.5)
+        weight = concept_odds / (concept_aligned + PRIOR_WEIGHT) / len(problem.words)
         odds: Matrix = learned * weight[:, None]
         for node, token in problem.given:
-            odds[node, token] = GIVEN * (1 + problem.matches[node, token])
+            odds[node, token] = GIVEN_ODDS * (1 + problem.matches[node, token])
         return odds
 
-    def _counts(self, problem: Problem) -> Matrix:
+    def _pair_counts(self, problem: Problem) -> Matrix:
+        """Look up how often each node's concept was aligned to each token's word."""
         table = np.zeros_like(problem.matches)
         for node, concept in enumerate(problem.concepts):
             if said := self.said.get(concept):
                 table[node] = [said.get(word, 0.0) for word in problem.words]
         return table
 
-    def _steps(self, role: str) -> Matrix:
-        """The chance of each distance from a role's origin to its target."""
-        if role not in self._known_steps:
-            counts = np.array(self.distances.get(role, 0)) + 20 * _USUAL_DISTANCES
-            steps = counts / counts.sum()
-            steps[[0, -1]] /= REACH  # these two stand for many distances
-            self._known_steps[role] = steps
-        return self._known_steps[role]
+    def _distance_distribution(self, role: str) -> Matrix:
+        """Return the probability of each offset from a role's origin to its target."""
+        if role not in self._distance_cache:
+            counts = np.array(self.distances.get(role, 0)) + 20 * _DISTANCE_PRIOR
+            distances = counts / counts.sum()
+            distances[[0, -1]] /= MAX_DISTANCE  # these two stand for many distances
+            self._distance_cache[role] = distances
+        return self._distance_cache[role]
 
     @cached_property
-    def _known_steps(self) -> dict[str, Matrix]:
+    def _distance_cache(self) -> dict[str, Matrix]:
         return {}
 
     @cached_property
-    def _unaligned(self) -> float:
+    def _unaligned_total(self) -> float:
         return VOCABULARY + round(sum(unaligned for _, unaligned in self.words.values()))
 
 
-def _is_slight(word: str) -> bool:
+def _is_function_word(word: str) -> bool:
+    """Pronouns and punctuation count as function words here."""
     return word in FUNCTION_WORDS or word in PRONOUNS or not word[:1].isalnum()
 
 
-def _compete(odds: Matrix, free: Matrix) -> tuple[Matrix, Matrix]:
-    """Belief propagation for a matching. `free` is the chance that no other node takes a token."""
+def _matching_beliefs(odds: Matrix, free: Matrix) -> tuple[Matrix, Matrix]:
+    """Run belief propagation for the constraint that no two nodes share a token.
+
+    Args:
+        odds: Each node's odds on each token.
+        free: The messages so far: the probability that no other node takes the token.
+
+    Returns:
+        The probability of each node on each token, and the new `free`.
+    """
     for _ in range(2):
-        wanted = odds * free
-        bids = odds / (1 + np.maximum(wanted.sum(axis=1, keepdims=True) - wanted, 0))
-        free = 1 / (1 + np.maximum(bids.sum(axis=0) - bids, 0))
-    wanted = odds * free
-    return wanted / (1 + wanted.sum(axis=1, keepdims=True)), free
+        weighted = odds * free
+        messages = odds / (1 + np.maximum(weighted.sum(axis=1, keepdims=True) - weighted, 0))
+        free = 1 / (1 + np.maximum(messages.sum(axis=0) - messages, 0))
+    weighted = odds * free
+    return weighted / (1 + weighted.sum(axis=1, keepdims=True)), free
 
 
-def _closeness(beliefs: Matrix, ends: NDArray[np.intp], steps: Matrix) -> Matrix:
-    """How the places of a node's neighbours change the odds of each token."""
+def _distance_factors(beliefs: Matrix, ends: NDArray[np.intp], distances: Matrix) -> Matrix:
+    """Compute the factor by which the positions of a node's neighbours change its odds.
+
+    Args:
+        beliefs: The probability of each node on each token.
+        ends: The origin and the target of each edge, (2, edges).
+        distances: The weight of each offset, (2 × edges, offsets): first from the origins, then
+            from the targets.
+    """
     near, far = np.concatenate([ends, ends[::-1]], axis=1)
     incidence = np.equal.outer(np.arange(len(beliefs)), near).astype(float)
-    # A silent neighbour is taken to be where its own other neighbours are.
+    # An unaligned neighbour is taken to be where its own other neighbours are.
     others = np.maximum((incidence @ beliefs[far])[far] - beliefs[near], 0)
     others /= np.maximum(others.sum(axis=1, keepdims=True), 1)
-    places = beliefs[far] + (1 - beliefs.sum(axis=1, keepdims=True))[far] * others
-    pulls = _spread(places, steps) + np.maximum(1 - places.sum(axis=1, keepdims=True), 0)
-    closeness: Matrix = np.exp(np.clip(CLOSENESS * incidence @ np.log(pulls), -9, 6))
-    return closeness
+    positions = beliefs[far] + (1 - beliefs.sum(axis=1, keepdims=True))[far] * others
+    edge_factors = _expected_weights(positions, distances) + np.maximum(
+        1 - positions.sum(axis=1, keepdims=True), 0
+    )
+    factors: Matrix = np.exp(np.clip(DISTANCE_WEIGHT * incidence @ np.log(edge_factors), -9, 6))
+    return factors
 
 
-def _spread(places: Matrix, steps: Matrix) -> Matrix:
-    """For each row and token, the expected weight of the step from there to the row's place."""
-    rows, size = places.shape
-    padded = np.zeros((rows, size + 2 * REACH))
-    padded[:, REACH:-REACH] = places
+def _expected_weights(positions: Matrix, distances: Matrix) -> Matrix:
+    """Compute, for each row and token, the expected weight of the offset to the row's neighbour.
+
+    Args:
+        positions: The probability that the neighbour is on each token, (rows, tokens).
+        distances: The weight of each offset, (rows, offsets). The outermost two also apply to all
+            longer offsets.
+    """
+    rows, size = positions.shape
+    padded = np.zeros((rows, size + 2 * MAX_DISTANCE))
+    padded[:, MAX_DISTANCE:-MAX_DISTANCE] = positions
     windows = sliding_window_view(padded, len(_OFFSETS), axis=1)
     before = padded.cumsum(axis=1)
     far_left = before[:, :size] - padded[:, :size]
     far_right = before[:, -1:] - before[:, -size:]
-    weights: Matrix = np.einsum("rtk,rk->rt", windows, steps)
-    weights += steps[:, :1] * far_left + steps[:, -1:] * far_right
+    weights: Matrix = np.einsum("rtk,rk->rt", windows, distances)
+    weights += distances[:, :1] * far_left + distances[:, -1:] * far_right
     return weights
 
 
-def _counted(expectations: Iterable[tuple[Problem, Matrix]]) -> Aligner:
-    """The M-step. Counts are rounded, so that a saved aligner is the same as a fresh one."""
+def _m_step(expectations: Iterable[tuple[Problem, Matrix]]) -> Aligner:
+    """Sum the beliefs about each sentence into a new aligner.
+
+    Counts are rounded, so that a saved aligner is the same as a fresh one.
+    """
     pairs: dict[tuple[str, str], list[float]] = defaultdict(list)
     concepts: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
     words: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
@@ -221,19 +299,18 @@ def _counted(expectations: Iterable[tuple[Problem, Matrix]]) -> Aligner:
             for key, chance in zip(keys, beliefs.sum(axis).clip(0, 1).tolist(), strict=True):
                 table[key][0] += chance
                 table[key][1] += 1 - chance
-        place, sure = beliefs.argmax(axis=1).tolist(), beliefs.max(axis=1).tolist()
+        position = beliefs.argmax(axis=1).tolist()
+        confidence = beliefs.max(axis=1).tolist()
         for role, origin, target in zip(problem.roles, *problem.ends.tolist(), strict=True):
-            offset = max(-REACH, min(REACH, place[target] - place[origin]))
-            distances[role][offset + REACH] += sure[origin] * sure[target]
+            offset = max(-MAX_DISTANCE, min(MAX_DISTANCE, position[target] - position[origin]))
+            distances[role][offset + MAX_DISTANCE] += confidence[origin] * confidence[target]
     said: dict[str, dict[str, float]] = {}
     for (concept, word), chances in pairs.items():
         # Without its strongest case, so that no sentence is evidence for itself.
         if count := round(sum(chances) - max(chances), 2):
             said.setdefault(concept, {})[word] = count
-    return Aligner(
-        said,
-        *(
-            {key: [round(count, 2) for count in counts] for key, counts in table.items()}
-            for table in (concepts, words, distances)
-        ),
-    )
+    return Aligner(said, _rounded(concepts), _rounded(words), _rounded(distances))
+
+
+def _rounded(table: Mapping[str, Sequence[float]]) -> dict[str, list[float]]:
+    return {key: [round(count, 2) for count in counts] for key, counts in table.items()}

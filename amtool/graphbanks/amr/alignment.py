@@ -1,4 +1,9 @@
-"""From an AMR and its sentence to an aligned graph: the steps, in their order."""
+"""From an AMR and its sentence to an aligned graph, in which every node has a token.
+
+The aligner gives a token to the nodes that a word expresses. Names then spread over their words,
+unaligned nodes are placed, coreferent nodes are split, and each token's subgraph gets a single
+root.
+"""
 
 from collections.abc import Collection, Sequence
 
@@ -16,7 +21,18 @@ from amtool.graphs.graph import AlignedGraph, AlignedNode, Token
 def align(
     draft: Draft, problem: Problem, tokens: Sequence[Token], aligner: Aligner, rules: Rules
 ) -> tuple[AlignedGraph, tuple[Token, ...]]:
-    """The aligned graph, and the tokens with the replacements that restoring it needs."""
+    """Give every node of a draft a token.
+
+    Args:
+        draft: The graph. It is changed: it gains nodes for the words of names and for mentions.
+        problem: The aligner's input for this draft and these tokens.
+        tokens: The tokenised sentence.
+        aligner: The alignment model, trained or not.
+        rules: The table that says which end of an edge owns it.
+
+    Returns:
+        The aligned graph, and the tokens with the replacements that restoring it needs.
+    """
     anchors = aligner.anchors(problem)
     words: dict[int, list[int]] = {}  # the tokens of each name
     taken = set(anchors.tokens.values())
@@ -28,23 +44,23 @@ def align(
 
     placement = Placement(draft, anchors, problem.matches, rules)
     placement.complete(reserved=taken | pronouns)
-    place, lexical = placement.tokens, placement.lexical
+    token_of, lexical = placement.tokens, placement.lexical
 
     replaced = list(tokens)
     for node, name in list(draft.names.items()):
         if node not in words:
-            _spell_out(draft, node, place)
+            _spell_out(draft, node, token_of)
             continue
         _add_parts(draft, node, words[node], placement)
         if name.wiki is not None or name.words != spelled(tokens, words[node]):
-            replaced[place[node]] = tokens[place[node]]._replace(replacement=str(name))
-    for mention, node in split_mentions(draft, place, tokens).items():
+            replaced[token_of[node]] = tokens[token_of[node]]._replace(replacement=str(name))
+    for mention, node in split_mentions(draft, token_of, tokens).items():
         lexical.add(mention)
         if draft.labels[mention] not in SPEAKERS:
-            antecedent = pointer(place[node], draft.labels[node])
-            replaced[place[mention]] = tokens[place[mention]]._replace(replacement=antecedent)
+            antecedent = pointer(token_of[node], draft.labels[node])
+            replaced[token_of[mention]] = tokens[token_of[mention]]._replace(replacement=antecedent)
 
-    nodes = (AlignedNode(label, place[n], n in lexical) for n, label in enumerate(draft.labels))
+    nodes = (AlignedNode(label, token_of[n], n in lexical) for n, label in enumerate(draft.labels))
     graph = AlignedGraph(tuple(nodes), tuple(draft.edges), draft.root)
     return with_single_roots(graph, draft.depths, rules), tuple(replaced)
 
@@ -52,7 +68,7 @@ def align(
 def _words_of_name(
     draft: Draft, node: int, anchor: int, tokens: Sequence[Token], taken: Collection[int]
 ) -> list[int]:
-    """The free tokens around a name's anchor that spell it, or that spell some of its words."""
+    """Find the free tokens around a name's anchor that spell it, or some of its words."""
     name = draft.names[node]
     spellings = [letters(token.form) for token in tokens]
     run = next((run for run in occurrences("".join(name.words), spellings) if anchor in run), None)
@@ -72,20 +88,24 @@ def _words_of_name(
 
 
 def _add_parts(draft: Draft, node: int, words: Sequence[int], placement: Placement) -> None:
-    """The lexical node of a name is the kind of thing that it names, if that has no other word."""
+    """Add a PART node for each of a name's `words` but the last, and choose the lexical node.
+
+    That is the concept of the named thing, such as `city`, unless it has a token of its own.
+    """
     owner, head = bearer(node, draft.edges), node
     placement.lexical.discard(node)
     if owner is not None and placement.tokens[owner] == placement.tokens[node]:
-        placement.lexical.add(head := owner)
+        head = owner
+        placement.lexical.add(owner)
     for token in words[:-1]:
         placement.tokens[draft.add(PART, head, PART_ROLE)] = token
 
 
-def _spell_out(draft: Draft, node: int, place: dict[int, int]) -> None:
-    """A name that is not in the sentence keeps its words as constants."""
+def _spell_out(draft: Draft, node: int, token_of: dict[int, int]) -> None:
+    """Turn a name that is not in the sentence back into a `name` node with constants."""
     name, owner = draft.names.pop(node), bearer(node, draft.edges)
     draft.labels[node] = "name"
     for number, word in enumerate(name.words, 1):
-        place[draft.add(constant(word), node, f"op{number}")] = place[node]
+        token_of[draft.add(constant(word), node, f"op{number}")] = token_of[node]
     if name.wiki is not None and owner is not None:
-        place[draft.add(constant(name.wiki), owner, "wiki")] = place[owner]
+        token_of[draft.add(constant(name.wiki), owner, "wiki")] = token_of[owner]

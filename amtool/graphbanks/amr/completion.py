@@ -18,7 +18,7 @@ from amtool.graphbanks.amr.memory import Memory
 from amtool.graphbanks.amr.mentions import pointer
 from amtool.graphbanks.amr.names import NAME, Name, spelled
 from amtool.graphbanks.amr.restoration import name_tokens
-from amtool.graphbanks.amr.spelling import is_deed_of
+from amtool.graphbanks.amr.spelling import is_agent_noun_of
 from amtool.graphs.graph import AlignedGraph, Sentence, Token
 from amtool.text.inflection import lemmas
 from amtool.text.tables import STATES
@@ -26,13 +26,14 @@ from amtool.text.words import Word, words_of
 
 Replacements = Iterator[tuple[int, str]]  # each token's position, with its replacement
 RULED_ROLES = ("unit", "scale", "weekday")  # a table has given the concepts that these lead to
-_DOERS = frozenset({"person", "thing"})
+_AGENT_CONCEPTS = frozenset({"person", "thing"})
 
 
 def complete(sentence: Sentence, rules: Rules, memory: Memory, concepts: Concepts) -> Sentence:
-    """Return a parsed sentence with a better tree, and with replacements on its tokens.
+    """Return a parsed sentence with a corrected tree, and with replacements on its tokens.
 
-    The corrections come after the concepts, so that nothing changes what a rule has put in place.
+    The concepts are chosen before the corrections run, so that nothing changes what a rule has put
+    in place.
     """
     tokens = list(sentence.tokens or ())
     words = words_of(tokens)
@@ -48,17 +49,19 @@ def complete(sentence: Sentence, rules: Rules, memory: Memory, concepts: Concept
 
 
 def _relabelled(entry: Entry, word: Word, concepts: Concepts) -> Entry:
+    """Choose a token's final lexical label, and adapt its supertag's roles to that."""
     supertag, token = entry.supertag, word.token
     label = entry.lexical_label and expand(entry.lexical_label, token)
     if not supertag or not label:
         return entry
     if NAME in supertag.labels:
-        label = label if word.kind == "state" else concepts.kind(label)
+        if word.kind != "state":
+            label = concepts.kind(label)
     elif not any(role in RULED_ROLES for _, end, role in supertag.edges if end == supertag.lexical):
         roles = [role for source, _, role in supertag.edges if source == supertag.lexical]
         has_arguments = any(role.startswith("ARG") for role in roles)
         label = concepts.choose(label, word, has_arguments=has_arguments)
-        if is_deed_of(label, word) and _DOERS.isdisjoint(supertag.labels):
+        if is_agent_noun_of(label, word) and _AGENT_CONCEPTS.isdisjoint(supertag.labels):
             label = lemmas(word.lower, "noun")[0]
         if has_arguments and not is_frame(label):
             supertag = _without_frame(supertag)
@@ -66,7 +69,7 @@ def _relabelled(entry: Entry, word: Word, concepts: Concepts) -> Entry:
 
 
 def _without_frame(supertag: Constant) -> Constant:
-    """A concept that is no frame has no numbered arguments, so they get plain roles."""
+    """Replace the lexical node's numbered arguments with roles that suit a non-frame."""
     edges = [
         (source, target, PLAIN_ROLES.get(role, role) if source == supertag.lexical else role)
         for source, target, role in supertag.edges
@@ -85,7 +88,7 @@ def _without_frame(supertag: Constant) -> Constant:
 def _names(
     graph: AlignedGraph, tokens: Sequence[Token], words: Sequence[Word], memory: Memory
 ) -> Replacements:
-    """A name is what training made of its words, or else a further mention of an earlier name."""
+    """Yield a pointer for each repeated name, and any spelling or `:wiki` from `memory`."""
     first_mentions: dict[Name, int] = {}
     kinds = {node.token: node.label for node in graph.nodes if node.lexical}
     for node, positions in name_tokens(graph).items():
@@ -101,11 +104,16 @@ def _names(
 
 
 def _pronouns(graph: AlignedGraph, tokens: Sequence[Token]) -> Replacements:
-    """A pronoun repeats an earlier one. Failing that, a possessive repeats the last agent."""
+    """Yield a pointer to the antecedent of each third-person pronoun that has one.
+
+    That is the same pronoun's first node or, for a possessive with none, the last `:ARG0` before it
+    that is not a pronoun.
+    """
     first: dict[str, int] = {}
     agents = [graph.nodes[edge.target] for edge in graph.edges if edge.label == "ARG0"]
-    for label, at, lexical, *_ in graph.nodes:
-        if lexical and label in SUBJECTS - SPEAKERS:
+    for pronoun in graph.nodes:
+        label, at = pronoun.label, pronoun.token
+        if pronoun.lexical and label in SUBJECTS - SPEAKERS:
             earlier = [node for node in agents if node.token < at and node.label not in SUBJECTS]
             if label in first:
                 yield at, pointer(first[label], label)

@@ -27,7 +27,9 @@ from amtool.text.words import ESSENTIAL, words_of
 def corrected(tree: Tree, tokens: Sequence[Token], rules: Rules, memory: Memory) -> Tree:
     """Return a well-typed tree whose graph has the values, negations and names of its tokens.
 
-    `memory` tells the words and names that training had from those that it lacked.
+    The tree is evaluated, its graph is edited, and the result is decomposed again. If nothing was
+    edited, or if the graph is too large to decompose, the tree comes back as it is. `memory` tells
+    the words and names that training had from those that it lacked.
     """
     words = words_of(tokens)
     graph = assemble(tree, tokens)

@@ -5,6 +5,7 @@ the graph it is easy, and decomposing the result gives a well-typed tree again.
 """
 
 from collections.abc import Container, Iterator
+from typing import NamedTuple
 
 import networkx as nx
 
@@ -14,72 +15,100 @@ from amtool.graphbanks.amr.names import NAME, PART
 from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge
 
 
+class Parent(NamedTuple):
+    """The origin of an incoming edge: the edge's role, and that node's id, label and token."""
+
+    role: str
+    node: int
+    label: str
+    token: int
+
+
 class Editor:
-    """A connected graph that stays connected. A token's first node is the root of its supertag."""
+    """A mutable aligned graph, which every edit leaves connected.
+
+    A token's first node is the root of its supertag.
+
+    Attributes:
+        nodes: The nodes by id. A node keeps its id when others are removed.
+        edges: The edges between those ids.
+        root: The id of the graph's root.
+        is_changed: Whether any edit has been made.
+    """
 
     def __init__(self, graph: AlignedGraph, rules: Rules) -> None:
         self.nodes = dict(enumerate(graph.nodes))
         self.edges, self.root, self.rules = list(graph.edges), graph.root, rules
         self.is_changed = False
-        self._on: dict[int, list[int]] = {}
+        self._nodes_of: dict[int, list[int]] = {}
         for node, aligned in self.nodes.items():
-            self._on.setdefault(aligned.token, []).append(node)
-        self._next = len(self.nodes)
+            self._nodes_of.setdefault(aligned.token, []).append(node)
+        self._next_id = len(self.nodes)
 
     def graph(self) -> AlignedGraph:
+        """Return the graph as it is now, with its nodes renumbered and no edge twice."""
         index = {node: at for at, node in enumerate(self.nodes)}
         edges = dict.fromkeys(Edge(index[a], index[b], role) for a, b, role in self.edges)
         return AlignedGraph(tuple(self.nodes.values()), tuple(edges), index[self.root])
 
     def top(self, token: int) -> int | None:
-        """The node of a token that other tokens point at, if it has any."""
-        return next(iter(self._on.get(token, ())), None)
+        """Return the root of a token's supertag, or None if the token has no nodes."""
+        return next(iter(self._nodes_of.get(token, ())), None)
 
     def labels(self, token: int) -> list[str]:
-        return [self.nodes[node].label for node in self._on.get(token, ())]
+        """List the labels of a token's nodes, the top's first."""
+        return [self.nodes[node].label for node in self._nodes_of.get(token, ())]
 
     def find(self, token: int, label: str) -> int | None:
-        """A token's node with this label."""
-        return next((n for n in self._on.get(token, ()) if self.nodes[n].label == label), None)
+        """Return a token's first node with this label, or None."""
+        return next(
+            (n for n in self._nodes_of.get(token, ()) if self.nodes[n].label == label), None
+        )
 
-    def parents(self, node: int | None) -> list[tuple[str, AlignedNode, int]]:
-        """For each edge into a node: its role, and the node that it comes from, with its number.
+    def parents(self, node: int | None) -> list[Parent]:
+        """List a node's parents, one for each incoming edge. For None the list is empty.
 
         A constant that is the root has none, because it cannot become their property.
         """
         if node == self.root and is_constant(self.nodes[self.root].label):
             return []
-        return [
-            (role.partition(MARK)[0], self.nodes[source], source)
-            for source, target, role in self.edges
-            if target == node
-        ]
+        found = []
+        for source, target, role in self.edges:
+            if target == node:
+                origin = self.nodes[source]
+                found.append(Parent(role.partition(MARK)[0], source, origin.label, origin.token))
+        return found
 
     def is_concept(self, token: int) -> bool:
-        """Whether a token's top node can have roles, which a constant or a name's word cannot."""
+        """Tell whether a token's top can have roles, which a constant or a name's word cannot."""
         labels = self.labels(token)
         return bool(labels) and not is_constant(labels[0]) and labels[0] not in (NAME, PART)
 
     def nearest(self, token: int, besides: Container[int] = ()) -> int:
-        """The node that a token's phrase most likely belongs to: the next concept, or the last."""
-        others = sorted(self._on, key=lambda at: (at < token, abs(at - token)))
-        concepts = (self._on[at][0] for at in others if at != token and self.is_concept(at))
+        """Find the node that a token's phrase most likely belongs to.
+
+        That is the next concept after the token, or else the last one before it, or else the root.
+        Concepts whose node is in `besides` are passed over.
+        """
+        others = sorted(self._nodes_of, key=lambda at: (at < token, abs(at - token)))
+        concepts = (self._nodes_of[at][0] for at in others if at != token and self.is_concept(at))
         return next((node for node in concepts if node not in besides), self.root)
 
     def add(self, parent: int, role: str, label: str, token: int, *, lexical: bool = True) -> int:
         """Hang a new node from `parent`, and return it."""
-        node, self._next = self._next, self._next + 1
+        node, self._next_id = self._next_id, self._next_id + 1
         self.nodes[node] = AlignedNode(label, token, lexical)
-        self._on.setdefault(token, []).append(node)
+        self._nodes_of.setdefault(token, []).append(node)
         self.edges.append(Edge(parent, node, role))
         self.is_changed = True
         return node
 
     def add_above(self, child: int, role: str, label: str, token: int) -> int:
-        """Make a new node that has `child` in a role, and return it. It is the root if that was."""
+        """Add a parent to `child`, and return it. It becomes the root if `child` was that."""
         node = self.add(child, role, label, token)
         self.edges[-1] = Edge(node, child, role)
-        self.root = node if self.root == child else self.root
+        if self.root == child:
+            self.root = node
         return node
 
     def replace(self, token: int, label: str, role: str, *, lexical: bool = True) -> int:
@@ -87,18 +116,18 @@ class Editor:
 
         If the token had none, the new one hangs from the nearest concept by `role`.
         """
-        if token not in self._on:
+        if token not in self._nodes_of:
             return self.add(self.nearest(token), role, label, token, lexical=lexical)
-        top, *others = self._on[token]
+        top, *others = self._nodes_of[token]
         self._merge(top, others)
-        self._on[token], self.nodes[top] = [top], AlignedNode(label, token, lexical)
+        self._nodes_of[token], self.nodes[top] = [top], AlignedNode(label, token, lexical)
         return top
 
     def absorb(self, node: int, token: int) -> None:
         """Take away a token's nodes, and let another token's `node` stand in their place."""
-        if token not in self._on:
+        if token not in self._nodes_of:
             return
-        top, *others = self._on.pop(token)
+        top, *others = self._nodes_of.pop(token)
         self._merge(top, others)
         path = nx.shortest_path(nx.Graph([edge[:2] for edge in self.edges]), top, node)
         if len(path) > 2:
@@ -117,11 +146,15 @@ class Editor:
         return (edge for edge in self.edges if {edge.source, edge.target} == {one, other})
 
     def _modifies(self, edge: Edge, modifiers: tuple[int, ...]) -> bool:
+        """Tell whether an edge attaches one of these nodes as a modifier."""
         labels = self.nodes[edge.source].label, self.nodes[edge.target].label
         return edge.target in modifiers and not self.rules.role(edge.label, *labels).origin_owns
 
     def _merge(self, kept: int, others: list[int]) -> None:
-        """A note on which of the merged nodes an edge belongs to no longer holds."""
+        """Merge the `others` into `kept`, and drop the edges between them.
+
+        An edge loses its note on which of the merged nodes it belongs to (see `roots`).
+        """
         group, edges = {kept, *others}, []
         for source, target, role in self.edges:
             if source in group and target not in group:
@@ -132,5 +165,7 @@ class Editor:
                 edges.append(Edge(source, target, role))
         for node in others:
             del self.nodes[node]
-        self.edges, self.root = edges, kept if self.root in group else self.root
+        self.edges = edges
+        if self.root in group:
+            self.root = kept
         self.is_changed = True

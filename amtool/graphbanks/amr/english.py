@@ -1,4 +1,7 @@
-"""The tables of `english.toml`, in the shapes that look-ups need."""
+"""What the AMR rules know of English: the tables of `english.toml`, ready for look-ups.
+
+That file explains each table.
+"""
 
 import fnmatch
 import re
@@ -11,7 +14,7 @@ from amtool.text.tables import CURRENCIES, UNITS
 
 _TABLE = tomllib.loads(files(__package__).joinpath("english.toml").read_text("utf-8"))
 _SENSE = re.compile(r"(?<=.)-\d\d+$")
-MIN_STEM = 3
+MIN_STEM = 3  # letters
 
 FUNCTION_WORDS = frozenset(_TABLE["function_words"].split())
 NEGATIVE_PREFIXES: tuple[str, ...] = tuple(_TABLE["negative_prefixes"])
@@ -40,6 +43,7 @@ MEASURES: Mapping[str, Sequence[str]] = {
     kind: units.split() for kind, units in _TABLE["measures"].items()
 }
 
+# Each pronoun's concept, with its forms: subject, object, possessive, and any others.
 _FORMS: Mapping[str, list[str]] = {key: forms.split() for key, forms in _TABLE["pronouns"].items()}
 PRONOUNS: Mapping[str, str] = {form: key for key, forms in _FORMS.items() for form in forms}
 GRAMMAR_WORDS = ROLE_WORDS.union(_TABLE["grammar_words"].split(), PRONOUNS)
@@ -51,7 +55,7 @@ SPEAKERS = frozenset({"i", "you", "we"})
 
 
 def _triggers() -> dict[str, frozenset[str]]:
-    """The table's triggers, the forms of each pronoun, and the signs of each unit."""
+    """Map concepts to their words: the table's triggers, pronouns' forms and units' signs."""
     rows = _TABLE["triggers"] | _TABLE["pronouns"]
     found = {concept: frozenset(words.split()) for concept, words in rows.items()}
     for sign, unit in (*UNITS.items(), *CURRENCIES.items()):
@@ -63,16 +67,17 @@ TRIGGERS: Mapping[str, frozenset[str]] = _triggers()
 
 
 def without_sense(concept: str) -> str:
-    """`look-up-05` gives `look-up`."""
+    """Strip a concept's sense number: `look-up-05` gives `look-up`."""
     return _SENSE.sub("", concept)
 
 
 def is_frame(concept: str) -> bool:
+    """Tell whether a concept has a sense number, as a PropBank frame does."""
     return bool(_SENSE.search(concept))
 
 
 def stems(word: str) -> Iterator[str]:
-    """What a word may be derived from, by its longest ending first. Most are not words.
+    """Yield what a word may be derived from, by its longest ending first. Most are not words.
 
     >>> list(stems("stopping"))
     ['stopp', 'stoppe', 'stop']
@@ -87,7 +92,7 @@ def stems(word: str) -> Iterator[str]:
 
 @lru_cache(maxsize=1 << 15)
 def host_roles(concept: str) -> tuple[str, ...]:
-    """The roles over which a node with no word shares a neighbour's, the preferred first."""
+    """Return the roles that lead from a concept to its possible hosts, the preferred first."""
     rows = (
         row["roles"]
         for row in _TABLE["hosts"]

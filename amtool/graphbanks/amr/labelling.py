@@ -1,9 +1,10 @@
-"""The labels that a word licenses in AMR.
+"""The lexical labels that a word licenses in AMR.
 
-A slot starts with what the supertag makes of its word: NAME, PART of a name, the value of a role
-such as `polarity` or `month`, or else WORD. The other labels in the supertag follow, but for the
-open ones, such as `person`. So the slot of *unhappy* is `word "-"`, and that of *mg* is
-`word mass-quantity`.
+A slot (see `amtool.graphbanks.labelling`) is a string of words. The first, its head, says what the
+supertag makes of its token: NAME, PART of a name, CLOSED if it has no lexical node, the value of a
+role such as `polarity` or `month`, or else WORD. The supertag's other labels follow, except for the
+open concepts, such as `person`, which any word may bring. So the slot of *unhappy* is `word "-"`,
+and that of *mg* is `word mass-quantity`.
 """
 
 import re
@@ -15,7 +16,7 @@ from amtool.graphbanks.amr import english, names
 from amtool.graphbanks.amr.draft import DATE, DATE_ENTITY, NEGATIVE, constant, is_constant
 from amtool.graphbanks.amr.spelling import (
     has_negative_affix,
-    is_misprint,
+    is_one_letter_off,
     is_opposite,
     other_words,
     positive,
@@ -23,7 +24,7 @@ from amtool.graphbanks.amr.spelling import (
     spells_positive,
     triggered,
 )
-from amtool.graphbanks.amr.units import PERCENTAGE, measure_of
+from amtool.graphbanks.amr.units import PERCENTAGE, Measure, measure_of
 from amtool.graphbanks.amr.values import CONTINUED, YEAR, date_parts, month_of
 from amtool.graphbanks.labelling import NO_NODE, WORD, Labelling
 from amtool.text import tables
@@ -38,14 +39,17 @@ _NUMERIC_ROLES = frozenset({DATE, "day", "month", "year", "decade", "century", "
 _ROLES = _NUMERIC_ROLES | {POLARITY, "weekday", "mode", "polite"}
 _NEGATED_WORD = f"{WORD} {NEGATIVE}"
 _LAST = '"-1"'  # the rank of the last of several, but no part of "last winter"
-_REAL_SUBJECTS = english.SUBJECTS - {"it", "you"}  # not those of "it seems", "you know"
+_REFERRING_SUBJECTS = english.SUBJECTS - {"it", "you"}  # not those of "it seems", "you know"
 _NEGATED_VERB = re.compile(r"(\w+?)n(?:'?t|ot)")
 _NAMES_IN = re.compile(r'"([^" ]*[A-Z][^" ]*)"')
 _NUMERAL = re.compile(r'"[-+]?[\d.][\d.,:/]*"')
 
 
 class AmrLabelling(Labelling):
+    """AMR's rules for lexical labels. `Labelling` describes the methods' arguments."""
+
     def slot(self, supertag: Constant) -> str:
+        """Return a supertag's slot: its head, then its other labels in sorted order."""
         labels = {label for label in supertag.labels if label} - english.OPEN_CONCEPTS
         if names.PART in labels:
             head = PART
@@ -56,17 +60,16 @@ class AmrLabelling(Labelling):
         return " ".join([head, *sorted(labels - {names.NAME, names.PART})])
 
     def slots(self, word: Word, had: Set[str]) -> Set[str]:
+        """Return the slots that a word can fill, by its kind and those it `had` in training."""
         # The slash of "G12V/Q61H" may have had a name in its supertag, which was that sentence's.
-        had = {
-            slot for slot in had if all(n.lower() in word.lower for n in _NAMES_IN.findall(slot))
-        }
+        had = {slot for slot in had if _spells_names_in(slot, word)}
         if word.token.replacement == CONTINUED or word.kind == "empty":
             return frozenset()
         if word.kind == "negator":
             return _slots_of_negator(word, had)
         if _negated_verb(word) or word.kind == "weather":
             return {WORD}
-        if word.kind in ("unit", "currency") and (measure := measure_of(word)):
+        if measure := _measure_of_unit(word):
             return {WORD, f"{WORD} {measure.kinds[0]}"}
         if word.kind == "state":
             return {NAME}
@@ -74,7 +77,7 @@ class AmrLabelling(Labelling):
             return {"weekday", WORD}
         if word.value:
             return set(_slots_of_value(word, had))
-        slots = {WORD, *_slots_by_rule(word), *(slot for slot in had if _is_lexical(slot))}
+        slots = {WORD, *_slots_from_tables(word), *(slot for slot in had if _is_lexical(slot))}
         if _may_be_name(word, had):
             slots |= _NAMING
         elif word.kind != "common" or word.lower in english.ROLE_WORDS or not word.lower.isalpha():
@@ -86,33 +89,37 @@ class AmrLabelling(Labelling):
         return slots
 
     def may_vanish(self, word: Word, had: Set[str]) -> bool:
-        """A word that training lacks is likelier a rare concept than a rare function word.
+        """Tell whether a graph may have no node for a word.
 
-        Without its *I*, the graph of *I can't go* would be that of an order.
+        A word that training lacks is likelier a rare concept than a rare function word. And without
+        its *I*, the graph of *I can't go* would be that of an order.
         """
-        if word.kind in ESSENTIAL or _negated_verb(word) or word.lower in _REAL_SUBJECTS:
+        if word.kind in ESSENTIAL or _negated_verb(word) or word.lower in _REFERRING_SUBJECTS:
             return False
-        was_silent = had == {NO_NODE} or (NO_NODE in had and any(map(_is_lexical, had)))
+        had_no_node = had == {NO_NODE} or (NO_NODE in had and any(map(_is_lexical, had)))
         is_word = word.lower.isalpha() and len(word.lower) > 1
-        return was_silent or not is_word or word.lower in english.ROLE_WORDS
+        return had_no_node or not is_word or word.lower in english.ROLE_WORDS
 
     def ruled(self, word: Word, slot: str) -> str | None:
+        """Return the label that a rule gives, as for a number, a unit or a negator, or None."""
         head = slot.partition(" ")[0]
         if head == NAME:
             return "state" if word.kind == "state" else None
         if head == POLARITY and (word.kind == "negator" or NEGATIVE in triggered(word)):
             return NEGATIVE
-        if word.kind in ("unit", "currency") and (measure := measure_of(word)):
+        if measure := _measure_of_unit(word):
             return measure.concept or PERCENTAGE
         if head == "weekday" or word.kind == "weekday":
             return weekday_of(word)
-        if head == "month" and (month := month_of(word)):
+        month = month_of(word) if head == "month" else None
+        if month:
             return constant(str(month))
         if word.value and (head != WORD or not _may_be_word(word)):
             return value_label(word)
         return _negated_verb(word)
 
     def licensed(self, proposed: str, word: Word, slot: str, had: Set[str]) -> str | None:
+        """Return the label that the network's proposal stands for, or None to reject it."""
         head, *others = slot.split()
         if head == NAME:  # the kind of a named thing is open
             return None if is_constant(proposed) else proposed
@@ -158,7 +165,10 @@ class AmrLabelling(Labelling):
         return english.without_sense(label).lower()
 
     def likely_slots(self, label: str, word: Word, slots: Sequence[str]) -> Sequence[str]:
-        """A label that has nothing to do with its word is most likely the kind of a name."""
+        """Guess the slots in which a word had a label, for a model that did not record them.
+
+        A label that has nothing to do with its word is most likely the concept of a named thing.
+        """
         if label == NEGATIVE:
             return [POLARITY]
         if spells_positive(label, word):
@@ -169,7 +179,7 @@ class AmrLabelling(Labelling):
             return [WORD, "mode", "polite"] if label in triggered(word) else [WORD]
         if spells(label, word) or label in triggered(word):
             return [WORD, POLARITY] if word.lower == "?" else [WORD]
-        if is_misprint(label, word):
+        if is_one_letter_off(label, word):
             return []
         is_grammar = word.lower in english.ROLE_WORDS or not word.lower[0].isalnum()
         is_no_kind = english.is_frame(label) or word.lower in label.split("-")
@@ -177,18 +187,22 @@ class AmrLabelling(Labelling):
 
 
 def value_label(word: Word) -> str:
-    """The constant of a value. One that no rule can read stays as it is written."""
-    return constant((word.value and word.token.replacement) or word.token.form)
+    """Return a word's value as a constant. One that no rule can read stays as it is written."""
+    if word.value and word.token.replacement:
+        return constant(word.token.replacement)
+    return constant(word.token.form)
 
 
 def modal_in(word: Word) -> str | None:
-    """The concept of the verb in a word such as *can't*, where the tokens leave that whole."""
+    """Return the modal's concept in an unsplit word such as *can't*, or None."""
     match = _NEGATED_VERB.fullmatch(word.lower)
-    return (match and english.NEGATED_VERBS.get(match[1])) or None
+    if match is None:
+        return None
+    return english.NEGATED_VERBS.get(match[1]) or None
 
 
 def weekday_of(word: Word) -> str | None:
-    """The concept of the day of the week that a word may name."""
+    """Return the concept of the day of the week that a word names, or None."""
     short = word.lower.removesuffix(".")
     day = tables.WEEKDAYS.get(short) or tables.WEEKDAYS.get(short.removesuffix("s"))
     name = tables.WEEKDAY_NAMES[day - 1] if day else None
@@ -196,7 +210,7 @@ def weekday_of(word: Word) -> str | None:
 
 
 def _role(supertag: Constant) -> str:
-    """The role that the lexical node is the value of, if only some words can be that."""
+    """Return the role that the lexical node fills if only some words can, or else WORD."""
     for source, target, marked in supertag.edges:
         role = marked.partition(MARK)[0]
         is_time_of_day = role == "time" and supertag.labels[source] == DATE_ENTITY
@@ -205,8 +219,20 @@ def _role(supertag: Constant) -> str:
     return WORD
 
 
+def _spells_names_in(slot: str, word: Word) -> bool:
+    """Tell whether a word contains each of a slot's constants that has a capital letter."""
+    return all(name.lower() in word.lower for name in _NAMES_IN.findall(slot))
+
+
+def _measure_of_unit(word: Word) -> Measure | None:
+    return measure_of(word) if word.kind in ("unit", "currency") else None
+
+
 def _is_lexical(slot: str) -> bool:
-    """An old model does not record which words had the others, so they say nothing of a word."""
+    """Tell whether a slot's supertags have a lexical label.
+
+    An old model does not record which words had the other slots, so they say nothing of a word.
+    """
     return slot != NO_NODE and not slot.startswith((CLOSED, PART))
 
 
@@ -220,12 +246,13 @@ def _slots_of_negator(word: Word, had: Set[str]) -> Set[str]:
 
 
 def _beside_negation(word: Word) -> list[str]:
-    """What else a negator says: `ever` for *never*, and `possible-01` for *cannot*."""
+    """List a negator's other concepts: `ever` for *never*, and `possible-01` for *cannot*."""
     modal = modal_in(word)
     return [modal] if modal else sorted(triggered(word) - {NEGATIVE})
 
 
 def _slots_of_value(word: Word, had: Set[str]) -> Iterator[str]:
+    """Yield the slots of a number, a date, a time of day, an address or a code."""
     assert word.value
     kind, value = word.value.kind, word.token.replacement or ""
     if ":" not in value and not (kind == "date" and date_parts(word.lower)):
@@ -259,7 +286,8 @@ def _may_be_word(word: Word) -> bool:
     return is_alone and word.lower in english.NUMBERS_THAT_ARE_WORDS
 
 
-def _slots_by_rule(word: Word) -> Iterator[str]:
+def _slots_from_tables(word: Word) -> Iterator[str]:
+    """Yield the slots that a word's affixes and the tables of English give it."""
     others = {label for label, endings in english.ENDINGS.items() if word.lower.endswith(endings)}
     yield from (f"{WORD} {label}" for label in others | triggered(word))
     if positive(word.lower):
@@ -299,11 +327,14 @@ def _negates(slot: str, word: Word) -> bool:
 
 
 def _never_negates(word: Word) -> bool:
-    """An alignment may give the negation of *don't hear* to either verb, which must not keep it."""
+    """Tell whether a word cannot bring a negation, whatever it had in training.
+
+    An alignment may give the negation of *don't hear* to either verb, which must not keep it.
+    """
     return word.kind == "name" or not (NEGATIVE in triggered(word) or has_negative_affix(word))
 
 
 def _negated_verb(word: Word) -> str | None:
-    """The concept of the *ca* of *can't*, which its replacement holds."""
+    """Return the concept of the *ca* of *can't*, which its replacement holds, or None."""
     concept = english.NEGATED_VERBS.get(word.lower)
     return concept if concept and concept == word.token.replacement else None

@@ -23,13 +23,19 @@ _DERIVATION = re.compile(r'::DERIV-VERB "([^"]+)"(.*)')
 
 @dataclass(frozen=True)
 class Lexicons:
-    """Both tables are keyed by a concept without its sense."""
+    """The word lists. Both tables are keyed by a concept without its sense.
 
-    frames: Mapping[str, str] = field(default_factory=dict)  # the first sense
-    words: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the words derived from it
+    Attributes:
+        frames: The first frame that is listed: `abandon-01` for `abandon`.
+        words: The words that are derived from it: *abandonment*.
+    """
+
+    frames: Mapping[str, str] = field(default_factory=dict)
+    words: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 
 def read_lexicons(folder: Path) -> Lexicons:
+    """Read the word lists in a folder's `*.txt` files. Raise AmtoolError if there are none."""
     frames: dict[str, str] = {}
     words: dict[str, list[str]] = {}
     for path in sorted(folder.glob("*.txt")):

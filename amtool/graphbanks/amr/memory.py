@@ -1,4 +1,8 @@
-"""What a parser remembers of its training set, to complete the trees that it predicts."""
+"""What a parser remembers of its training set, to complete the trees that it predicts.
+
+A tree says which tokens form a name, but not that *French* is `France`, nor what its `:wiki` is.
+These tables do. They also count each word's lexical labels, which `concepts` chooses from.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -15,15 +19,23 @@ from amtool.text.inflection import wordnet
 
 @dataclass(frozen=True)
 class Memory:
-    """`names` is keyed by a name's words in the text, and `labels` by a word in lower case."""
+    """Tables of the names and lexical labels in a training set.
+
+    Attributes:
+        names: By a name's words in the text, the usual `Name` for them, as a string.
+        labels: By a word in lower case, the counts of its lexical labels, the commonest first.
+        kinds: The concepts of the things that have names, the commonest first.
+        links_names: Whether most names have a `:wiki`.
+    """
 
     names: Mapping[str, str] = field(default_factory=dict)
     labels: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
-    kinds: Sequence[str] = ()  # of the things that have names, the commonest first
-    links_names: bool = False  # whether most names have a `:wiki`
+    kinds: Sequence[str] = ()
+    links_names: bool = False
 
     @staticmethod
     def of(examples: Iterable[tuple[AlignedGraph, Sequence[Token]]]) -> "Memory":
+        """Collect the tables from the values of training trees, each with its tokens."""
         names: dict[str, Counter[Name]] = defaultdict(Counter)
         labels: dict[str, Counter[str]] = defaultdict(Counter)
         kinds = Counter[str]()
@@ -31,25 +43,31 @@ class Memory:
             repeated = {graph.nodes[node].token for node in antecedents(graph, tokens)}
             named = set()
             for node, positions in name_tokens(graph).items():
-                named.add(last := graph.nodes[node].token)
+                last = graph.nodes[node].token
+                named.add(last)
                 if last not in repeated:
                     words = spelled(tokens, positions)
-                    names[" ".join(words)][Name.parse(tokens[last].replacement) or Name(words)] += 1
-            for label, token, lexical, *_ in graph.nodes:
-                if lexical and token in named:
-                    kinds[label] += 1
-                elif lexical:
-                    labels[tokens[token].form.lower()][label] += 1
+                    name = Name.parse(tokens[last].replacement) or Name(words)
+                    names[" ".join(words)][name] += 1
+            for aligned in graph.nodes:
+                if aligned.lexical and aligned.token in named:
+                    kinds[aligned.label] += 1
+                elif aligned.lexical:
+                    labels[tokens[aligned.token].form.lower()][aligned.label] += 1
         linked = Counter(n.wiki is not None for found in names.values() for n in found.elements())
         return Memory(
-            {text: str(_usual(found)) for text, found in names.items()},
+            {text: str(_commonest(found)) for text, found in names.items()},
             {word: dict(found.most_common()) for word, found in labels.items()},
             [kind for kind, _ in kinds.most_common()],
             linked[True] > linked[False],
         )
 
     def name(self, words: tuple[str, ...]) -> Name:
-        """The name that these words of a text stand for."""
+        """Return the name that these words of a text stand for.
+
+        That is the name from training, if the words are a form of it. Otherwise it is the words
+        themselves, with `:wiki -` if most names in training had a `:wiki`.
+        """
         text = " ".join(words)
         if text not in self.names and (text.islower() or text.isupper()):
             text = text.title()
@@ -60,7 +78,7 @@ class Memory:
 
 
 def _is_form_of(name: Sequence[str], written: Sequence[str]) -> bool:
-    """Whether words may stand for a name, or only did so through a slip of the corpus.
+    """Tell whether words may stand for a name, or only did so through a wrong alignment.
 
     >>> [_is_form_of(["France"], [word]) for word in ("FRANCE", "France's", "French", "Franz")]
     [True, True, True, False]
@@ -76,8 +94,8 @@ def _is_form_of(name: Sequence[str], written: Sequence[str]) -> bool:
     return is_demonym and not is_part and (len(written) == 1 or written[0] == name[0])
 
 
-def _usual(names: Counter[Name]) -> Name:
-    """The commonest words, with their commonest link: a corpus with no links does not vote."""
+def _commonest(names: Counter[Name]) -> Name:
+    """Pick the commonest words, with their commonest `:wiki`. Any `:wiki` beats none."""
     words = Counter(name.words for name in names.elements()).most_common(1)[0][0]
     same = [name for name in names if name.words == words]
     return max(same, key=lambda name: (name.wiki is not None, names[name]))

@@ -23,86 +23,103 @@ MAX_CANDIDATES = 500  # each costs a pass over the graph, so only the nearest ar
 
 
 def pointer(token: int, label: str) -> str:
+    """Return the replacement that points at the node `label` of a token, given its index."""
     return f"= {token + 1} {label}"
 
 
-def split_mentions(draft: Draft, place: dict[int, int], tokens: Sequence[Token]) -> dict[int, int]:
-    """Move re-entrant edges to further mentions. Give each new node the node that it repeats."""
+def split_mentions(
+    draft: Draft, token_of: dict[int, int], tokens: Sequence[Token]
+) -> dict[int, int]:
+    """Move re-entrant edges to new nodes on the further mentions of their targets.
+
+    The nearest pairs of an edge and a mention go first, and no move may disconnect the graph. Each
+    of at most MAX_CANDIDATES pairs costs a pass over the edges.
+
+    Args:
+        draft: The graph, which is changed.
+        token_of: The token of each node. The new nodes are added to it.
+        tokens: The sentence, whose free tokens may be mentions.
+
+    Returns:
+        For each new mention's node, the node that it repeats.
+    """
     repeats: dict[int, int] = {}
     mention_at: dict[int, int] = {}
     used: set[int] = set()
     moved: set[int] = set()
-    for _, index, token in nsmallest(MAX_CANDIDATES, _candidates(draft, place, tokens)):
+    for _, index, token in nsmallest(MAX_CANDIDATES, _candidates(draft, token_of, tokens)):
         source, node, role = draft.edges[index]
         form = tokens[token].form.lower()
         if index in moved or (token in used and form not in SUBJECTS and form in PRONOUNS):
             continue
-        if token == place[node]:
+        if token == token_of[node]:
             used.add(token)
             moved.add(index)
             continue
         mention = mention_at.get(token, len(draft.labels))
         edges = [*draft.edges[:index], Edge(source, mention, role), *draft.edges[index + 1 :]]
-        if (
-            repeats.get(mention, node) != node
-            or len(components((e[:2] for e in edges), [node])) > 1
-        ):
+        if repeats.get(mention, node) != node:
+            continue
+        if len(components((edge[:2] for edge in edges), [node])) > 1:
             continue
         draft.edges = edges
         if token not in mention_at:
             mention_at[token] = draft.add(PRONOUNS.get(form, draft.labels[node]))
-            place[mention], repeats[mention] = token, node
-            if form not in PRONOUNS and any(place[n] == place[node] for n in draft.names):
-                place[draft.add(NAME, mention, "name")] = token
+            token_of[mention], repeats[mention] = token, node
+            if form not in PRONOUNS and any(token_of[n] == token_of[node] for n in draft.names):
+                token_of[draft.add(NAME, mention, "name")] = token
         used.add(token)
         moved.add(index)
     return repeats
 
 
 def _candidates(
-    draft: Draft, place: dict[int, int], tokens: Sequence[Token]
+    draft: Draft, token_of: dict[int, int], tokens: Sequence[Token]
 ) -> Iterator[tuple[int, int, int]]:
-    """For each edge into a shared node: how far a mention is, the edge, and the mention's token."""
+    """Yield (distance, edge index, token) for each mention that a re-entrant edge may take."""
     forms = [token.form.lower() for token in tokens]
-    free = sorted(set(range(len(tokens))) - set(place.values()))
+    free = sorted(set(range(len(tokens))) - set(token_of.values()))
     targets = [edge.target for edge in draft.edges]
     for index, (source, node, _) in enumerate(draft.edges):
-        label, first = draft.labels[node], place[node]
-        if targets.count(node) < 2 or place[source] == first or is_constant(label):
+        label, first = draft.labels[node], token_of[node]
+        if targets.count(node) < 2 or token_of[source] == first or is_constant(label):
             continue
-        yield _distance(forms[first], first, place[source]), index, first
+        yield _distance(forms[first], first, token_of[source]), index, first
         for token in free:
-            distance = _distance(forms[token], token, place[source])
+            distance = _distance(forms[token], token, token_of[source])
             pronoun = PRONOUNS.get(forms[token])
             if label in SUBJECTS:
                 fits = pronoun == label
             elif pronoun:
                 fits = pronoun not in SPEAKERS and distance <= NEAR
             else:
-                fits = (
-                    forms[token] == forms[first] and forms[token][0].isalnum() and distance <= NEAR
-                )
+                is_same_word = forms[token] == forms[first] and forms[token][0].isalnum()
+                fits = is_same_word and distance <= NEAR
             if fits:
                 yield distance, index, token
 
 
 def _distance(form: str, mention: int, head: int) -> int:
+    """Count the tokens from a mention to its head, with a penalty as for *him* in *him saw*."""
     may_precede = form not in OBJECTS or form in SUBJECTS or form in POSSESSIVES
     may_follow = form in OBJECTS or (form not in SUBJECTS and form not in POSSESSIVES)
-    return abs(head - mention) + WRONG_SIDE * (not (may_precede if mention < head else may_follow))
+    is_on_its_side = may_precede if mention < head else may_follow
+    return abs(head - mention) + (0 if is_on_its_side else WRONG_SIDE)
 
 
 def antecedents(graph: AlignedGraph, tokens: Sequence[Token]) -> dict[int, int]:
-    """For each node that is a further mention, the node that it is to be merged into."""
+    """Map each node that is a further mention to the node that it is to be merged into."""
     first: dict[tuple[int | None, str], int] = {}
-    for node, (label, token, *_) in enumerate(graph.nodes):
-        first.setdefault((token, label), node)
-        first.setdefault((None, label), node)
+    for node, aligned in enumerate(graph.nodes):
+        first.setdefault((aligned.token, aligned.label), node)
+        first.setdefault((None, aligned.label), node)
     found: dict[int, int] = {}
-    for node, (label, token, lexical, *_) in enumerate(graph.nodes):
-        other = first[None, label] if label in SPEAKERS else node
-        if lexical and (match := _POINTER.fullmatch(tokens[token].replacement or "")):
-            other = first.get((int(match[1]) - 1, match[2]), node)
+    for node, aligned in enumerate(graph.nodes):
+        other = first[None, aligned.label] if aligned.label in SPEAKERS else node
+        if aligned.lexical:
+            match = _POINTER.fullmatch(tokens[aligned.token].replacement or "")
+            if match:
+                other = first.get((int(match[1]) - 1, match[2]), node)
         while other in found:
             other = found[other]
         if other != node:

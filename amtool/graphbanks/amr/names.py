@@ -22,6 +22,8 @@ _FIELD = re.compile(rf":(op|wiki) ({QUOTED})")
 
 
 class Name(NamedTuple):
+    """A name's `:op` strings and its bearer's `:wiki`. `str` writes it as a replacement."""
+
     words: tuple[str, ...]
     wiki: str | None = None
 
@@ -31,20 +33,24 @@ class Name(NamedTuple):
 
     @staticmethod
     def parse(text: str | None) -> "Name | None":
+        """Read a name from a token's replacement, or return None if that holds none."""
         fields = [(role, unquote(value)) for role, value in _FIELD.findall(text or "")]
         words = tuple(value for role, value in fields if role == "op")
         return Name(words, dict(fields).get("wiki")) if words else None
 
 
 def bearer(name: int, edges: Iterable[Edge]) -> int | None:
-    """The node that has this name."""
+    """Find the node whose `:name` edge leads to the node `name`, if there is one."""
     return next(
         (source for source, target, role in edges if (target, role) == (name, "name")), None
     )
 
 
 def spelled(tokens: Sequence[Token], positions: Iterable[int]) -> tuple[str, ...]:
-    """The words of the name on these tokens. A hyphen between two of them makes them one word."""
+    """Return the words of the name on the tokens at these positions.
+
+    Two tokens make one word if they touch in the text, or if a hyphen or a slash joins them.
+    """
     words: list[str] = []
     last = None
     for at in sorted(set(positions)):
@@ -65,12 +71,16 @@ def _touch(left: Token, right: Token) -> bool:
 
 
 def letters(text: str) -> str:
-    """What two spellings of a name must share. Markup has none."""
+    """Reduce a spelling to its case-folded letters and digits. Markup gives none."""
     return "" if text.startswith("<") else "".join(filter(str.isalnum, text.casefold()))
 
 
 def occurrences(text: str, spellings: Sequence[str]) -> Iterator[range]:
-    """The runs of tokens that spell `text`, given the `letters` of each token."""
+    """Yield the runs of tokens that spell `text`, given the `letters` of each token.
+
+    >>> list(occurrences("Jean-Luc", ["ask", "jean", "", "luc"]))
+    [range(1, 4)]
+    """
     wanted = letters(text)
     for start, first in enumerate(spellings):
         if first and wanted.startswith(first):

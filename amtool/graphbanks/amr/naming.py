@@ -1,4 +1,8 @@
-"""See to it that each name in a parsed sentence is a name in its graph, with all its words."""
+"""Correct the names in a parsed graph, so that each is there with all its words.
+
+A name that the parser dropped gets a node, a first name joins the surname after it, and a word that
+was parsed as a part of a name but hangs from none becomes a name or a concept.
+"""
 
 from collections.abc import Container, Mapping, Sequence
 
@@ -22,26 +26,26 @@ def correct_names(editor: Editor, words: Sequence[Word], memory: Memory) -> None
     named = {at: found for found in name_tokens(editor.graph()).values() for at in found}
     for at in reversed(range(len(words))):
         word, labels = words[at], editor.labels(at)
-        is_stray = PART in labels and at not in named
+        is_detached = PART in labels and at not in named
         is_dropped = word.kind in ("name", "state") and labels in ([], [EMPTY])
         if word.lower in GRAMMAR_WORDS or word.token.replacement == CONTINUED:
             continue
         if (
-            (is_stray and word.lower[0].isalnum())
+            (is_detached and word.lower[0].isalnum())
             or is_dropped
             or (at == 0 and 1 in named and _opens_name(word, memory))
             or _is_uncased_name(editor, words, at, named, memory)
         ):
             following = named.get(at + 1) if word.kind != "state" else None
-            _name(editor, word, at, following[0] if following else None)
+            _make_name(editor, word, at, following[0] if following else None)
             named[at] = following or [at]
         elif _is_first_name(words, at, named, memory.names):
-            _name(editor, word, at, named[at + 1][0])
+            _make_name(editor, word, at, named[at + 1][0])
             named[at] = named[at + 1]
 
 
 def _opens_name(first: Word, memory: Memory) -> bool:
-    """Whether a sentence's first word, before a name, is as *Maria* is, and not as *Ask* is."""
+    """Tell whether a sentence's first word starts the name after it: *Maria*, but not *Ask*."""
     is_unseen = first.lower not in memory.labels and not triggered(first)
     is_plain = first.kind == "other" and first.lower.isalpha() and first.token.form.istitle()
     is_noun = bases(first.lower) == (first.lower,) and first.lower not in wordnet("adj", "adv")
@@ -51,17 +55,19 @@ def _opens_name(first: Word, memory: Memory) -> bool:
 def _is_uncased_name(
     editor: Editor, words: Sequence[Word], at: int, named: Container[int], memory: Memory
 ) -> bool:
-    """Where capitals tell nothing, a strange word is a name beside another, or with no article."""
-    if at in named or not _is_strange(words[at], memory):
+    """Where capitals tell nothing, an unknown word is a name beside another, or with no article."""
+    if at in named or not _is_unknown_word(words[at], memory):
         return False
-    if at + 1 in named or any(_is_strange(word, memory) for word in words[max(at - 1, 0) : at]):
+    if at + 1 in named or (at > 0 and _is_unknown_word(words[at - 1], memory)):
         return True
     has_no_article = at == 0 or words[at - 1].lower in BEFORE_NAMES
-    return has_no_article and not any(role == "mod" for role, *_ in editor.parents(editor.top(at)))
+    if not has_no_article:
+        return False
+    return not any(parent.role == "mod" for parent in editor.parents(editor.top(at)))
 
 
-def _is_strange(word: Word, memory: Memory) -> bool:
-    """Neither training nor WordNet has it, and it has no ending that would make it a word."""
+def _is_unknown_word(word: Word, memory: Memory) -> bool:
+    """Tell whether training and WordNet lack a word, and no ending relates it to another."""
     if (
         word.kind not in ("other", "first")
         or not word.lower.isalpha()
@@ -86,7 +92,7 @@ def _is_first_name(
     )
 
 
-def _name(editor: Editor, word: Word, at: int, last: int | None) -> None:
+def _make_name(editor: Editor, word: Word, at: int, last: int | None) -> None:
     """Make a word a part of the name that ends at `last`, or else a name or a concept."""
     head = None if last is None else editor.top(last)
     if head is not None:

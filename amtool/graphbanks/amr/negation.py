@@ -1,4 +1,8 @@
-"""See to it that each negator in a parsed sentence negates something, and does so once."""
+"""Correct the negations in a parsed graph, so that each negator negates one node, once.
+
+A negator that the parser dropped negates the nearest concept after it, or else before it. That of
+*can't* negates `possible-01`, and a word such as *nobody* is a concept of its own.
+"""
 
 from collections.abc import Sequence
 
@@ -23,10 +27,10 @@ def correct_negations(editor: Editor, words: Sequence[Word]) -> None:
             continue
         if _negates(words, at):
             _correct_negation(editor, words, at)
-        elif word.lower == "not" and words[at + 1 : at + 2] and words[at + 1].lower == "only":
-            for _, parent, node in editor.parents(editor.find(at, NEGATIVE))[:1]:
-                if parent.token not in (at, at + 1):
-                    editor.absorb(node, at)
+        elif word.lower == "not" and at + 1 < len(words) and words[at + 1].lower == "only":
+            parents = editor.parents(editor.find(at, NEGATIVE))
+            if parents and parents[0].token not in (at, at + 1):
+                editor.absorb(parents[0].node, at)
 
 
 def _negates(words: Sequence[Word], at: int) -> bool:
@@ -41,21 +45,27 @@ def _negates(words: Sequence[Word], at: int) -> bool:
 
 
 def _correct_negation(editor: Editor, words: Sequence[Word], at: int) -> None:
+    """Give the negator at `at` its `:polarity -` or its concept, unless the graph has that."""
     word, labels = words[at].lower, editor.labels(at)
     parents = editor.parents(editor.find(at, NEGATIVE))
     negated = [
-        node for role, up, node in parents if role == "polarity" and not is_constant(up.label)
+        parent.node
+        for parent in parents
+        if parent.role == "polarity" and not is_constant(parent.label)
     ]
     following = editor.top(at + 1)
+    modal_before = None  # that of "ca", if this word is its "n't"
+    if word in ("not", "n't") and at > 0:
+        modal_before = NEGATED_VERBS.get(words[at - 1].lower)
     if following is not None and editor.nodes[following].label.startswith(f"{word}-"):
         editor.absorb(following, at)  # "longer" has `no-longer`, which says it all
     elif modal := modal_in(words[at]):
         if editor.find(at, modal) not in negated:
             editor.add(_modal(editor, at, modal), "polarity", NEGATIVE, at, lexical=False)
-    elif word in ("not", "n't") and at and (modal := NEGATED_VERBS.get(words[at - 1].lower)):
-        target = editor.find(at - 1, modal)
+    elif modal_before:
+        target = editor.find(at - 1, modal_before)
         if target not in negated:
-            _negate(editor, at, _modal(editor, at - 1, modal) if target is None else target)
+            _negate(editor, at, _modal(editor, at - 1, modal_before) if target is None else target)
     elif _has_concept(word, labels) or any(_may_negate(editor, words, at, n) for n in negated):
         return
     elif word in NEGATIVE_CONCEPTS:
@@ -84,7 +94,7 @@ def _may_negate(editor: Editor, words: Sequence[Word], at: int, node: int) -> bo
 
 
 def _negations(editor: Editor) -> list[tuple[int, int]]:
-    """Each negated node, with the token that negates it."""
+    """List each negated node, with the token that negates it."""
     ends = ((edge.source, editor.nodes[edge.target]) for edge in editor.edges)
     return [(source, target.token) for source, target in ends if target.label == NEGATIVE]
 
@@ -96,14 +106,14 @@ def _has_concept(word: str, labels: Sequence[str]) -> bool:
 
 
 def _scope(editor: Editor, words: Sequence[Word], at: int) -> int:
-    """What a negator most likely negates. In *don't you see*, that is not the next word."""
+    """Find the node that a negator most likely negates. In *don't you see*, it is not *you*."""
     is_question = (
         at + 1 < len(words) and words[at + 1].lower in SUBJECTS and words[at].lower == "n't"
     )
-    is_owner = at + 1 < len(words) and words[at + 1].lower in POSSESSIVES
-    passes_pronoun = (is_question or is_owner) and editor.is_concept(at + 2)
+    is_possessive = at + 1 < len(words) and words[at + 1].lower in POSSESSIVES
+    skips_pronoun = (is_question or is_possessive) and editor.is_concept(at + 2)
     taken = {node for node, token in _negations(editor) if token != at}
-    return editor.nearest(at + 1 if passes_pronoun else at, besides=taken)
+    return editor.nearest(at + 1 if skips_pronoun else at, besides=taken)
 
 
 def _negate(editor: Editor, at: int, target: int) -> None:

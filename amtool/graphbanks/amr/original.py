@@ -15,6 +15,12 @@ from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge, Token
 
 
 def from_original(graph: AlignedGraph, tokens: Sequence[Token]) -> tuple[AlignedGraph, list[Token]]:
+    """Convert the value of one of the original parser's trees, so that `restore` can take it.
+
+    Returns:
+        The graph with its constants quoted and its placeholders filled in, and the tokens with each
+        name's words as its replacement.
+    """
     values = [values_of([token])[0] for token in tokens]
     nodes, edges, converted = list(graph.nodes), [], list(tokens)
     for source, target, role in graph.edges:

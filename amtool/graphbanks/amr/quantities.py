@@ -32,36 +32,41 @@ from amtool.text.words import Word
 
 _DECADE = re.compile(r"[0-9]{3}0'?s")
 _ARGUMENT = re.compile(r"ARG\d|op\d+|snt\d+|domain")
-_OF_NUMBERS = frozenset(
+_NUMBER_ROLES = frozenset(
     {"quant", "value", "li", "day", "month", "year", "year2", "decade", "century"}
 )
-_VAGUE = _OF_NUMBERS | {"mod", "unit", "weekday", "polarity"}  # no roles for a date or a rank
+_NOT_FOR_ENTITIES = _NUMBER_ROLES | {"mod", "unit", "weekday", "polarity"}  # such as a date
 _MISTAKEN_FOR_TIME = frozenset({"manner", "location", "topic", *(f"ARG{n}" for n in range(5))})
 _LONGEST_UNIT = 5  # letters of an abbreviation
 _NOUN_PHRASE = 4  # the most words from a number to its noun
 
 
 def correct_values(editor: Editor, words: Sequence[Word]) -> None:
-    """Edit the graph of these words, which have their values."""
+    """Edit the graph of these words so that it has their numbers, units, dates and addresses.
+
+    Each value is read from its token's replacement, as `tokens.with_values` sets it.
+    """
     in_dates: set[int] = set()
     for parts in written_dates(words):
-        _date(editor, words, parts)
+        _correct_date(editor, words, parts)
         in_dates.update(parts.values())
     for at, word in enumerate(words):
         if at in in_dates or word.token.replacement == CONTINUED or _is_in_name(editor, words, at):
             continue
         if word.value or "/" in (word.token.replacement or ""):
-            _value(editor, words, at)
+            _correct_value(editor, words, at)
         elif day := weekday_of(word):
-            _entity(editor, at, DATE_ENTITY, "weekday", day, "time")
+            _ensure_entity(editor, at, DATE_ENTITY, "weekday", day, "time")
         elif month_of(word) and _is_lone_month(editor, words, at):
-            _date(editor, words, {"month": at})
-        elif word.kind in ("unit", "currency") and (measure := measure_of(word)):
-            _quantity(editor, at, measure)
-    _times(editor, words)
+            _correct_date(editor, words, {"month": at})
+        elif word.kind in ("unit", "currency"):
+            measure = measure_of(word)
+            if measure:
+                _ensure_quantity(editor, at, measure)
+    _correct_time_roles(editor, words)
 
 
-def _times(editor: Editor, words: Sequence[Word]) -> None:
+def _correct_time_roles(editor: Editor, words: Sequence[Word]) -> None:
     """*On Monday* says when, though a network that has seen few dates takes it for an argument."""
     for at in range(1, len(words)):
         date = editor.find(at, DATE_ENTITY)
@@ -95,36 +100,37 @@ def _is_lone_month(editor: Editor, words: Sequence[Word], at: int) -> bool:
     return is_month or editor.find(at, constant(word.token.replacement or "")) is not None
 
 
-def _value(editor: Editor, words: Sequence[Word], at: int) -> None:
+def _correct_value(editor: Editor, words: Sequence[Word], at: int) -> None:
+    """Apply the rule for the kind of value that starts at `at`."""
     word = words[at]
     kind = word.value.kind if word.value else "fraction"
     value = word.token.replacement or word.token.form
     label = constant(value)
     if kind == "address":
         entity = "email-address-entity" if re.match(r"[^/]*@", value) else "url-entity"
-        _entity(editor, at, entity, "value", label, "mod")
+        _ensure_entity(editor, at, entity, "value", label, "mod")
     elif kind == "date" and date_parts(value):
-        _entity(editor, at, DATE_ENTITY, DATE, label, "time")
+        _ensure_entity(editor, at, DATE_ENTITY, DATE, label, "time")
     elif word.token.replacement and ":" in value:
-        _entity(editor, at, DATE_ENTITY, "time", label, "time")
+        _ensure_entity(editor, at, DATE_ENTITY, "time", label, "time")
     elif _DECADE.fullmatch(word.lower):
-        _entity(editor, at, DATE_ENTITY, "decade", label, "time")
+        _ensure_entity(editor, at, DATE_ENTITY, "decade", label, "time")
     elif "/" not in value and _is_no_number(editor, words, at):
         return
     elif _is_ordinal(words, at):
         if not any(role in ("day", "century", "li") for role in _roles(editor, at, label)):
-            _entity(editor, at, "ordinal-entity", "value", label, "ord")
+            _ensure_entity(editor, at, "ordinal-entity", "value", label, "ord")
     else:
-        _number(editor, words, at, label)
+        _correct_number(editor, words, at, label)
 
 
 def _is_no_number(editor: Editor, words: Sequence[Word], at: int) -> bool:
-    return words[at].lower in NUMBERS_THAT_ARE_WORDS and not _counts(editor, words, at)
+    return words[at].lower in NUMBERS_THAT_ARE_WORDS and not _is_used_as_number(editor, words, at)
 
 
-def _counts(editor: Editor, words: Sequence[Word], at: int) -> bool:
+def _is_used_as_number(editor: Editor, words: Sequence[Word], at: int) -> bool:
     """Whether *one* or *second* is a number here, and not a pronoun, an adverb or a unit."""
-    word, after = words[at], _after(words, at)
+    word, after = words[at], _end_of_value(words, at)
     if at and words[at - 1].value and measure_of(word):
         return False
     if editor.find(at, value_label(word)) is not None or after > at + 1:
@@ -134,100 +140,114 @@ def _counts(editor: Editor, words: Sequence[Word], at: int) -> bool:
     if word.lower == "one":
         is_dropped = not editor.labels(at) and (at == 0 or words[at - 1].lower != "no")
         return is_dropped or words[after].kind == "unit"
-    return any(parent.token == after for _, parent, _ in editor.parents(editor.top(at)))
+    return any(parent.token == after for parent in editor.parents(editor.top(at)))
 
 
 def _is_ordinal(words: Sequence[Word], at: int) -> bool:
-    last = words[_after(words, at) - 1].value
+    last = words[_end_of_value(words, at) - 1].value
     is_fraction = "/" in (words[at].token.replacement or "")
     return last is not None and last.kind == "ordinal" and not is_fraction
 
 
-def _entity(editor: Editor, at: int, entity: str, role: str, label: str, as_role: str) -> int:
-    """Make a token's `label` the value of an entity, which modifies by `as_role`. Return that."""
-    for found, parent, node in editor.parents(editor.find(at, label)):
-        if (found, parent.label) == (role, entity):
-            return node
+def _ensure_entity(
+    editor: Editor, at: int, entity: str, role: str, label: str, as_role: str
+) -> int:
+    """Give a token the subgraph `entity :role label` unless it has it, and return the entity.
+
+    A new entity takes the place of the token's nodes. It is attached by `as_role` if the token had
+    none, or if its role was one of `_NOT_FOR_ENTITIES`.
+    """
+    for parent in editor.parents(editor.find(at, label)):
+        if parent.role == role and parent.label == entity:
+            return parent.node
     node = editor.replace(at, entity, as_role, lexical=False)
-    editor.rename_role(node, _VAGUE, as_role)
+    editor.rename_role(node, _NOT_FOR_ENTITIES, as_role)
     editor.add(node, role, label, at)
     return node
 
 
-def _date(editor: Editor, words: Sequence[Word], parts: dict[str, int]) -> None:
+def _correct_date(editor: Editor, words: Sequence[Word], parts: dict[str, int]) -> None:
+    """Hang a date's parts from one `date-entity`. `parts` has each one's token, by role."""
     labels = {role: constant(words[at].token.replacement or "") for role, at in parts.items()}
-    date = _entity(editor, parts["month"], DATE_ENTITY, "month", labels["month"], "time")
+    date = _ensure_entity(editor, parts["month"], DATE_ENTITY, "month", labels["month"], "time")
     for role, at in parts.items():
         parents = editor.parents(editor.find(at, labels[role]))
-        if not any((found, node) == (role, date) for found, _, node in parents):
+        if not any(parent.role == role and parent.node == date for parent in parents):
             if editor.nodes[date].token == at:  # the month hangs from this part
                 editor.replace(at, DATE_ENTITY, "time", lexical=False)
             else:
                 editor.absorb(date, at)
-                editor.rename_role(date, _VAGUE - {"mod"}, "time")
+                editor.rename_role(date, _NOT_FOR_ENTITIES - {"mod"}, "time")
             editor.add(date, role, labels[role], at)
 
 
-def _quantity(editor: Editor, at: int, measure: Measure) -> int:
+def _ensure_quantity(editor: Editor, at: int, measure: Measure) -> int:
     """Give a unit's token the nodes of its quantity, and return the quantity."""
     if measure.role is None or measure.concept is None:
         found = editor.find(at, measure.kinds[0])
         return editor.replace(at, measure.kinds[0], "quant") if found is None else found
-    for role, parent, node in editor.parents(editor.find(at, measure.concept)):
-        if role == measure.role and parent.label in measure.kinds:
-            return node
+    for parent in editor.parents(editor.find(at, measure.concept)):
+        if parent.role == measure.role and parent.label in measure.kinds:
+            return parent.node
     node = editor.replace(at, measure.kinds[0], "quant", lexical=False)
-    editor.rename_role(node, _VAGUE - {"mod"}, "quant")
+    editor.rename_role(node, _NOT_FOR_ENTITIES - {"mod"}, "quant")
     editor.add(node, measure.role, measure.concept, at)
     return node
 
 
-def _number(editor: Editor, words: Sequence[Word], at: int, label: str) -> None:
-    after = _after(words, at)
+def _correct_number(editor: Editor, words: Sequence[Word], at: int, label: str) -> None:
+    """Attach a cardinal to its unit or currency, or else to the noun that it counts."""
+    after = _end_of_value(words, at)
     if after + 1 < len(words) and words[after].lower == "-":
         after += 1
     unit = at - 1 if at and words[at - 1].kind == "currency" else after
     measure = measure_of(words[unit]) if unit < len(words) else None
     is_year = bool(YEAR.fullmatch(words[at].lower))
     if measure and not (is_year and "year" in _roles(editor, at, label)):
-        _count(editor, at, label, _quantity(editor, unit, measure), measure.number_role)
+        quantity = _ensure_quantity(editor, unit, measure)
+        _attach_number(editor, at, label, quantity, measure.number_role)
     elif after < len(words) and _is_unknown_unit(editor, words, after) and not is_year:
         noun = lemmas(words[after].lower, "noun")[0]
         found = editor.top(after) if editor.labels(after) == [noun] else None
-        _count(editor, at, label, editor.replace(after, noun, "quant") if found is None else found)
+        if found is None:
+            found = editor.replace(after, noun, "quant")
+        _attach_number(editor, at, label, found)
     elif shared := _measure_of_range(editor, words, at):
         node = editor.replace(at, shared.kinds[0], "quant", lexical=False)
         editor.add(node, shared.number_role, label, at)
         if shared.role and shared.concept:
             editor.add(node, shared.role, shared.concept, at, lexical=False)
-    elif not is_year and (counted := _counted(editor, words, at, label)) is not None:
-        _count(editor, at, label, counted)
     else:
-        _lone_number(editor, words, at, label)
+        counted = None if is_year else _counted_noun(editor, words, at, label)
+        if counted is None:
+            _correct_lone_number(editor, words, at, label)
+        else:
+            _attach_number(editor, at, label, counted)
 
 
 def _measure_of_range(editor: Editor, words: Sequence[Word], at: int) -> Measure | None:
-    """The unit that the 5 of *5 to 10 mg* shares, if the graph has it beside that quantity."""
-    other = _after(words, at) + 1
-    unit = _after(words, other)
+    """Return the unit that the 5 of *5 to 10 mg* shares, if both are `:op`s of one node."""
+    other = _end_of_value(words, at) + 1
+    unit = _end_of_value(words, other)
     if unit >= len(words) or words[other].value is None or len(editor.labels(at)) > 1:
         return None
-    ours, theirs = (
-        {node for role, _, node in editor.parents(editor.top(token)) if role.startswith("op")}
-        for token in (at, unit)
-    )
-    return measure_of(words[unit]) if ours & theirs else None
+    are_coordinated = _operators_above(editor, at) & _operators_above(editor, unit)
+    return measure_of(words[unit]) if are_coordinated else None
 
 
-def _count(editor: Editor, at: int, label: str, counted: int, role: str = "quant") -> None:
+def _operators_above(editor: Editor, at: int) -> set[int]:
+    """Find the nodes that have a token's top node as an `:op`."""
+    parents = editor.parents(editor.top(at))
+    return {parent.node for parent in parents if parent.role.startswith("op")}
+
+
+def _attach_number(editor: Editor, at: int, label: str, counted: int, role: str = "quant") -> None:
     """Make a number the `role` of a node, unless it is that already, or is *about* that."""
     parents = editor.parents(editor.find(at, label))
     if len(parents) == 1:  # any other parent would get the number too
-        [(found, _, parent)] = parents
-        through = [(found, parent)]
-        if found.startswith("op"):
-            through = [(above, node) for above, _, node in editor.parents(parent)]
-        if (role, counted) in through:
+        if parents[0].role.startswith("op"):
+            parents = editor.parents(parents[0].node)
+        if any(parent.role == role and parent.node == counted for parent in parents):
             return
     if editor.nodes[counted].token != at:
         editor.absorb(counted, at)
@@ -248,21 +268,21 @@ def _is_unknown_unit(editor: Editor, words: Sequence[Word], at: int) -> bool:
     return not has_vowel or not any(is_english(lemmas(lower, c)[0]) for c in ("noun", "verb"))
 
 
-def _counted(editor: Editor, words: Sequence[Word], at: int, label: str) -> int | None:
-    """The plural noun after a number, unless the number counts another word of that phrase.
+def _counted_noun(editor: Editor, words: Sequence[Word], at: int, label: str) -> int | None:
+    """Find the plural noun after a number, unless the number counts a word of that phrase.
 
     For a number that belongs to nothing, the next word will do.
     """
     if at and words[at - 1].kind == "name":  # "Table 2 shows"
         return None
-    start, phrase = _after(words, at), []
+    start, phrase = _end_of_value(words, at), []
     for place in range(start, min(len(words), start + _NOUN_PHRASE)):
         word = words[place]
         if word.lower in GRAMMAR_WORDS or word.value or not editor.is_concept(place):
             break
         phrase.append(place)
     parents = editor.parents(editor.find(at, label))
-    if any(role == "quant" and head.token in phrase for role, head, _ in parents):
+    if any(parent.role == "quant" and parent.token in phrase for parent in parents):
         return None
     nouns = [place for place in phrase if _is_plural(words[place])]
     if not nouns and not editor.parents(editor.top(at)):
@@ -276,38 +296,38 @@ def _is_plural(word: Word) -> bool:
     return singular != word.lower and is_noun and word.lower not in GRAMMAR_WORDS
 
 
-def _lone_number(editor: Editor, words: Sequence[Word], at: int, label: str) -> None:
+def _correct_lone_number(editor: Editor, words: Sequence[Word], at: int, label: str) -> None:
     """A number with no noun is an argument, a year, a label as in *room 12*, or a quantity."""
     node = editor.find(at, label)
     parents = editor.parents(node)
     is_year = YEAR.fullmatch(words[at].lower) and at and words[at - 1].lower in BEFORE_MONTHS
-    if is_year and not any(role == "quant" and head.token > at for role, head, _ in parents):
-        _entity(editor, at, DATE_ENTITY, "year", label, "time")
+    if is_year and not any(parent.role == "quant" and parent.token > at for parent in parents):
+        _ensure_entity(editor, at, DATE_ENTITY, "year", label, "time")
         return
-    if (
-        len(editor.parents(editor.top(at))) > 1
-    ):  # a constant cannot be shared, as in "I saw two of them"
+    # A constant cannot be shared, as in "I saw two of them".
+    if len(editor.parents(editor.top(at))) > 1:
         editor.add(editor.replace(at, "thing", "mod", lexical=False), "quant", label, at)
         return
-    is_day = any(role in ("day", "month", "century") for role, _, _ in parents)
+    is_day = any(parent.role in ("day", "month", "century") for parent in parents)
     if node is None or is_day:
         node = editor.replace(at, label, "quant")
     reach = 2 if at and words[at - 1].lower in ("#", "no.", "number") else 1
-    for role, head, _ in editor.parents(node):
-        is_label = role == "mod" and 0 < at - head.token <= reach and label[1:-1].isdecimal()
+    for parent in editor.parents(node):
+        role = parent.role
+        is_label = role == "mod" and 0 < at - parent.token <= reach and label[1:-1].isdecimal()
         is_misplaced = role in ("day", "month", "century", "time") or (
-            role not in _OF_NUMBERS and not _ARGUMENT.fullmatch(role)
+            role not in _NUMBER_ROLES and not _ARGUMENT.fullmatch(role)
         )
-        if is_misplaced and not is_label and head.token != at:
+        if is_misplaced and not is_label and parent.token != at:
             editor.rename_role(node, frozenset({role}), "quant")
 
 
 def _roles(editor: Editor, at: int, label: str) -> list[str]:
-    return [role for role, _, _ in editor.parents(editor.find(at, label))]
+    return [parent.role for parent in editor.parents(editor.find(at, label))]
 
 
-def _after(words: Sequence[Word], at: int) -> int:
-    """The position after the last word of the value that starts at `at`."""
+def _end_of_value(words: Sequence[Word], at: int) -> int:
+    """Return the position after the last word of the value that starts at `at`."""
     at += 1
     while at < len(words) and words[at].token.replacement == CONTINUED:
         at += 1

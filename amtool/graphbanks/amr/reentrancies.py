@@ -1,7 +1,12 @@
 """Keep the re-entrant edges that the algebra can express, and drop the rest.
 
-The graph is rebuilt from a spanning tree of its shortest edges, and each other edge is put back
-if the graph still has an AM tree.
+The graph is rebuilt from a spanning tree of its shortest edges, and each other edge is put back if
+the graph still has an AM tree. In *cats want to sleep*, the second edge into `cat` comes back,
+since control has a type. An edge that closes a directed cycle, as in `a :ARG0 b :ARG0 c :ARG0 a`,
+does not.
+
+Each trial divides the graph among its tokens again. There are at most two passes over the dropped
+edges, and `budget.trials` bounds the trials in each.
 """
 
 from collections import Counter
@@ -18,6 +23,10 @@ from amtool.graphs.graph import AlignedGraph, Edge
 
 
 def expressible(graph: AlignedGraph, rules: Rules) -> AlignedGraph:
+    """Return the graph without the re-entrant edges that keep it from having an AM tree.
+
+    If even its spanning tree has none, the graph is returned as it is.
+    """
     dropped = _beyond_spanning_tree(graph)
     if not dropped:
         return graph
@@ -37,7 +46,11 @@ def expressible(graph: AlignedGraph, rules: Rules) -> AlignedGraph:
 
 
 def _beyond_spanning_tree(graph: AlignedGraph) -> list[Edge]:
-    """The edges that close a cycle. An edge that is a node's only way in never does so."""
+    """Find the edges between tokens that Kruskal's algorithm leaves out of a spanning tree.
+
+    It takes the edges within a token first, then those that are a node's only way in, and then the
+    others, the shortest first.
+    """
     token = [node.token for node in graph.nodes]
     incoming = Counter(edge.target for edge in graph.edges)
 
@@ -49,7 +62,8 @@ def _beyond_spanning_tree(graph: AlignedGraph) -> list[Edge]:
     joined = nx.utils.UnionFind()
     extra = []
     for edge in sorted(graph.edges, key=priority):
-        if joined[edge.source] == joined[edge.target] and priority(edge)[0]:
+        links_tokens = token[edge.source] != token[edge.target]
+        if joined[edge.source] == joined[edge.target] and links_tokens:
             extra.append(edge)
         joined.union(edge.source, edge.target)
     return extra
@@ -61,6 +75,6 @@ def _without(graph: AlignedGraph, dropped: Collection[Edge]) -> AlignedGraph:
 
 
 def _cost(graph: AlignedGraph, rules: Rules) -> int | None:
-    """How many edges the constants must take over or lose, or None if there is no tree."""
+    """Count the edges that the supertags must take over or lose. None means there is no tree."""
     blobs = divide(graph, rules)
     return blobs.strain + len(blobs.lost) if shape_of(blobs) else None

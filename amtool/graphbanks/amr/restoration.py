@@ -1,4 +1,9 @@
-"""From the value of an AM tree back to an AMR, which is connected and valid whatever the tree."""
+"""From the value of an AM tree back to an AMR, which is connected and valid whatever the tree.
+
+This undoes `alignment`: edges go back to their nodes and directions, names are spelled out,
+mentions are merged, and constants become properties. It needs no model, since the tokens'
+replacements hold whatever the tree does not.
+"""
 
 from collections.abc import Sequence
 
@@ -14,6 +19,7 @@ EMPTY_GRAPH = Graph((Node(EMPTY),), (), (0,))
 
 
 def restore(graph: AlignedGraph, tokens: Sequence[Token]) -> Graph:
+    """Turn the value of a tree into an AMR, given the tokens with their replacements."""
     graph = with_edges_in_place(graph)
     labels = {node: aligned.label for node, aligned in enumerate(graph.nodes)}
     edges = [inverted(edge) if edge.label.endswith(INVERSE) else edge for edge in graph.edges]
@@ -48,7 +54,7 @@ def restore(graph: AlignedGraph, tokens: Sequence[Token]) -> Graph:
 
 
 def name_tokens(graph: AlignedGraph) -> dict[int, list[int]]:
-    """For each name's node, the tokens of the name."""
+    """Map each NAME node to the tokens of its name: first its own, then those of its parts."""
     found = {n: [node.token] for n, node in enumerate(graph.nodes) if node.label == NAME}
     name_at = {graph.nodes[node].token: node for node in found}
     heads = {target: source for source, target, role in graph.edges if role == PART_ROLE}
@@ -61,6 +67,8 @@ def name_tokens(graph: AlignedGraph) -> dict[int, list[int]]:
 
 
 def _merge(root: int, edges: Sequence[Edge], merged: dict[int, int]) -> tuple[int, list[Edge]]:
+    """Replace each node that `merged` maps to another, and return the new root and edges."""
+
     def find(node: int) -> int:
         for _ in merged:
             if node not in merged:
@@ -82,7 +90,7 @@ def _fold_constants(
     edges: Sequence[Edge],
     properties: dict[int, list[tuple[str, str]]],
 ) -> list[Edge]:
-    """Make properties of the constants, and give the edges that remain.
+    """Move the constants into `properties`, and return the edges that remain.
 
     What a parser hangs from a constant moves to its parent. A constant with no parent, such as the
     answer *42*, becomes the value of a node.
@@ -93,7 +101,8 @@ def _fold_constants(
             parents.setdefault(target, source)
     for node, label in labels.items():
         if node not in parents and (is_constant(label) or label == PART):
-            properties[node] += [("value", label[1:-1])] * is_constant(label)
+            if is_constant(label):
+                properties[node].append(("value", label[1:-1]))
             labels[node] = "thing"
     remaining = []
     for source, target, role in edges:

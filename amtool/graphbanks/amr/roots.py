@@ -1,4 +1,4 @@
-"""Give every constant a single root, and lose nothing by it.
+"""Give every token's subgraph a single root, in a way that restoring can undo.
 
 *Vice president* has a `person` that its verb points at, and a `president` that *vice* modifies,
 both on one token. The algebra reaches only one of them. So the edge from *vice* moves to the root,
@@ -19,7 +19,11 @@ FROM, TO = "from", "to"
 
 
 def with_single_roots(graph: AlignedGraph, depths: Sequence[int], rules: Rules) -> AlignedGraph:
-    """A token's root is the highest of its nodes that other tokens point at."""
+    """Move the edges by which other tokens point at a token to its root, and note the move.
+
+    A token's root is the graph's root if it has that, and otherwise the highest of its nodes that
+    other tokens point at. `depths` has each node's depth.
+    """
     nodes = graph.nodes
     pointed_at: dict[Edge, int] = {}
     for edge in graph.edges:
@@ -32,10 +36,15 @@ def with_single_roots(graph: AlignedGraph, depths: Sequence[int], rules: Rules) 
         roots.setdefault(nodes[node].token, node)
 
     def moved(edge: Edge) -> Edge:
-        if (end := pointed_at.get(edge)) is None or (root := roots[nodes[end].token]) == end:
+        end = pointed_at.get(edge)
+        if end is None:
             return edge
-        side, name = TO if end == edge.target else FROM, nodes[end].label
-        note = f"{MARK}{side}.{LEXICAL if nodes[end].lexical else name}"
+        root = roots[nodes[end].token]
+        if root == end:
+            return edge
+        side = TO if end == edge.target else FROM
+        name = LEXICAL if nodes[end].lexical else nodes[end].label
+        note = f"{MARK}{side}.{name}"
         label = edge.label if edge.label == PART_ROLE else edge.label + note
         return Edge(edge.source, root, label) if side == TO else Edge(root, edge.target, label)
 
@@ -43,7 +52,7 @@ def with_single_roots(graph: AlignedGraph, depths: Sequence[int], rules: Rules) 
 
 
 def with_edges_in_place(graph: AlignedGraph) -> AlignedGraph:
-    """The inverse. An edge stays at the root if that token has no node as its note says."""
+    """Undo `with_single_roots`. An edge stays at the root if its note names no node there."""
     named = {
         (node.token, LEXICAL if node.lexical else node.label): at
         for at, node in reversed(list(enumerate(graph.nodes)))

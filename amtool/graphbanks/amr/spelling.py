@@ -1,4 +1,8 @@
-"""Whether a concept is made from a word: *wolves* gives `wolf`, and *abdication* `abdicate-01`."""
+"""Whether a concept is made from a word: *wolves* gives `wolf`, and *abdication* `abdicate-01`.
+
+These tests decide which lexical labels a parsed word may take, so they are stricter than the
+aligner's in `matching`: WordNet must have the stem that a word is said to derive from.
+"""
 
 from functools import lru_cache
 
@@ -14,54 +18,67 @@ from amtool.text.inflection import (
 from amtool.text.words import Word
 
 _CLASSES: tuple[WordClass, ...] = ("noun", "verb", "adj")
-_SURE_STEM = 5  # letters. A shorter word is often the start of another by chance.
+_MIN_DERIVED_STEM = 5  # letters. A shorter word is often the start of another by chance.
 
 
 def spells(concept: str, word: Word) -> bool:
-    """Whether a concept, less its sense, is the word, a lemma of it, or what it derives from."""
+    """Tell whether a concept, less its sense, is one of the word's `bases`."""
     return english.without_sense(concept).lower() in bases(word.lower)
 
 
 def spells_positive(concept: str, word: Word) -> bool:
-    """Whether a concept is made from a word less its negative affix, as `happy-01` of *unhappy*."""
+    """Tell whether a concept is a word less its negative affix, as `happy-01` of *unhappy*."""
     stem = english.without_sense(concept)
-    return not spells(concept, word) and any(stem in bases(r) for r in _rests(word.lower))
+    if spells(concept, word):
+        return False
+    return any(stem in bases(rest) for rest in _without_negative_affix(word.lower))
 
 
 def has_negative_affix(word: Word) -> bool:
-    """Whether a word may be another one negated: *invent* may be, but *understand* is not."""
-    return positive(word.lower) is not None or any(map(is_english_form, _rests(word.lower)))
+    """Tell whether a word may be another one negated, as *invent* may be."""
+    return positive(word.lower) is not None or any(
+        map(is_english_form, _without_negative_affix(word.lower))
+    )
 
 
-def is_misprint(concept: str, word: Word) -> bool:
-    """Whether a concept is another word that a slip makes of this one: `prince` of *price*."""
+def is_one_letter_off(concept: str, word: Word) -> bool:
+    """Tell whether a concept and a word's lemma are English words one inner letter apart.
+
+    A corpus may pair the two through a typing error: `prince` and *price*.
+    """
     shorter, longer = sorted((english.without_sense(concept), lemma_of(word)), key=len)
     differs = (longer[:at] + longer[at + 1 :] == shorter for at in range(1, len(longer) - 1))
     return any(differs) and is_english(shorter) and is_english(longer)
 
 
 def is_opposite(concept: str, word: Word) -> bool:
-    """Whether a concept is the word negated, as a corpus's `dislike-01` for *do not like*."""
+    """Tell whether a concept is the word negated, as a corpus's `dislike-01` for *not like*."""
     stem = english.without_sense(concept)
     is_negative = stem.startswith(("dis", "un", "non")) and not spells(concept, word)
-    return is_negative and any(rest in bases(word.lower) for rest in _rests(stem))
+    return is_negative and any(rest in bases(word.lower) for rest in _without_negative_affix(stem))
 
 
 def triggered(word: Word) -> frozenset[str]:
-    """The concepts and constants that the table of triggers gives for a word."""
+    """Return the concepts and constants that the table of triggers gives for a word."""
     return _triggered(word.lower)
 
 
-def is_deed_of(concept: str, word: Word) -> bool:
-    """Whether a word names the doer of a concept, as *baker* does of `bake-01`."""
+def is_agent_noun_of(concept: str, word: Word) -> bool:
+    """Tell whether a word is the agent noun of a frame, as *baker* is of `bake-01`."""
     noun = lemmas(word.lower, "noun")[0]
-    is_doer = noun.endswith(("er", "or")) and noun in wordnet("noun")
-    is_deed = english.is_frame(concept) and english.without_sense(concept) in _derived_from(noun)
-    return is_doer and is_deed
+    is_agent_noun = noun.endswith(("er", "or")) and noun in wordnet("noun")
+    is_its_verb = english.is_frame(concept) and english.without_sense(concept) in _derived_from(
+        noun
+    )
+    return is_agent_noun and is_its_verb
 
 
 def other_words(concept: str, word: Word) -> list[str]:
-    """The other words of a phrase's concept: the *up* of `give-up-07`, the *no* of `no-longer`."""
+    """List the words that a phrasal concept spells besides this one.
+
+    That is the *up* of `give-up-07` for *gave*, and the *no* of `no-longer` for *longer*. Any other
+    concept has none.
+    """
     parts = english.without_sense(concept).split("-")
     others = [part for part in parts if part not in bases(word.lower)]
     is_phrase = parts[0] == "no" or english.SMALL_WORDS.issuperset(others)
@@ -70,14 +87,14 @@ def other_words(concept: str, word: Word) -> list[str]:
 
 
 def lemma_of(word: Word) -> str:
-    """A token's lemma, unless that is another word's, as the table's *taxis* for *taxes* is."""
+    """Return a word's lemma, or its lemma as a noun if the token's is not among its `bases`."""
     lemma = (word.token.lemma or word.lower).lower()
     return lemma if lemma in bases(word.lower) else lemmas(word.lower, "noun")[0]
 
 
 @lru_cache(maxsize=1 << 15)
 def bases(lower: str) -> tuple[str, ...]:
-    """A word in lower case, then its lemmas, then the English words that those are derived from.
+    """Return a word in lower case, its lemmas, and the English words that those derive from.
 
     >>> bases("ratings"), bases("missions")
     (('ratings', 'rating', 'rate'), ('missions', 'mission'))
@@ -98,6 +115,7 @@ def _inflected_from(lower: str, word_class: WordClass) -> str:
 
 
 def _derived_from(lemma: str) -> list[str]:
+    """List the verb or adjective that a lemma derives from, if there is one."""
     if lemma in english.UNDERIVED or lemma.endswith((*english.NEGATIVE_ENDINGS, "ly")):
         return []
     if lemma.endswith(("ing", "ed")):
@@ -106,13 +124,15 @@ def _derived_from(lemma: str) -> list[str]:
     stems = [stem for stem in english.stems(lemma) if stem in known]
     if lemma.endswith(("ness", "ful")):
         return stems[:1]
-    return [stem for stem in stems if len(stem) >= _SURE_STEM or stem in english.SHORT_STEMS][:1]
+    return [
+        stem for stem in stems if len(stem) >= _MIN_DERIVED_STEM or stem in english.SHORT_STEMS
+    ][:1]
 
 
 @lru_cache(maxsize=1 << 15)
 def positive(lower: str) -> str | None:
-    """The word that a word is surely the opposite of: that of *unhappy*, but none for *invent*."""
-    for rest in _rests(lower):
+    """Return the word that this one surely negates: *happy* for *unhappy*, None for *invent*."""
+    for rest in _without_negative_affix(lower):
         if lower.endswith(english.NEGATIVE_ENDINGS) and lower.startswith(rest):
             is_sure = rest in wordnet("noun", "verb")
         elif lower.startswith(("un", "non")):
@@ -130,8 +150,8 @@ def _triggered(lower: str) -> frozenset[str]:
     return frozenset(label for label, words in english.TRIGGERS.items() if lower in words)
 
 
-def _rests(lower: str) -> list[str]:
-    """What is left of a word without what may be a negative affix."""
+def _without_negative_affix(lower: str) -> list[str]:
+    """List what is left of a word without each thing that may be a negative affix."""
     rests = [
         lower.removeprefix(prefix).removeprefix("-")
         for prefix in english.NEGATIVE_PREFIXES

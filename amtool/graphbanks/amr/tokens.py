@@ -35,18 +35,19 @@ def tokenize(text: str) -> list[Token]:
     >>> [token.form for token in tokenize("IL-6-dependent growth (<i>n</i>=3)")]
     ['IL-6', '-', 'dependent', 'growth', '(', '<i>', 'n', '</i>', '=', '3', ')']
     """
-    return [
-        token._replace(form=f"{tag[1]}>") if (tag := _MARKUP.fullmatch(token.form)) else token
-        for token in tokenizer.tokenize(text, _WHOLE, _values)
-    ]
+    tokens = tokenizer.tokenize(text, _WHOLE, _values)
+    for at, token in enumerate(tokens):
+        if tag := _MARKUP.fullmatch(token.form):
+            tokens[at] = token._replace(form=f"{tag[1]}>")  # without its attributes
+    return tokens
 
 
 def with_values(tokens: Sequence[Token]) -> tuple[Token, ...]:
     """Normalise tokens, and give each its value, or none, in place of any replacement it had."""
-    unescaped = [
-        token._replace(form=match[1]) if (match := _ESCAPED.fullmatch(token.form)) else token
-        for token in tokens
-    ]
+    unescaped = list(tokens)
+    for at, token in enumerate(tokens):
+        if match := _ESCAPED.fullmatch(token.form):
+            unescaped[at] = token._replace(form=match[1])
     normal = tokenizer.with_normal_forms(unescaped)
     return tuple(
         token._replace(replacement=value)
@@ -55,8 +56,9 @@ def with_values(tokens: Sequence[Token]) -> tuple[Token, ...]:
 
 
 def _values(text: str) -> Iterator[Stretch]:
-    """Where the values lie, but for those that start inside a tag or a code, as in *IL-6ra*."""
+    """Find the spans of values, except those that start inside a tag or a code: *IL-6ra*."""
     inside = {at for match in _WHOLE.finditer(text) for at in range(match.start() + 1, match.end())}
-    stop = [match.span(1)] if (match := _LAST_STOP.search(text)) else []
+    last_stop = _LAST_STOP.search(text)
+    stop = [last_stop.span(1)] if last_stop else []
     found = chain(written_values(text), phrasal_values(text), stop)
     return (stretch for stretch in found if stretch[0] not in inside)

@@ -12,9 +12,12 @@ PERCENTAGE = "percentage-entity"
 
 
 class Measure(NamedTuple):
-    """A quantity, which is one of `kinds`, has the `concept` in this `role`.
+    """The subgraph that a unit stands for, such as `mass-quantity :unit milligram`.
 
-    A percentage has neither: its kind is all that the word says.
+    Attributes:
+        kinds: The concepts that the quantity may have, the default first.
+        role: The role that leads to the unit: `unit` or `scale`. A percentage has none.
+        concept: The unit's own concept. A percentage has none.
     """
 
     kinds: tuple[str, ...]
@@ -23,11 +26,16 @@ class Measure(NamedTuple):
 
     @property
     def number_role(self) -> str:
+        """The role by which the quantity has its number."""
         return "quant" if self.role else "value"
 
 
 def measure_of(word: Word) -> Measure | None:
-    """What a word measures. One that is spelled out, such as *feet*, needs a number to count."""
+    """Return the subgraph that a word stands for as a unit or a currency, or None.
+
+    A unit that is spelled out, such as *feet*, gets one wherever it stands, though it may be an
+    ordinary noun there.
+    """
     if word.token.replacement in TEMPERATURE_SCALES.values():
         return Measure(("temperature-quantity",), "scale", word.token.replacement)
     if word.kind == "unit":

@@ -50,25 +50,29 @@ class Reading(NamedTuple):
 
 
 def values_of(tokens: Sequence[Token]) -> list[str | None]:
-    """The replacement of each of a sentence's normalised tokens.
+    """Read the value of each of a sentence's normalised tokens, to be its replacement.
 
     >>> values_of([Token(form) for form in "Nov. 3rd , 3.5 million owls".split()])
     ['11', '3', None, '3500000', '(continued)', None]
     """
     words = words_of(tokens)
     values: list[str | None] = []
-    while (start := len(values)) < len(words):
+    start = 0
+    while start < len(words):
         value, end = _read(words, start)
-        values += [value, *[CONTINUED] * (end - start - 1)]
+        values.append(value)
+        values += [CONTINUED] * (end - start - 1)
+        start = end
     return values
 
 
 def month_of(word: Word) -> int | None:
-    """The number of the month that a word may name."""
+    """Return the number of the month that a word may name, or None."""
     return MONTHS.get(word.lower.removesuffix("."))
 
 
 def _read(words: Sequence[Word], start: int) -> Reading:
+    """Read the value that starts at `start`. The *ca* of *can't* gets its concept as a value."""
     word, after = words[start], start + 1
     if word.lower in NEGATED_VERBS and _lower(words, after) in ("n't", "not"):
         return Reading(NEGATED_VERBS[word.lower] or CONTINUED, after)
@@ -77,7 +81,7 @@ def _read(words: Sequence[Word], start: int) -> Reading:
         return Reading(scale, after + 1)
     if month := month_of(word):
         return Reading(str(month), after)
-    if word.lower in DENOMINATORS and _is_share(words, start):
+    if word.lower in DENOMINATORS and _is_fraction_of(words, start):
         return Reading(f"1/{DENOMINATORS[word.lower]}", after)
     if word.value is None:
         return Reading(None, after)
@@ -91,12 +95,13 @@ def _read(words: Sequence[Word], start: int) -> Reading:
     return _number(words, start, word.value.text)
 
 
-def _is_share(words: Sequence[Word], at: int) -> bool:
+def _is_fraction_of(words: Sequence[Word], at: int) -> bool:
     """*A third of them* is a fraction, but *a third attempt* is none."""
     return at > 0 and words[at - 1].lower == "a" and _lower(words, at + 1) == "of"
 
 
 def _time(clock: str, half: str) -> str | None:
+    """Write a time on the 24-hour clock: 9 with *pm* is 21:00."""
     match = _CLOCK.fullmatch(clock)
     if match is None:
         return None
@@ -107,7 +112,7 @@ def _time(clock: str, half: str) -> str | None:
 
 
 def _number(words: Sequence[Word], start: int, text: str) -> Reading:
-    """A number, with the fraction or the denominator and then the scale words that follow it."""
+    """Read a number, with the fraction or denominator and the scale words that follow it."""
     amount, end = _spelled(words, start) or (_amount(text), start + 1)
     if amount is None:
         return Reading(None, end)
@@ -115,27 +120,34 @@ def _number(words: Sequence[Word], start: int, text: str) -> Reading:
     if last and last.kind == "ordinal":
         return Reading(str(amount), end)
     if _lower(words, end) == "and" and amount.denominator == 1 and 0 < amount < 100:
-        above = words[end + 1].value if end + 1 < len(words) else None
-        count = Fraction(1) if _lower(words, end + 1) == "a" else above and _amount(above.text)
-        if count and (part := _divided(words, count, end + 2, is_sure=count == 1)):
-            amount, end = amount + part[0], part[1]
+        numerator = words[end + 1].value if end + 1 < len(words) else None
+        count = _amount(numerator.text) if numerator else None
+        if _lower(words, end + 1) == "a":
+            count = Fraction(1)
+        part = _fraction(words, count, end + 2, is_sure=count == 1) if count else None
+        if part:
+            fraction, end = part
+            amount += fraction
     elif words[start].lower.isalpha():
-        amount, end = _divided(words, amount, end, is_sure=False) or (amount, end)
+        amount, end = _fraction(words, amount, end, is_sure=False) or (amount, end)
     scale = 1
-    while end < len(words) and (larger := _scale(words[end])) > scale:
+    while end < len(words):
+        larger = _scale(words[end])
+        if larger <= scale:
+            break
         amount, scale, end = amount * larger, larger, end + 1
     if "/" in text and " " not in text and end == start + 1:
         return Reading(text, end)
     is_mere_fraction = abs(amount) < 1 and words[start].lower.isalpha()
-    return Reading(str(amount) if is_mere_fraction else _written(amount), end)
+    return Reading(str(amount) if is_mere_fraction else _format_amount(amount), end)
 
 
 def _spelled(words: Sequence[Word], start: int) -> tuple[Fraction, int] | None:
-    """The number that several tokens spell, such as *forty - two*, and the position after it."""
+    """Read a number of several tokens, such as *forty - two*. Return it and where it ends."""
     places = [
         at
         for at in range(start, min(len(words), start + MAX_WORDS))
-        if at == start or not _is_link(words, at)
+        if at == start or not _is_separator(words, at)
     ]
     spelling = [words[at].lower for at in places]
     number = read_number(spelling)
@@ -145,30 +157,35 @@ def _spelled(words: Sequence[Word], start: int) -> tuple[Fraction, int] | None:
     return (Fraction(number.value), places[number.end - 1] + 1) if number else None
 
 
-def _is_link(words: Sequence[Word], at: int) -> bool:
+def _is_separator(words: Sequence[Word], at: int) -> bool:
+    """Tell whether a token is a hyphen, or the comma of *one million, two thousand*."""
     if words[at].lower == ",":
         return words[at - 1].lower in SCALES and _lower(words, at + 2) in SCALES
     return words[at].lower == "-"
 
 
-def _divided(
+def _fraction(
     words: Sequence[Word], count: Fraction, at: int, *, is_sure: bool
 ) -> tuple[Fraction, int] | None:
-    """The fraction of *two-thirds* or *two thirds of*, but not of *two quarters ago*."""
+    """Divide `count` by the denominator at `at`. Return that and the position after it, or None.
+
+    *Two-thirds* and *two thirds of* are fractions, but *two quarters ago* is none. With `is_sure`,
+    the denominator needs no such sign as the hyphen or the *of*.
+    """
     has_hyphen = _lower(words, at) == "-"
     if has_hyphen:
         at += 1
     word = _lower(words, at)
-    below = DENOMINATORS.get(word) or DENOMINATORS.get(word.removesuffix("s"))
-    if not below or not 0 < count < below or word.endswith("s") != (count > 1):
+    denominator = DENOMINATORS.get(word) or DENOMINATORS.get(word.removesuffix("s"))
+    if not denominator or not 0 < count < denominator or word.endswith("s") != (count > 1):
         return None
     if has_hyphen or is_sure or _lower(words, at + 1) == "of" or word.endswith(("rds", "ths")):
-        return count / below, at + 1
+        return count / denominator, at + 1
     return None
 
 
 def _scale(word: Word) -> int:
-    """What a word multiplies by: a scale word, or the *m* of *$5m*."""
+    """Return what a scale word or the *m* of *$5m* multiplies by, and 0 for any other word."""
     is_short = word.value is not None and word.lower.isalpha() and len(word.lower) < 3
     return int(word.value.text) if word.value and is_short else SCALES.get(word.lower, 0)
 
@@ -182,8 +199,8 @@ def _amount(text: str) -> Fraction | None:
     return None
 
 
-def _written(amount: Fraction) -> str:
-    """As a decimal number if that is exact, and otherwise as a fraction."""
+def _format_amount(amount: Fraction) -> str:
+    """Write a decimal number if that is exact, and otherwise a fraction."""
     decimal = _EXACT.divide(Decimal(amount.numerator), Decimal(amount.denominator))
     return f"{decimal.normalize(_EXACT):f}" if Fraction(decimal) == amount else str(amount)
 
@@ -193,13 +210,17 @@ def _lower(words: Sequence[Word], at: int) -> str:
 
 
 def date_parts(word: str) -> list[tuple[str, str]]:
-    """The roles and values of a date that is written as one word. A part of zeros is not known.
+    """List the (role, value) pairs of a date that is written as one word. Other words have none.
+
+    A part that is all zeros is unknown, and left out.
 
     >>> date_parts("2008-06-00")
     [('year', '2008'), ('month', '6')]
     """
-    match = next((found for pattern in _DATES if (found := pattern.fullmatch(word))), None)
-    if not match:
+    for pattern in _DATES:
+        if match := pattern.fullmatch(word):
+            break
+    else:
         return []
     parts = {role: int(match[role]) for role in ("year", "month", "day")}
     if len(match["year"]) == 2:
@@ -208,9 +229,10 @@ def date_parts(word: str) -> list[tuple[str, str]]:
 
 
 def written_dates(words: Sequence[Word]) -> Iterator[dict[str, int]]:
-    """For each date that has a month's name and a number, the position of each part by its role.
+    """Find the dates that have a month's name and a number, in words that have their values.
 
-    The words have their values.
+    Yields:
+        The position of each part by its role: `{"month": 0, "day": 1}` for *June 5*.
     """
     taken: set[int] = set()
     for at, word in enumerate(words):
@@ -239,7 +261,10 @@ def _is_day(words: Sequence[Word], at: int) -> bool:
 
 
 def _is_verb(words: Sequence[Word], parts: dict[str, int]) -> bool:
-    """As in *these 4 may fail* and *they march 20 miles*. Text with no capitals has fewer clues."""
+    """Tell whether a month is a verb, as in *these 4 may fail* and *they march 20 miles*.
+
+    Text with no capitals has fewer clues.
+    """
     at = parts["month"]
     month = words[at]
     if month.lower not in MONTHS_THAT_ARE_VERBS or not month.token.form.islower():

@@ -13,8 +13,8 @@ UNTRAINED = Pipeline("amr")
 CATS = "(s / see-01 :ARG0 (c / cat{}) :ARG1 (d / dog{}) :polarity -)"
 
 
-def places(pipeline, sentence):
-    """Each label, with the words that its nodes are on."""
+def aligned_words(pipeline, sentence):
+    """Map each node label to the words that its nodes are aligned to."""
     sentence = pipeline.preprocess(sentence)
     found = {}
     for node in sentence.aligned.nodes:
@@ -58,10 +58,10 @@ def places(pipeline, sentence):
     ],
 )
 def test_rules_alone_align_the_usual_constructions(amr, text, graph, expected):
-    assert places(UNTRAINED, amr(text, graph)).items() >= expected.items()
+    assert aligned_words(UNTRAINED, amr(text, graph)).items() >= expected.items()
 
 
-def test_of_two_like_words_a_node_takes_the_one_beside_its_neighbours(amr):
+def test_of_two_equal_words_a_node_takes_the_one_beside_its_neighbours(amr):
     graph = "(c / chase-01 :ARG1 (d / dog :mod (o / old)) :ARG0 (e / dog :mod (y / young)))"
     sentence = UNTRAINED.preprocess(amr("A young dog then slowly chased an old dog", graph))
     assert [node.token for node in sentence.aligned.nodes] == [5, 8, 7, 2, 1]
@@ -75,8 +75,8 @@ def test_a_word_that_is_unlike_its_concept_is_learned_from_the_corpus(amr):
         for verb, filler in verbs.items()
     ]
     unseen = amr("The mutt , sleepy , will eat", "(e / eat-01 :ARG0 (d / dog))")
-    assert places(UNTRAINED, unseen)["dog"] != "mutt"
-    assert places(UNTRAINED.fit(corpus), unseen)["dog"] == "mutt"
+    assert aligned_words(UNTRAINED, unseen)["dog"] != "mutt"
+    assert aligned_words(UNTRAINED.fit(corpus), unseen)["dog"] == "mutt"
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_a_word_that_is_unlike_its_concept_is_learned_from_the_corpus(amr):
     ],
 )
 def test_the_alignments_of_a_corpus_beat_the_spelling(amr, graph, comments):
-    found = places(UNTRAINED, amr("cats do not see dogs", graph, comments))
+    found = aligned_words(UNTRAINED, amr("cats do not see dogs", graph, comments))
     assert found == {"see-01": "see", "cat": "dogs", "dog": "cats", '"-"': "not"}
 
 
@@ -102,8 +102,8 @@ def test_an_alignment_past_the_last_token_is_an_error(amr):
 def test_lexicons_relate_words_that_spelling_does_not(amr, tmp_path):
     (tmp_path / "list.txt").write_text("VERBALIZE theft TO steal-01\n")
     sentence = amr("The theft was a big bad shock", "(s / shock-01 :ARG0 (t / steal-01))")
-    assert places(UNTRAINED, sentence)["steal-01"] != "theft"
-    assert places(Pipeline("amr", lexicons=tmp_path), sentence)["steal-01"] == "theft"
+    assert aligned_words(UNTRAINED, sentence)["steal-01"] != "theft"
+    assert aligned_words(Pipeline("amr", lexicons=tmp_path), sentence)["steal-01"] == "theft"
 
 
 def test_a_pipeline_aligns_alike_when_it_is_saved_or_sent_to_another_job(fitted, fixtures):

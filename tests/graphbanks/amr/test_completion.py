@@ -83,7 +83,7 @@ def test_imperative_as_an_adjective_is_a_concept(parse):
         (
             "The town lost 7 billion dollars.",
             "The town lost 4 million dollars.",
-            {"quant": "7" + 9 * "0"},
+            {"quant": "7000000000"},
         ),
         (
             "The girl sang in May 2004.",
@@ -130,18 +130,19 @@ def test_a_pronoun_is_merged_with_what_it_repeats(parse, text, concepts):
     assert (labels(graph), len(graph.edges)) == (concepts, len(concepts))
 
 
-def random_tree(dice, size, entries):
+def random_tree(rng, size, entries):
     """Grow a well-typed tree, by attaching any of the entries wherever the types allow."""
-    root, *others = dice.sample(range(size), size)
+    root, *others = rng.sample(range(size), size)
     tree = [IGNORED] * size
-    tree[root] = dice.choice(entries)._replace(head=NO_HEAD, label=ROOT)
+    tree[root] = rng.choice(entries)._replace(head=NO_HEAD, label=ROOT)
     for token in others * 6:
-        head = dice.choice([at for at, entry in enumerate(tree) if entry.supertag])
-        supertag, template, *_ = dice.choice(entries)
+        head = rng.choice([at for at, entry in enumerate(tree) if entry.supertag])
+        chosen = rng.choice(entries)
+        supertag, template = chosen.supertag, chosen.lexical_label
         labels = [edge_label(APP, source) for source in sorted(tree[head].supertag.type.sources)]
         labels += [edge_label(MOD, source) for source in sorted(supertag.type.sources)]
         if labels and tree[token] == IGNORED:
-            tree[token] = Entry(supertag, template, head, dice.choice(labels))
+            tree[token] = Entry(supertag, template, head, rng.choice(labels))
             try:
                 term_type(tuple(tree))
             except AlgebraError:
@@ -150,7 +151,7 @@ def random_tree(dice, size, entries):
 
 
 def test_any_tree_gives_a_connected_graph_that_other_tools_read(fitted, trees, tmp_path):
-    dice = random.Random(7)
+    rng = random.Random(7)
     entries = [
         entry._replace(lexical_label=entry.lexical_label and template)
         for sentence in trees.values()
@@ -162,8 +163,8 @@ def test_any_tree_gives_a_connected_graph_that_other_tools_read(fitted, trees, t
     words += ["June", "1931"]
     parsed = []
     for _ in range(400):
-        sentence = fitted.tokenize(Sentence(text=" ".join(dice.choices(words, k=7))))
-        tree = random_tree(dice, len(sentence.tokens), entries)
+        sentence = fitted.tokenize(Sentence(text=" ".join(rng.choices(words, k=7))))
+        tree = random_tree(rng, len(sentence.tokens), entries)
         sentence = Sentence(None, sentence.text, sentence.tokens, tree=tree, graphbank="amr")
         parsed.append(postprocess(fitted.graphbank.complete(sentence)))
     formats.write(parsed, tmp_path / "out.amr", format="penman")
@@ -213,7 +214,7 @@ def test_a_name_is_never_swapped_for_another_that_it_was_aligned_with(
         ("oceanic", {"ocean": 1}, "ocean"),
     ],
 )
-def test_a_label_that_a_word_had_just_once_must_be_akin_to_it(form, had, expected):
+def test_a_label_that_a_word_had_just_once_must_be_related_to_it(form, had, expected):
     concepts = Concepts(Memory(labels={form: had}), Lexicons())
     [word] = words_of([Token(form, lemma=form)])
     assert concepts.choose(next(iter(had)), word, has_arguments=False) == expected

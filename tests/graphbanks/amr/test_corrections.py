@@ -137,7 +137,7 @@ def test_a_name_has_all_its_words(check, text, parsed, right):
     check(text, parsed, right)
 
 
-def test_a_doer_is_not_its_deed(check):
+def test_an_agent_noun_has_its_verbs_frame_only_together_with_a_person(check):
     check("The baker", "(b / bake-01)", "(b / baker)")
     person = "(p / person :ARG0-of (b / bake-01))"
     check("The baker", person, person)

@@ -90,20 +90,21 @@ def test_a_flawed_graph_gets_an_approximate_tree_and_a_reason(amr, text, graph, 
 
 
 def test_any_graph_gets_a_tree_that_keeps_its_concepts(fitted):
-    dice = random.Random(4)
+    rng = random.Random(4)
     concepts = ["and", "cat", "person", "see-01", "have-degree-91", "he", "date-entity", "name"]
     roles = ["ARG0", "ARG1", "op1", "op2", "mod", "time", "part", "name", "domain"]
     words = ["cat", "saw", "and", "he", "his", "in", "of", ",", "2", "Ada", "'s"]
     constants = [(), (), (("polarity", "-"),), (("op1", "Ada"),), (("quant", "2"), ("wiki", "-"))]
     for _ in range(400):
-        size = dice.randint(1, 8)
-        nodes = [Node(dice.choice(concepts), (), dice.choice(constants)) for _ in range(size)]
+        size = rng.randint(1, 8)
+        nodes = [Node(rng.choice(concepts), (), rng.choice(constants)) for _ in range(size)]
         edges = [
-            Edge(dice.randrange(size), dice.randrange(size), dice.choice(roles))
-            for _ in range(dice.randint(0, size + 3))
+            Edge(rng.randrange(size), rng.randrange(size), rng.choice(roles))
+            for _ in range(rng.randint(0, size + 3))
         ]
-        text = " ".join(dice.choices(words, k=dice.randint(1, 10)))
-        gold = Sentence(text=text, graph=Graph(tuple(nodes), tuple(edges), (0,)[: size % 7]))
+        text = " ".join(rng.choices(words, k=rng.randint(1, 10)))
+        tops = () if size == 7 else (0,)  # some graphs have no top
+        gold = Sentence(text=text, graph=Graph(tuple(nodes), tuple(edges), tops))
         outcome = fitted.decompose(gold)
         assert outcome.status != "failed", gold
         restored = postprocess(outcome.sentence).graph

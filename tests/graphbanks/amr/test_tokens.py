@@ -1,3 +1,5 @@
+"""How AMR splits a text, and the values that its tokens get."""
+
 import pytest
 
 from amtool.graphbanks.amr.tokens import tokenize, with_values
