@@ -39,7 +39,10 @@ _ADVERB_ENDINGS = (("ily", "y"), ("ly", ""), ("ally", ""), ("ly", "le"), ("ly", 
 
 @lru_cache(maxsize=1 << 15)
 def lemmas(word: str, word_class: WordClass) -> tuple[str, ...]:
-    """The lemmas that a word in lower case may have in this class, the likeliest first."""
+    """Return the lemmas that a word in lower case may have in a class, the likeliest first.
+
+    There is always one: for a word that WordNet lacks, it is guessed from the ending.
+    """
     if word_class == "verb" and word in _CONTRACTED:
         return (_CONTRACTED[word],)
     if word in _OWN_LEMMAS.get(word_class, ()):
@@ -60,63 +63,70 @@ def lemmas(word: str, word_class: WordClass) -> tuple[str, ...]:
 
 
 def lemma(word: str, word_class: WordClass) -> str:
-    """The likeliest of a word's `lemmas`."""
+    """Return the likeliest of a word's `lemmas`."""
     return lemmas(word, word_class)[0]
 
 
 def adjectives(adverb: str) -> list[str]:
-    """The adjectives that an adverb may be made from, those that WordNet has first.
+    """List the adjectives in WordNet that an adverb may be made from, or else one guess.
 
     >>> adjectives("happily")[0], adjectives("gently")[0], adjectives("owl")
     ('happy', 'gentle', [])
     """
-    stems = [adverb.removesuffix(end) + own for end, own in _ADVERB_ENDINGS if adverb.endswith(end)]
+    stems = [
+        adverb.removesuffix(end) + stem_ending
+        for end, stem_ending in _ADVERB_ENDINGS
+        if adverb.endswith(end)
+    ]
     return [stem for stem in stems if stem in wordnet("adj")] or stems[:1]
 
 
 def is_english(word: str) -> bool:
-    """Whether WordNet has this lemma."""
+    """Tell whether WordNet has this lemma, in any word class."""
     return any(word in wordnet(word_class) for word_class in ("noun", "verb", "adj", "adv"))
 
 
 def is_english_form(word: str) -> bool:
-    """Whether a word in lower case is a form of a noun, verb or adjective that WordNet has."""
+    """Tell whether a word in lower case is a form of a noun, verb or adjective in WordNet."""
     return any(is_english(lemma(word, word_class)) for word_class in get_args(WordClass))
 
 
 @cache
 def wordnet(*classes: str) -> frozenset[str]:
-    """The English lemmas of these classes: noun, verb, adj or adv."""
+    """Return WordNet's lemmas of these classes: noun, verb, adj or adv."""
     index = _table("lemma_index")
     return frozenset(word for word_class in classes for word in index[word_class])
 
 
 def lemma_table() -> Mapping[str, str]:
-    """A lemma for each inflected word, whatever its class. It is what the network reads."""
+    """Return spaCy's lemma for each inflected word, whatever its class. The network reads it."""
     return _table("lemma_lookup")
 
 
 def _stems(word: str, word_class: WordClass) -> Iterator[str]:
     if not word.endswith("ss"):
-        for ending, own in _table("lemma_rules")[word_class]:
-            if word.endswith(ending) and len(stem := word.removesuffix(ending) + own) > 1:
-                yield stem
+        for ending, stem_ending in _table("lemma_rules")[word_class]:
+            if word.endswith(ending):
+                stem = word.removesuffix(ending) + stem_ending
+                if len(stem) > 1:
+                    yield stem
 
 
 def _guess(word: str, word_class: WordClass) -> str:
-    """The lemma of a word that no list has.
+    """Guess the lemma of a word that no list has.
 
     >>> [_guess(word, "verb") for word in ("blogged", "googlizing", "zorks", "yassifies")]
     ['blog', 'googlize', 'zork', 'yassify']
     """
     if word_class == "adj" or not word.isalpha():
         return word
-    if word_class == "verb" and (stem := re.sub(r"(?<=...)(ed|ing)$", "", word)) != word:
+    stem = re.sub(r"(?<=...)(ed|ing)$", "", word) if word_class == "verb" else word
+    if stem != word:
         if re.search(r"([^aeioulsfz])\1$", stem):
             return stem[:-1]
-        return (stem[:-1] + "y" if word.endswith("ied") else stem) + (
-            "e" if stem.endswith(_SILENT_E) else ""
-        )
+        if word.endswith("ied"):
+            return stem[:-1] + "y"
+        return stem + "e" if stem.endswith(_SILENT_E) else stem
     if re.search(r"..[^aeiou]ies$", word):
         return word[:-3] + "y"
     return re.sub(r"(?:(?<=ss|ch|sh|zz)e|(?<=x)e|(?<=.[^su])(?<![stoa]i)(?<!ï))s$", "", word)

@@ -50,14 +50,18 @@ class Normalized(NamedTuple):
     origins: Sequence[Span] | None = None
 
     def original(self, start: int, end: int) -> Span:
-        """Where the characters from `start` to `end` came from."""
+        """Return the span of the original text that the characters `start:end` came from."""
         if self.origins is None:
             return Span(start, end)
         return Span(self.origins[start].start, self.origins[end - 1].end)
 
 
 def normalize(text: str) -> Normalized:
-    """Compose accents (NFC), drop invisible characters, and make quotes and hyphens ASCII."""
+    """Compose accents (NFC), drop invisible characters, and make quotes and hyphens ASCII.
+
+    Ligatures and full-width forms become plain characters, and a stand-in for an apostrophe, as in
+    *don,t*, becomes one.
+    """
     origins = None
     if text.isascii():
         clean = text
@@ -72,12 +76,12 @@ def normalize(text: str) -> Normalized:
 
 @lru_cache(maxsize=1 << 15)
 def normal_form(word: str) -> str:
-    """The normalised spelling of a word. One that is wholly invisible stays as it is."""
+    """Return the normalised spelling of a word. One that is wholly invisible stays as it is."""
     return normalize(word).text or word
 
 
 def _letters(text: str) -> Iterator[tuple[str, Span]]:
-    """Each visible character, composed with the accents that follow it, and its place."""
+    """Yield each visible character, composed with the accents that follow it, and its span."""
     letter, start, end = "", 0, 0
     for at, char in enumerate(text):
         if char in _INVISIBLE:

@@ -1,5 +1,8 @@
 """Numbers that are spelled out, read as the sums and products that they are.
 
+The reader is a recursive descent from thousands and above to hundreds, tens and units. It looks at
+no more than MAX_WORDS words for one number.
+
 >>> number = read_number(["two", "hundred", "and", "six", "owls"])
 >>> number.value, number.end, number.operation, [part.value for part in number.parts]
 (206, 4, 'plus', [200, 6])
@@ -22,7 +25,16 @@ _LETTERS = re.compile(r"[a-z]+")
 
 
 class Number(NamedTuple):
-    """The number that the words from `start` to `end` spell: one word, or two `parts` joined."""
+    """A number that is spelled out: one word, or the sum or product of two numbers.
+
+    Attributes:
+        value: What it is worth.
+        start: The position of its first word.
+        end: The position after its last word.
+        is_ordinal: Whether it ends in an ordinal, as *twenty-first* does.
+        operation: PLUS or TIMES, or None for one word.
+        parts: The two operands, or none for one word.
+    """
 
     value: int
     start: int
@@ -33,28 +45,36 @@ class Number(NamedTuple):
 
     @property
     def has_sum(self) -> bool:
+        """Whether the number or any part of it is a sum, unlike *two million*."""
         return self.operation == PLUS or any(part.has_sum for part in self.parts)
 
 
 def read_number(words: Sequence[str], start: int = 0) -> Number | None:
-    """The longest number that begins at `start` of these words, which are in lower case."""
+    """Read the longest number that begins at `start` of these lower-case words, if any does."""
     words = [*words[: start + MAX_WORDS], "", ""]
     return _scaled(words, start, _below_a_thousand(words, start))
 
 
 def spelled_numbers(text: str) -> Iterator[tuple[Number, list[tuple[int, int]]]]:
-    """Each number in a run of words, with the characters of all those words."""
+    """Find the numbers that a text spells out.
+
+    Yields:
+        Each number, with the character spans of all the text's words. The number's `start` and
+        `end` index that list.
+    """
     found = list(_LETTERS.finditer(text.lower()))
-    words, places, at = [word[0] for word in found], [word.span() for word in found], 0
+    words = [word[0] for word in found]
+    spans = [word.span() for word in found]
+    at = 0
     while at < len(words):
         number = read_number(words, at)
         if number:
-            yield number, places
+            yield number, spans
         at = number.end if number else at + 1
 
 
 def _scaled(words: Sequence[str], start: int, count: Number | None) -> Number | None:
-    """A count with the scale word after it, such as *thousand*, and the lesser number after it."""
+    """Extend a count by a scale word such as *thousand*, and by the lesser number after it."""
     product = _multiplied(words, start, count, least=1000)
     if product is None:
         return count
@@ -90,7 +110,7 @@ def _below_a_hundred(words: Sequence[str], start: int) -> Number | None:
 def _multiplied(
     words: Sequence[str], start: int, count: Number | None, least: int, most: float = float("inf")
 ) -> Number | None:
-    """The count times the next word, if that is a scale in this range. The count may be *a*."""
+    """Multiply the count by the next word, if that is a scale in this range. *A* counts as 1."""
     if count is None and words[start] == "a":
         count = Number(1, start, start + 1)
     at = count.end if count else start

@@ -1,4 +1,7 @@
-"""The tables of `values.toml`, in the shapes that look-ups need."""
+"""Numbers, dates, units and other word lists: the tables of `values.toml`, ready for look-ups.
+
+That file explains each table.
+"""
 
 import tomllib
 from collections.abc import Mapping, Sequence
@@ -20,6 +23,7 @@ class Unit(NamedTuple):
 
 
 def _numbered(rows: Sequence[str]) -> dict[str, int]:
+    """Map each word of a row to the row's number, from 1."""
     return {word: number for number, row in enumerate(rows, 1) for word in row.split()}
 
 
@@ -63,6 +67,7 @@ _UNITS = {
     for short, row in _TABLE["units"].items()
     for spelling in (short, short.replace("\N{MICRO SIGN}", "\N{GREEK SMALL LETTER MU}"))
 }
+# A unit of several letters is also known in lower case and in capitals, unless that is ambiguous.
 UNITS: Mapping[str, Unit] = {
     **{
         spelling: unit

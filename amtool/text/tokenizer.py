@@ -18,16 +18,16 @@ from amtool.text.normalization import NEGATABLE, normal_form, normalize
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
-    from spacy.tokens import Span as Stretch
-    from spacy.tokens import Token as Word
+    from spacy.tokens import Span as SpacySpan
+    from spacy.tokens import Token as SpacyToken
 
-Finder = Callable[[str], Iterable[tuple[int, int]]]  # from a text, stretches of it
+Finder = Callable[[str], Iterable[tuple[int, int]]]  # finds (start, end) spans in a text
 
 _COMPOUND = re.compile(r"\b\w+(?:-\w+)+")
 # spaCy's time grows with the square of a chunk's length, so a very long one is cut.
-_LONGEST = 1000
-_CHUNK = re.compile(rf"\S{{1,{_LONGEST}}}\s?|\s+")
-_TOO_LONG = re.compile(rf"(?<!\S)\S{{{_LONGEST},}}")
+_MAX_CHUNK = 1000
+_CHUNK = re.compile(rf"\S{{1,{_MAX_CHUNK}}}\s?|\s+")
+_TOO_LONG = re.compile(rf"(?<!\S)\S{{{_MAX_CHUNK},}}")
 # Unless one of its exceptions applies, spaCy leaves such a word whole and sets off the mark.
 _PLAIN = re.compile(r"(([A-Za-z]+)(,|(?<=[a-z])\.|))(\s?)")
 # Each group is a token. spaCy splits contractions only in their usual capitals, and it takes "Wed"
@@ -51,35 +51,39 @@ _MAY_NEED_RESPELLING = re.compile(r"""[`/;,"][^\W\d]| |\n'?[Nn]'*[Tt]\b|`\d""")
 _HYPHEN_OF_NO_ONE = re.compile(r"-(?<=\bno-)(?=one\b)", re.IGNORECASE)
 _MAX_LEXEMES = 100_000
 # In text that has no capitals, a word in lower case may well open a sentence.
-_CAPITALISED_CRY = re.compile(r"\W*[A-Z].*[?!][^\w?!]*", re.DOTALL)
+_QUESTION_OR_EXCLAMATION = re.compile(r"\W*[A-Z].*[?!][^\w?!]*", re.DOTALL)
 _BEFORE_A_NUMBER = re.compile(r"\b(?:(?i:figs?|vols?|pp?|ch|sec|eq|approx)|Nos?)\.$")
 
 
 def tokenize(text: str, separate: re.Pattern[str], *finders: Finder) -> list[Token]:
-    """Split `text` where spaCy does, and around each match of `separate`.
+    """Split a text where spaCy does, except at the spans that are to be one token each.
 
-    Each of the `finders` then names more stretches that are to be one token each. The forms are
-    normalised, and the spans index `text` as it was given. The parts of a hyphenated word have
-    the whole as their replacement, for labels that spell it.
+    Args:
+        text: The raw text.
+        separate: Each match of this in the normalised text is one token.
+        finders: Each finds more such spans in the normalised text. Where two spans overlap, the
+            later one holds.
+
+    Returns:
+        Tokens with normalised forms, whose spans index `text` as it was given. The parts of a
+        hyphenated word have the whole as their replacement, for labels that spell it.
     """
     normalized = normalize(text)
     text = _HYPHEN_OF_NO_ONE.sub(" ", normalized.text)
-    cuts = set(accumulate(chain.from_iterable(map(_lengths, _CHUNK.findall(text))), initial=0))
+    lengths = chain.from_iterable(map(_lengths, _CHUNK.findall(text)))
+    cuts = set(accumulate(lengths, initial=0))  # the offsets at which a token starts or ends
     matches = map(re.Match.span, separate.finditer(text))
     _keep_whole(cuts, chain(matches, *(find(text) for find in finders)))
     if _MAY_HOLD_A_SPLIT_NEGATOR.search(text):
         _keep_whole(cuts, chain.from_iterable(map(groups, _SPLIT_NEGATOR.finditer(text))))
-    compounds: dict[int, str] = {}
-    for match in _COMPOUND.finditer(text) if "-" in text else ():
-        is_split = not cuts.isdisjoint(range(match.start() + 1, match.end()))
-        if is_split and cuts.issuperset(match.span()):
-            compounds.update(dict.fromkeys(range(*match.span()), match[0].lower()))
-    whole = compounds.get
-    tokens = [
-        make(Token, (form, make(Span, span), None, None, None, whole(span[0])))
-        for span in pairwise(sorted(cuts))
-        if not (form := text[span[0] : span[1]]).isspace()
-    ]
+    compounds = _split_compounds(text, cuts) if "-" in text else {}
+    tokens = []
+    for span in pairwise(sorted(cuts)):
+        start, end = span
+        form = text[start:end]
+        if not form.isspace():
+            replacement = compounds.get(start)
+            tokens.append(make(Token, (form, make(Span, span), None, None, None, replacement)))
     if normalized.origins is None:
         return tokens
     return [t._replace(span=normalized.original(*t.span)) for t in tokens if t.span]
@@ -93,14 +97,15 @@ def with_normal_forms(tokens: Sequence[Token]) -> list[Token]:
     normal: list[Token] = []
     for token in tokens:
         form = normal_form(token.form)
-        if (usual := _NEGATORS.get(form.lower())) and not _is_initials(form, token, normal):
+        usual = _NEGATORS.get(form.lower())
+        if usual and not _is_initials(form, token, normal):
             form = usual
         normal.append(token if form == token.form else token._replace(form=form))
     return normal
 
 
 def as_written(token: Token, text: str) -> str:
-    """A token's form as `text` has it, if they differ only by normalisation."""
+    """Return a token's form as `text` has it, if they differ only by normalisation."""
     written = text[token.span.start : token.span.end] if token.span else token.form
     normal = normal_form(written)
     is_same = token.form == normal or token.form == _NEGATORS.get(normal.lower())
@@ -108,7 +113,7 @@ def as_written(token: Token, text: str) -> str:
 
 
 def groups(match: re.Match[str]) -> Iterator[tuple[int, int]]:
-    """The stretches of a match's groups, of those that are not empty."""
+    """Yield the span of each of a match's groups that is not empty."""
     return (match.span(group) for group, part in enumerate(match.groups(), 1) if part)
 
 
@@ -123,16 +128,27 @@ def _is_initials(form: str, token: Token, before: Sequence[Token]) -> bool:
     return bool(stands_apart) and form.isupper() and not verb.form.isupper()
 
 
-def _keep_whole(cuts: set[int], stretches: Iterable[tuple[int, int]]) -> None:
-    for start, end in stretches:
+def _split_compounds(text: str, cuts: set[int]) -> dict[int, str]:
+    """Map each offset in a hyphenated word that the cuts split to that word, in lower case."""
+    compounds: dict[int, str] = {}
+    for match in _COMPOUND.finditer(text):
+        is_split = not cuts.isdisjoint(range(match.start() + 1, match.end()))
+        if is_split and cuts.issuperset(match.span()):
+            compounds.update(dict.fromkeys(range(*match.span()), match[0].lower()))
+    return compounds
+
+
+def _keep_whole(cuts: set[int], spans: Iterable[tuple[int, int]]) -> None:
+    """Change `cuts` so that each span is cut at its ends, and nowhere inside."""
+    for start, end in spans:
         cuts.difference_update(range(start + 1, end))
         cuts.update((start, end))
 
 
 @lru_cache(maxsize=1 << 15)
 def _lengths(chunk: str) -> tuple[int, ...]:
-    """The lengths of the tokens and the space that a chunk is made of. Some may be 0."""
-    lengths = _spacys_lengths(chunk)
+    """Return the lengths of the tokens and the space that a chunk is made of. Some may be 0."""
+    lengths = _spacy_lengths(chunk)
     if not _CONTRACTION.search(chunk):
         return lengths
     cuts = set(accumulate(lengths, initial=0))
@@ -140,19 +156,25 @@ def _lengths(chunk: str) -> tuple[int, ...]:
     return tuple(end - start for start, end in pairwise(sorted(cuts)))
 
 
-def _spacys_lengths(chunk: str) -> tuple[int, ...]:
+def _spacy_lengths(chunk: str) -> tuple[int, ...]:
+    """Return the lengths as spaCy has them, without calling it for a plain word."""
     if plain := _PLAIN.fullmatch(chunk):
         marked, word, mark, space = plain.groups()
-        if marked not in (exceptions := _exceptions()) and word not in exceptions:
+        exceptions = _exceptions()
+        if marked not in exceptions and word not in exceptions:
             return len(word), len(mark), len(space)
     word = chunk.rstrip()
     return (*map(len, _split(word)), len(chunk) - len(word))
 
 
 def tag(tokens: Sequence[Token], pipeline: str | None) -> tuple[Token, ...]:
-    """Fill in lemmas and, given a spaCy pipeline, the other tags too.
+    """Fill in the tokens' missing lemmas and, given the name of a spaCy pipeline, other tags too.
 
-    A corpus that tags its tokens is taken at its word where it gives no lemma.
+    With no pipeline, tokens that have parts of speech come back as they are: a corpus that tags its
+    tokens is taken at its word where it gives no lemma.
+
+    Raises:
+        AmtoolError: The pipeline is not installed.
     """
     if pipeline is None and any(token.pos for token in tokens):
         return tuple(tokens)
@@ -168,10 +190,12 @@ def tag(tokens: Sequence[Token], pipeline: str | None) -> tuple[Token, ...]:
 
 
 def split_sentences(text: str) -> list[str]:
-    """The sentences of a paragraph, by its punctuation."""
+    """Split a paragraph into sentences, by its punctuation."""
+    # Short words of the same total length keep spaCy fast, and the offsets right.
     masked = _TOO_LONG.sub(lambda chunk: ("word " * len(chunk[0]))[: len(chunk[0])], text)
     spans = with_sentences(_split(masked)).sents
-    return [part for span in spans if (part := text[span.start_char : span.end_char].strip())]
+    sentences = (text[span.start_char : span.end_char].strip() for span in spans)
+    return [sentence for sentence in sentences if sentence]
 
 
 def with_sentences(document: "Doc") -> "Doc":
@@ -184,11 +208,11 @@ def with_sentences(document: "Doc") -> "Doc":
     sentencizer = Sentencizer()
     [starts] = sentencizer.predict([document])
     for previous, word in pairwise([at for at, is_start in enumerate(starts) if is_start]):
-        if _runs_on(document[previous:word], document[word]):
+        if _continues(document[previous:word], document[word]):
             starts[word] = False
             continue
         first = word
-        while first and (mark := document[first - 1]).is_left_punct and not mark.whitespace_:
+        while first and document[first - 1].is_left_punct and not document[first - 1].whitespace_:
             first -= 1
         if first and document[first - 1].whitespace_ and not document[word].is_space:
             starts[word] = False
@@ -197,10 +221,10 @@ def with_sentences(document: "Doc") -> "Doc":
     return document
 
 
-def _runs_on(before: "Stretch", word: "Word") -> bool:
+def _continues(before: "SpacySpan", word: "SpacyToken") -> bool:
     """Whether a sentence goes on after a mark: *"Why?" she asked*, or *see fig. 3*."""
     if word.is_lower:
-        return bool(_CAPITALISED_CRY.fullmatch(before.text))
+        return bool(_QUESTION_OR_EXCLAMATION.fullmatch(before.text))
     return word.text[0].isdigit() and bool(_BEFORE_A_NUMBER.search(before.text))
 
 

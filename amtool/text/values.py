@@ -18,7 +18,7 @@ from amtool.text.tables import CARDINALS, DENOMINATORS, ORDINALS, SCALES, SCALES
 from amtool.text.tokenizer import groups
 
 ValueKind = Literal["cardinal", "ordinal", "fraction", "date", "time", "address", "code"]
-Stretch = tuple[int, int]
+Stretch = tuple[int, int]  # a span of characters: its start and its end
 
 _VULGAR = "¼-¾⅐-⅞"
 _DIGITS = r"(?:\d+(?:[.,]\d+)*|\.\d+)"
@@ -47,6 +47,7 @@ CURRENCY = "[$¢-¥֏฿៛\u20a0-\u20cf]"  # those of the table, and the other 
 # A hyphen after a word, a digit or a closing mark is no sign.
 _SIGN = rf"(?:(?:(?<![^\s(\[{{=:~≈<>≤≥,*\"])|(?<={CURRENCY})|(?<=\d[/–])|(?<=(?<!\w)'))[-–+])"
 
+# Each _MAY_HOLD pattern is a quick test that spares most texts a slow search.
 _MAY_HOLD_AN_ADDRESS = re.compile(r"[@:.](?:[^\W\d]\w|//)|@\w")
 _ADDRESSES = re.compile(rf"(?<![\w@.-]){_ADDRESS}", re.VERBOSE | re.IGNORECASE)
 _SUFFIXES = "|".join(map(re.escape, sorted([*UNITS, "bn", "m"], key=len, reverse=True)))
@@ -82,12 +83,11 @@ _MIXED = re.compile(
     r"(?P<part>(?:a|one)[ -](?P<denominator>half|third|quarter))\b",
     re.IGNORECASE,
 )
-_MAY_HOLD_A_PART = re.compile("half|third|quarter")
+_MAY_HOLD_A_DENOMINATOR = re.compile("half|third|quarter")
 _MINUS = re.compile(rf"\bminus (?:(?:{_DIGITS}|{NUMBER_WORDS}|[a-z]+)(?![\w/]))?", re.IGNORECASE)
 _BETWEEN = re.compile(r"\bbetween \W?$", re.IGNORECASE)
-_SUBTRACTS = re.compile(
-    r"(?:[\d%]|\bplus or) $", re.IGNORECASE
-)  # as in "9 minus 4", "plus or minus 4"
+# As in "9 minus 4" and "plus or minus 4".
+_SUBTRACTS = re.compile(r"(?:[\d%]|\bplus or) $", re.IGNORECASE)
 _TIMES = re.compile(rf"(?<![\w.,:/])(?P<hour>{_HOUR}) ?(?P<half>{HALF_OF_DAY})(?!\w)", re.I)
 _MAY_HOLD_A_TIME = re.compile(r"[ \d](?:[ap]\.?m|o'?clock)\b")
 
@@ -104,16 +104,16 @@ _KINDS: dict[ValueKind, re.Pattern[str]] = {
 
 
 class Value(NamedTuple):
-    """`text` spells it in digits, if a rule can; what has digits already is left as it is."""
+    """A token's value. `text` has it in digits if a rule can, and otherwise as it is written."""
 
     kind: ValueKind
     text: str
 
 
 def written_values(text: str) -> Iterator[Stretch]:
-    """Where the tokens lie that every bank has: addresses, dates, signed numbers, units, signs.
+    """Yield the spans that every bank takes as tokens: addresses, dates, numbers, units, signs.
 
-    Of two stretches that overlap, the later one holds.
+    Of two spans that overlap, the later one holds.
 
     >>> text = "-80°C, 5mg"
     >>> [text[start:end] for start, end in written_values(text)]
@@ -127,7 +127,7 @@ def written_values(text: str) -> Iterator[Stretch]:
 
 
 def phrasal_values(text: str) -> Iterator[Stretch]:
-    """Where values of several words lie: sums, negatives, mixed fractions and times of day.
+    """Yield the spans of values of several words: sums, negatives, mixed fractions and times.
 
     A mere product, such as *two million*, is not among them: corpora have enough to learn from.
 
@@ -135,23 +135,24 @@ def phrasal_values(text: str) -> Iterator[Stretch]:
     >>> [text[start:end] for start, end in sorted(phrasal_values(text))]
     ['forty-two', '2 1/2', '9 am']
     """
-    lower, found = text.lower(), list[Stretch]()
+    lower = text.lower()
+    found: list[Stretch] = []
     if _MAY_HOLD_A_TIME.search(lower):
         found += (match.span() for match in _TIMES.finditer(text) if _is_time(match))
-    if _MAY_HOLD_A_PART.search(lower):
+    if _MAY_HOLD_A_DENOMINATOR.search(lower):
         found += (match.span() for match in _MIXED.finditer(text) if read_value(match[0]))
     # The search is slow, and most texts have neither two number words nor a fraction.
     spelled = [word for word in _LETTERS.findall(lower) if word in _NUMBER_WORDS]
     may_hold_one = len(spelled) > 1 or (spelled and "half" in lower)
-    for match in (
-        _PHRASES.finditer(text) if may_hold_one or _MAY_HOLD_A_FRACTION.search(text) else ()
-    ):
-        if match["words"]:
-            found += _sums(match)
-        elif not match[0][-1].isascii() or "/" not in match[0] or _is_proper_fraction(match[0]):
-            found.append(match.span())
+    if may_hold_one or _MAY_HOLD_A_FRACTION.search(text):
+        for match in _PHRASES.finditer(text):
+            if match["words"]:
+                found += _sums(match)
+            elif not match[0][-1].isascii() or "/" not in match[0] or _is_proper_fraction(match[0]):
+                found.append(match.span())
     if "minus " in lower:
-        found[:0] = _negatives(text, dict(reversed(found)))
+        ends = dict(reversed(found))  # of two with one start, the first holds
+        found = [*_negatives(text, ends), *found]
     taken: set[int] = set()
     for start, end in found:  # of two that overlap, the one that was found first holds
         if taken.isdisjoint(range(start, end)):
@@ -160,13 +161,13 @@ def phrasal_values(text: str) -> Iterator[Stretch]:
 
 
 def is_rate(form: str) -> bool:
-    """Whether a token is a unit for each of another, such as *km/h*."""
+    """Tell whether a token is one unit per another, such as *km/h*."""
     return "/" in form and bool(_RATES.fullmatch(form))
 
 
 @lru_cache(maxsize=1 << 15)
 def read_value(form: str) -> Value | None:
-    """The value of a token, if it has one."""
+    """Read the value of a token's normalised form, or return None if it has none."""
     if form.isalpha() and form.lower() not in _NUMBER_WORDS:
         return None
     if time := _TIMES.fullmatch(form):
@@ -175,18 +176,26 @@ def read_value(form: str) -> Value | None:
     if mixed := _MIXED.fullmatch(form):
         whole, denominator = read_value(mixed["whole"]), DENOMINATORS[mixed["denominator"].lower()]
         return Value("fraction", f"{whole.text} 1/{denominator}") if whole else None
-    if form[:6].lower() == "minus " and (size := read_value(form[6:])):
+    size = read_value(form[6:]) if form[:6].lower() == "minus " else None
+    if size:
         return Value(size.kind, f"-{size.text}") if size.kind in ("cardinal", "fraction") else None
-    if form[:1].isalpha() and (value := _spelled(form.lower())):
-        return value
+    spelled = _spelled(form.lower()) if form[:1].isalpha() else None
+    if spelled:
+        return spelled
     text = _plain_digits(form)
-    return next(
-        (Value(kind, text) for kind, shape in _KINDS.items() if shape.fullmatch(text)), None
-    )
+    for kind, shape in _KINDS.items():
+        if shape.fullmatch(text):
+            return Value(kind, text)
+    return None
 
 
 def half_of_day(form: str) -> tuple[str, Stretch, Stretch] | None:
-    """Of a token such as *9 a.m.*: "am" or "pm", the characters of the hour, and the others."""
+    """Take apart a token such as *9 a.m.*
+
+    Returns:
+        "am" or "pm", the span of the hour in `form`, and the span of the *a.m.* or *p.m.* For any
+        other token, *9 o'clock* among them, None.
+    """
     time = _TIMES.fullmatch(form)
     if time is None or time["half"][0] in "oO":
         return None
@@ -194,34 +203,37 @@ def half_of_day(form: str) -> tuple[str, Stretch, Stretch] | None:
 
 
 def mixed_fraction(form: str) -> tuple[Stretch, Stretch] | None:
-    """Of a token such as *two and a half*: the characters of the whole number, and of the part."""
+    """Return the spans of *two* and *a half* in a token such as *two and a half*, or None."""
     mixed = _MIXED.fullmatch(form)
     return (mixed.span("whole"), mixed.span("part")) if mixed else None
 
 
 def _clock(written: str) -> str | None:
-    """*Nine forty-five* as 9:45."""
+    """Write a time in digits: *nine forty-five* is 9:45."""
     if written[0].isdigit():
         return written
     hour, *minutes = map(_spelled, re.split("[ -]", written.lower(), maxsplit=1))
-    if hour is None or not minutes:
-        return hour and hour.text
-    return (
-        f"{hour.text}:{minutes[0].text}" if minutes[0] and 10 <= int(minutes[0].text) < 60 else None
-    )
+    if hour is None:
+        return None
+    if not minutes:
+        return hour.text
+    if minutes[0] and 10 <= int(minutes[0].text) < 60:
+        return f"{hour.text}:{minutes[0].text}"
+    return None
 
 
 def _spelled(words: str) -> Value | None:
-    if words.startswith("half ") and (scale := SCALES.get(words.rpartition(" ")[2])):
+    scale = SCALES.get(words.rpartition(" ")[2]) if words.startswith("half ") else None
+    if scale:
         return Value("cardinal", str(scale // 2))
-    for number, places in spelled_numbers(words):
-        if (places[number.start][0], places[number.end - 1][1]) == (0, len(words)):
+    for number, spans in spelled_numbers(words):
+        if (spans[number.start][0], spans[number.end - 1][1]) == (0, len(words)):
             return Value("ordinal" if number.is_ordinal else "cardinal", str(number.value))
     return None
 
 
 def _plain_digits(form: str) -> str:
-    """With a hyphen for a minus, and a space and a slash in a mixed fraction."""
+    """Respell a number with a hyphen for a minus, and a mixed fraction as in *2 1/4*."""
     form = re.sub(r"^–(?=[.\d])", "-", form)
     if vulgar := re.fullmatch(rf"([-+]?)(\d*) ?([{_VULGAR}])", form):
         fraction = unicodedata.normalize("NFKC", vulgar[3]).replace("\u2044", "/")
@@ -230,7 +242,7 @@ def _plain_digits(form: str) -> str:
 
 
 def _sums(run: re.Match[str]) -> Iterator[Stretch]:
-    """The sums in a run of number words. *Between one hundred and two thousand* has none."""
+    """Yield the sums in a run of number words. *Between one hundred and two thousand* has none."""
     text, pieces = run.string, [run.span()]
     is_range = _BETWEEN.search(text, max(run.start() - 12, 0), run.start())
     if (
@@ -241,16 +253,19 @@ def _sums(run: re.Match[str]) -> Iterator[Stretch]:
         middle = run.start() + run[0].lower().rindex(" and ")
         pieces = [(run.start(), middle), (middle + len(" and "), run.end())]
     for offset, stop in pieces:
-        for number, places in spelled_numbers(text[offset:stop]):
-            last, end = (offset + place for place in places[number.end - 1])
+        for number, spans in spelled_numbers(text[offset:stop]):
+            last, end = (offset + place for place in spans[number.end - 1])
             # In "twenty one-room flats", the last word belongs to the next.
             starts_compound = text[last - 1] == " " and text[end : end + 1] == "-"
             if number.has_sum and not starts_compound:
-                yield offset + places[number.start][0], end
+                yield offset + spans[number.start][0], end
 
 
 def _negatives(text: str, ends: Mapping[int, int]) -> Iterator[Stretch]:
-    """`ends` has the end of each value of several words, by its start."""
+    """Yield the spans of numbers that start with *minus*, where that is no subtraction.
+
+    `ends` has the end of each value of several words, by its start.
+    """
     for match in _MINUS.finditer(text):
         start, end = match.start(), ends.get(match.start() + len("minus "), match.end())
         before = text[max(0, start - 12) : start]

@@ -12,7 +12,12 @@ _BETWEEN = frozenset({"to"}).union(*(words for name, words in WEATHER.items() if
 
 
 def weather_clause(words: Sequence[str]) -> list[int]:
-    """If words in lower case end in a weather verb: the places of *it*, its auxiliaries and it."""
+    """Find the clause of the weather verb that these lower-case words end in.
+
+    Returns:
+        The positions of *it* and the auxiliaries, and last that of the verb. The list is empty if
+        the last word is not the verb of such a clause.
+    """
     verb = subject = len(words) - 1
     while subject > 0 and (subject == verb or words[subject] in _BETWEEN):
         subject -= 1

@@ -73,12 +73,17 @@ _AMBIGUOUS = frozenset({"not", *_CLIPPED_VERBS, *_MONTHS}).union(
 
 
 class Word(NamedTuple):
-    """A token as the rules for labels see it. `token` has no span, so that like words are equal.
+    """A token as the rules for lexical labels see it.
 
-    `lower` is its normalised form in lower case, under which a model remembers it.
-    `in_phrase` marks a *not* that may belong to a phrase, such as *not only*.
-    `date_part` says what the word is in a date that leaves no doubt, such as *8 June 1975*,
-    or that it is the hour before *am*. `may_be_day` is false for the ordinal of *placed third*.
+    Attributes:
+        token: The token without its span and entity, so that equal words compare equal.
+        lower: Its normalised form in lower case, under which a model remembers it.
+        kind: Its class, by its spelling and its neighbours.
+        value: The number, date, time or address that it spells.
+        in_phrase: Whether it is a *not* that may belong to a phrase, such as *not only*.
+        date_part: What it is in a date that leaves no doubt, such as *8 June 1975*, or "hour"
+            before *am*.
+        may_be_day: False for an ordinal that is no day of the month, as in *placed third*.
     """
 
     token: Token
@@ -91,17 +96,19 @@ class Word(NamedTuple):
 
 
 def words_of(tokens: Sequence[Token]) -> list[Word]:
-    """A word for each token of a sentence."""
+    """Classify the tokens of a sentence, and return a `Word` for each."""
     forms = [token.form for token in tokens]
     # Capitals tell nothing in a headline or a shout, and their lack nothing where there are none.
     has_capitals = not "".join(forms).islower()
     is_prose = has_capitals and any(form.islower() and len(form) > 3 for form in forms)
     is_prose = is_prose or 2 * sum(map(str.islower, forms)) >= sum(map(str.isalpha, forms))
     words: list[Word] = []
-    months, opens = [], True
+    months = []
+    is_initial = True  # at the start of a sentence or a quotation, any word has a capital
     for at, (form, _, lemma, pos, _, replacement) in enumerate(tokens):
-        word, is_ambiguous = _word(form, lemma, pos, replacement, has_capitals, is_prose > opens)
-        opens = form in _OPENINGS
+        capital_marks_name = is_prose and not is_initial
+        word, is_ambiguous = _word(form, lemma, pos, replacement, has_capitals, capital_marks_name)
+        is_initial = form in _OPENINGS
         if not is_ambiguous:
             words.append(word)
             continue
@@ -129,9 +136,9 @@ def _word(
     pos: str | None,
     replacement: str | None,
     has_capitals: bool,
-    capital_tells: bool,
+    capital_marks_name: bool,
 ) -> tuple[Word, bool]:
-    """The word on its own, and whether its neighbours may make it another kind."""
+    """Classify a word on its own, and say whether its neighbours may change the result."""
     normal = normal_form(form)
     lower, value = normal.lower(), read_value(normal)
     kind: Kind = "other"
@@ -143,7 +150,7 @@ def _word(
         kind = "currency"
     elif _is_short_for_a_day(normal):
         kind = "weekday"
-    elif capital_tells and normal[:1].isupper() and len(normal) > 1:
+    elif capital_marks_name and normal[:1].isupper() and len(normal) > 1:
         kind = "name"
     elif has_capitals and normal.islower():
         kind = "common"
@@ -155,19 +162,24 @@ def _word(
 
 
 def is_negated_verb(lower: str) -> bool:
-    """Whether a word is *n't*, or a verb with it, as in text that was split only at spaces."""
+    """Tell whether a word is *n't*, or a verb with it, as in text split only at spaces."""
     return bool(_NEGATED_VERB.fullmatch(lower))
 
 
 def is_no_name(word: Word, *, as_name: bool, as_word: bool) -> bool:
-    """Whether a word is known to be no name, given how training had it.
+    """Tell whether a word is known to be no name.
 
     That holds for *cat* and for an opening *Owls*, but not for *ada* or an opening *Daisy*.
+
+    Args:
+        word: A word whose kind is "first" or "common". For any other the answer is False.
+        as_name: Whether training had it as a name.
+        as_word: Whether training had it as an ordinary word.
     """
     if word.kind == "first":
         singular = inflection.lemma(word.lower, "noun")
-        is_no_names_shape = singular != word.lower or word.lower.endswith(_ABSTRACT_ENDINGS)
-        return not as_name and is_no_names_shape and singular in inflection.wordnet("noun")
+        looks_like_noun = singular != word.lower or word.lower.endswith(_ABSTRACT_ENDINGS)
+        return not as_name and looks_like_noun and singular in inflection.wordnet("noun")
     return word.kind == "common" and (
         as_word or (not as_name and inflection.is_english_form(word.lower))
     )
@@ -183,6 +195,10 @@ def _is_short_for_a_day(form: str) -> bool:
 def _in_context(
     word: Word, before: Sequence[Word], following: Sequence[str], has_capitals: bool
 ) -> Word:
+    """Classify an ambiguous word by its neighbours: *g* is a unit only after a number.
+
+    `before` holds all the words before it, and `following` the next token's form, if there is one.
+    """
     if word.lower == "not":
         follows = bool(before) and before[-1].lower in tables.BEFORE_NOT
         precedes = bool(following) and following[0].lower() in tables.AFTER_NOT
@@ -201,7 +217,8 @@ def _in_context(
     if word.value:
         return word
     if previous.kind == "number" or (previous.lower == "-" and earlier.kind == "number"):
-        if earlier.kind == "currency" and (scale := tables.SCALES_OF_MONEY.get(word.lower)):
+        scale = tables.SCALES_OF_MONEY.get(word.lower)
+        if scale and earlier.kind == "currency":
             return word._replace(kind="number", value=Value("cardinal", str(scale)))
         if _HALF_OF_DAY.fullmatch(form) and _is_hour(previous) and following != ["I"]:
             return word._replace(kind="half of day")

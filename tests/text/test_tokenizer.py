@@ -1,3 +1,5 @@
+"""Tokens and sentences, with spaCy's own tokeniser as the reference."""
+
 import re
 
 import pytest

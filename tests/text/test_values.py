@@ -1,3 +1,5 @@
+"""The values, kinds and lemmas of words."""
+
 import pytest
 
 from amtool.graphbanks import get_graphbank
@@ -12,10 +14,14 @@ TENS = ["", "", "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eight
 
 
 def spelled(number):
+    """Spell a positive number in English, independently of the code under test."""
     for size, name in ((10**6, "million"), (1000, "thousand"), (100, "hundred")):
         if number >= size:
-            rest = f" {'and ' * (number % size < 100)}{spelled(number % size)}"
-            return f"{spelled(number // size)} {name}{rest if number % size else ''}"
+            count, rest = divmod(number, size)
+            if rest == 0:
+                return f"{spelled(count)} {name}"
+            link = " and " if rest < 100 else " "
+            return f"{spelled(count)} {name}{link}{spelled(rest)}"
     return ONES[number] if number < 20 else f"{TENS[number // 10]}-{ONES[number % 10]}".strip("-")
 
 
