@@ -13,6 +13,8 @@ from amtool.settings import NetworkSettings
 
 
 class Direction(nn.Module):
+    """One direction of one layer. Whether `padding` is mirrored decides which."""
+
     def __init__(self, inputs: int, size: int) -> None:
         super().__init__()
         self.lstm = nn.LSTM(inputs, size)
@@ -21,7 +23,7 @@ class Direction(nn.Module):
                 nn.init.orthogonal_(gate)
 
     def forward(self, vectors: Tensor, padding: Padding) -> Tensor:
-        """(N, inputs) to (N, size), read in the order of `padding`."""
+        """Run the LSTM over (N, inputs) in the order of `padding`, and return (N, size)."""
         steps = padding.steps(vectors)
         if not steps.is_cuda:
             return padding.from_steps(self.lstm(steps)[0])
@@ -31,6 +33,8 @@ class Direction(nn.Module):
 
 
 class Layer(nn.Module):
+    """One bidirectional layer, with layer normalisation of its output."""
+
     def __init__(self, inputs: int, size: int) -> None:
         super().__init__()
         self.rightward = Direction(inputs, size)
@@ -38,14 +42,17 @@ class Layer(nn.Module):
         self.norm = nn.LayerNorm(2 * size)
 
     def forward(self, vectors: Tensor, padding: Padding, mirrored: Padding) -> Tensor:
-        """(N, inputs) to (N, 2 * size)."""
+        """Encode (N, inputs) as (N, 2 * size). `mirrored` is `padding.mirrored()`."""
         both = [self.rightward(vectors, padding), self.leftward(vectors, mirrored)]
         states: Tensor = self.norm(torch.cat(both, dim=1))
         return states
 
 
 class Encoder(nn.Module):
-    """Layers after the first add to the states below them, which speeds up learning."""
+    """The BiLSTM of the `fast` architecture. `size` is the width of its output.
+
+    Layers after the first have residual connections, which speed up learning.
+    """
 
     def __init__(self, inputs: int, settings: NetworkSettings) -> None:
         super().__init__()
@@ -57,7 +64,7 @@ class Encoder(nn.Module):
         )
 
     def forward(self, vectors: Tensor, padding: Padding) -> Tensor:
-        """(N, inputs) to (N, size)."""
+        """Encode (N, inputs) as (N, size). With no layers, return the input as it is."""
         if not self.layers:
             return vectors
         mirrored = padding.mirrored()

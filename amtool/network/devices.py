@@ -8,7 +8,11 @@ _REMEDY = "give --device auto, cpu, cuda, cuda:N or mps"
 
 
 def find_device(name: str = "auto") -> torch.device:
-    """The device of that name, checked to exist. `auto` is a CUDA GPU if there is one."""
+    """Return the torch device with this name. `auto` is a CUDA GPU if there is one, else the CPU.
+
+    Raises:
+        AmtoolError: If the name is malformed, or the machine has no such device.
+    """
     if name == "auto":
         name = "cuda" if torch.cuda.is_available() else "cpu"
     counts = {"cpu": 1, "cuda": torch.cuda.device_count(), "mps": torch.mps.device_count()}
@@ -24,7 +28,7 @@ def find_device(name: str = "auto") -> torch.device:
 
 
 def has_bfloat16(device: torch.device) -> bool:
-    """Whether the hardware computes in bfloat16. Emulating it is slow, and breaks the LSTM."""
+    """Tell whether the hardware has bfloat16. Emulating it is slow, and breaks the LSTM."""
     if device.type == "cuda":
         return torch.cuda.get_device_capability(device) >= (8, 0)
     return (
@@ -35,5 +39,5 @@ def has_bfloat16(device: torch.device) -> bool:
 
 
 def has_int8(device: torch.device) -> bool:
-    """Whether the CPU multiplies bytes by AVX-512 VNNI. Without it torch falls back on a loop."""
+    """Tell whether this is a CPU with AVX-512 VNNI, without which int8 products are a slow loop."""
     return device.type == "cpu" and torch.cpu._is_vnni_supported()

@@ -1,7 +1,8 @@
 """A vector for each position, from its word, lemma, tags, characters and pretrained vectors.
 
-Training hides words at random, rare ones most often, so that the network learns to read unknown
-words by their spelling. It hides all the tags of some sentences, since raw text has none.
+Training applies word dropout: it replaces words by UNKNOWN at random, rare ones most often, so that
+the network learns to read unknown words by their spelling. It also drops all the part-of-speech and
+entity tags of some sentences, since raw text has none.
 """
 
 import torch
@@ -22,7 +23,7 @@ CHARACTER_WINDOW = 4
 
 
 def embedding(count: int, size: int) -> nn.Embedding:
-    """An embedding that starts small, so that a few updates outweigh a rare item's noise."""
+    """Make an embedding table that starts small, so that a few updates outweigh its noise."""
     table = nn.Embedding(count, size)
     nn.init.normal_(table.weight, std=0.1)
     return table
@@ -37,32 +38,43 @@ class Spelling(nn.Module):
         self.filters = Linear(CHARACTER_WINDOW * CHARACTER_SIZE, size)
 
     def forward(self, spellings: Tensor) -> Tensor:
-        """(W, characters) to (W, size)."""
+        """Embed W word forms: character indices (W, characters) to vectors (W, size)."""
         windows = self.characters(spellings.unfold(1, CHARACTER_WINDOW, 1)).flatten(2)
         responses: Tensor = self.filters(windows)
-        # Finding where the maximum lies is slow, and only the gradient is the quicker for it.
+        # `max` also finds the argmax, which is slow and only speeds up the backward pass.
         return responses.max(dim=1).values if responses.requires_grad else responses.amax(dim=1)
 
 
 class Feature(nn.Module):
-    """The embedding of one feature, with the chance that training hides each of its values."""
+    """The embedding of one feature, such as the lemma. `hiding` has each value's dropout rate."""
 
     hiding: Tensor
 
-    def __init__(self, size: int, hiding: list[float]) -> None:
+    def __init__(self, size: int, dropout_rates: list[float]) -> None:
         super().__init__()
-        self.values = embedding(RESERVED + len(hiding), size)
-        self.register_buffer("hiding", torch.tensor([0.0] * RESERVED + hiding), persistent=False)
+        self.values = embedding(RESERVED + len(dropout_rates), size)
+        rates = torch.tensor([0.0] * RESERVED + dropout_rates)
+        self.register_buffer("hiding", rates, persistent=False)
 
-    def forward(self, values: Tensor, luck: Tensor | None) -> Tensor:
-        """(N,) to (N, size). A value is hidden where its `luck`, from 0 to 1, is too low."""
-        if luck is not None:
-            values = values.masked_fill(luck < self.hiding[values], UNKNOWN)
+    def forward(self, values: Tensor, draws: Tensor | None) -> Tensor:
+        """Embed the indices `values` (N,) as (N, size).
+
+        `draws` (N,) has a uniform random number for each row, or is None for no dropout. A value
+        becomes UNKNOWN where its draw is below its dropout rate.
+        """
+        if draws is not None:
+            values = values.masked_fill(draws < self.hiding[values], UNKNOWN)
         vectors: Tensor = self.values(values)
         return vectors
 
 
 class Embeddings(nn.Module):
+    """Concatenates all that is known of a position into one vector of `size` numbers.
+
+    In order: the spelling, the learned features, the static word vector, and the pretrained
+    encoder's output. The settings may leave out any of them.
+    """
+
     def __init__(
         self,
         vocabulary: InputVocabulary,
@@ -75,8 +87,9 @@ class Embeddings(nn.Module):
         sizes = feature_sizes(settings) | {"vector": vocabulary.vector_size}
         self.features = nn.ModuleDict()
         for name in vocabulary.features:
-            hiding = [_hiding(name, count, settings) for count in vocabulary.counts[name].values()]
-            self.features[name] = Feature(sizes[name], hiding).requires_grad_(name != "vector")
+            counts = vocabulary.counts[name].values()
+            rates = [_dropout_rate(name, count, settings) for count in counts]
+            self.features[name] = Feature(sizes[name], rates).requires_grad_(name != "vector")
         characters = vocabulary.size("character")
         self.spelling = (
             Spelling(characters, settings.spelling_size) if settings.spelling_size else None
@@ -99,31 +112,34 @@ class Embeddings(nn.Module):
         )
 
     def set_vectors(self, vectors: Vectors) -> None:
+        """Copy in the static word vectors that the vocabulary was built with. They stay frozen."""
         table = self.features["vector"].get_parameter("values.weight")
         table[RESERVED:] = torch.from_numpy(vectors.values)
 
     def forward(self, inputs: Inputs, padding: Padding) -> Tensor:
-        """Return (N, size)."""
-        luck = self._luck(inputs, padding) if self.training else {}
+        """Embed a batch, and return (N, size)."""
+        draws = self._dropout_draws(inputs, padding) if self.training else {}
         parts = [
-            feature(inputs.features[:, column], luck.get(name))
+            feature(inputs.features[:, column], draws.get(name))
             for column, (name, feature) in enumerate(self.features.items())
         ]
         if self.spelling:
             parts.insert(0, self.spelling(inputs.spellings).float().index_select(0, inputs.forms))
         if self.mix:
             parts.append(self.mix(inputs.sentences).float())
-        kinds = zip(self.norms, torch.cat(parts, dim=1).split(self.widths, dim=1), strict=True)
-        normal = [norm(kind) for norm, kind in kinds]
-        vectors = torch.cat(normal, dim=1) if len(normal) > 1 else normal[0]
+        groups = torch.cat(parts, dim=1).split(self.widths, dim=1)
+        normalized = [norm(group) for norm, group in zip(self.norms, groups, strict=True)]
+        vectors = torch.cat(normalized, dim=1) if len(normalized) > 1 else normalized[0]
         if self.paper:
             return dropout(vectors, self.dropout, self.training)
         return padding.dropout(vectors, self.dropout, self.training)
 
-    def _luck(self, inputs: Inputs, padding: Padding) -> dict[str, Tensor]:
-        """One draw hides a word with its lemma, which would give it away.
+    def _dropout_draws(self, inputs: Inputs, padding: Padding) -> dict[str, Tensor]:
+        """Draw the random numbers (N,) that decide where each feature is dropped.
 
-        A tagged corpus has lemmas of its own, which raw text lacks: they go with the tags.
+        A word and its lemma share a draw, since either would give the other away. All the tags of a
+        sentence share one too. A tagged corpus has lemmas of its own, which raw text lacks, so
+        those are also dropped whenever the tags are.
         """
         word = lemma = torch.rand(inputs.forms.shape, device=inputs.forms.device)
         tag = torch.rand(inputs.lengths.shape, device=word.device)[padding.sentence]
@@ -133,7 +149,8 @@ class Embeddings(nn.Module):
         return {"word": word, "lemma": lemma, **dict.fromkeys(TAGS, tag)}
 
 
-def _hiding(feature: str, count: int, settings: NetworkSettings) -> float:
+def _dropout_rate(feature: str, count: int, settings: NetworkSettings) -> float:
+    """Return the probability that training drops a value that the corpus has `count` times."""
     if feature in TAGS:
         return settings.tag_dropout
     if feature == "vector":

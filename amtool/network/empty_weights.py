@@ -19,29 +19,34 @@ _SPARE = 1 << 23  # numbers in what is not saved, such as an encoder's table of 
 
 
 class EmptyWeights(TorchFunctionMode):
-    """In this block, new layers are left empty, and a RuntimeError says that they are too large.
+    """A context manager in which new layers are allocated, but not filled at random.
 
-    On the `device` "meta" they have no memory at all, and must be loaded with `assign=True`.
-    Unlike `torch.device("meta")`, this leaves real the buffers that are computed and not saved.
+    Building raises RuntimeError once it has asked for over twice the saved weights, plus a margin.
+
+    Args:
+        weights: The saved weights that will be loaded, which set that budget.
+        device: Where the layers are allocated. On "meta" they have no memory at all, and must be
+            loaded with `assign=True`. Unlike `torch.device("meta")`, this leaves real the buffers
+            that are computed and not saved.
     """
 
     def __init__(self, weights: Mapping[str, Tensor], device: str) -> None:
         super().__init__()
         self.device = device
-        self.room = _SPARE + 2 * sum(weight.numel() + _PER_TENSOR for weight in weights.values())
+        self.budget = _SPARE + 2 * sum(weight.numel() + _PER_TENSOR for weight in weights.values())
 
     def __torch_function__(
         self, func: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None
     ) -> Any:
         kwargs = kwargs or {}
-        # Those of nn.init, and not a tensor's methods, on which `trunc_normal_` loops until it is
-        # content. They are known by name, since transformers swaps them for its own.
+        # Skip nn.init's functions but not a tensor's methods, which `trunc_normal_` calls until its
+        # values are in bounds. They are matched by name, since transformers swaps in its own.
         if isfunction(func) and func.__name__ in _RANDOM_FILLS:
             return args[0] if args else kwargs["tensor"]
         if func in _FACTORIES or func is torch.arange:
             probe = func if func is torch.arange else torch.empty
-            self.room -= probe(*args, **kwargs | {"device": "meta"}).numel() + _PER_TENSOR
-            if self.room < 0:
+            self.budget -= probe(*args, **kwargs | {"device": "meta"}).numel() + _PER_TENSOR
+            if self.budget < 0:
                 raise RuntimeError("its sizes are larger than its weights")
         if func is torch.empty:
             kwargs = kwargs | {"device": self.device}

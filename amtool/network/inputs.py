@@ -1,4 +1,8 @@
-"""What the network reads of a sentence: its words, lemmas, tags and spellings, as numbers."""
+"""What the network reads of a sentence: its words, lemmas, tags and spellings, as indices.
+
+`InputVocabulary.encode` turns one sentence into `Words`, which training keeps for all its epochs.
+`InputVocabulary.batch` joins several of those into the tensors of `Inputs`.
+"""
 
 from array import array
 from collections import Counter
@@ -19,9 +23,10 @@ from amtool.text.words import CACHED_WORDS
 
 Indices = NDArray[np.int64]
 
-UNKNOWN, ARTIFICIAL_ROOT, WORD_EDGE, PADDING = range(RESERVED := 4)
+RESERVED = 4  # indices at the start of every embedding table
+UNKNOWN, ARTIFICIAL_ROOT, WORD_EDGE, PADDING = range(RESERVED)
 PREFIX, SUFFIX = 6, 8  # the characters that are read of a long word
-SPELLING = PREFIX + SUFFIX + 2
+SPELLING = PREFIX + SUFFIX + 2  # with a WORD_EDGE at each end
 
 FEATURES: dict[str, Callable[[Token], str | None]] = {
     "word": lambda token: token.form.lower(),
@@ -34,7 +39,7 @@ TAGS = ("pos", "entity")
 
 
 def feature_sizes(settings: NetworkSettings) -> dict[str, int]:
-    """The width of each feature that is learned. One of width 0 is left out."""
+    """Return the embedding size of each learned feature. A size of 0 turns the feature off."""
     return {
         "word": settings.word_size,
         "lemma": settings.lemma_size,
@@ -51,7 +56,7 @@ class Words(NamedTuple):
 
     @property
     def text(self) -> tuple[str, ...]:
-        """To a pretrained encoder, the artificial root is a full stop."""
+        """The forms as a pretrained encoder reads them, with a full stop for an artificial root."""
         return tuple(["." if form is None else form for form in self.forms])
 
 
@@ -70,9 +75,13 @@ class Inputs(NamedTuple):
 
 
 class InputVocabulary:
-    """How often training saw each character, and each value of each feature that it had.
+    """Maps characters, words, lemmas and tags to the rows of their embedding tables.
 
-    The feature `vector` lists the words that have a pretrained vector, of `vector_size` numbers.
+    Args:
+        counts: For "character" and each feature in use, how often training saw each value. The
+            order of the values gives their indices, from RESERVED on. The feature "vector" lists
+            the words that have a static word vector.
+        vector_size: The width of those vectors.
     """
 
     def __init__(self, counts: Mapping[str, Mapping[str, int]], vector_size: int = 0) -> None:
@@ -93,6 +102,10 @@ class InputVocabulary:
     def of(
         tokens: Iterable[Token], settings: NetworkSettings, vectors: Vectors | None = None
     ) -> "InputVocabulary":
+        """Count the training tokens, and keep the values that are frequent enough.
+
+        A kind of tag with fewer than two values tells nothing, and is left out.
+        """
         used = [name for name, size in feature_sizes(settings).items() if size]
         counts: dict[str, Counter[str]] = {name: Counter() for name in ("character", *used)}
         for token, count in Counter(tokens).items():
@@ -101,22 +114,20 @@ class InputVocabulary:
             for name in used:
                 if value := FEATURES[name](token):
                     counts[name][value] += count
-        kept = {
-            name: {
-                value: count
-                for value, count in values.most_common(settings.max_words)
-                if count >= settings.min_word_count or name not in ("word", "lemma")
-            }
-            for name, values in counts.items()
-            if name not in TAGS or len(values) > 1
-        }
+        kept: dict[str, dict[str, int]] = {}
+        for name, values in counts.items():
+            if name in TAGS and len(values) < 2:
+                continue
+            min_count = settings.min_word_count if name in ("word", "lemma") else 0
+            frequent = values.most_common(settings.max_words)
+            kept[name] = {value: count for value, count in frequent if count >= min_count}
         if vectors is None:
             return InputVocabulary(kept)
         listed = {"vector": dict.fromkeys(vectors.words, 0)}
         return InputVocabulary(kept | listed, vector_size=vectors.values.shape[1])
 
     def extended(self, other: "InputVocabulary") -> "InputVocabulary":
-        """The same features, with the other's new values after ours."""
+        """Add the other's counts for our features. New values come last, so no index changes."""
         counts = {}
         for name, ours in self.counts.items():
             theirs = other.counts.get(name, {})
@@ -124,12 +135,15 @@ class InputVocabulary:
         return InputVocabulary(counts, self.vector_size)
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the constructor's arguments, as data for JSON."""
         return {"counts": self.counts, "vector_size": self.vector_size}
 
     def size(self, name: str) -> int:
+        """Return the number of rows in the embedding table of a feature, or of "character"."""
         return RESERVED + len(self.counts[name])
 
     def encode(self, tokens: Sequence[Token], *, artificial_root: bool) -> Words:
+        """Look up one sentence's features. With `artificial_root`, add a last position for it."""
         rows = [self._feature_row(t.form, t.lemma, t.pos, t.entity) for t in tokens]
         forms: list[str | None] = [token.form for token in tokens]
         if artificial_root:
@@ -138,6 +152,7 @@ class InputVocabulary:
         return Words(_table(rows, len(self.features)), tuple(forms))
 
     def batch(self, sentences: Sequence[Words]) -> Inputs:
+        """Join encoded sentences into tensors on the CPU. Each distinct form is spelled once."""
         forms = list(chain.from_iterable(words.forms for words in sentences))
         distinct = {form: row for row, form in enumerate(dict.fromkeys(forms))}
         return Inputs(
@@ -153,7 +168,7 @@ class InputVocabulary:
         return _row([indices[f].get(FEATURES[f](token) or "", UNKNOWN) for f in self.features])
 
     def _spell(self, form: str | None) -> bytes:
-        """The width is fixed, so that a word's vector does not depend on the rest of its batch."""
+        """Index a form's characters, padded to a fixed width so that its batch has no effect."""
         if form is None:
             return _row([ARTIFICIAL_ROOT] * SPELLING)
         index = self._indices["character"]

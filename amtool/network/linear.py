@@ -8,10 +8,10 @@ ROW_STEP = 128
 
 
 class Linear(nn.Linear):
-    """In bfloat16 on a CPU, the rows are padded to a multiple of ROW_STEP.
+    """`nn.Linear`, which under CPU autocast pads its rows to a multiple of ROW_STEP.
 
-    There torch compiles and keeps a kernel for each shape that it meets. With a new number of rows
-    in each batch, that takes a third of the training time on a CPU with AMX, and over 2 GB.
+    In bfloat16, torch compiles and keeps a kernel for each shape that it meets. With a new number
+    of rows in each batch, that takes a third of the training time on a CPU with AMX, and over 2 GB.
     """
 
     def forward(self, input: Tensor) -> Tensor:

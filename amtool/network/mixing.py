@@ -12,16 +12,16 @@ Features = Callable[[Sequence[Sequence[str]]], Tensor]
 
 
 class Mix(nn.Module):
-    """Softmax weights, even at first, times a scale.
+    """A scalar mix, as in ELMo: a softmax-weighted sum of the encoder's bands, times a scale.
 
-    A frozen encoder is no part of the module, so it is neither trained nor saved. Training
-    replaces it by a `cache` of what it gives.
+    A fine-tuned encoder is the submodule `tuned`. A frozen one is no submodule, so it is neither
+    trained nor saved, and training sets `cache` to read its stored output instead.
     """
 
     def __init__(self, transformer: Transformer, settings: NetworkSettings) -> None:
         super().__init__()
         self.tuned = transformer if settings.tuned_layers else None
-        self._unregistered = (transformer,)
+        self._unregistered = (transformer,)  # torch does not look for submodules in a tuple
         self.cache: Features | None = None
         self.size = transformer.size
         self.weights = nn.Parameter(torch.zeros(len(transformer.bands)))
@@ -29,10 +29,11 @@ class Mix(nn.Module):
 
     @property
     def transformer(self) -> Transformer:
+        """The pretrained encoder, whether frozen or fine-tuned."""
         return self._unregistered[0]
 
     def forward(self, sentences: Sequence[Sequence[str]]) -> Tensor:
-        """Return (N, size) for the N words."""
+        """Encode sentences of N words in all, and return (N, size)."""
         device = self.weights.device
         features = self.tuned or self.cache or self.transformer.to(device)
         bands = features(sentences).to(device, self.weights.dtype)

@@ -16,11 +16,18 @@ _PINNED = re.compile(r"(?P<repository>[\w.-]+/[\w.-]+)@(?P<commit>[0-9a-f]{40})"
 
 
 def is_pinned(name: str) -> bool:
+    """Tell whether a name has the form `owner/name@commit`, with the commit's full hash."""
     return _PINNED.fullmatch(name) is not None
 
 
 def folder_of(name: str) -> Path:
-    """The folder that holds a pinned encoder's files. Downloads them if it must, with a bar."""
+    """Return the folder with a pinned encoder's files, and download them first if need be.
+
+    A folder that the environment variable AMTOOL_ENCODER names is used instead, whatever `name` is.
+
+    Raises:
+        AmtoolError: If the download fails, or that folder lacks a file.
+    """
     from huggingface_hub import snapshot_download, try_to_load_from_cache
 
     if copy := os.environ.get(LOCAL_COPY):

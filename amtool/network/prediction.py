@@ -32,19 +32,19 @@ from amtool.text.words import Word, words_of
 from amtool.util.stopwatch import stage
 
 Batch = Sequence[Sequence[Token]]
-Spans = tuple[tuple[int, int, int], ...]
-Bundles = tuple[tuple[int, Properties], ...]
+Spans = tuple[tuple[int, int, int], ...]  # as in `Entry.spans`
+Bundles = tuple[tuple[int, Properties], ...]  # as in `Entry.properties`
 
 
 class Prediction(NamedTuple):
-    """`dropped` counts the tokens that the decoder left out to keep the tree well-typed."""
+    """A sentence's tree, and how many tokens the decoder `dropped` to keep it well-typed."""
 
     tree: Tree
     dropped: int
 
 
 class TaskRunner:
-    """One task of a network, in one precision: what every kind of tree needs of it."""
+    """Runs one task of a network in one precision: the base of `Predictor` and `Attacher`."""
 
     def __init__(self, network: Network, task: int, inputs: InputVocabulary, precision: str):
         self.network, self.precision = for_parsing(network, precision), precision
@@ -55,8 +55,8 @@ class TaskRunner:
         with stage("network"), arithmetic(self.network.device, self.precision):
             yield
 
-    def _read(self, sentences: Batch, *, artificial_root: bool) -> tuple[Indices, States, Scores]:
-        """The sentences' lengths, their states, and the logits of their arcs."""
+    def _encode(self, sentences: Batch, *, artificial_root: bool) -> tuple[Indices, States, Scores]:
+        """Encode a batch, and return its lengths (B,), its states and its arc logits (N, 1 + T)."""
         with stage("features"):
             words = [self.inputs.encode(s, artificial_root=artificial_root) for s in sentences]
             inputs = self.inputs.batch(words)
@@ -65,15 +65,30 @@ class TaskRunner:
             return inputs.lengths.numpy(), states, self.scorers.score_arcs(states).cpu().numpy()
 
     def _score_labels(self, states: States, rows: Indices, heads: Indices) -> Scores:
+        """Return the log-probabilities (R, labels) of the edge labels of R arcs.
+
+        If there are as many `rows` as the batch has, they must be all of them, in order.
+        """
         with self._forward():
             device = states.arcs.device
-            some = None if len(rows) == len(states.arcs) else torch.as_tensor(rows, device=device)
-            logits = self.scorers.score_labels(states, torch.as_tensor(heads, device=device), some)
+            subset = None if len(rows) == len(states.arcs) else torch.as_tensor(rows, device=device)
+            head_positions = torch.as_tensor(heads, device=device)
+            logits = self.scorers.score_labels(states, head_positions, subset)
             return logits.log_softmax(dim=1).cpu().numpy()
 
 
 class Predictor(TaskRunner):
-    """A task that has supertags, with the tables that decoding needs."""
+    """Predicts well-typed AM dependency trees, for a task that has supertags.
+
+    Args:
+        network: Should be in evaluation mode, and on the device where it is to run.
+        task: The index of the task in the network.
+        inputs: The vocabulary that the network was built with.
+        outputs: The task's classes.
+        settings: How widely the decoder searches.
+        lexicon: Says which supertags and lexical labels each word may take.
+        precision: "float32", "bfloat16" or "int8".
+    """
 
     def __init__(
         self,
@@ -100,7 +115,7 @@ class Predictor(TaskRunner):
         """Parse one batch of sentences, none of them empty."""
         taggers = self.scorers.taggers
         assert taggers, "a task with no supertags has an Attacher"
-        lengths, states, arcs = self._read(sentences, artificial_root=self.artificial_root)
+        lengths, states, arcs = self._encode(sentences, artificial_root=self.artificial_root)
         with self._forward():
             logits = taggers.supertags(states.tags).cpu().numpy()
         with stage("labels"):
@@ -126,12 +141,13 @@ class Predictor(TaskRunner):
     def _templates(
         self, sentences: Sequence[list[Word]], taggers: Taggers, states: States, typings: Typings
     ) -> list[str | None]:
+        """Pick the template of each row's lexical label, or None if it has no lexical node."""
         rows = np.flatnonzero(self.lexical[typings.supertags])
         supertags = typings.supertags[rows]
         with self._forward():
-            own = states.tags.index_select(0, self._tensor(rows))
-            logits = taggers.lexical(own, self._tensor(supertags)).cpu().numpy()
-        root = words_of([ARTIFICIAL_ROOT] * self.artificial_root)
+            lexical_states = states.tags.index_select(0, self._tensor(rows))
+            logits = taggers.lexical(lexical_states, self._tensor(supertags)).cpu().numpy()
+        root = words_of([ARTIFICIAL_ROOT] if self.artificial_root else [])
         words = list(chain.from_iterable(chain(sentence, root) for sentence in sentences))
         templates = np.full(len(words), None)
         templates[rows] = self.lexicon.choose(logits, words, rows, supertags)
@@ -140,7 +156,7 @@ class Predictor(TaskRunner):
     def _nodes(
         self, lengths: Indices, taggers: Taggers, states: States, typings: Typings
     ) -> tuple[list[Spans], list[Bundles]]:
-        """For each row: its nodes that cover more than its token, and those with properties."""
+        """Predict each row's `Entry.spans` and `Entry.properties`."""
         spans: list[Spans] = [()] * len(typings.heads)
         bundles: list[Bundles] = [()] * len(typings.heads)
         if taggers.spans is None:
@@ -151,17 +167,19 @@ class Predictor(TaskRunner):
             given = states.padding, self._tensor(typings.supertags), nodes.to(self.network.device)
             scores = taggers.spans(states.arcs, *given).cpu()
         first, last = best_spans(scores).numpy().T
-        wide = (first != last) | (first != nodes.tokens.numpy())
-        found = zip(*(column[wide].tolist() for column in (numbers, first, last + 1)), strict=True)
-        for row, span in zip(rows[wide].tolist(), found, strict=True):
+        # An entry lists only the nodes that cover anything but just their own token.
+        listed = (first != last) | (first != nodes.tokens.numpy())
+        starts, ends = first[listed].tolist(), (last[listed] + 1).tolist()
+        found = zip(numbers[listed].tolist(), starts, ends, strict=True)
+        for row, span in zip(rows[listed].tolist(), found, strict=True):
             spans[row] += (span,)
         if taggers.properties:
             with self._forward():
                 best = taggers.properties(states.tags, *given).argmax(dim=1).cpu().numpy()
-            some = np.flatnonzero(best)
-            own = map(self.bundles.__getitem__, best[some].tolist())
+            nonempty = np.flatnonzero(best)  # bundle 0 has no properties
+            chosen = map(self.bundles.__getitem__, best[nonempty].tolist())
             for row, node, bundle in zip(
-                rows[some].tolist(), numbers[some].tolist(), own, strict=True
+                rows[nonempty].tolist(), numbers[nonempty].tolist(), chosen, strict=True
             ):
                 bundles[row] += ((node, bundle),)
         return spans, bundles
@@ -171,7 +189,7 @@ class Predictor(TaskRunner):
 
 
 class Attacher(TaskRunner):
-    """A task that has no supertags."""
+    """Predicts plain dependency trees, for a task with no supertags, such as a UD treebank."""
 
     def __init__(
         self,
@@ -188,7 +206,7 @@ class Attacher(TaskRunner):
     @torch.inference_mode()
     def __call__(self, sentences: Batch) -> list[Prediction]:
         """Parse one batch of sentences, none of them empty."""
-        lengths, states, arcs = self._read(sentences, artificial_root=False)
+        lengths, states, arcs = self._encode(sentences, artificial_root=False)
         with stage("tree"):
             heads = best_trees(arcs, lengths)
         with stage("labels"):

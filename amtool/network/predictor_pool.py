@@ -1,7 +1,7 @@
-"""Two batches at a time on a CPU, each on half of torch's threads.
+"""Parsing two batches at a time on a CPU, each on half of torch's threads.
 
-A third of a batch's time goes to Python, while all threads but one wait. Torch lets go of Python's
-lock as it computes, so one lane's network runs while the other lane decodes.
+A third of a batch's time goes to Python, while all threads but one wait. Torch releases the GIL as
+it computes, so one worker thread can run its network while the other decodes.
 """
 
 import sys
@@ -18,29 +18,37 @@ Predict = Callable[[Batch], list[Prediction]]
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# How long a lane waits for Python's lock between two of torch's operations. Python's own is 5 ms.
+# Seconds that a worker waits for the GIL between two of torch's operations. The default is 5 ms.
 SWITCH_INTERVAL = 0.0001
 
 
 class PredictorPool:
-    """Each lane has a predictor of its own, since their tables grow as they are used."""
+    """Worker threads with a predictor each, since a predictor's tables grow as it is used.
+
+    Args:
+        predictor: Makes a new predictor. It is called once now, and for further workers as needed.
+        most: The largest number of workers. With 1, all work is done in the calling thread.
+    """
 
     def __init__(self, predictor: Callable[[], Predict], most: int) -> None:
         self.most = most
         self._predictor, self._predictors = predictor, [predictor()]
 
     def map(self, work: Callable[[Predict, Item], Result], items: Sequence[Item]) -> list[Result]:
-        """Do `work` on each item with a lane's predictor. The longest items are expected last."""
+        """Call `work(predictor, item)` on each item, and return the results in the items' order.
+
+        Several workers start from the last item, so they finish together if the longest are last.
+        """
         threads = torch.get_num_threads()
-        lanes = min(self.most, threads, len(items))
-        if lanes < 2:
+        workers = min(self.most, threads, len(items))
+        if workers < 2:
             return [work(self._predictors[0], item) for item in items]
-        self._predictors += [self._predictor() for _ in range(len(self._predictors), lanes)]
+        self._predictors += [self._predictor() for _ in range(len(self._predictors), workers)]
         idle: SimpleQueue[Predict] = SimpleQueue()
         for predict in self._predictors:
             idle.put(predict)
 
-        def in_a_lane(item: Item) -> Result:
+        def with_idle_predictor(item: Item) -> Result:
             predict = idle.get()
             try:
                 return work(predict, item)
@@ -48,11 +56,11 @@ class PredictorPool:
                 idle.put(predict)
 
         # The threads end with the call, so that a parser can be forked.
-        pool = ThreadPoolExecutor(lanes, "amtool", _use_threads, (threads // lanes,))
+        pool = ThreadPoolExecutor(workers, "amtool", _use_threads, (threads // workers,))
         interval = sys.getswitchinterval()
         try:
             sys.setswitchinterval(min(interval, SWITCH_INTERVAL))
-            return list(pool.map(in_a_lane, reversed(items)))[::-1]
+            return list(pool.map(with_idle_predictor, reversed(items)))[::-1]
         finally:
             sys.setswitchinterval(interval)
             pool.shutdown(cancel_futures=True)

@@ -29,6 +29,11 @@ _OPTIONS: dict[str, Any] = {"trust_remote_code": False, "dtype": torch.float32}
 
 
 class Transformer(nn.Module):
+    """A Hugging Face encoder with its tokeniser. Make one with `load` or `from_files`.
+
+    `bands` lists the layers of each band, and `size` is the width of a band's vector.
+    """
+
     def __init__(self, model: Any, tokenizer: Any, settings: NetworkSettings) -> None:
         super().__init__()
         config = model.config
@@ -45,7 +50,13 @@ class Transformer(nn.Module):
 
     @staticmethod
     def load(settings: NetworkSettings) -> "Transformer":
-        """The encoder that the settings name, without the layers above `encoder_layers`."""
+        """Load the encoder that the settings name, without the layers above `encoder_layers`.
+
+        The name is a folder, a Hub id or `owner/name@commit`, so this may download it.
+
+        Raises:
+            AmtoolError: If it cannot be found or read.
+        """
         source = settings.encoder
         remedy = "give a text encoder's name on the Hugging Face Hub, or its folder"
         if pinned_encoder.is_pinned(source):
@@ -64,7 +75,16 @@ class Transformer(nn.Module):
     def from_files(
         files: Mapping[str, bytes], settings: NetworkSettings, weights: Mapping[str, Tensor]
     ) -> "Transformer":
-        """A tuned encoder, still empty, that is no larger than the model's `weights` allow."""
+        """Rebuild a fine-tuned encoder from a model folder. The caller then loads its weights.
+
+        Args:
+            files: What `files` returned when the model was saved.
+            settings: Those of the saved model.
+            weights: The model's saved weights, which only limit the size of what is built.
+
+        Raises:
+            AmtoolError: If the files are damaged, or ask for far more than the weights hold.
+        """
         remedy = "copy the model folder again"
         with _loading("the model's encoder", remedy), TemporaryDirectory() as folder:
             from transformers import AutoModel
@@ -78,21 +98,25 @@ class Transformer(nn.Module):
         return transformer
 
     def tune(self, top: int) -> "Transformer":
-        """Train only the top layers. With more of them than the model has, train all of it."""
+        """Freeze all but the `top` layers, and return self.
+
+        If `top` exceeds the number of layers, the embeddings are trained too.
+        """
         layers = self.config.num_hidden_layers
         self.requires_grad_(top > layers)
         stacks = (m for m in self.modules() if isinstance(m, nn.ModuleList) and len(m) == layers)
-        for layer in list(next(stacks, [self.model]))[::-1][:top]:  # ALBERT has no stack
+        stack = list(next(stacks, [self.model]))  # ALBERT has no list of layers
+        for layer in stack[::-1][:top]:
             layer.requires_grad_(True)
         return self
 
     def fingerprint(self) -> str:
-        """A short hash that tells this encoder from others, by some of its pieces' embeddings."""
+        """Hash a sample of the piece embeddings, to tell this encoder from others."""
         rows = self.model.get_input_embeddings().weight[::_FINGERPRINT_STEP]
         return hashlib.sha256(rows.detach().cpu().numpy().tobytes()).hexdigest()[:16]
 
     def files(self) -> Mapping[str, bytes]:
-        """What `from_files` needs: the architecture and the tokeniser."""
+        """Return the files of the architecture and the tokeniser, by name, for `from_files`."""
         if self._files:
             return self._files
         with TemporaryDirectory() as folder:
@@ -102,7 +126,7 @@ class Transformer(nn.Module):
             return {file.name: file.read_bytes() for file in found}
 
     def forward(self, sentences: Sequence[Sequence[str]]) -> Tensor:
-        """Return (N, bands, size) for the N words."""
+        """Encode sentences of N words in all, and return (N, bands, size)."""
         device = next(self.parameters()).device
         windows = Windows(*(tensor.to(device) for tensor in self.split(sentences)))
         _, *layers = self.model(
@@ -112,6 +136,7 @@ class Transformer(nn.Module):
         return torch.stack([self._pooled(band.flatten(0, 1), windows) for band in bands], dim=1)
 
     def _pooled(self, states: Tensor, windows: Windows) -> Tensor:
+        """Pool the states (W * T, size) of the windows' pieces into those of words (N, size)."""
         cells, counts = windows.cells, windows.counts
         if self.pooling == "mean":
             words = torch.repeat_interleave(counts)
@@ -133,6 +158,7 @@ def _config_and_tokenizer(name: str) -> tuple[Any, Any]:
 
 @contextmanager
 def _loading(what: str, remedy: str) -> Iterator[None]:
+    """Report any failure in the block as a one-line AmtoolError."""
     try:
         with _quiet_transformers():
             yield
@@ -143,7 +169,7 @@ def _loading(what: str, remedy: str) -> Iterator[None]:
 
 @contextmanager
 def _quiet_transformers() -> Iterator[None]:
-    """Its report on the weights of the heads that are left out would only alarm."""
+    """Silence transformers, whose report on the unused weights of its heads would only alarm."""
     from transformers.utils import logging
 
     level, bar = logging.get_verbosity(), logging.is_progress_bar_enabled()

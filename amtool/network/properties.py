@@ -13,7 +13,7 @@ from amtool.network.spans import NodeBatch
 
 
 class PropertyScorer(nn.Module):
-    """Reads a node's token, its supertag, and which of the supertag's nodes it is."""
+    """Scores a node's bundle from its token, its supertag, and which node of that it is."""
 
     def __init__(self, inputs: int, size: int, supertags: int, kinds: int, bundles: int) -> None:
         super().__init__()
@@ -25,7 +25,7 @@ class PropertyScorer(nn.Module):
     def forward(
         self, states: Tensor, padding: Padding, supertags: Tensor, nodes: NodeBatch
     ) -> Tensor:
-        """Return (M, bundles), from the states (N, inputs) and supertags (N,) of the rows."""
+        """Score M nodes as (M, bundles), from all rows' states (N, inputs) and supertags (N,)."""
         rows = padding.rows[repeat_interleave(nodes.counts), nodes.tokens]
         owners = self.token(states) + self.supertag(supertags)
         scores: Tensor = self.output(relu_(owners.index_select(0, rows) + self.kind(nodes.kinds)))

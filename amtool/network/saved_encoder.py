@@ -21,13 +21,19 @@ _TOKENS = re.compile(r".*_tokens?(_decoder)?")  # whose slashes, as in </s>, are
 
 
 def write_plain_copy(files: Mapping[str, bytes], folder: Path) -> None:
+    """Write an encoder's files to `folder`, without the config entries that point elsewhere.
+
+    Raises:
+        ValueError: If a config is not JSON, or asks for more than MAX_LAYERS layers.
+    """
     for name, content in files.items():
         plain = json.dumps(_plain(json.loads(content))).encode() if name in _CONFIGS else content
         (folder / name).write_bytes(plain)
 
 
 def _plain(value: Any) -> Any:
-    """
+    """Copy JSON data without its paths, and without the keys that name files or code.
+
     >>> _plain({"eos_token": "</s>", "vocab": "words.txt", "inner": {"base": "owner/name", "n": 3}})
     {'eos_token': '</s>', 'inner': {'n': 3}}
     """
@@ -38,11 +44,13 @@ def _plain(value: Any) -> Any:
     for key, inner in value.items():
         if "layer" in key and isinstance(inner, int) and inner > MAX_LAYERS:
             raise ValueError(f"its {key} is over {MAX_LAYERS:,}")
-    return {
-        key: inner if _TOKENS.fullmatch(key) else _plain(inner)
-        for key, inner in value.items()
-        if _TOKENS.fullmatch(key) or not (_POINTER.fullmatch(key) or _is_path(inner))
-    }
+    kept = {}
+    for key, inner in value.items():
+        if _TOKENS.fullmatch(key):
+            kept[key] = inner
+        elif not (_POINTER.fullmatch(key) or _is_path(inner)):
+            kept[key] = _plain(inner)
+    return kept
 
 
 def _is_path(value: object) -> bool:

@@ -1,4 +1,4 @@
-"""Gold trees as numbers: what each scorer should say of a sentence, and of a batch."""
+"""Gold trees as indices: what each scorer should predict for a sentence, and for a batch."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from amtool.inference.outputs import (
 from amtool.network.inputs import Indices
 from amtool.network.spans import NodeBatch, landmarks
 
-NOTHING = -1
+NO_TARGET = -1  # in place of a class, where there is nothing to learn
 
 
 class Target(NamedTuple):
@@ -30,16 +30,17 @@ class Target(NamedTuple):
     """
 
     word_count: Indices  # (1,): the positions, without an artificial root
-    heads: Indices  # (n,)
-    labels: Indices  # (n,): NOTHING where an AM tree has no head
+    heads: Indices  # (n,): NO_HEAD for the root and for ignored tokens
+    labels: Indices  # (n,): NO_TARGET where an AM tree has no head
     supertags: Indices  # (n,)
-    templates: Indices  # (n, K): the templates that give the right label, padded with NOTHING
+    templates: Indices  # (n, K): the templates that give the gold label, padded with NO_TARGET
     nodes: Indices  # (m, 2): each node's token and kind
     spans: Indices  # (m, 2): each node's first and last token
-    bundles: Indices  # (m,): NOTHING where a node's properties are not known
+    bundles: Indices  # (m,): NO_TARGET where a node's properties are not known
 
     @staticmethod
     def of(sentence: Annotated, vocabulary: OutputVocabulary) -> "Target":
+        """Look up the classes of one gold tree in its task's vocabulary."""
         tokens, tree = sentence
         heads = np.array([NO_HEAD if entry.label == IGNORE else entry.head for entry in tree])
         labels = np.array([vocabulary.label_index[entry.label] for entry in tree])
@@ -49,7 +50,7 @@ class Target(NamedTuple):
         return Target(
             word_count=np.array([len(tokens)]),
             heads=heads,
-            labels=np.where((heads == NO_HEAD) & vocabulary.has_supertags, NOTHING, labels),
+            labels=np.where((heads == NO_HEAD) & vocabulary.has_supertags, NO_TARGET, labels),
             supertags=np.array(supertags),
             templates=_templates(sentence, vocabulary),
             nodes=nodes[:, :2],
@@ -59,26 +60,27 @@ class Target(NamedTuple):
 
 
 class Targets(NamedTuple):
-    """A batch, in which L rows have a lexical label to learn."""
+    """The `Target`s of a batch, end to end. L of its rows have a lexical label to learn."""
 
     heads: Tensor  # (N,)
     labels: Tensor  # (N,)
     supertags: Tensor  # (N,)
     lexical_rows: Tensor  # (L,)
     templates: Tensor  # (L, K)
-    nodes: NodeBatch | None
+    nodes: NodeBatch | None  # None if M is 0
     spans: Tensor  # (M, 2)
     bundles: Tensor  # (M,)
 
     @staticmethod
     def of(targets: Sequence[Target]) -> "Targets":
+        """Join the targets of some sentences into tensors on the CPU."""
         lengths = [len(target.heads) for target in targets]
         choices = max(target.templates.shape[1] for target in targets)
-        templates = np.full((sum(lengths), choices), NOTHING)
+        templates = np.full((sum(lengths), choices), NO_TARGET)
         for target, end in zip(targets, np.cumsum(lengths), strict=True):
             rows, columns = target.templates.shape
             templates[end - rows : end, :columns] = target.templates
-        lexical_rows = np.flatnonzero(templates[:, 0] != NOTHING)
+        lexical_rows = np.flatnonzero(templates[:, 0] != NO_TARGET)
         return Targets(
             heads=_joined([target.heads for target in targets]),
             labels=_joined([target.labels for target in targets]),
@@ -101,14 +103,14 @@ def _templates(sentence: Annotated, vocabulary: OutputVocabulary) -> Indices:
         position: [index[template] for template in templates if template in index]
         for position, _, templates in right_templates(sentence)
     }
-    table = np.full((len(sentence.tree), max([1, *map(len, known.values())])), NOTHING)
+    table = np.full((len(sentence.tree), max([1, *map(len, known.values())])), NO_TARGET)
     for position, templates in known.items():
         table[position, : len(templates)] = templates
     return table
 
 
 def _nodes(sentence: Annotated, vocabulary: OutputVocabulary) -> Iterator[tuple[int, ...]]:
-    """The token, kind, first token, last token and bundle of each own node of a supertag."""
+    """Yield the token, kind, first token, last token and bundle of each own node of a supertag."""
     if not vocabulary.kinds:
         return
     # A sentence with no property at all has not been given any.
@@ -123,7 +125,7 @@ def _nodes(sentence: Annotated, vocabulary: OutputVocabulary) -> Iterator[tuple[
                 token,
                 vocabulary.kind_index.get(kind, UNKNOWN_KIND),
                 *spans.get(node, (token, token)),
-                bundles.get(properties.get(node, ()), NOTHING),
+                bundles.get(properties.get(node, ()), NO_TARGET),
             )
 
 

@@ -22,9 +22,15 @@ class Vectors(NamedTuple):
 
 
 def read_vectors(source: str, wanted: Collection[str], limit: int) -> Vectors:
-    """The first `limit` words, which are the most frequent, and any later ones that are `wanted`.
+    """Read static word vectors. Of words that differ only in case, the first stands for all.
 
-    Of words that differ only in case, the first stands for all.
+    Args:
+        source: The path of a text file, or else a spaCy pipeline's name or folder.
+        wanted: Words in lower case that are kept wherever they come in the source.
+        limit: How many words to keep from the start, where the most frequent are.
+
+    Raises:
+        AmtoolError: If the source is missing, malformed or empty.
     """
     kept: dict[str, Vector] = {}
     for word, vector in _text(source) if Path(source).is_file() else _pipeline(source):
@@ -51,11 +57,16 @@ def _text(path: str) -> Iterator[tuple[str, Vector]]:
 
 
 def _row(fields: list[str], size: int, where: Location) -> tuple[str, Vector]:
-    """A few of GloVe's words hold spaces, so the numbers are counted from the end."""
+    """Parse a line's fields as a word and its vector.
+
+    A few of GloVe's words hold spaces, so the numbers are counted from the end.
+    """
     word, numbers = fields[:-size], fields[-size:]
-    if size and word and not (len(word) > 1 and _NUMBER.fullmatch(word[-1])):
+    too_many_numbers = len(word) > 1 and _NUMBER.fullmatch(word[-1])
+    if size and word and not too_many_numbers:
         with suppress(ValueError):
-            if np.isfinite(vector := np.array(numbers, dtype=np.float32)).all():
+            vector = np.array(numbers, dtype=np.float32)
+            if np.isfinite(vector).all():
                 return " ".join(word), vector
     problem = f"expected a word and {size or 'its'} numbers, and found {len(fields)} fields"
     raise AmtoolError(problem, where, "give GloVe or word2vec text, with rows of one length")

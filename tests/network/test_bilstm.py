@@ -11,9 +11,9 @@ def test_a_layer_over_a_padded_batch_is_torchs_bilstm_over_each_sentence():
     reverse = {f"{name}_reverse": w for name, w in layer.leftward.lstm.state_dict().items()}
     reference.load_state_dict(layer.rightward.lstm.state_dict() | reverse)
     lengths = [3, 7, 1, 4]
-    vectors, layout = torch.randn(sum(lengths), 5), Padding.of(torch.tensor(lengths))
+    vectors, padding = torch.randn(sum(lengths), 5), Padding.of(torch.tensor(lengths))
     expected = torch.cat([reference(sentence)[0] for sentence in vectors.split(lengths)])
-    torch.testing.assert_close(layer(vectors, layout, layout.mirrored()), layer.norm(expected))
+    torch.testing.assert_close(layer(vectors, padding, padding.mirrored()), layer.norm(expected))
 
 
 def test_dropout_hides_the_same_features_all_along_a_sentence():

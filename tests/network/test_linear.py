@@ -23,9 +23,12 @@ def test_padding_changes_no_result_and_no_gradient(shape):
 @pytest.mark.parametrize(("bfloat16", "expected"), [(True, 2), (False, 2 * ROW_STEP)])
 def test_batches_of_like_size_share_a_kernel_in_bfloat16(monkeypatch, bfloat16, expected):
     shapes, forward = set(), nn.Linear.forward
-    monkeypatch.setattr(
-        nn.Linear, "forward", lambda layer, rows: shapes.add(rows.shape) or forward(layer, rows)
-    )
+
+    def recording_forward(layer, rows):
+        shapes.add(rows.shape)
+        return forward(layer, rows)
+
+    monkeypatch.setattr(nn.Linear, "forward", recording_forward)
     layer = Linear(4, 4)
     with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
         for count in range(1, 2 * ROW_STEP + 1):

@@ -25,24 +25,24 @@ def test_a_sentence_loses_the_same_units_at_every_step():
 
 
 def has_no_cycle(heads):
-    def rises(token):
+    def reaches_a_root(token):
         for _ in heads:
             token = heads[token] if token >= 0 else token
         return token < 0
 
-    return all(map(rises, range(len(heads))))
+    return all(map(reaches_a_root, range(len(heads))))
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_the_hinge_is_the_worst_violation_of_the_margin_by_any_tree(seed):
     torch.manual_seed(seed)
-    layout, gold = Padding.of(torch.tensor([4])), (1, -1, 3, 1)
-    arcs = layout.only_possible_heads(torch.randn(4, 5))
+    padding, gold = Padding.of(torch.tensor([4])), (1, -1, 3, 1)
+    arcs = padding.only_possible_heads(torch.randn(4, 5))
 
     def score(heads):
         return sum(arcs[token, head + 1] for token, head in enumerate(heads))
 
     trees = filter(has_no_cycle, product(range(-1, 4), repeat=4))
     worst = max(score(t) + sum(map(int.__ne__, t, gold)) for t in trees) - score(gold)
-    found = hinge(arcs, torch.tensor(gold), layout)
+    found = hinge(arcs, torch.tensor(gold), padding)
     torch.testing.assert_close(found, worst)

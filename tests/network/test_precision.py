@@ -34,7 +34,7 @@ def predictor(model, name):
 
 
 @torch.inference_mode()
-def test_layers_in_bytes_are_close_to_the_originals_whatever_else_is_in_the_batch():
+def test_int8_layers_are_close_to_the_originals_whatever_else_is_in_the_batch():
     torch.manual_seed(0)
     linear, lstm, steps = nn.Linear(32, 16), nn.LSTM(32, 16), torch.randn(7, 3, 32)
     steps[:, 2] *= 100
@@ -46,9 +46,9 @@ def test_layers_in_bytes_are_close_to_the_originals_whatever_else_is_in_the_batc
 @needs_int8
 def test_int8_parses_plain_sentences_alike_pickles_and_leaves_the_model_as_it_was(model):
     before = repr(model.network)
-    quick = pickle.loads(pickle.dumps(predictor(model, "int8")))
-    assert "Int8" in repr(quick.network) and repr(model.network) == before
-    assert quick(SENTENCES) == predictor(model, "float32")(SENTENCES)
+    quantized = pickle.loads(pickle.dumps(predictor(model, "int8")))
+    assert "Int8" in repr(quantized.network) and repr(model.network) == before
+    assert quantized(SENTENCES) == predictor(model, "float32")(SENTENCES)
 
 
 @pytest.mark.skipif(not torch.ops.mkldnn._is_mkldnn_bf16_supported(), reason="cannot be emulated")

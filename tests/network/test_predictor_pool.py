@@ -19,25 +19,30 @@ def four_threads():
     torch.set_num_threads(before)
 
 
-def test_two_lanes_run_at_once_each_on_half_of_the_threads():
+def test_two_workers_run_at_once_each_on_half_of_the_threads():
     both = threading.Barrier(2, timeout=30)
 
     def predictor():
-        own = object()
-        return lambda batch: (both.wait(), batch, own, torch.get_num_threads())[1:]
+        identity = object()
+
+        def predict(batch):
+            both.wait()
+            return batch, identity, torch.get_num_threads()
+
+        return predict
 
     batches, owners, threads = zip(*PredictorPool(predictor, most=2).map(call, "abcd"), strict=True)
     assert ("".join(batches), len(set(owners)), set(threads)) == ("abcd", 2, {2})
     assert (torch.get_num_threads(), sys.getswitchinterval()) == (4, pytest.approx(0.005))
 
 
-def test_a_fault_in_a_lane_reaches_the_caller_and_leaves_no_thread():
+def test_an_error_in_a_worker_reaches_the_caller_and_leaves_no_thread():
     with pytest.raises(ZeroDivisionError):
         PredictorPool(lambda: lambda batch: 1 / batch, most=2).map(call, [1, 0, 2])
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("amtool_")]
 
 
-def test_lanes_change_no_parse(tiny_model, fixtures):
+def test_the_number_of_workers_changes_no_parse(tiny_model, fixtures):
     corpus, parser = list(formats.read(fixtures / "eds/train.mrp")), Parser.load(tiny_model)
     together = list(parser.parse(corpus, batch_size=4))
     parser.lanes.most = 1
