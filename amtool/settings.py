@@ -1,5 +1,6 @@
-"""Every setting of a model, with its type and range. The values live in the presets.
+"""Every setting of a model, with its type and range.
 
+The values live in the presets, and docs/reference/settings.md says what each setting means.
 Settings come in three tables, and no two tables share a key, so `dropout` is short for
 `network.dropout`.
 
@@ -19,6 +20,8 @@ BATCH_SIZE = 64  # sentences that are parsed at once, which changes no result
 
 
 class Range(NamedTuple):
+    """The values that a setting allows: in words for an error message, and as a test."""
+
     description: str
     holds: Callable[[Any], bool]
 
@@ -41,6 +44,8 @@ PRECISIONS = ("auto", "float32", "bfloat16")
 
 @dataclass(frozen=True)
 class NetworkSettings:
+    """What the network reads, its architecture, its sizes and its dropout rates."""
+
     architecture: Annotated[str, _one_of("fast", "paper")]
     encoder: Name
     tuned_layers: Natural
@@ -78,6 +83,8 @@ class NetworkSettings:
 
 @dataclass(frozen=True)
 class TrainingSettings:
+    """The batches, the losses, the optimiser and the use of variants and silver data."""
+
     seed: Natural
     epochs: Count
     patience: Count
@@ -105,6 +112,8 @@ class TrainingSettings:
 
 @dataclass(frozen=True)
 class ParsingSettings:
+    """How the decoder searches. These can be changed after training."""
+
     supertag_types: Count
     reattachments: Natural
     seen_bonus: Amount
@@ -112,33 +121,44 @@ class ParsingSettings:
 
 @dataclass(frozen=True)
 class Settings:
+    """All the settings of a model, in their three tables."""
+
     network: NetworkSettings
     training: TrainingSettings
     parsing: ParsingSettings
 
     @staticmethod
     def of(values: Mapping[str, Any]) -> "Settings":
-        """Build the settings from what `checked` returns. Only one with a default may lack."""
-        tables = {
-            name: table(**{key: values[key] for key in get_type_hints(table) if key in values})
-            for name, table in _TABLES.items()
-        }
+        """Build the settings from what `checked` returns. A key with a default may be absent."""
+        tables = {}
+        for name, table in _TABLES.items():
+            given = {key: values[key] for key in get_type_hints(table) if key in values}
+            tables[name] = table(**given)
         return Settings(**tables)
 
 
+class _Key(NamedTuple):
+    table: str
+    kind: type
+    allowed: Range
+
+
 _TABLES = get_type_hints(Settings)
-_KEYS: dict[str, tuple[Any, ...]] = {  # each key's table, type and range
-    key: (name, *get_args(hint))
+_KEYS = {
+    key: _Key(name, *get_args(hint))
     for name, table in _TABLES.items()
     for key, hint in get_type_hints(table, include_extras=True).items()
 }
 
 
 def checked(values: Mapping[str, Any], location: Location | None = None) -> dict[str, Any]:
-    """Flatten settings to their bare keys, and refuse unknown keys and bad values.
+    """Validate some settings, and flatten them to their bare keys.
 
     >>> checked({"network": {"dropout": 0}, "training.epochs": 3, "seed": 7})
     {'dropout': 0.0, 'epochs': 3, 'seed': 7}
+
+    Raises:
+        AmtoolError: At `location`, for an unknown key or a value of the wrong type or range.
     """
     flat: dict[str, Any] = {}
     for name, value in values.items():
@@ -146,21 +166,22 @@ def checked(values: Mapping[str, Any], location: Location | None = None) -> dict
             flat |= checked({f"{name}.{key}": inner for key, inner in value.items()}, location)
             continue
         given_table, _, key = name.rpartition(".")
-        if key not in _KEYS or given_table not in ("", _KEYS[key][0]):
+        if key not in _KEYS or given_table not in ("", _KEYS[key].table):
             raise AmtoolError(f"there is no setting {name!r}", location, _suggestion(key))
-        _, kind, allowed = _KEYS[key]
-        if type(value) not in (kind, int if kind is float else kind) or not allowed.holds(value):
+        kind, allowed = _KEYS[key].kind, _KEYS[key].allowed
+        accepted = (float, int) if kind is float else (kind,)
+        if type(value) not in accepted or not allowed.holds(value):  # isinstance would pass a bool
             raise AmtoolError(f"{name} must be {allowed.description}, not {value!r}", location)
         flat[key] = kind(value)
     return flat
 
 
 def flattened(settings: Settings) -> dict[str, Any]:
-    """Every setting under its bare key."""
+    """Return every setting under its bare key. `Settings.of` is the inverse."""
     return checked(asdict(settings))
 
 
 def _suggestion(key: str) -> str:
     if close := get_close_matches(key, _KEYS, n=1):
-        return f"did you mean {_KEYS[close[0]][0]}.{close[0]}?"
+        return f"did you mean {_KEYS[close[0]].table}.{close[0]}?"
     return "the settings are " + ", ".join(_KEYS)

@@ -1,4 +1,4 @@
 """A trained model: what it holds, its folder and that folder's versions, and parsing with it.
 
-Importing this package loads none of them, and so no torch.
+Start at `parser.Parser`. Importing this package loads none of its modules, and so no torch.
 """

@@ -7,8 +7,8 @@
     weights.safetensors
     encoder/                    a fine-tuned encoder's architecture and tokeniser
 
-Every file is plain data, so loading runs no code. `folders` keeps it inside the folder, and `trust`
-decides on the two things that a model only names: a spaCy pipeline and a frozen encoder.
+Every file is plain data, so loading runs no code. `util.folders` follows no link out of the folder,
+and `trust` checks the two things that a model only names: a spaCy pipeline and a frozen encoder.
 """
 
 import json
@@ -44,28 +44,33 @@ ENCODER = "encoder"
 LIBRARIES = ("torch", "pytorch-lightning", "transformers", "spacy", "numpy")
 
 _RESTORE = "copy the model folder again, or train it anew"
-_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError)
+# What the content of a damaged file can raise.
+_DAMAGE_ERRORS = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError)
 
 
 def is_model(folder: Path) -> bool:
-    """Whether amtool wrote this folder. Other libraries have a config.json too."""
+    """Tell whether amtool wrote this folder. Other libraries have a config.json too."""
     try:
         return "format_version" in _json(folder, CONFIG)
-    except (*_DAMAGE, OSError, AmtoolError):
+    except (*_DAMAGE_ERRORS, OSError, AmtoolError):
         return False
 
 
 def names_in(folder: Path) -> list[str]:
-    """The `names` of the model in a folder, without loading it."""
+    """Return `Model.names` of the model in a folder, reading only its config."""
     with _reading(folder / CONFIG):
         config = _json(folder, CONFIG)
         return [*(task["name"] for task in config["tasks"]), *config.get("derived", ())]
 
 
 def save(model: Model, folder: Path, *, float16: bool = False) -> None:
-    """Write the model in place of any other. Whenever this stops, one of the two loads.
+    """Write a model to a folder, in place of any model that is there.
 
-    With `float16` the weights take half the room. They are loaded as float32 all the same.
+    If this is interrupted, either the old model or the new one loads. With `float16` the weights
+    take half the room. They are loaded as float32 all the same.
+
+    Raises:
+        AmtoolError: If the folder cannot be written.
     """
     try:
         files = dict(_files(model, float16))
@@ -80,7 +85,14 @@ def save(model: Model, folder: Path, *, float16: bool = False) -> None:
 
 
 def load(folder: Path) -> Model:
-    """Read a model folder. The network is on the CPU."""
+    """Read a model folder. The network is on the CPU, in evaluation mode.
+
+    A frozen encoder is loaded by its name, which may download it.
+
+    Raises:
+        AmtoolError: If the folder is missing, damaged or of a newer format, or if it names an
+            encoder or a spaCy pipeline that is not trusted or not available.
+    """
     _check_present(folder)
     with _reading(folder / CONFIG):
         config = _json(folder, CONFIG)
@@ -94,7 +106,10 @@ def load(folder: Path) -> Model:
             raise ValueError("no tasks")
     with _reading(folder / INPUTS):
         inputs = InputVocabulary(**_json(folder, INPUTS))
-    tasks = [_task(folder, version, inputs, number, *task) for number, task in enumerate(listed, 1)]
+    tasks = [
+        _task(folder, version, inputs, number, name, dev_score)
+        for number, (name, dev_score) in enumerate(listed, 1)
+    ]
     with _reading(folder / WEIGHTS):
         saved = safetensors.torch.load(folders.read_file(folder, WEIGHTS))
         weights = {k: v.float() if v.is_floating_point() else v for k, v in saved.items()}
@@ -107,7 +122,7 @@ def load(folder: Path) -> Model:
         with EmptyWeights(weights, "meta"):
             model = Model.untrained(preset, settings, inputs, tasks, transformer)
         model.network.eval().load_state_dict(weights, assign=True)
-    except _DAMAGE:
+    except _DAMAGE_ERRORS:
         problem = "the model's weights do not fit its settings and vocabularies"
         raise AmtoolError(problem, Location(str(folder)), _RESTORE) from None
     return replace(model, epoch=epoch, derived=derived)
@@ -136,7 +151,7 @@ def _task(
 def _transformer(
     folder: Path, settings: NetworkSettings, weights: Mapping[str, Tensor]
 ) -> Transformer | None:
-    """A frozen encoder is only named. A tuned one is in the folder."""
+    """Load the pretrained encoder, if any: by its name if frozen, from the folder if tuned."""
     if not settings.encoder:
         return None
     if not settings.tuned_layers:
@@ -148,14 +163,17 @@ def _transformer(
 
 
 def _files(model: Model, float16: bool) -> Iterator[tuple[str, bytes]]:
+    """Yield the path within the folder, and the content, of each file of a model."""
     from importlib.metadata import version
 
     yield INPUTS, _encoded(model.inputs.to_dict())
     for number, task in enumerate(model.tasks, 1):
         yield OUTPUTS.format(number), _encoded(task.vocabulary.to_dict())
         yield PIPELINE.format(number), _encoded(task.pipeline.to_dict())
-    if (mix := model.network.embeddings.mix) and mix.tuned:
-        yield from ((f"{ENCODER}/{name}", content) for name, content in mix.tuned.files().items())
+    mix = model.network.embeddings.mix
+    if mix and mix.tuned:
+        for name, content in mix.tuned.files().items():
+            yield f"{ENCODER}/{name}", content
     weights = model.network.state_dict()
     yield WEIGHTS, safetensors.torch.save({k: _stored(v, float16) for k, v in weights.items()})
     config = {
@@ -181,10 +199,12 @@ def _files(model: Model, float16: bool) -> Iterator[tuple[str, bytes]]:
 
 
 def _stored(weight: Tensor, float16: bool) -> Tensor:
-    """A copy, since safetensors refuses shared memory. What float16 cannot hold stays float32."""
+    """Copy a weight, since safetensors refuses shared memory. One too large stays in float32."""
     copy = weight.cpu().contiguous().clone()
-    if float16 and copy.is_floating_point() and (half := copy.half()).isfinite().all():
-        return half
+    if float16 and copy.is_floating_point():
+        half = copy.half()
+        if half.isfinite().all():
+            return half
     return copy
 
 
@@ -232,7 +252,7 @@ def _reading(path: Path) -> Iterator[Path]:
         raise AmtoolError("this file of the model is missing", location, _RESTORE) from None
     except OSError as error:
         raise AmtoolError(f"cannot read the model: {error.strerror}", location) from None
-    except (*_DAMAGE, safetensors.SafetensorError):
+    except (*_DAMAGE_ERRORS, safetensors.SafetensorError):
         problem = "this file of the model is cut short, damaged or not amtool's"
         raise AmtoolError(problem, location, _RESTORE) from None
     except AmtoolError as error:

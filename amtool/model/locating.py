@@ -12,15 +12,20 @@ _DATA_FILES = ["*.json", "weights.safetensors", "encoder/*"]
 
 
 def bundled_models() -> dict[str, Path]:
-    """The models in the package, by name."""
+    """Return the folder of each model that comes with the package, by its name."""
     return {folder.name: folder for folder in sorted(BUNDLED.parent.glob(f"{BUNDLED.name}*/"))}
 
 
 def find_model(name: str | Path | None) -> Path:
-    """The folder of a model, or of a bundled one by its name. With no name, that is `bundled`.
+    """Return a model's folder, and download it first if it is on the Hub.
 
-    A string that is no folder here may be a Hub id: `owner/name`, or `owner/name@revision`.
-    With `hf:` before it, it is always one.
+    Args:
+        name: A folder, a bundled model's name, or None for the model `bundled`. A string that is no
+            folder here may be a Hub id: `owner/name`, or `owner/name@revision`. With `hf:` before
+            it, it is always one. That a folder holds a model is not checked.
+
+    Raises:
+        AmtoolError: If a Hub id is malformed, or the download fails.
     """
     if name is None:
         return BUNDLED
@@ -40,7 +45,8 @@ def _download(name: str) -> Path:
     from huggingface_hub import snapshot_download
 
     remedy = "give the folder that amtool train wrote, or a Hub id such as owner/name"
-    if not (match := _HUB_ID.fullmatch(name)):
+    match = _HUB_ID.fullmatch(name)
+    if not match:
         raise AmtoolError("this is not a Hub id", Location(name), remedy)
     repository, revision = match.group("repository", "revision")
     try:

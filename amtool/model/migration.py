@@ -16,11 +16,19 @@ from amtool.text.words import words_of
 def outputs_from_version_1(
     data: Mapping[str, Any], labelling: Labelling, words: Iterable[str]
 ) -> dict[str, Any]:
-    """Add what version 2 has: no properties, and the usage of words as far as `seen` tells it.
+    """Convert a task's stored classes from format version 1 to version 2.
 
-    Version 1 records a word's templates, but not its supertags. So the bank says in which slots
-    the word will have had each label, and the closed classes stay open to all the `words` that the
-    model knows.
+    Version 2 adds bundles of properties, of which an old model has none, and the `Usage` of words.
+    Version 1 records a word's templates, but not its supertags. So the bank says in which slots the
+    word will have had each label, and the closed classes stay open to all known words.
+
+    Args:
+        data: The content of the task's outputs.json.
+        labelling: That of the task's graphbank.
+        words: The words in the model's input vocabulary.
+
+    Returns:
+        What `OutputVocabulary.from_dict` reads.
     """
     bare = {**data, "bundles": [], "usage": {}}
     outputs = OutputVocabulary.from_dict(bare)
@@ -30,10 +38,10 @@ def outputs_from_version_1(
     labels: dict[str, dict[str, list[str]]] = {}
     for token in tag([Token(form) for form in outputs.seen], None):
         [word] = words_of([token])
-        had = labels.setdefault(word.lower, {})
-        own = (expand(outputs.templates[template], token) for template in outputs.seen[token.form])
-        for label in dict.fromkeys(filter(None, own)):
+        by_slot = labels.setdefault(word.lower, {})
+        seen = (expand(outputs.templates[template], token) for template in outputs.seen[token.form])
+        for label in dict.fromkeys(filter(None, seen)):
             for slot in labelling.likely_slots(label, word, lexical):
-                had.setdefault(slot, []).append(label)
+                by_slot.setdefault(slot, []).append(label)
     known = sorted({*map(normal_form, words)})
     return bare | {"usage": Usage(labels, [], [NO_NODE, *closed], known).to_dict()}

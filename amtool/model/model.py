@@ -23,7 +23,14 @@ class Task:
 
 @dataclass(frozen=True)
 class Model:
-    """`derived` names the graphbanks whose graphs it makes by rule from those of a task."""
+    """Everything that a model folder holds. `Parser` parses with it.
+
+    Attributes:
+        preset: The name of the preset that `settings` started from.
+        tasks: In the order of the network's scorers.
+        epoch: The epoch that the weights are from, counted from 1, or 0 if untrained.
+        derived: The graphbanks whose graphs the model makes by rule from those of a task.
+    """
 
     preset: str
     settings: Settings
@@ -41,17 +48,22 @@ class Model:
         tasks: Sequence[Task],
         transformer: Transformer | None = None,
     ) -> "Model":
+        """Make a model with a new network. A pretrained `transformer` keeps its weights."""
         vocabularies = [task.vocabulary for task in tasks]
         network = Network(inputs, vocabularies, settings.network, transformer)
         return Model(preset, settings, inputs, tasks, network)
 
     @property
     def names(self) -> list[str]:
-        """What `-g` may ask of this model."""
+        """The names that `-g` may ask of this model: its tasks, then its derived graphbanks."""
         return [*(task.name for task in self.tasks), *self.derived]
 
     def task_like(self, name: str, graphbank: str) -> int | None:
-        """The index of the task with this name or, failing that, of the first of this graphbank."""
-        tasks = list(enumerate(self.tasks))
-        same_bank = (at for at, task in tasks if task.pipeline.graphbank.name == graphbank)
-        return next((at for at, task in tasks if task.name == name), next(same_bank, None))
+        """Find the index of the task with this name, or else of the first of this graphbank."""
+        for index, task in enumerate(self.tasks):
+            if task.name == name:
+                return index
+        for index, task in enumerate(self.tasks):
+            if task.pipeline.graphbank.name == graphbank:
+                return index
+        return None

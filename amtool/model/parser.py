@@ -40,7 +40,7 @@ MAX_TEXT = 25 * MAX_TOKENS  # characters; a longer text is refused before it is 
 
 @dataclass
 class Tally:
-    """What a parser has read, and the tokens that it dropped to keep its trees well-typed."""
+    """Counts what a parser has read, and the tokens that it dropped to keep trees well-typed."""
 
     sentences: int = 0
     tokens: int = 0
@@ -68,9 +68,21 @@ class _Tokenized(NamedTuple):
 
 
 class Parser:
-    """One task of a model, or a graphbank that it derives. With no `task`, that is its only one.
+    """Parses sentences with one task of a model, or into a graphbank that the model derives.
 
-    `pipeline` is that of the graphs that come out. For a derived bank, `task` is its source.
+    Args:
+        model: Its network should be in evaluation mode, and on the device where it is to run.
+        task: A task's name, the graphbank of exactly one task, or a derived graphbank. It may be
+            None if the model has only one task.
+        precision: "float32", "bfloat16" or "int8".
+
+    Attributes:
+        task: The task that the network runs. A derived graphbank is made from its graphs.
+        pipeline: That of the graphs that come out.
+        tally: Running totals over all calls of `parse`.
+
+    Raises:
+        AmtoolError: If `task` does not pick out one task, or the device lacks the precision.
     """
 
     def __init__(
@@ -83,22 +95,21 @@ class Parser:
         self.name = derived.graphbank.name if derived else self.task.name
         self.tally = Tally()
         network, inputs, outputs = model.network, model.inputs, self.task.vocabulary
-        predictor: Callable[..., Predict] = partial(
-            Attacher, network, index, inputs, outputs.labels
-        )
+        predictor: Callable[..., Predict]
         if outputs.has_supertags:
             settings = model.settings.parsing
-            # The lanes share it, so that each word is looked up once.
+            # The workers share it, so that each word is looked up once.
             lexicon = Lexicon(outputs, self.task.pipeline.graphbank.labelling, settings.seen_bonus)
             predictor = partial(Predictor, network, index, inputs, outputs, settings, lexicon)
-        # An encoder leaves Python little of the time, and its tokeniser serves one thread.
-        overlaps = network.device.type == "cpu" and not network.embeddings.mix
-        self.lanes = PredictorPool(
-            partial(predictor, precision=precision), most=2 if overlaps else 1
-        )
+        else:
+            predictor = partial(Attacher, network, index, inputs, outputs.labels)
+        # With a pretrained encoder, Python has too little of the time for a second worker to
+        # help, and the encoder's tokeniser serves only one thread.
+        workers = 2 if network.device.type == "cpu" and not network.embeddings.mix else 1
+        self.lanes = PredictorPool(partial(predictor, precision=precision), most=workers)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Only the model travels. A copy builds its own tables and caches, and counts anew."""
+        """Pickle only the model. A copy builds its own tables and caches, and counts anew."""
         return partial(Parser, precision=self.precision), (self.model, self.name)
 
     @staticmethod
@@ -109,7 +120,14 @@ class Parser:
         device: str = "auto",
         precision: str = "float32",
     ) -> "Parser":
-        """Load a folder or a Hub id. With no name, that is the bundled model."""
+        """Load a model onto a device, and make a parser for one of its tasks.
+
+        Args:
+            model: A folder, a Hub id or a bundled model's name. None is the default bundled model.
+            task: As for `Parser`, except that None means EDS for a bundled model.
+            device: As for `find_device`.
+            precision: As for `Parser`.
+        """
         place = find_device(device)
         with process.gc_paused():
             folder = find_model(model)
@@ -131,16 +149,23 @@ class Parser:
         on_invalid: Callable[[AmtoolError], None] | None = None,
         graphs: bool = False,
     ) -> Iterator[Sentence]:
-        """Give each sentence its tokens and a tree. Any graph or tree that it had is ignored.
+        """Yield each sentence with its tokens and a tree, in order, reading one window ahead.
 
-        One that is too long or has no text raises AmtoolError, unless `on_invalid` takes the
-        error: then it comes back with no tokens. With `graphs`, each also gets its tree's graph,
-        which is quicker than to `postprocess` it afterwards.
+        Args:
+            sentences: Each needs text or tokens. Any graph or tree that it has is ignored.
+            batch_size: The most sentences that the network reads at once.
+            on_invalid: Takes the error of a sentence that is too long or has no text. That sentence
+                then comes back with no tokens.
+            graphs: Whether to also evaluate each tree to its graph, which is quicker than to
+                `postprocess` it afterwards.
+
+        Raises:
+            AmtoolError: For such a sentence, if there is no `on_invalid`.
         """
         for window in batches(sentences, WINDOW * batch_size):
             with process.gc_paused():
                 parsed = self._parse_window(window, batch_size, on_invalid, graphs)
-            while parsed:  # each is let go at once, so that the collector never has to visit it
+            while parsed:  # release each at once, so that the garbage collector never visits it
                 yield parsed.popleft()
 
     def _parse_window(
@@ -162,20 +187,27 @@ class Parser:
             ]
 
         groups = list(batches_by_length(lengths, batch_size))
-        found = dict(zip(chain(*groups), chain(*self.lanes.map(parse_batch, groups)), strict=True))
-        self.tally += Tally(len(window), sum(lengths), sum(count for _, count in found.values()))
+        results = self.lanes.map(parse_batch, groups)
+        parsed: dict[int, Sentence] = {}
+        total_dropped = 0
+        for index, (sentence, dropped) in zip(chain(*groups), chain(*results), strict=True):
+            parsed[index] = sentence
+            total_dropped += dropped
+        self.tally += Tally(len(window), sum(lengths), total_dropped)
+        # A sentence with no tokens is in no batch, and gets an empty tree.
         return deque(
-            found[index][0] if index in found else self._finished(sentence, (), graphs)
+            parsed[index] if index in parsed else self._finished(sentence, (), graphs)
             for index, sentence in enumerate(tokenized)
         )
 
     def _finished(self, tokenized: _Tokenized, tree: Tree, graphs: bool) -> Sentence:
+        """Give a sentence its tree, or the derived bank's tree, and with `graphs` its graph."""
         with stage("evaluate"):
             sentence = self.task.pipeline.with_tree(tokenized.read, tree)
-            if (wanted := tokenized.derived) is not None:
+            if tokenized.derived is not None:
                 source = postprocess(sentence).graph or Graph()
-                tree = self.pipeline.derived_tree(wanted, source)
-                sentence = self.pipeline.with_tree(wanted, tree)
+                tree = self.pipeline.derived_tree(tokenized.derived, source)
+                sentence = self.pipeline.with_tree(tokenized.derived, tree)
             return postprocess(sentence) if graphs else sentence
 
     def _tokenize(
@@ -186,7 +218,8 @@ class Parser:
         except AmtoolError as error:
             if on_invalid is None:
                 raise
-            blank = self.pipeline.tokenize(sentence.blank())  # raises a fault of the set-up
+            # This raises again if the fault lies with the pipeline and not with the sentence.
+            blank = self.pipeline.tokenize(sentence.blank())
             on_invalid(error)
             return _Tokenized(blank, None if self.pipeline is self.task.pipeline else blank)
 
@@ -200,7 +233,11 @@ class Parser:
 
 
 def check_length(sentence: Sentence, max_tokens: int = MAX_TOKENS) -> Sentence:
-    """Return a sentence, or refuse it if its tokens, or else its text, are too long to parse."""
+    """Return the sentence as it is, if it is short enough to parse.
+
+    Raises:
+        AmtoolError: If it has over `max_tokens` tokens or, untokenised, over MAX_TEXT characters.
+    """
     if sentence.tokens is None:
         length, limit, unit = len(sentence.text or ""), MAX_TEXT, "characters"
     else:
@@ -215,7 +252,10 @@ def check_length(sentence: Sentence, max_tokens: int = MAX_TOKENS) -> Sentence:
 
 
 def batches_by_length(lengths: Sequence[int], size: int) -> Iterator[list[int]]:
-    """Group the sentences that have any tokens, by their index.
+    """Yield the indices of sentences in batches of like length, the shortest first.
+
+    A batch has at most `size` sentences and, unless it is one sentence, at most BATCH_TOKENS tokens
+    with its padding. Sentences of length 0 are left out.
 
     >>> list(batches_by_length([9, 2, 0, 8, 3], 2))
     [[1, 4], [3, 0]]
@@ -240,15 +280,15 @@ def _task_index(model: Model, name: str | None) -> int:
 
 
 def _tasks_called(model: Model, name: str | None) -> list[int]:
-    """The task with this name or, failing that, those of this graphbank."""
+    """List the index of the task with this name, or else those of this graphbank. None is all."""
     tasks = list(enumerate(model.tasks))
-    return [index for index, task in tasks if task.name == name] or [
-        index for index, task in tasks if name in (None, task.pipeline.graphbank.name)
-    ]
+    if named := [index for index, task in tasks if task.name == name]:
+        return named
+    return [index for index, task in tasks if name in (None, task.pipeline.graphbank.name)]
 
 
 def _bundled_task(model: Model, name: str | None) -> str:
-    """The task to take of a bundled model. For one that it lacks, say how to get a model."""
+    """Pick the task of a bundled model. If it lacks that, the error says how to get a model."""
     name = name or BUNDLED_TASK
     if _tasks_called(model, name) or name in model.derived:
         return name

@@ -16,20 +16,26 @@ _SPACY_RELEASE = re.compile(r"[a-z]{2,3}_[a-z]+_[a-z]+_(sm|md|lg|trf)")
 
 
 def cache_folder() -> Path:
+    """Return amtool's folder in the user's cache, which may not exist yet."""
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "amtool")
 
 
 def list_path() -> Path:
+    """Return the path of the user's list of trusted names, which has one on each line."""
     return cache_folder() / "trusted.txt"
 
 
 def full_name(name: str) -> str:
-    """A folder's absolute path, which means the same from anywhere. Other names stay."""
+    """Make a folder's name absolute, so that it means the same from anywhere. Other names stay."""
     return os.path.realpath(name) if os.path.lexists(name) and not _is_pipeline(name) else name
 
 
 def trust(name: str) -> None:
-    """Add to the list what the user has chosen to train with."""
+    """Add an encoder or a spaCy pipeline to the user's list, unless it is trusted already.
+
+    Raises:
+        OSError: If the list cannot be written.
+    """
     if not (_is_pipeline(name) or full_name(name) in (*PRESET_ENCODERS, *_listed())):
         list_path().parent.mkdir(parents=True, exist_ok=True)
         with list_path().open("ab") as file:
@@ -37,6 +43,7 @@ def trust(name: str) -> None:
 
 
 def check_spacy(name: str) -> None:
+    """Raise AmtoolError unless this is an installed spaCy pipeline or is on the user's list."""
     if _is_pipeline(name) or full_name(name) in _listed():
         return
     if _SPACY_RELEASE.fullmatch(full_name(name)):
@@ -45,6 +52,7 @@ def check_spacy(name: str) -> None:
 
 
 def check_encoder(name: str) -> None:
+    """Raise AmtoolError unless this is a preset's encoder or is on the user's list."""
     if full_name(name) not in (*PRESET_ENCODERS, *_listed()):
         raise _refusal("encoder", name)
 
@@ -55,7 +63,10 @@ def _refusal(kind: str, name: str) -> AmtoolError:
 
 
 def _is_pipeline(name: str) -> bool:
-    """spaCy would import any installed package of that name. A pipeline declares itself one."""
+    """Tell whether an installed package of this name declares itself a spaCy pipeline.
+
+    Being installed is not enough, since spaCy would import any package of that name.
+    """
     from importlib.metadata import PackageNotFoundError, distribution
 
     try:

@@ -30,8 +30,8 @@ def corpus(fixtures):
 @pytest.fixture(scope="module")
 def word_salad(corpus):
     words = [word for sentence in corpus for word in sentence.text.split()]
-    chance = random.Random(0)
-    texts = (" ".join(chance.choices(words, k=chance.randint(1, 25))) for _ in range(40))
+    generator = random.Random(0)
+    texts = (" ".join(generator.choices(words, k=generator.randint(1, 25))) for _ in range(40))
     return [Sentence(id=str(number), text=text) for number, text in enumerate(texts)]
 
 

@@ -54,7 +54,8 @@ def edit(path, *keys, **changes):
 @pytest.fixture
 def package(tmp_path, monkeypatch):
     """An installed package that leaves a marker when it is imported."""
-    (info := tmp_path / "site/marking-1.dist-info").mkdir(parents=True)
+    info = tmp_path / "site/marking-1.dist-info"
+    info.mkdir(parents=True)
     (info / "METADATA").write_text("Name: marking\nVersion: 1\n")
     (tmp_path / "site/marking.py").write_text(f"open({str(tmp_path / 'marker')!r}, 'w').close()")
     monkeypatch.syspath_prepend(tmp_path / "site")
@@ -118,7 +119,8 @@ def test_a_tuned_encoder_loads_as_it_was_saved(with_encoder, encoders, kind):
 def test_a_tuned_encoders_configs_lead_nowhere(with_encoder, encoders, tmp_path):
     folder, saved = with_encoder(encoders["wordpiece"], tuned_layers=1)
     (folder / "encoder/code.py").write_text(f"open({str(tmp_path / 'marker')!r}, 'w').close()")
-    (outside := tmp_path / "tokenizer.1.json").write_text("not JSON, so to read it is to fail")
+    outside = tmp_path / "tokenizer.1.json"
+    outside.write_text("not JSON, so to read it is to fail")
     (folder / "encoder/config.1.json").write_text(outside.read_text())
     auto = {"AutoConfig": "code.A", "AutoModel": "code.B", "AutoTokenizer": ["code.C", "code.C"]}
     edit(folder / "encoder/config.json", auto_map=auto, configuration_files=["config.1.json"])
@@ -178,7 +180,8 @@ def test_a_pipe_is_not_waited_for(folder):
 
 def test_a_hugging_face_snapshot_loads_through_its_links(folder, tmp_path):
     repository, shared = tmp_path / "hub/models--owner--name", tmp_path / "hub/blobs/ab"
-    for each in (snapshot := repository / "snapshots/1234", repository / "blobs", shared):
+    snapshot = repository / "snapshots/1234"
+    for each in (snapshot, repository / "blobs", shared):
         each.mkdir(parents=True)
     for number, file in enumerate(sorted(folder.iterdir())):
         blob = repository / "blobs" / str(number)
