@@ -19,16 +19,33 @@ from amtool.training.compact import PackedExamples
 
 
 class Batch(NamedTuple):
-    """A process whose share of a batch is empty gets a `stand_in`, from which it learns nothing."""
+    """Sentences of the task with the index `task`, as tensors.
+
+    A process whose share of a batch is empty must still take the step with the others. It gets one
+    sentence with `is_placeholder` set, whose loss is multiplied by 0.
+    """
 
     task: int
     inputs: Inputs
     targets: Targets
-    stand_in: bool
+    is_placeholder: bool
 
 
 class Source:
-    """Gold or silver examples of a task. An epoch sees each of them `weight` times, on average."""
+    """The gold or the silver examples of one task, and how they are cut into batches.
+
+    Args:
+        task: The task's index.
+        examples: Its encoded sentences.
+        weight: How often an epoch sees each example, on average.
+        settings: Give the size of a batch, in sentences or else in tokens.
+        is_silver: Whether the last epochs leave these examples out.
+
+    Attributes:
+        cuts: Where each batch but the first starts, among the examples sorted by length.
+        steps: The number of batches in an epoch.
+        positions: The number of positions in an epoch, on average.
+    """
 
     def __init__(
         self,
@@ -47,24 +64,30 @@ class Source:
             size = max(min(size, len(examples) // settings.min_batches), 1)
             self.cuts = list(range(size, len(examples), size))
         else:
-            room = min(settings.batch_tokens, int(self.lengths.sum()) // settings.min_batches)
-            self.cuts = _cuts(np.sort(self.lengths).tolist(), room)
+            max_tokens = min(settings.batch_tokens, int(self.lengths.sum()) // settings.min_batches)
+            self.cuts = _cuts(np.sort(self.lengths).tolist(), max_tokens)
         self.steps = max(round(weight * (len(self.cuts) + 1)), 1)
 
     def draw(self, random: np.random.Generator) -> list[Indices]:
-        """The members of each batch of one epoch."""
+        """Draw one epoch's batches, each as an array of indices into `examples`."""
         drawn: list[Indices] = []
         for _ in range(ceil(self.steps / (len(self.cuts) + 1))):
             ties, noise = random.uniform(-1, 1, (2, len(self.lengths)))
-            batches = np.split(
-                np.lexsort([ties, self.lengths * (1 + self.noise * noise)]), self.cuts
-            )
+            by_length = np.lexsort([ties, self.lengths * (1 + self.noise * noise)])
+            batches = np.split(by_length, self.cuts)
             drawn += [batches[at] for at in random.permutation(len(batches))]
         return drawn[: self.steps]
 
 
 class Batches(Dataset[Batch]):
-    """The batches of one epoch. Their order depends only on the seed and the epoch."""
+    """The batches of the current epoch. Their order depends only on the seed and the epoch.
+
+    Attributes:
+        members: The source of each batch, and the indices of this process's examples in it.
+        silver_epochs: How many epochs, from the first, include silver.
+        steps: The number of batches in each epoch of the run.
+        tokens_per_step: The mean number of positions in a batch of the first epoch.
+    """
 
     def __init__(
         self, sources: Sequence[Source], inputs: InputVocabulary, settings: TrainingSettings
@@ -72,8 +95,10 @@ class Batches(Dataset[Batch]):
         self.sources, self.inputs, self.seed = sources, inputs, settings.seed
         has_silver = any(source.is_silver for source in sources)
         self.silver_epochs = max(settings.epochs - settings.gold_epochs, 1) if has_silver else 0
-        # The number of steps in each epoch.
-        self.steps = [sum(s.steps for s in self._drawn_in(e)) for e in range(settings.epochs)]
+        self.steps = [
+            sum(source.steps for source in self._drawn_in(epoch))
+            for epoch in range(settings.epochs)
+        ]
         self.tokens_per_step = sum(source.positions for source in sources) / self.steps[0]
         self.shuffle(epoch=0)
 
@@ -81,32 +106,35 @@ class Batches(Dataset[Batch]):
         return [s for s in self.sources if epoch < self.silver_epochs or not s.is_silver]
 
     def shuffle(self, epoch: int, rank: int = 0, processes: int = 1) -> None:
-        """Draw an epoch's batches, and keep the share of the process `rank`."""
+        """Draw the batches of an epoch, counted from 0, and keep the share of process `rank`."""
         random = np.random.default_rng([self.seed, epoch])
         batches = [(source, b) for source in self._drawn_in(epoch) for b in source.draw(random)]
-        self.members = [
+        self.members: list[tuple[Source, Indices]] = []
+        for at in random.permutation(len(batches)):
+            source, members = batches[at]
             # Who takes the first sentence rotates, so that no process always has most.
-            (batches[at][0], batches[at][1][(rank + at) % processes :: processes])
-            for at in random.permutation(len(batches))
-        ]
+            first = (rank + at) % processes
+            self.members.append((source, members[first::processes]))
 
     def __len__(self) -> int:
         return len(self.members)
 
     def __getitem__(self, index: int) -> Batch:
         source, members = self.members[index]
-        words, targets = zip(*(source.examples[at] for at in members.tolist() or [0]), strict=True)
-        return Batch(source.task, self.inputs.batch(words), Targets.of(targets), not len(members))
+        is_placeholder = len(members) == 0
+        indices = [0] if is_placeholder else members.tolist()
+        words, targets = zip(*(source.examples[at] for at in indices), strict=True)
+        return Batch(source.task, self.inputs.batch(words), Targets.of(targets), is_placeholder)
 
 
-def _cuts(lengths: Sequence[int], room: int) -> list[int]:
-    """Where to cut rising lengths so that each batch, padded, fits the room or is one sentence.
+def _cuts(lengths: Sequence[int], max_tokens: int) -> list[int]:
+    """Find where to cut sorted lengths so that each padded batch fits, or is one sentence.
 
-    >>> _cuts([2, 2, 3, 4, 5, 20], room=10)
+    >>> _cuts([2, 2, 3, 4, 5, 20], max_tokens=10)
     [3, 5]
     """
     cuts = [0]
     for index, length in enumerate(lengths):
-        if index > cuts[-1] and (index - cuts[-1] + 1) * length > room:
+        if index > cuts[-1] and (index - cuts[-1] + 1) * length > max_tokens:
             cuts.append(index)
     return cuts[1:]

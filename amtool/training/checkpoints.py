@@ -21,15 +21,17 @@ from amtool.model.folder import is_model
 from amtool.settings import Settings, flattened
 from amtool.util.folders import replace_file
 
-_RUN = "amtool"
+_RUN = "amtool"  # the key of our record in Lightning's checkpoint
 _ANEW = "give --force without --resume to start again"
 
 
 def is_finished(folder: Path) -> bool:
+    """Tell whether a folder holds a model whose training has ended."""
     return is_model(folder) and not has_checkpoint(folder)
 
 
 def has_checkpoint(folder: Path) -> bool:
+    """Tell whether a run into this folder is under way, or was interrupted."""
     return _beside(folder).exists()
 
 
@@ -39,12 +41,16 @@ def _beside(folder: Path) -> Path:
 
 
 class PlainFiles(CheckpointIO):
-    """Lightning's own writes by way of the temporary folder, and ignores a PermissionError."""
+    """Writes checkpoints atomically, and reads them without running pickled code.
+
+    Lightning's own class writes by way of the temporary folder, and ignores a PermissionError.
+    """
 
     def save_checkpoint(
         self, checkpoint: dict[str, Any], path: str | Path, storage_options: Any = None
     ) -> None:
-        torch.save(checkpoint, content := io.BytesIO())
+        content = io.BytesIO()
+        torch.save(checkpoint, content)
         Path(path).parent.mkdir(parents=True, exist_ok=True)
         replace_file(Path(path), content.getvalue())
 
@@ -57,20 +63,33 @@ class PlainFiles(CheckpointIO):
 
 
 class Checkpoint(Callback):
-    """Of several processes, all read the checkpoint, and the one that `leads` writes it."""
+    """The checkpoint of a run into `folder`, which is the file `folder.ckpt`.
 
-    def __init__(self, folder: Path, settings: Settings, *, leads: bool) -> None:
-        self.folder, self.leads, self.path = folder, leads, _beside(folder)
+    A run calls `claim`, then `start`, then `save` between epochs, and `remove` when it has ended.
+    All its processes read the checkpoint, and only the main one writes it.
+    """
+
+    def __init__(self, folder: Path, settings: Settings, *, is_main_process: bool) -> None:
+        self.folder, self.is_main_process, self.path = folder, is_main_process, _beside(folder)
         self._run: dict[str, Any] = {"settings": flattened(settings), "data": None}
         self._resumed: Mapping[str, Any] | None = None
         self._has_weights = False
 
     def claim(self, *, resume: bool, force: bool) -> None:
-        """Check, before any work is done, that this run may write its model there and can."""
+        """Check, before any work is done, that this run may write its model there and can.
+
+        Args:
+            resume: Whether to continue from the checkpoint, if there is one.
+            force: Whether to replace a finished model or an unfinished run.
+
+        Raises:
+            AmtoolError: If the folder is taken or cannot be written, or the checkpoint to resume is
+                damaged or has other settings.
+        """
         location = Location(str(self.folder))
         if resume and self.path.exists():
             self._read()
-        elif not force and self.leads:
+        elif not force and self.is_main_process:
             if self.path.exists():
                 problem = "an unfinished run is writing here, or was interrupted"
                 raise AmtoolError(problem, location, "give --resume, or --force to start again")
@@ -90,7 +109,11 @@ class Checkpoint(Callback):
             raise AmtoolError(problem, location, "give another -o") from None
 
     def start(self, data: str) -> Path | None:
-        """Take the digest of the run's data, and return the file to resume from, if any."""
+        """Record the digest of the run's `data`, and return the file to resume from, if any.
+
+        Raises:
+            AmtoolError: If the checkpoint to resume was trained on other data.
+        """
         self._run["data"] = data
         if self._resumed is None:
             if is_model(self.folder):
@@ -106,17 +129,19 @@ class Checkpoint(Callback):
         return self.path if self._has_weights else None
 
     def begin(self) -> None:
-        """Write a checkpoint of no epochs, which says that the folder's model is not the last."""
-        if self.leads:
+        """Write a checkpoint of no epochs, which marks the folder's model as unfinished."""
+        if self.is_main_process:
             with self._writing():
                 PlainFiles().save_checkpoint({_RUN: self._run}, self.path)
 
     def save(self, trainer: Trainer) -> None:
+        """Write the trainer's whole state. Every process must call this."""
         with self._writing():
             trainer.save_checkpoint(self.path, weights_only=False)
 
     def remove(self) -> None:
-        if self.leads:
+        """Delete the checkpoint, which marks any model in the folder as finished."""
+        if self.is_main_process:
             self.path.unlink(missing_ok=True)
 
     def on_save_checkpoint(
@@ -134,6 +159,7 @@ class Checkpoint(Callback):
             raise AmtoolError(problem, Location(str(self.path)), remedy) from None
 
     def _read(self) -> None:
+        """Load the record of the run to resume, and check that it has this run's settings."""
         location = Location(str(self.path))
         try:
             checkpoint = PlainFiles().load_checkpoint(self.path)
@@ -141,7 +167,8 @@ class Checkpoint(Callback):
         except (OSError, EOFError, RuntimeError, LookupError, ValueError, pickle.PickleError):
             raise AmtoolError("this checkpoint is damaged", location, _ANEW) from None
         for key, value in self._run["settings"].items():
-            if (old := run["settings"].get(key)) != value:
+            old = run["settings"].get(key)
+            if old != value:
                 problem = f"this checkpoint was trained with {key} = {old}, not {value}"
                 raise AmtoolError(problem, location, f"repeat its settings, or {_ANEW}")
         self._resumed, self._has_weights = run, "state_dict" in checkpoint

@@ -27,7 +27,7 @@ Value = TypeVar("Value", bound=Hashable)
 
 
 class CompressedSentences:
-    """A stream of sentences, kept so that it can be read again.
+    """A stream of sentences, pickled and compressed in memory so that it can be read again.
 
     Its bytes never leave this process. Streams with the same `digest` are the same.
     """
@@ -59,11 +59,11 @@ class Interner:
         self._parts: dict[Any, Any] = {}
 
     def sentence(self, tokens: Iterable[Token], tree: Tree) -> Annotated:
-        """The training sentence. Its tokens lose their spans, which training never reads."""
+        """Make a training sentence of shared parts. Tokens lose their spans, which go unused."""
         return Annotated(tuple(map(self._token, tokens)), tuple(map(self._entry, tree)))
 
     def _token(self, token: Token) -> Token:
-        token = Token(token.form, None, *token[2:])
+        token = Token(token.form, None, *token[2:])  # quicker than `_replace(span=None)`
         return self._tokens.setdefault(token, token)
 
     def _entry(self, entry: Entry) -> Entry:
@@ -79,7 +79,7 @@ class Interner:
 
 
 class Example(NamedTuple):
-    """A training sentence as numbers: what the network reads, and what it should say."""
+    """A training sentence as indices: what the network reads, and what it should predict."""
 
     words: Words
     target: Target

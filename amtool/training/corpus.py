@@ -9,9 +9,14 @@ from amtool.graphs.graph import Sentence
 
 @dataclass(frozen=True)
 class Corpus:
-    """One task's sentences: raw, preprocessed or decomposed. `test` is read only for its text.
+    """One task's sentences, which may be raw, preprocessed or decomposed.
 
-    `silver` has graphs that a parser made, which the last epochs leave out.
+    Attributes:
+        name: The name that the task has in the model.
+        dev: Has the gold graphs or trees on which each epoch is scored.
+        test: Is read only for its text, to keep that out of silver and out of multi-task training.
+        weight: How often an epoch sees each training sentence, on average.
+        silver: Has graphs that a parser made. The last epochs leave them out.
     """
 
     name: str

@@ -15,13 +15,16 @@ History = Sequence[Mapping[str, float]]  # for each epoch: its number, its loss,
 
 
 def write_metrics(history: History, folder: Path) -> None:
-    writer = csv.DictWriter(stream := io.StringIO(), list(history[0]), lineterminator="\n")
+    """Write metrics.csv into the model folder, with one row for each epoch."""
+    stream = io.StringIO()
+    writer = csv.DictWriter(stream, list(history[0]), lineterminator="\n")
     writer.writeheader()
     writer.writerows({key: round(value, 6) for key, value in row.items()} for row in history)
     _write(folder / METRICS, stream)
 
 
 def write_plot(history: History, best_epoch: int, folder: Path) -> None:
+    """Plot the loss and the dev scores by epoch, as an SVG file in the model folder."""
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
@@ -38,8 +41,10 @@ def write_plot(history: History, best_epoch: int, folder: Path) -> None:
     for axes, title in ((loss, "training loss per token"), (dev, "dev score")):
         axes.set(title=title, xlabel="epoch")
         axes.locator_params(axis="x", integer=True, min_n_ticks=1)
+    stream = io.StringIO()
+    # With a fixed salt and no date, the same history gives the same bytes.
     with rc_context({"svg.hashsalt": "amtool"}):
-        figure.savefig(stream := io.StringIO(), format="svg", metadata={"Date": None})
+        figure.savefig(stream, format="svg", metadata={"Date": None})
     _write(folder / PLOT, stream)
 
 

@@ -29,7 +29,13 @@ _HALF = np.finfo(np.float16)
 
 
 class FeatureCache:
-    """Stands in for the encoder, on the sentences that `fill` was given."""
+    """Stands in for a frozen encoder, on the sentences that `fill` was given.
+
+    Args:
+        transformer: The encoder, on the device where `fill` is to run it.
+        folder: Where the SQLite file lies. Both are made if they are missing.
+        precision: "float32" or "bfloat16", in which the encoder runs.
+    """
 
     def __init__(self, transformer: Transformer, folder: Path, precision: str) -> None:
         self.transformer, self.precision = transformer, precision
@@ -41,15 +47,25 @@ class FeatureCache:
             self.database.execute("CREATE TABLE IF NOT EXISTS features (key PRIMARY KEY, value)")
 
     def fill(self, sentences: Iterable[Sequence[str]], progress: Progress) -> None:
-        """Run the encoder on the sentences that are new. An interruption loses one batch."""
+        """Encode and store the sentences that are new. An interruption loses only one batch.
+
+        Raises:
+            AmtoolError: If the disk has too little room, or the file cannot be used.
+        """
         with self._reporting():
             known = {key for (key,) in self.database.execute("SELECT key FROM features")}
-        new = list({key: s for s in sentences if (key := _key(s)) not in known}.values())
+        missing = {}
+        for sentence in sentences:
+            key = _key(sentence)
+            if key not in known:
+                missing[key] = sentence
+        new = list(missing.values())
         if not new:
             return
         needed = sum(map(len, new)) * self.shape[0] * self.shape[1] * _HALF.dtype.itemsize
         amount = f"{decimal(needed)} for the encoder's features of {len(new):,} sentences"
-        if needed > (free := shutil.disk_usage(self.path.parent).free):
+        free = shutil.disk_usage(self.path.parent).free
+        if needed > free:
             problem = f"training needs {amount}, and {decimal(free)} is free"
             remedy = "give --cache a folder with more room, or lower --set layer_bands"
             raise AmtoolError(problem, Location(str(self.path.parent)), remedy)
@@ -59,7 +75,7 @@ class FeatureCache:
             self._add([new[at] for at in batch])
 
     def __call__(self, sentences: Sequence[Sequence[str]]) -> Tensor:
-        """Return (N, bands, size) for the N words."""
+        """Look up sentences of N words in all, and return (N, bands, size) in float16."""
         query = "SELECT value FROM features WHERE key = ?"
         with self._reporting():
             rows = [self.database.execute(query, [_key(s)]).fetchone()[0] for s in sentences]

@@ -1,4 +1,8 @@
-"""The model that a run starts from: a new one, or a trained one that takes on new corpora."""
+"""The model that a run starts from: a new one, or a trained one that takes on new corpora.
+
+A trained model's weights are copied by name. Where a weight has one row for each word or class, the
+old rows go to wherever their words or classes lie in the extended vocabulary.
+"""
 
 import re
 from collections.abc import Hashable, Iterator, Sequence
@@ -17,6 +21,7 @@ from amtool.network.vectors import read_vectors
 from amtool.settings import Settings
 from amtool.training.tasks import Prepared
 
+# The names of weights that belong to one task: its scorers, and its own encoders.
 _OF_A_TASK = re.compile(r"(?P<owner>tasks\.|\w+\.own\.)(?P<task>\d+)\.(?P<rest>.*)")
 _INPUT_TABLE = re.compile(r"^embeddings\.(features|spelling\.characters)\.")
 
@@ -24,6 +29,11 @@ _INPUT_TABLE = re.compile(r"^embeddings\.(features|spelling\.characters)\.")
 def new_model(
     tasks: Sequence[Prepared], preset: str, settings: Settings, transformer: Transformer | None
 ) -> Model:
+    """Build the vocabularies from the tasks' trees, and an untrained model for them.
+
+    `transformer` is the pretrained encoder that the settings name, if any. The model's settings may
+    differ from those given: one task gets no LSTM of its own, and an encoder's path is absolute.
+    """
     network = settings.network
     tokens = [token for task in tasks for tree in task.examples for token in tree.tokens]
     vectors = None
@@ -47,7 +57,14 @@ def new_model(
 
 
 def continued_model(tasks: Sequence[Prepared], settings: Settings, old: Model) -> Model:
-    """The old weights, with room for the new words and classes."""
+    """Build a model for the tasks that starts from `old`, with rows for new words and classes.
+
+    A task inherits the scorers of the old task with its name, or else of the first with its
+    graphbank. With neither, its scorers are new.
+
+    Raises:
+        AmtoolError: If the settings do not fit the old model's weights.
+    """
     tokens = (token for task in tasks for tree in task.examples for token in tree.tokens)
     inputs = old.inputs.extended(InputVocabulary.of(tokens, settings.network))
     donors = [old.task_like(task.name, task.pipeline.graphbank.name) for task in tasks]
@@ -63,14 +80,15 @@ def continued_model(tasks: Sequence[Prepared], settings: Settings, old: Model) -
     transformer = mix.transformer.tune(settings.network.tuned_layers) if mix else None
     model = Model.untrained(old.preset, settings, inputs, new_tasks, transformer)
     with torch.no_grad():
-        for name, new, known, rows in _inherited(model, old, donors):
-            if new.shape[1:] != known.shape[1:] or (rows is None and new.shape != known.shape):
+        for name, new, old_weight, rows in _inherited(model, old, donors):
+            same_width = new.shape[1:] == old_weight.shape[1:]
+            if not same_width or (rows is None and new.shape != old_weight.shape):
                 problem = f"the settings change the shape of the --init model, at {name}"
                 raise AmtoolError(problem, remedy="keep its sizes, or train without --init")
             if rows is not None and ".output." in name:
                 # Drawn at random, a new class would outscore the old ones that seldom win.
-                new[:] = known.mean(dim=0)
-            new[slice(None) if rows is None else rows] = known
+                new[:] = old_weight.mean(dim=0)
+            new[slice(None) if rows is None else rows] = old_weight
     return model
 
 
@@ -85,30 +103,38 @@ def _task(task: Prepared, settings: Settings) -> Task:
 def _inherited(
     model: Model, old: Model, donors: Sequence[int | None]
 ) -> Iterator[tuple[str, Tensor, Tensor, list[int] | None]]:
-    """Each new weight that has an old one, with the rows that the old ones become, if not all."""
-    known = old.network.state_dict()
+    """Pair the new model's weights with the old ones that they start from.
+
+    `donors` has, for each new task, the index of the old task that it inherits from, or None.
+
+    Yields:
+        A weight's name, its new tensor, its old tensor, and the new index of each old row. The last
+        is None if the tensor is copied whole.
+    """
+    old_weights = old.network.state_dict()
     if mix := old.network.embeddings.mix:  # a frozen encoder may be tuned from now on
-        known |= mix.transformer.state_dict(prefix="embeddings.mix.tuned.")
+        old_weights |= mix.transformer.state_dict(prefix="embeddings.mix.tuned.")
     for name, new in model.network.state_dict().items():
         rows, old_name = None, name
         if match := _OF_A_TASK.match(name):
             task = int(match["task"])
-            if (donor := donors[task]) is None:
+            donor = donors[task]
+            if donor is None:
                 continue
             old_name = f"{match['owner']}{donor}.{match['rest']}"
             rows = _rows(match["rest"], old.tasks[donor].vocabulary, model.tasks[task].vocabulary)
-        if old_name not in known and ".properties." in name:
+        if old_name not in old_weights and ".properties." in name:
             continue  # the old corpus had none
-        if old_name not in known:
+        if old_name not in old_weights:
             problem = f"the --init model has no {name}"
             raise AmtoolError(problem, remedy="keep its settings, or train without --init")
         if _INPUT_TABLE.search(name):
-            rows = list(range(len(known[old_name])))
-        yield name, new, known[old_name], rows
+            rows = list(range(len(old_weights[old_name])))
+        yield name, new, old_weights[old_name], rows
 
 
 def _rows(weight: str, old: OutputVocabulary, new: OutputVocabulary) -> list[int] | None:
-    """Where the old classes lie among the new, for a weight that has a row for each."""
+    """Find each old class's index among the new, if this weight has a row for each class."""
 
     def classes(vocabulary: OutputVocabulary) -> Sequence[Hashable]:
         with_unknown = [*vocabulary.supertags, None]

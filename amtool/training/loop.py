@@ -22,7 +22,10 @@ from amtool.util import process
 
 @dataclass(frozen=True)
 class Hardware:
-    """Where a run takes place: on `devices` of one kind, from `device` on, in each of `nodes`."""
+    """Where a run takes place: on `devices` of one kind, from `device` on, in each of `nodes`.
+
+    `bfloat16` says whether it trains in mixed precision.
+    """
 
     device: torch.device
     devices: int
@@ -31,9 +34,14 @@ class Hardware:
 
     @staticmethod
     def find(device: str, devices: int, nodes: int, precision: str) -> "Hardware":
+        """Resolve the user's choices. The precision "auto" is bfloat16 if the device has it.
+
+        Raises:
+            AmtoolError: If a device is missing, or lacks the precision that is asked for.
+        """
         place = find_device(device)
         if place.type != "cpu":
-            find_device(f"{place.type}:{place.index + devices - 1}")
+            find_device(f"{place.type}:{place.index + devices - 1}")  # the last must exist too
         if precision == "bfloat16" and not has_bfloat16(place):
             problem = f"this {place.type} does not compute in bfloat16"
             raise AmtoolError(problem, remedy="give --precision auto or float32")
@@ -44,12 +52,12 @@ class Hardware:
         return self.devices * self.nodes
 
     @property
-    def leads(self) -> bool:
-        """Lightning runs the whole command again in each further process. The first one speaks."""
+    def is_main_process(self) -> bool:
+        """Whether this process reports and writes. Lightning reruns the command in the others."""
         return self.processes == 1 or rank_zero_only.rank == 0  # type: ignore[attr-defined]
 
     def private_random_state(self) -> AbstractContextManager[None]:
-        """A block that seeds torch leaves the caller's random numbers as they were."""
+        """Return a context that restores torch's random state, so that seeding stays inside it."""
         gpus = range(torch.cuda.device_count() if self.device.type == "cuda" else 0)
         state: AbstractContextManager[None] = torch.random.fork_rng(list(gpus))
         return state
@@ -61,6 +69,12 @@ class Hardware:
 def fit(
     learner: Learner, callbacks: list[Callback], hardware: Hardware, resumed: Path | None
 ) -> None:
+    """Run Lightning's training loop, from the checkpoint file `resumed` if there is one.
+
+    Raises:
+        KeyboardInterrupt: On SIGINT.
+        SystemExit: On SIGTERM, with the status 143.
+    """
     device, count, alone = hardware.device, hardware.devices, hardware.processes == 1
     with _quiet_lightning(), _tuned_cpu():
         trainer = Trainer(
@@ -105,7 +119,7 @@ def _tuned_cpu() -> Iterator[None]:
 
 @contextmanager
 def _quiet_lightning() -> Iterator[None]:
-    """Lightning's tips and warnings are about choices that amtool's users do not make."""
+    """Silence Lightning's tips and warnings, which are about choices that users do not make."""
     loggers = [logging.getLogger(name) for name in ("pytorch_lightning", "lightning_fabric")]
     levels = [logger.level for logger in loggers]
     with warnings.catch_warnings():

@@ -17,7 +17,16 @@ REFRESH = 0.5  # seconds
 
 
 class Meter(Callback):
-    """The loss is per token. The speed leaves out dev scoring; the time left takes it in."""
+    """Reports the loss per token, the speed and the time left.
+
+    The speed leaves out dev scoring, and the time left includes it. `Selection` calls `scoring`,
+    `epoch_done` and `stopped`.
+
+    Args:
+        progress: Takes the line of each epoch.
+        show: Updates the bar.
+        batches: Gives the number of steps in each epoch.
+    """
 
     def __init__(self, progress: Progress, show: ShowBar, batches: Batches) -> None:
         self.progress, self.show = progress, show
@@ -37,7 +46,7 @@ class Meter(Callback):
     def on_train_batch_end(
         self, trainer: Trainer, pl_module: LightningModule, outputs: Any, batch: Batch, index: int
     ) -> None:
-        """To read a loss is to wait for the device, so that is done only now and then."""
+        """Keep a batch's loss, and now and then add them up, since that waits for the device."""
         self.unread.append(outputs["loss"])
         self.tokens += len(batch.inputs.forms) * trainer.world_size
         self.step += 1
@@ -58,18 +67,25 @@ class Meter(Callback):
 
     @property
     def mean_loss(self) -> float:
+        """The loss per token in this epoch."""
         return self.loss / self.tokens
 
     def scoring(self) -> None:
+        """Say in the bar that the dev set is being scored."""
         self.show(self.description, self.steps, self.steps, "scoring the dev set")
 
     def epoch_done(self, epoch: int, scores: Mapping[str, float], *, best: bool) -> None:
+        """Report an epoch's line, with each task's dev score, and a star if it is the `best`."""
         number = f"epoch {epoch:{len(str(self.epochs))}}/{self.epochs}"
-        named = (f"{name} " * (len(scores) > 1) + f"{100 * s:5.2f}" for name, s in scores.items())
+        named = []
+        for name, score in scores.items():
+            percent = f"{100 * score:5.2f}"
+            named.append(f"{name} {percent}" if len(scores) > 1 else percent)
         dev = f"dev {', '.join(named)}{'*' if best else ' '}"
         self.progress(f"{number}  {dev}  {self._figures()}  {self._time_left()}")
 
     def stopped(self, since: int) -> None:
+        """Report an early stop. `since` is the epoch that first reached the best score."""
         self.progress(f"stopping early: the dev score has not risen since epoch {since}")
 
     def _figures(self) -> str:

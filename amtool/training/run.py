@@ -47,25 +47,46 @@ def train(
     force: bool = False,
     progress: Progress = SILENT,
 ) -> Best:
-    """Train one model on the corpora, write its best epoch to `folder`, and say which that was.
+    """Train one model on the corpora, and write its best epoch to `folder`.
 
-    `init` is a trained model to continue from. `derive` names graphbanks whose graphs the model is
-    to make by rule from those of a task.
+    Args:
+        corpora: One for each task.
+        folder: The model folder. A checkpoint lies beside it until the run ends.
+        preset: The name under which the model records its `settings`. `init` keeps its own.
+        settings: All the settings, as `presets.settings_for` gives them.
+        select: The task whose dev score picks the epoch. None takes the mean of all tasks.
+        init: A trained model to continue from.
+        derive: Graphbanks whose graphs the model is to make by rule from those of a task.
+        cache: The folder for trees and a frozen encoder's features. None is the user's cache.
+        device: As for `find_device`.
+        devices: How many devices to use in each node, from `device` on.
+        nodes: How many machines take part.
+        jobs: How many processes decompose the corpora.
+        resume: Whether to continue from the checkpoint, if there is one.
+        force: Whether to replace a finished model or an unfinished run.
+        progress: Takes the messages and shows the bars.
+
+    Returns:
+        The best epoch and its dev score.
+
+    Raises:
+        AmtoolError: If the options or the corpora are not usable, or training diverges.
     """
-    if select not in (None, *(names := [corpus.name for corpus in corpora])):
+    names = [corpus.name for corpus in corpora]
+    if select is not None and select not in names:
         raise AmtoolError(f"--select {select} is no task", remedy=f"give one of {', '.join(names)}")
     derived = _derived(corpora, derive, init)
     hardware = Hardware.find(device, devices, nodes, settings.training.precision)
-    progress = progress if hardware.leads else SILENT
-    checkpoint = Checkpoint(folder, settings, leads=hardware.leads)
+    progress = progress if hardware.is_main_process else SILENT
+    checkpoint = Checkpoint(folder, settings, is_main_process=hardware.is_main_process)
     checkpoint.claim(resume=resume, force=force)
     cache = cache or trust.cache_folder()
 
     with hardware.private_random_state(), progress.bar() as show:
         show("reading and decomposing", 0, None, "")
         seed_torch(settings.training.seed, epoch=0)
-        wanted = settings.network.encoder and not init
-        transformer = Transformer.load(settings.network) if wanted else None
+        needs_encoder = settings.network.encoder and not init  # `init` brings its own
+        transformer = Transformer.load(settings.network) if needs_encoder else None
         tasks = prepare(corpora, settings.training, jobs=jobs, cache=cache, progress=progress)
         with process.gc_paused():
             if init:
@@ -76,12 +97,13 @@ def train(
             batches = _batches(tasks, model)
         resumed = checkpoint.start(f"{digest(tasks)} {select}")
         dev = {task.name: task.dev for task in tasks}
-        del tasks
-    if hardware.leads:
+        del tasks  # frees the trees, which `batches` holds in packed form
+    if hardware.is_main_process:
         _trust(model, progress)
 
     with hardware.private_random_state(), ExitStack() as stack:
-        if (mix := model.network.embeddings.mix) and not mix.tuned:
+        mix = model.network.embeddings.mix
+        if mix and not mix.tuned:
             encoder = mix.transformer.to(hardware.device)
             precision = "bfloat16" if hardware.bfloat16 else "float32"
             features = FeatureCache(encoder, cache, precision)
@@ -101,7 +123,7 @@ def train(
 
 
 def _derived(corpora: Sequence[Corpus], wanted: Sequence[str], init: Model | None) -> list[str]:
-    """The banks to derive: those that are `wanted`, and those of `init` that still can be."""
+    """List the banks to derive: those that are `wanted`, and those of `init` that still can be."""
     learned = [corpus.pipeline.graphbank.name for corpus in corpora]
     derived = []
     for name in dict.fromkeys([*wanted, *(init.derived if init else ())]):
@@ -115,7 +137,7 @@ def _derived(corpora: Sequence[Corpus], wanted: Sequence[str], init: Model | Non
 
 
 def _trust(model: Model, progress: Progress) -> None:
-    """The user has chosen what the model names outside its folder, so it may load that later."""
+    """Trust the encoder and spaCy pipelines that the user chose, so that the model loads later."""
     network = model.settings.network
     frozen = None if network.tuned_layers else network.encoder
     try:
@@ -149,7 +171,7 @@ def _examples(trees: Iterable[Annotated], model: Model, task: int) -> PackedExam
 def _texts(
     model: Model, batches: Batches, dev: Sequence[Sequence[Sentence]]
 ) -> Iterator[Sequence[str]]:
-    """Every sentence that the run will show to its encoder."""
+    """Yield the words of every sentence that the run will show to its encoder."""
     for source in batches.sources:
         yield from (source.examples[at].words.text for at in range(len(source.examples)))
     for task, sentences in zip(model.tasks, dev, strict=True):

@@ -22,7 +22,11 @@ from amtool.training.trees import without_tagger
 
 @dataclass
 class Best:
-    """The best dev score so far. Of equal epochs the last is kept, but patience counts on."""
+    """The best dev score so far.
+
+    Of epochs with that score, `epoch` is the last, whose model is kept. `first_reached` is the
+    first, from which patience is counted.
+    """
 
     score: float = -1.0
     epoch: int = 0
@@ -37,10 +41,16 @@ class Best:
 
 @dataclass(eq=False)
 class Selection(Callback):
-    """`select` names the task whose score picks the epoch. With none, that is the mean of all."""
+    """Scores each epoch, saves the model if it is the best so far, and stops early.
+
+    Attributes:
+        dev: Each task's dev sentences, with tagged tokens and gold graphs.
+        select: The task whose score picks the epoch. None takes the mean of all tasks.
+        history: The rows of metrics.csv. It is kept in the checkpoint, as `best` is.
+    """
 
     model: Model
-    dev: Mapping[str, Sequence[Sentence]]  # with tagged tokens and gold graphs
+    dev: Mapping[str, Sequence[Sentence]]
     select: str | None
     folder: Path
     checkpoint: Checkpoint
@@ -49,7 +59,7 @@ class Selection(Callback):
     history: list[dict[str, float]] = field(default_factory=list)
 
     def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
-        """A resumed run may have been killed between its checkpoint and its model."""
+        """On resuming, write what a run killed just after its checkpoint had not yet written."""
         if trainer.current_epoch and trainer.is_global_zero:
             if self.best.epoch != trainer.current_epoch and not is_model(self.folder):
                 problem = f"the model of this run's best epoch, {self.best.epoch}, is gone"
@@ -64,6 +74,7 @@ class Selection(Callback):
         self.best.update(scores[self.select] if self.select else fmean(scores.values()), epoch)
         by_task = {DEV + name: score for name, score in scores.items()}
         self.history.append({"epoch": epoch, "loss": self.meter.mean_loss, **by_task})
+        # Patience only starts to run out once the epochs with silver are over.
         waited = epoch - max(self.best.first_reached, self.meter.batches.silver_epochs)
         if waited >= self.model.settings.training.patience:
             trainer.should_stop = True
@@ -82,6 +93,7 @@ class Selection(Callback):
             write_plot(self.history, self.best.epoch, self.folder)
 
     def keep(self, epoch: int) -> None:
+        """Write the metrics, and the model too if `epoch`, which has just ended, is the best."""
         if self.best.epoch == epoch:
             scores = self.history[-1]
             tasks = [replace(task, dev_score=scores[DEV + task.name]) for task in self.model.tasks]
@@ -89,6 +101,7 @@ class Selection(Callback):
         write_metrics(self.history, self.folder)
 
     def dev_scores(self) -> dict[str, float]:
+        """Parse each task's dev set, and return its graphbank's main score, from 0 to 1."""
         self.model.network.eval()
         tasks = [replace(task, pipeline=without_tagger(task.pipeline)) for task in self.model.tasks]
         scores = {}

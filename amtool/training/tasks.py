@@ -40,7 +40,10 @@ class Part:
 
 @dataclass(frozen=True)
 class Prepared:
-    """`dev` has tokens and gold graphs, and `pipeline` has learned from the training set."""
+    """A task that is ready for training.
+
+    Its `pipeline` has learned from the training set, and `dev` has tokens and gold graphs.
+    """
 
     name: str
     pipeline: Pipeline
@@ -51,6 +54,7 @@ class Prepared:
 
     @property
     def examples(self) -> Iterator[Annotated]:
+        """All the training trees: gold and silver, each followed by its variants."""
         return chain(self.gold, self.silver)
 
 
@@ -62,12 +66,25 @@ def prepare(
     cache: Path,
     progress: Progress,
 ) -> list[Prepared]:
-    """Decompose and augment each corpus, or take its trees from the folder `cache`.
+    """Decompose and augment each corpus, and take a sample of its dev set.
 
-    Graphbanks share their text, so no task of several may train on what any holds out. Nor may
-    silver, since a parser's input is often drawn from the same texts.
+    Graphbanks share their text, so with several tasks, none trains on a sentence in any dev or test
+    set. Silver never does, since a parser's input is often drawn from the same texts. Sentences of
+    fewer than MIN_OVERLAP words are exempt.
+
+    Args:
+        corpora: One for each task.
+        settings: Give the size of the dev sample, and the amount and the seed of augmentation.
+        jobs: How many processes decompose.
+        cache: The folder in which trees are kept between runs.
+        progress: Takes a summary of each task.
+
+    Raises:
+        AmtoolError: If a task has no gold tree, or no annotated dev set.
     """
-    several, samples, held_out = len(corpora) > 1, [], set[str]()
+    several = len(corpora) > 1
+    samples = []
+    held_out: set[str] = set()
     for corpus in corpora:
         dev = list(corpus.dev)
         samples.append(_sample(dev, settings.dev_sentences, corpus.name))
@@ -93,6 +110,7 @@ def prepare(
 def _without(
     sentences: Iterable[Sentence], held_out: Collection[str], remarks: Counter[str]
 ) -> Iterator[Sentence]:
+    """Yield the sentences that are not held out, and count the others in `remarks`."""
     for sentence in sentences:
         if _overlaps(sentence, held_out):
             remarks["left out for being in a dev or test set"] += 1
@@ -107,7 +125,7 @@ def _trees(
     cache: Path,
     progress: Progress,
 ) -> TrainingTrees:
-    """The trees of a corpus's gold and silver `parts`, from the cache or into it."""
+    """Read the trees of the gold and silver `parts` from the cache, or find and cache them."""
     path = tree_cache.path_for(cache, corpus.pipeline, *parts)
     with process.gc_paused():
         trees = tree_cache.read(path) if path else None
@@ -130,7 +148,7 @@ def _augmented(trees: Sequence[Annotated], pipeline: Pipeline, settings: Trainin
 
 
 def _summary(name: str, gold: Part, silver: Part, remarks: Counter[str]) -> str:
-    """How much there is to train on. Raises an error if that is nothing."""
+    """Say how much there is to train on. Raises AmtoolError if there is no gold tree."""
     noted = "".join(f"; {count:,} {what}" for what, count in remarks.items() if count)
     if not gold.trees:
         remedy = "see why with: amtool decompose CORPUS --report report.json"
@@ -151,17 +169,18 @@ def _overlaps(sentence: Sentence, held_out: Collection[str]) -> bool:
 
 
 def _words(sentence: Sentence) -> list[str]:
-    """Only letters and digits count, since the banks spell punctuation differently.
+    """Split a sentence into words of only letters and digits, since banks differ in punctuation.
 
     >>> _words(Sentence(text="“ Owls do n’t hoot . ”"))
     ['owls', 'do', 'nt', 'hoot']
     """
     text = (sentence.anchored().text or "").lower()
-    return [bare for word in text.split() if (bare := re.sub(r"[\W_]", "", word))]
+    stripped = [re.sub(r"[\W_]", "", word) for word in text.split()]
+    return [word for word in stripped if word]
 
 
 def digest(tasks: Sequence[Prepared]) -> str:
-    """What a checkpoint remembers of its data."""
+    """Hash the tasks' names, weights, trees and dev tokens, so that a checkpoint knows its data."""
     found = hashlib.sha256()
     for task in tasks:
         found.update(ascii((task.name, task.weight, len(task.silver.trees))).encode())
@@ -171,7 +190,7 @@ def digest(tasks: Sequence[Prepared]) -> str:
 
 
 def _sample(dev: Sequence[Sentence], limit: int, name: str) -> list[Sentence]:
-    """Up to `limit` sentences, evenly spread."""
+    """Take up to `limit` dev sentences, evenly spread, or all of them if `limit` is 0."""
     if not dev:
         raise AmtoolError(f"the dev set of {name} is empty", remedy="give --dev a corpus")
     for sentence in dev:
@@ -183,6 +202,7 @@ def _sample(dev: Sequence[Sentence], limit: int, name: str) -> list[Sentence]:
 
 
 def _with_graph(sentence: Sentence, pipeline: Pipeline) -> Sentence:
+    """Tokenise a dev sentence, and give it its tree's graph if it has no other."""
     graph = (
         sentence.graph or postprocess(replace(sentence, graphbank=pipeline.graphbank.name)).graph
     )

@@ -33,9 +33,10 @@ Item = TypeVar("Item", bound=Hashable)
 
 
 def path_for(folder: Path, pipeline: Pipeline, *parts: CompressedSentences) -> Path | None:
-    """Where in the cache `folder` the trees of these sentences belong, if they are to be kept.
+    """Return the file in the cache `folder` for the trees of these sentences.
 
-    Those of a spaCy pipeline are not, since what lies under its name can change.
+    It is None if they are not to be kept: for a small corpus, and with a spaCy pipeline, since what
+    lies under its name can change.
     """
     if pipeline.spacy or sum(map(len, parts)) < MIN_SENTENCES:
         return None
@@ -45,15 +46,17 @@ def path_for(folder: Path, pipeline: Pipeline, *parts: CompressedSentences) -> P
 
 
 def read(path: Path) -> TrainingTrees | None:
-    """The trees in a file, or None if it is missing or damaged."""
+    """Read the trees in a file and mark it as used. Return None if it is missing or damaged."""
     try:
         data = json.loads(gzip.decompress(path.read_bytes()))
     except (OSError, EOFError, zlib.error, ValueError):
         return None
     with suppress(OSError):
         path.touch()
-    supertags = [None] + [parse_constant(g, parse_type(type))[0] for g, type in data["supertags"]]
-    frozen = cache(lambda text: _tuples(json.loads(text)))
+    supertags: list[Constant | None] = [None]
+    for graph, type_text in data["supertags"]:
+        supertags.append(parse_constant(graph, parse_type(type_text))[0])
+    frozen = cache(lambda text: _tuples(json.loads(text)))  # equal values become one object
     tokens = [Token(*row) for row in data["tokens"]]
     entries = [
         Entry(supertags[supertag], lexical_label, head, label, frozen(spans), frozen(properties))
@@ -62,8 +65,8 @@ def read(path: Path) -> TrainingTrees | None:
 
     def sentences(rows: Iterable[str]) -> list[Annotated]:
         return [
-            Annotated(tuple(tokens[at] for at in own), tuple(entries[at] for at in tree))
-            for own, tree in map(json.loads, rows)
+            Annotated(tuple(tokens[at] for at in words), tuple(entries[at] for at in tree))
+            for words, tree in map(json.loads, rows)
         ]
 
     pipeline = Pipeline.from_dict(data["pipeline"])
@@ -72,19 +75,30 @@ def read(path: Path) -> TrainingTrees | None:
 
 
 def write(path: Path, trees: TrainingTrees) -> None:
-    """Keep the trees, and delete the files that have gone unused for longest. Raises OSError."""
+    """Write the trees, and delete all but the MAX_FILES files that were used last.
+
+    Raises:
+        OSError: If the cache cannot be written.
+    """
     tokens: dict[Token, int] = {}
     entries: dict[Entry, int] = {}
 
     def rows(sentences: Sequence[Annotated]) -> list[str]:
         # JSON inside JSON, since strings take far less memory than lists of numbers.
-        return [json.dumps([_rows(own, tokens), _rows(tree, entries)]) for own, tree in sentences]
+        return [json.dumps([_rows(s.tokens, tokens), _rows(s.tree, entries)]) for s in sentences]
 
     data: dict[str, Any] = {"gold": rows(trees.gold), "silver": rows(trees.silver)}
     supertags: dict[Constant | None, int] = {None: 0}
     data["entries"] = [
-        [*_rows([e.supertag], supertags), *e[1:4], json.dumps(e.spans), json.dumps(e.properties)]
-        for e in entries
+        [
+            supertags.setdefault(entry.supertag, len(supertags)),
+            entry.lexical_label,
+            entry.head,
+            entry.label,
+            json.dumps(entry.spans),
+            json.dumps(entry.properties),
+        ]
+        for entry in entries
     ]
     data["supertags"] = [[format_graph(tag), str(tag.type)] for tag in supertags if tag]
     data |= {"tokens": list(tokens), "pipeline": trees.pipeline.to_dict(), "remarks": trees.remarks}
@@ -96,7 +110,7 @@ def write(path: Path, trees: TrainingTrees) -> None:
 
 
 def _rows(items: Iterable[Item], table: dict[Item, int]) -> list[int]:
-    """The row of each item in a table, which gains those that are new."""
+    """Return the row of each item in a table, and add those that are new to it."""
     return [table.setdefault(item, len(table)) for item in items]
 
 

@@ -35,7 +35,10 @@ class TrainingTrees:
 
 
 class _Decomposed(NamedTuple):
-    """The `tokens` are those of the tree. Those that the parser gets lack what the graph told."""
+    """A sentence's tree, with two versions of its tokens.
+
+    `tokens` were made with the help of the gold graph. `parser_tokens` are as a parser gets them.
+    """
 
     tokens: Sequence[Token]
     parser_tokens: Sequence[Token]
@@ -46,7 +49,10 @@ class _Decomposed(NamedTuple):
 def decompose_corpus(
     pipeline: Pipeline, gold: Iterable[Sentence], silver: Iterable[Sentence], jobs: int
 ) -> TrainingTrees:
-    """Find the trees of raw, preprocessed or decomposed sentences, on `jobs` processes."""
+    """Find the trees of raw, preprocessed or decomposed sentences, on `jobs` processes.
+
+    Sentences with no tree or over MAX_TOKENS tokens are left out, and counted in the `remarks`.
+    """
     parts = [gold, silver]
     if pipeline.graphbank.learns:
         parts = [CompressedSentences(parallel_map(pipeline.with_tokens, p, jobs)) for p in parts]
@@ -62,7 +68,7 @@ def decompose_corpus(
             elif len(parser_tokens) > MAX_TOKENS:
                 remarks[f"left out for having over {MAX_TOKENS:,} tokens"] += 1
             else:
-                remarks["with an approximate tree"] += is_approximate
+                remarks["with an approximate tree"] += int(is_approximate)
                 sentence = interner.sentence(parser_tokens, tree)
                 trees.append(sentence)
                 remembered.append(
@@ -72,7 +78,7 @@ def decompose_corpus(
 
 
 def without_tagger(pipeline: Pipeline) -> Pipeline:
-    """For tokens that the pipeline has tagged already, and would only tag the same again."""
+    """Copy a pipeline without its spaCy tagger, for tokens that it has tagged already."""
     plain = copy(pipeline)
     plain.spacy = None
     return plain
@@ -82,7 +88,8 @@ def _decompose(pipeline: Pipeline, source: Sentence) -> _Decomposed:
     sentence, status, _ = pipeline.decompose(source)
     # A raw sentence is tagged by now. Others may lack the tags that the parser will be given.
     is_raw = source.tree is None and source.aligned is None
-    parser_tokens = (without_tagger(pipeline) if is_raw else pipeline).tokenize(sentence).tokens
+    tokenizing = without_tagger(pipeline) if is_raw else pipeline
+    parser_tokens = tokenizing.tokenize(sentence).tokens
     return _Decomposed(
         sentence.tokens or (), parser_tokens or (), sentence.tree or (), status == "approximate"
     )

@@ -11,18 +11,17 @@ from amtool.graphs.graph import Sentence
 from amtool.inference.outputs import Annotated
 from amtool.text.values import read_value
 from amtool.training.augmentation import augment
-from amtool.training.augmentation.styles import clipped
+from amtool.training.augmentation.styles import telegraphic
 from amtool.training.augmentation.variant import Variant
 from tests.properties import inflected
 
 
 def gold(fixtures, bank):
     sentences = map(inflected, formats.read(fixtures / "eds/train.mrp"))
-    outcomes = map(
-        Pipeline(bank).decompose,
-        map(Pipeline("dm").derive, sentences) if bank == "dm" else sentences,
-    )
-    return [Annotated(sentence.tokens, sentence.tree) for sentence, _, _ in outcomes]
+    if bank == "dm":
+        sentences = map(Pipeline("dm").derive, sentences)
+    outcomes = map(Pipeline(bank).decompose, sentences)
+    return [Annotated(outcome.sentence.tokens, outcome.sentence.tree) for outcome in outcomes]
 
 
 def text(variant):
@@ -59,9 +58,10 @@ def test_a_variants_graph_says_what_its_words_say(variants):
         nodes = graph(variant).nodes
         constants = {value for node in nodes for name, value in node.properties if name == "carg"}
         for token, entry in zip(variant.tokens, variant.tree, strict=False):
+            value = read_value(token.form)
             if "named" in (entry.supertag.labels if entry.supertag else ()):
                 assert token.form in constants
-            elif (value := read_value(token.form)) and re.search(r"\d", token.form):
+            elif value and re.search(r"\d", token.form):
                 assert value.text in constants
         assert ("not" in text(variant).lower().split()) == ("neg" in [n.label for n in nodes])
         bound = Counter(target for _, target, role in graph(variant).edges if role == "BV")
@@ -71,10 +71,10 @@ def test_a_variants_graph_says_what_its_words_say(variants):
 @pytest.mark.parametrize(
     ("bank", "labels"), [("eds", {"udef_q", "_fox_n_1", "_shy_a_1"}), ("dm", {"fox", "shy"})]
 )
-def test_a_clipped_sentence_keeps_its_meaning(fixtures, bank, labels):
+def test_a_telegraphic_sentence_keeps_its_meaning(fixtures, bank, labels):
     [sentence] = (tree for tree in gold(fixtures, bank) if text(tree) == "The fox is shy .")
     variant = Variant(sentence, Pipeline(bank).graphbank)
-    clipped(variant)
+    telegraphic(variant)
     finished = variant.finished()
     assert text(finished) == "Fox shy"
     assert {node.label for node in graph(finished, bank).nodes} == labels

@@ -57,7 +57,8 @@ def test_wherever_a_forced_run_is_killed_a_model_loads_and_the_run_resumes(run, 
 
 
 def test_a_run_of_one_epoch_is_not_finished_until_it_has_written_everything(run, tmp_path):
-    (place := tmp_path / "place").mkdir()
+    place = tmp_path / "place"
+    place.mkdir()
     with crash_states(place, tmp_path / "states") as states:
         run(place, epochs=1)
     assert len(states) > 5 and not any(is_finished(state / "model") for state in states)

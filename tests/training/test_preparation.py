@@ -47,7 +47,12 @@ def prepared(tmp_path, monkeypatch):
 
 def count_calls(monkeypatch, owner, name):
     calls, original = [], getattr(owner, name)
-    monkeypatch.setattr(owner, name, lambda *args: calls.append(args) or original(*args))
+
+    def recording(*args):
+        calls.append(args)
+        return original(*args)
+
+    monkeypatch.setattr(owner, name, recording)
     return calls
 
 

@@ -39,7 +39,7 @@ def test_an_unknown_preset_lists_the_known():
 
 
 def test_the_manual_gives_every_setting_with_its_default():
-    manual = (Path(__file__).parents[2] / "docs" / "settings.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/settings.md").read_text("utf-8")
     manual = manual[manual.index("## Every setting") :]
     tables = ("network", "training", "parsing")
     rows = re.findall(r"^\| `(\w+)` \| `?([\w.\"]+)`? \|", manual, re.MULTILINE)

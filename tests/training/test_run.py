@@ -65,7 +65,7 @@ def interrupt(run, monkeypatch):
     return interrupt
 
 
-def script(monkeypatch, *scores):
+def script_dev_scores(monkeypatch, *scores):
     remaining = iter(scores)
     monkeypatch.setattr(selection, "main_score", lambda *_: next(remaining))
 
@@ -75,7 +75,7 @@ def weights(folder):
 
 
 def test_a_resumed_run_equals_an_unbroken_one(run, interrupt, tmp_path, monkeypatch):
-    script(monkeypatch, *[0.1, 0.2, 0.3] * 2)
+    script_dev_scores(monkeypatch, *[0.1, 0.2, 0.3] * 2)
     run("unbroken")
     on_interrupt = signal.getsignal(signal.SIGINT)
     assert isinstance(interrupt("broken"), KeyboardInterrupt)
@@ -89,7 +89,7 @@ def test_a_resumed_run_equals_an_unbroken_one(run, interrupt, tmp_path, monkeypa
 def test_a_run_that_resumes_where_silver_ends_equals_an_unbroken_one(
     run, interrupt, tmp_path, monkeypatch
 ):
-    script(monkeypatch, *[0.1, 0.2, 0.3] * 2)
+    script_dev_scores(monkeypatch, *[0.1, 0.2, 0.3] * 2)
     given = {"sentences": run.corpus[:6], "silver": run.corpus[6:], "settings": {"gold_epochs": 2}}
     run("unbroken", **given)
     interrupt("broken", **given)
@@ -98,7 +98,7 @@ def test_a_run_that_resumes_where_silver_ends_equals_an_unbroken_one(
 
 
 def test_a_run_does_not_stop_early_before_its_gold_epochs(run, monkeypatch):
-    script(monkeypatch, 0.5, 0.4, 0.3, 0.6)
+    script_dev_scores(monkeypatch, 0.5, 0.4, 0.3, 0.6)
     settings = {"epochs": 4, "gold_epochs": 1, "patience": 1}
     assert run(silver=run.corpus[6:], settings=settings).epoch == 4
 
@@ -121,7 +121,7 @@ def test_silver_never_holds_a_dev_sentence(run):
 def test_a_resumed_run_writes_the_best_model_if_it_was_killed_before_it_could(
     run, interrupt, tmp_path, monkeypatch
 ):
-    script(monkeypatch, 0.9, 0.2, 0.3)
+    script_dev_scores(monkeypatch, 0.9, 0.2, 0.3)
     interrupt()
     first = weights(tmp_path / "model")
     (tmp_path / "model/config.json").unlink()
@@ -130,7 +130,7 @@ def test_a_resumed_run_writes_the_best_model_if_it_was_killed_before_it_could(
 
 
 def test_a_run_whose_best_model_is_gone_does_not_resume(run, tmp_path, monkeypatch):
-    script(monkeypatch, 0.9, 0.2, 0.1)
+    script_dev_scores(monkeypatch, 0.9, 0.2, 0.1)
     monkeypatch.setattr(Checkpoint, "remove", lambda _: None)
     run()
     shutil.rmtree(tmp_path / "model")
@@ -174,7 +174,7 @@ def test_the_seed_decides_the_model(run, tmp_path):
 
 
 def test_the_best_epoch_is_kept_and_training_stops_when_patience_ends(run, tmp_path, monkeypatch):
-    script(monkeypatch, 0.2, 0.7, 0.5, 0.6)  # a fifth epoch would find no score
+    script_dev_scores(monkeypatch, 0.2, 0.7, 0.5, 0.6)  # a fifth epoch would find no score
     log = io.StringIO()
     run(settings={"epochs": 9, "patience": 2}, progress=into(log))
     config = json.loads((tmp_path / "model/config.json").read_text())
@@ -193,7 +193,8 @@ def test_a_terminal_gets_a_bar_with_loss_speed_and_time_left(run, monkeypatch):
 
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setenv("COLUMNS", "100")
-    monkeypatch.setattr("sys.stderr", log := Terminal())
+    log = Terminal()
+    monkeypatch.setattr("sys.stderr", log)
     run(settings={"epochs": 1}, progress=TerminalProgress())
     assert all(part in log.getvalue() for part in ("━", "loss ", " tokens/s", " left"))
 

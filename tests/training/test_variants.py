@@ -52,7 +52,8 @@ def metrics(folder):
 
 
 def test_paper_glove_learns_and_carries_its_vectors(train, tmp_path):
-    (vectors := tmp_path / "glove.txt").write_text("cat 1 2\nzebra 3 4\n")
+    vectors = tmp_path / "glove.txt"
+    vectors.write_text("cat 1 2\nzebra 3 4\n")
     train("-g", "eds", "--preset", "paper-glove", "--vectors", vectors, "--epochs", 4)
     vectors.unlink()
     first, *_, last = metrics(tmp_path / "model")
@@ -154,7 +155,8 @@ def test_init_takes_on_another_graphbank(train, tiny_model, tmp_path):
 
 
 def test_a_model_remembers_its_rule_table(train, tmp_path):
-    (rules := tmp_path / "my.toml").write_text('[[edges]]\nowner = "target"\nsource = "x"\n')
+    rules = tmp_path / "my.toml"
+    rules.write_text('[[edges]]\nowner = "target"\nsource = "x"\n')
     train("-g", "dm", "--rules", rules)
     (task,) = load(tmp_path / "model").tasks
     assert task.pipeline.graphbank.rules.table == {"edges": [{"owner": "target", "source": "x"}]}
@@ -170,7 +172,7 @@ step = Learner.training_step
 
 def spy(self, batch):
     with open(f"seen-{self.global_rank}.txt", "a") as log:
-        for words in [] if batch.stand_in else batch.inputs.sentences:
+        for words in [] if batch.is_placeholder else batch.inputs.sentences:
             print(self.current_epoch, batch.task, *words, file=log)
     return step(self, batch)
 

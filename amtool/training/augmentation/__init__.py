@@ -17,14 +17,21 @@ from amtool.training.augmentation.swaps import Swaps
 from amtool.training.augmentation.variant import Variant
 
 SHORT = 12  # tokens: sentences are drawn less often the more they exceed this, as they cost more
-# How much more often a sentence is drawn for having a word of such a kind.
-_INTEREST = {"negator": 2, "number": 2, "currency": 1}
+# What a sentence's sampling weight gains, from 1, for having a word of such a kind.
+_KIND_WEIGHTS = {"negator": 2, "number": 2, "currency": 1}
 
 
 def augment(
     gold: Sequence[Annotated], pipeline: Pipeline, share: float, seed: int
 ) -> Iterator[Annotated]:
-    """Make up to `share` variants for each gold sentence. The same seed gives the same ones."""
+    """Draw sentences with replacement, edit them at random, and yield those that changed.
+
+    Args:
+        gold: The trees to draw from. A treebank with no supertags gets no variants.
+        pipeline: Its graphbank decides which words may take which supertags and labels.
+        share: The number of draws for each sentence in `gold`. It may be above 1.
+        seed: The same seed gives the same variants.
+    """
     count = round(share * len(gold))
     if not count or not any(entry.supertag for entry in gold[0].tree):  # a treebank has no labels
         return
@@ -39,6 +46,7 @@ def augment(
 
 
 def _weight(sentence: Annotated) -> float:
+    """Return a sentence's sampling weight, which favours short ones with negations or values."""
     kinds = {word.kind for word in words_of(sentence.tokens)}
-    interest = 1 + sum(_INTEREST.get(kind, 0) for kind in kinds)
-    return interest * min(1.0, SHORT / len(sentence.tokens)) ** 2
+    by_kinds = 1 + sum(_KIND_WEIGHTS.get(kind, 0) for kind in kinds)
+    return by_kinds * min(1.0, SHORT / len(sentence.tokens)) ** 2

@@ -15,23 +15,23 @@ MEASURES = frozenset(_TABLE["measures"].split())
 
 
 class Fillers:
-    """Each method gives the text of one filler."""
+    """Each method draws the text of one filler. A form that is listed twice is twice as likely."""
 
     def __init__(self, random: Random) -> None:
         self.random = random
 
     def number(self) -> str:
-        """More than one, so that a plural noun stays right."""
-        between = self.random.randint
+        """Draw a number in digits or in words. It is never 1, so that a plural noun stays right."""
+        randint = self.random.randint
         forms = [
-            str(between(2, 30)),
-            str(between(2, 999)),
-            f"{between(1000, 99_999):,}",
-            f"{between(0, 99)}.{between(1, 9)}",
-            self._spelled(between(2, 20)),
-            self._spelled(between(11, 99)),
-            self._spelled(between(21, 99)),
-            self._spelled(between(101, 999)),
+            str(randint(2, 30)),
+            str(randint(2, 999)),
+            f"{randint(1000, 99_999):,}",
+            f"{randint(0, 99)}.{randint(1, 9)}",
+            self._spelled(randint(2, 20)),
+            self._spelled(randint(11, 99)),
+            self._spelled(randint(21, 99)),
+            self._spelled(randint(101, 999)),
         ]
         return self.random.choice(forms)
 
@@ -52,8 +52,8 @@ class Fillers:
         return self.random.choice(forms)
 
     def date(self) -> str:
-        between = self.random.randint
-        year, month, day = between(1950, 2049), between(1, 12), between(1, 28)
+        randint = self.random.randint
+        year, month, day = randint(1950, 2049), randint(1, 12), randint(1, 28)
         return self.random.choice([f"{year}-{month:02}-{day:02}", f"{month}/{day}/{year}"])
 
     def weekday(self) -> str:

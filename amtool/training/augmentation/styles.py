@@ -12,9 +12,9 @@ _CLITICS = frozenset({"'s", "'m", "'re", "'ve", "'ll", "'d"})
 
 
 def restyle(variant: Variant, random: Random) -> None:
-    """Apply each style with its chance, and at most one way of capitalising."""
-    for style, chance in _STYLES.items():
-        if random.random() < chance:
+    """Apply each style with its probability, and then at most one way of capitalising."""
+    for style, probability in _STYLES.items():
+        if random.random() < probability:
             style(variant)
     [case] = random.choices(list(_CASES), list(_CASES.values()))
     if case:
@@ -23,35 +23,39 @@ def restyle(variant: Variant, random: Random) -> None:
 
 
 def without_articles(variant: Variant) -> None:
+    """Delete the articles that are ignored or are childless modifiers, but not before a number."""
     words = variant.words()
     for at in reversed(range(len(words) - 1)):
         modifies = variant.tree[at].label.startswith(MOD) and not variant.children(at)
         is_article = words[at].lower in _ARTICLES and words[at + 1].kind != "number"
-        if is_article and (modifies or variant.is_silent(at)) and words[at + 1].lower.isalpha():
+        if is_article and (modifies or variant.is_ignored(at)) and words[at + 1].lower.isalpha():
             _delete_word(variant, at)
 
 
 def without_copula(variant: Variant) -> None:
-    """*The pump isn't working* becomes *The pump not working*. A question needs its copula."""
+    """Delete the copulas that the tree ignores, except in a question.
+
+    *The pump isn't working* becomes *The pump not working*.
+    """
     words = [word.lower for word in variant.words()]
     if "?" in words:
         return
     for at in reversed(range(len(words) - 1)):
-        if words[at] in _COPULAS and variant.is_silent(at) and not variant.children(at):
+        if words[at] in _COPULAS and variant.is_ignored(at) and not variant.children(at):
             if words[at + 1] == "n't":
                 variant.respell(at + 1, "not")
             _delete_word(variant, at)
 
 
-def clipped(variant: Variant) -> None:
-    """As in notes and headlines."""
+def telegraphic(variant: Variant) -> None:
+    """Write as in notes and headlines: *The fox is shy.* becomes *Fox shy*."""
     without_articles(variant)
     without_copula(variant)
-    unstopped(variant)
+    without_final_stop(variant)
 
 
 def without_apostrophes(variant: Variant) -> None:
-    """Only where the tokeniser would still find two words, as in *Im* but not in *its*."""
+    """Drop a clitic's apostrophe if the tokeniser still finds two words: *Im*, but not *its*."""
     for at, word in enumerate(variant.words()):
         if at and word.lower in _CLITICS:
             bare = word.token.form[1:]
@@ -59,15 +63,16 @@ def without_apostrophes(variant: Variant) -> None:
                 variant.respell(at, bare)
 
 
-def unstopped(variant: Variant) -> None:
+def without_final_stop(variant: Variant) -> None:
+    """Delete a last full stop or exclamation mark, if the tree ignores it."""
     last = len(variant.tokens) - 1
     is_stop = last > 0 and variant.tokens[last].form in (".", "!")
-    if is_stop and variant.is_silent(last) and not variant.children(last):
+    if is_stop and variant.is_ignored(last) and not variant.children(last):
         variant.delete(last)
 
 
 def _delete_word(variant: Variant, at: int) -> None:
-    """If it opens the sentence, the next word takes over its capital."""
+    """Delete a word. If it opens the sentence, the next word takes over its capital."""
     had_capital = at == 0 and variant.tokens[0].form[0].isupper()
     variant.delete(at)
     if had_capital:
@@ -79,11 +84,11 @@ def _capitalised(form: str) -> str:
 
 
 _STYLES: dict[Callable[[Variant], None], float] = {
-    clipped: 0.15,
+    telegraphic: 0.15,
     without_articles: 0.04,
     without_copula: 0.04,
     without_apostrophes: 0.4,
-    unstopped: 0.3,
+    without_final_stop: 0.3,
 }
 _CASES: dict[Callable[[str], str] | None, float] = {
     None: 0.57,

@@ -10,7 +10,10 @@ from amtool.text.words import Word, words_of
 
 
 class Variant:
-    """Its tokens have no spans, since there is no text for them to index."""
+    """A mutable copy of a sentence and its tree. Methods take a token's position as `at`.
+
+    Its tokens have no spans, since there is no text for them to index.
+    """
 
     def __init__(self, sentence: Annotated, bank: Graphbank) -> None:
         self.bank, self.is_changed = bank, False
@@ -21,14 +24,16 @@ class Variant:
         return words_of(self.tokens)
 
     def label(self, at: int) -> str | None:
-        """The lexical label of a token, if it has one."""
+        """Return a token's lexical label with its template expanded, or None if it has none."""
         template = self.tree[at].lexical_label
         return template and expand(template, self.tokens[at])
 
-    def is_silent(self, at: int) -> bool:
+    def is_ignored(self, at: int) -> bool:
+        """Tell whether a token adds nothing to the graph: its supertag is ⊥, or its edge IGNORE."""
         return self.tree[at].supertag is None or self.tree[at].label == IGNORE
 
     def children(self, at: int) -> list[int]:
+        """List the positions of a token's dependents."""
         return [child for child, entry in enumerate(self.tree) if entry.head == at]
 
     def swap(self, at: int, form: str, *, any_label: bool = False) -> bool:
@@ -37,7 +42,7 @@ class Variant:
         With `any_label`, the bank's fallback will do as the label. Returns whether it was done.
         """
         entry, labelling = self.tree[at], self.bank.labelling
-        if entry.supertag is None or self.is_silent(at):
+        if entry.supertag is None or self.is_ignored(at):
             return False
         tokens = self.tokens.copy()
         lemma = lemma_table().get(form.lower(), form.lower())
@@ -51,8 +56,10 @@ class Variant:
             return False
         if entry.lexical_label is not None:
             label = labelling.ruled(word, slot)
-            if label is None and (proposed := expand(entry.lexical_label, word.token)):
-                label = labelling.licensed(proposed, word, slot, frozenset())
+            if label is None:
+                proposed = expand(entry.lexical_label, word.token)
+                if proposed:
+                    label = labelling.licensed(proposed, word, slot, frozenset())
             if label is None and not any_label:
                 return False
             template = templates_for(label or labelling.fallback(word, slot), word.token)[0]
@@ -61,7 +68,10 @@ class Variant:
         return True
 
     def respell(self, at: int, form: str) -> None:
-        """Type a word otherwise. A label that was its very spelling follows; any other stays."""
+        """Change how a word is typed.
+
+        Its lexical label stays, unless that was its very spelling and the bank allows the new one.
+        """
         old, label = self.tokens[at], self.label(at)
         if form == old.form:
             return
@@ -92,11 +102,12 @@ class Variant:
         self.tree.insert(at, entry)
 
     def finished(self) -> Annotated:
+        """Return the edited sentence, after the bank has normalised its tokens and its tree."""
         tokens = tuple(self.bank.normalize(self.tokens))
         return Annotated(tokens, self.bank.well_formed(tuple(self.tree), tokens))
 
     def _shift(self, after: int, step: int) -> None:
-        """Move every reference to a token that lies after a position."""
+        """Add `step` to every head and span boundary that lies after the position `after`."""
 
         def moved(position: int) -> int:
             return position + step if position > after else position

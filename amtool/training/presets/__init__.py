@@ -17,6 +17,7 @@ DEFAULT = "fast"
 
 
 def names() -> list[str]:
+    """List the presets, in alphabetical order."""
     found = (file.name for file in files(__name__).iterdir())
     return sorted(name.removesuffix(".toml") for name in found if name.endswith(".toml"))
 
@@ -28,7 +29,17 @@ def settings_for(
     *,
     multitask: bool = False,
 ) -> Settings:
-    """A preset's settings, or a model's, overridden by a TOML file and then by single values."""
+    """Combine the settings of a run. Each source overrides those before it.
+
+    Args:
+        preset: A preset's name, or the settings of a model to continue from.
+        config: A TOML file of settings.
+        overrides: Single values, under keys such as "dropout" or "network.dropout".
+        multitask: Whether a named preset's `[multitask]` table applies.
+
+    Raises:
+        AmtoolError: If the preset, the file, a key or a value is not valid.
+    """
     values = flattened(preset) if isinstance(preset, Settings) else _values(preset, multitask)
     if config is not None:
         values |= checked(read_table(config)[0], Location(str(config)))
@@ -36,7 +47,7 @@ def settings_for(
 
 
 def overrides_of(settings: Mapping[str, Any] | None, **shorthands: object) -> dict[str, Any]:
-    """Single settings, and over them the `shorthands`, such as `epochs`, that are not None."""
+    """Merge single settings with the `shorthands`, such as `epochs`, which win unless None."""
     given = {key: value for key, value in shorthands.items() if value is not None}
     return checked(settings or {}) | given
 
@@ -46,8 +57,8 @@ def _values(preset: str, multitask: bool) -> dict[str, Any]:
         raise AmtoolError(f"there is no preset {preset!r}", remedy=f"use {', '.join(names())}")
     table = tomllib.loads(files(__name__).joinpath(f"{preset}.toml").read_text("utf-8"))
     base = _values(table.pop("base"), multitask) if "base" in table else {}
-    shared = checked(table.pop("multitask", {}))
-    return base | checked(table) | (shared if multitask else {})
+    for_multitask = checked(table.pop("multitask", {}))
+    return base | checked(table) | (for_multitask if multitask else {})
 
 
 def assigned(assignments: Iterable[str]) -> dict[str, Any]:
