@@ -36,8 +36,10 @@ class EntryEditor:
         return node
 
     def remove(self, node: int) -> None:
-        """Remove a node with its edges."""
+        """Remove a node with its edges, span and properties."""
         del self.labels[node]
+        self.spans.pop(node, None)
+        self.properties.pop(node, None)
         self.edges = [edge for edge in self.edges if node not in edge[:2]]
 
     def entry(self) -> Entry:

@@ -16,7 +16,7 @@ from string import ascii_lowercase
 from urllib.parse import quote, unquote
 
 from amtool.algebra.constants import MAX_NODES, Constant, links
-from amtool.algebra.types import Type
+from amtool.algebra.types import ROOT_SOURCE, Type
 from amtool.errors import AlgebraError
 
 LEXICAL = "--LEX--"
@@ -46,7 +46,7 @@ def format_graph(constant: Constant) -> str:
         seen.add(node)
         sources = [source for source, slot in constant.slots if slot == node]
         if node == 0:
-            sources.insert(0, "root")
+            sources.insert(0, ROOT_SOURCE)
         text = variable(node) + (f"<{','.join(sources)}>" if sources else "")
         label = constant.labels[node]
         if node == constant.lexical:
@@ -89,9 +89,9 @@ def parse_constant(graph: str, type: Type) -> tuple[Constant, Mapping[str, int]]
         reader.node(depth=0)
         if reader.tokens:
             raise AlgebraError("there is text after the last bracket")
-        if "root" not in reader.sources:
+        if ROOT_SOURCE not in reader.sources:
             raise AlgebraError("no node is marked <root>")
-        root = reader.sources.pop("root")
+        root = reader.sources.pop(ROOT_SOURCE)
         constant, number = Constant.of(
             reader.labels,
             reader.edges,

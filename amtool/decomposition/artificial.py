@@ -8,8 +8,8 @@ from collections.abc import Collection, Sequence
 
 from amtool.decomposition.reachability import components, reachable
 from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge
+from amtool.graphs.reserved import ART_ROOT
 
-LABEL = "ART-ROOT"
 TOP, PART = "art-snt", "art-part"
 
 
@@ -35,7 +35,7 @@ def artificial_edges(
 
 def artificial_node(tokens: int) -> AlignedNode:
     """Make the artificial root of a sentence that has this many tokens."""
-    return AlignedNode(LABEL, tokens)
+    return AlignedNode(ART_ROOT, tokens)
 
 
 def without_artificial_root(

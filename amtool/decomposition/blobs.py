@@ -52,9 +52,9 @@ class Blobs:
         roots: The root node of each blob.
         inner: The edges with both ends in the blob.
         claims: The edges to other blobs that the blob owns.
-        strained: The tokens that took edges over, gave nodes away, or are the far end of a lost
-            edge.
-        strain: The number of edges taken over and of pieces given away.
+        reassigned_tokens: The tokens that took edges over, gave nodes away, or are the far end of
+            a lost edge.
+        reassignments: The number of edges taken over and of pieces given away.
         lost: The edges with no root at either end, which are dropped or redirected.
     """
 
@@ -63,8 +63,8 @@ class Blobs:
     roots: dict[int, int]
     inner: dict[int, list[Edge]]
     claims: dict[int, list[Claim]]
-    strained: set[int]
-    strain: int
+    reassigned_tokens: set[int]
+    reassignments: int
     lost: list[Edge]
 
     def slots(self) -> dict[int, set[int]]:
@@ -102,15 +102,19 @@ def _arguments(claims: Iterable[Claim]) -> list[Claim]:
 
 def divide(graph: AlignedGraph, rules: Rules, flipped: Collection[Edge] = ()) -> Blobs:
     """Divide `graph` into blobs. Each `flipped` edge goes to the end that the rules do not name."""
-    strained: set[int] = set()
+    reassigned_tokens: set[int] = set()
     moved = 0
     while True:
         blobs = _divide(graph, rules, flipped)
         piece, home = _disconnected_piece(blobs)
         if not piece:
-            return replace(blobs, strained=blobs.strained | strained, strain=blobs.strain + moved)
+            return replace(
+                blobs,
+                reassigned_tokens=blobs.reassigned_tokens | reassigned_tokens,
+                reassignments=blobs.reassignments + moved,
+            )
         # A constant must be connected, so a disconnected piece joins a token that it points at.
-        strained.add(graph.nodes[piece[0]].token)
+        reassigned_tokens.add(graph.nodes[piece[0]].token)
         moved += 1
         nodes = list(graph.nodes)
         for node in piece:
@@ -162,8 +166,8 @@ def _divide(graph: AlignedGraph, rules: Rules, flipped: Collection[Edge]) -> Blo
         roots,
         inner,
         owned,
-        strained={token[c.near] for c in taken} | {token[c.far] for c in stranded},
-        strain=len(taken),
+        reassigned_tokens={token[c.near] for c in taken} | {token[c.far] for c in stranded},
+        reassignments=len(taken),
         lost=[claim.edge for claim in stranded],
     )
 

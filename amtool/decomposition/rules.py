@@ -1,6 +1,7 @@
 """Rule tables: which end of an edge owns it, and what the slot at the other end is called.
 
-A table is TOML, and docs/graphbanks.md describes it. The first row that matches an edge applies:
+A table is TOML, and docs/reference/graphbanks.md describes it. The first row that matches an edge
+applies:
 
 >>> rules = Rules.of({"edges": [{"label": "ARG*", "owner": "origin", "source": "op{n}"}]})
 >>> rules.role("ARG2", origin="and", target="cat")
@@ -16,6 +17,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from amtool.algebra.types import ROOT_SOURCE
 from amtool.errors import AmtoolError, Location
 from amtool.util.files import input_name
 from amtool.util.toml_tables import PATTERN, Check, compile_pattern, is_list_of, line_of, read_table
@@ -130,7 +132,7 @@ class RuleError(AmtoolError):
 
 def _is_source(value: Any) -> bool:
     name = isinstance(value, str) and re.fullmatch(r"[A-Za-z][A-Za-z0-9]*(\{n\})?", value)
-    return bool(name) and value.removesuffix("{n}") != "root"
+    return bool(name) and value.removesuffix("{n}") != ROOT_SOURCE
 
 
 def _are_weights(value: Any) -> bool:

@@ -29,8 +29,9 @@ from amtool.decomposition.source_names import Names, lexical_type, name_sources
 from amtool.decomposition.templates import expand, templates_for
 from amtool.errors import AmtoolError
 from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge, Span, Token, make
+from amtool.graphs.reserved import ART_ROOT
 
-ARTIFICIAL_ROOT = Token("ART-ROOT", None, "ART-ROOT", "ART-ROOT", "ART-ROOT")
+ARTIFICIAL_ROOT = Token(ART_ROOT, None, ART_ROOT, ART_ROOT, ART_ROOT)
 
 
 def decompose(graph: AlignedGraph, tokens: Sequence[Token], rules: Rules) -> Tree:

@@ -9,7 +9,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from amtool.graphs.declarations import declared
 from amtool.graphs.dependencies import is_punctuation
 from amtool.graphs.graph import Graph, Node, Sentence, Span
 from amtool.scoring import Options, attachment, sdp
-from amtool.scoring.labels import canonical_label
+from amtool.scoring.labels import as_in_gold, canonical_label
 from amtool.scoring.places import places
 from amtool.scoring.smatch import best_mapping
 
@@ -129,23 +129,24 @@ class Scheme:
         return Item(
             gold.id or str(number),
             self._parse(gold, range(len(_graph(gold).nodes)), tokenised),
-            [self._parse(answer, self._numbers(gold, answer), tokenised) for answer in answers],
+            [self._parse(*self._paired(gold, answer), tokenised) for answer in answers],
         )
 
-    def _numbers(self, gold: Sentence, system: Sentence) -> list[int]:
-        """Give each of the system's nodes the number of its gold node, or else a negative one."""
+    def _paired(self, gold: Sentence, system: Sentence) -> tuple[Sentence, list[int]]:
+        """Return the system's sentence in gold's spelling, and the common number of each node."""
         nodes = range(len(_graph(system).nodes))
         if self.trees:
-            return list(nodes)
+            return system, list(nodes)
         if self.abstract:
             properties = declared(self.graphbank).constants
             graphs = _graph(gold), _graph(system)
             mapping = best_mapping(*graphs, properties=properties, budget=self.options.budget)
             partners = {node: partner for partner, node in mapping.items()}
-            return [partners.get(node, ~node) for node in nodes]
+            respelled = replace(system, graph=as_in_gold(*graphs, mapping))
+            return respelled, [partners.get(node, ~node) for node in nodes]
         expected, found = places(gold, system)
         at = {place: node for node, place in enumerate(expected)}
-        return [at.pop(place, ~node) for node, place in enumerate(found)]
+        return system, [at.pop(place, ~node) for node, place in enumerate(found)]
 
     def _arcs(self, sentence: Sentence) -> Set[Arc]:
         if self.trees:

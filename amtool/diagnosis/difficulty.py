@@ -16,8 +16,8 @@ from amtool.graphs.graph import Sentence
 from amtool.graphs.labels.components import reduced, size_of
 from amtool.scoring import Counts
 from amtool.scoring.labels import count_labels
-from amtool.scoring.metrics import metrics_of
 from amtool.scoring.pairing import pair
+from amtool.scoring.registry import metrics_of
 from amtool.util.progress import Progress
 
 

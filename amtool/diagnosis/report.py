@@ -26,7 +26,7 @@ from amtool.scoring.counts import Counts
 from amtool.scoring.evaluation import Evaluation, evaluate_answers
 from amtool.scoring.labels import count_labels
 from amtool.scoring.pairing import pair
-from amtool.util.progress import SILENT, Progress
+from amtool.util.progress import NO_PROGRESS, Progress
 
 K = TypeVar("K", bound=Hashable)
 EXAMPLES = 3
@@ -104,7 +104,7 @@ def diagnose(
     allow_missing: bool = False,
     reference: Corpus | None = None,
     crossval: Sequence[Run] = (),
-    progress: Progress = SILENT,
+    progress: Progress = NO_PROGRESS,
 ) -> Diagnosis:
     """Score each system against the gold corpus, and analyse its mistakes.
 

@@ -15,6 +15,7 @@ from amtool.graphs.dependencies import RELATION
 from amtool.graphs.graph import Edge, Graph, Node, Sentence
 from amtool.scoring.places import places
 from amtool.scoring.smatch import best_mapping
+from amtool.scoring.triples import normalised_edge
 
 
 @dataclass(frozen=True)
@@ -139,11 +140,7 @@ def _mark_tree(own: Sentence, other: Sentence, paired: Mapping[int, int], marks:
 
 
 def _comparable(edge: Edge, by_words: bool) -> Edge:
-    """Smatch folds case, and takes `mod` for the inverse of `domain`."""
-    if by_words:
-        return edge
-    source, target, label = edge._replace(label=edge.label.lower())
-    return Edge(target, source, "domain") if label == "mod" else Edge(source, target, label)
+    return edge if by_words else normalised_edge(edge)
 
 
 def _relation(node: Node) -> str | None:

@@ -15,8 +15,8 @@ from amtool.display.tables import percent
 from amtool.graphbanks.pipeline import Pipeline, graphbank_of, of_graphbank, postprocess, with_graph
 from amtool.graphs.declarations import BANKS, declared
 from amtool.graphs.graph import Graph, Sentence
-from amtool.scoring.metrics import metrics_of
 from amtool.scoring.pairing import is_blank
+from amtool.scoring.registry import metrics_of
 
 Decomposer = Callable[[Sentence], tuple[Sentence, list[str]]]
 
@@ -94,7 +94,7 @@ def _decomposer(corpus: Sequence[Sentence]) -> Decomposer:
     def pipeline() -> Pipeline:
         plain = Pipeline(graphbank_of(corpus[0]).name)
         sentences = list(of_graphbank(plain.graphbank.name, corpus))
-        return plain.fit(filter(_has_words, sentences)) if plain.graphbank.learns else plain
+        return plain.fit(filter(_has_words, sentences)) if plain.graphbank.needs_fit else plain
 
     def decomposed(sentence: Sentence) -> tuple[Sentence, list[str]]:
         if sentence.tree is not None or declared(sentence.graphbank).is_treebank:

@@ -118,7 +118,7 @@ def _no_corpus(data: Path, name: str) -> AmtoolError:
         remedy = f"{data} is one level too high: give --data {below[0]}"
     else:
         remedy = (
-            "put one there (docs/corpora.md says where to get it), give --data DIR "
+            "put one there (docs/guides/corpora.md says where to get it), give --data DIR "
             "(the checkout's fixtures folder has a tiny one), or give --train FILE and --dev FILE"
         )
     return AmtoolError(problem, remedy=remedy)

@@ -17,7 +17,7 @@ _SORT_OF = {
 }
 ANCHOR = r"<(-?[0-9]{1,9}):(-?[0-9]{1,9})>"
 _VARIABLE = re.compile(r"[A-Za-z_]\w*", re.ASCII)
-_ROLE = re.compile(r"[\w+*'.-]+")
+ROLE = re.compile(r"[\w+*'.-]+")
 _NOWHERE = Span(-1, -1)
 
 
@@ -30,7 +30,7 @@ def graph_of(sentence: Sentence, format: str) -> Graph:
     if sentence.graphbank and declared(sentence.graphbank).kind != "anchored":
         raise unfit(format, f"a graph of {sentence.graphbank}")
     for label in dict.fromkeys(edge.label for edge in sentence.graph.edges):
-        if not _ROLE.fullmatch(label):
+        if not ROLE.fullmatch(label):
             raise unfit(format, f"the edge label {label!r}")
     return sentence.graph
 

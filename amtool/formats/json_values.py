@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from amtool.errors import AmtoolError
 from amtool.formats.records import Record
-from amtool.util.limits import MAX_DEPTH, NESTING, check_limit, past_limit
+from amtool.util.limits import MAX_DEPTH, NESTING, check_limit, limit_error
 
 T = TypeVar("T")
 Object = dict[str, Any]
@@ -33,7 +33,7 @@ def load(text: str) -> Object:
         remedy = "give one whole object a line, in no list, or check whether the file is cut short"
         raise AmtoolError(problem, remedy=remedy if is_part else None) from error
     except RecursionError as error:
-        raise past_limit(MAX_DEPTH, NESTING) from error
+        raise limit_error(MAX_DEPTH, NESTING) from error
     except ValueError as error:
         raise AmtoolError("the JSON holds too long a number") from error
     fields = required(value, dict, "the line")

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from amtool.errors import AmtoolError, Location
 from amtool.formats import registry
-from amtool.formats.companion import Companion
 from amtool.formats.format import Format
 from amtool.formats.records import Record, look_ahead, records
+from amtool.formats.text_file import TextFile
 from amtool.graphs.declarations import bank_name
 from amtool.graphs.graph import Graph, Sentence
 from amtool.util import files
@@ -37,7 +37,7 @@ def read(
         default: The format to assume if neither tells.
         encoding: The encoding of the file, and of `text`.
         graphbank: The name of a bank or a corpus, which overrides what the file says.
-        text: A file with the text of sentences that lack it: see `Companion`.
+        text: A file with the text of sentences that lack it: see `TextFile`.
         on_invalid: Takes the error of each malformed sentence, for which a placeholder is yielded.
         skip: Takes that error instead, and the sentence is left out.
 
@@ -49,7 +49,7 @@ def read(
     graphbank = graphbank and bank_name(graphbank)  # a corpus, such as amr-bio, names one
     named_graphbank = registry.graphbank_in_name(path)
     goes_on = bool(skip or on_invalid)
-    companion = None if text is None else Companion(text, encoding)
+    text_file = None if text is None else TextFile(text, encoding)
     with closing(files.read_lines(path, encoding, cut=True)) as lines:
         opening = _opening(lines, past_comments=format != "text")
         filled = [line for line in opening if line.text]
@@ -57,7 +57,7 @@ def read(
             raise AmtoolError("the file is empty", Location(name, 1), "give a file with sentences")
         where = Location(name, filled[-1].number)
         if filled[-1].text.endswith(files.CUT) and not goes_on:
-            raise files.overlong(where)  # whatever its format may be
+            raise files.line_too_long_error(where)  # whatever its format may be
         chosen = registry.input_format(path, [line.text for line in filled], where, format, default)
         found = records(name, chosen.split(chain(opening, lines)))
         seen: list[Record] = []
@@ -68,7 +68,7 @@ def read(
         bank = None
         for record in chain(seen, found):
             try:
-                sentence = _decode(chosen, record, companion, count)
+                sentence = _decode(chosen, record, text_file, count)
             except AmtoolError as error:
                 if skip:
                     skip(error)
@@ -87,8 +87,8 @@ def read(
     if skipped == count:
         remedy = f"give --from if the file is not {chosen.name}"
         raise AmtoolError("none of its sentences can be read", where, remedy)
-    if companion:
-        companion.check_count(count)
+    if text_file:
+        text_file.check_count(count)
 
 
 def _opening(lines: Iterator[Line], *, past_comments: bool) -> list[Line]:
@@ -107,7 +107,7 @@ def _opening(lines: Iterator[Line], *, past_comments: bool) -> list[Line]:
 
 
 def _decode(
-    format: Format, record: Record, companion: Companion | None, position: int
+    format: Format, record: Record, text_file: TextFile | None, position: int
 ) -> Sentence | None:
     """Decode and check one record. Any error gets the sentence's id, a location and a remedy."""
     assert format.decode
@@ -119,8 +119,8 @@ def _decode(
         sentence = format.decode(record)
         if sentence is not None:
             _check_size(sentence)
-            if companion and sentence.text is None:
-                sentence = replace(sentence, text=companion.text_of(sentence.id, position))
+            if text_file and sentence.text is None:
+                sentence = replace(sentence, text=text_file.text_of(sentence.id, position))
             _check_spans(sentence)
     except AmtoolError as error:
         subject = "" if record.id is None else f"sentence {record.id}: "

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from amtool.errors import AmtoolError, Location
-from amtool.util.files import CUT, Line, overlong
+from amtool.util.files import CUT, Line, line_too_long_error
 from amtool.util.limits import MAX_CHARACTERS, MAX_LINES
 
 END = None
@@ -93,7 +93,7 @@ def look_ahead(records: Iterator[Record], seen: list[Record], *, goes_on: bool) 
 
 def _too_long(path: str, run: Sequence[Line]) -> AmtoolError:
     if run[-1].text.endswith(CUT):
-        return overlong(Location(path, run[-1].number))
+        return line_too_long_error(Location(path, run[-1].number))
     limit = f"{MAX_LINES:,} lines" if len(run) > MAX_LINES else f"{MAX_CHARACTERS:,} characters"
     return AmtoolError(
         f"it has more than {limit}, which is the limit",

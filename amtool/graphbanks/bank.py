@@ -43,7 +43,7 @@ class Graphbank(ABC):
         rules: The rule table, which says which end owns each edge, and names the source.
         spans: Whether the parser predicts each node's span and properties, as it does for EDS.
         labelling: The rules for which supertags and lexical labels a word may take.
-        learns: Whether the bank must `fit` a whole corpus before it can align a graph.
+        needs_fit: Whether the bank must `fit` a whole corpus before it can align a graph.
     """
 
     declaration: Declaration
@@ -51,7 +51,7 @@ class Graphbank(ABC):
 
     spans: ClassVar[bool] = False
     labelling: ClassVar[Labelling] = Labelling()
-    learns: ClassVar[bool] = False
+    needs_fit: ClassVar[bool] = False
 
     @classmethod
     def of(cls, declaration: Declaration) -> Self:
@@ -114,7 +114,7 @@ class Graphbank(ABC):
             sentence: The sentence, whose text and token spans give the anchors.
         """
 
-    def essentials(self, graph: Graph) -> Graph:
+    def without_redundancy(self, graph: Graph) -> Graph:
         """Strip a gold graph of redundant annotation, which its tree need not give back."""
         return graph
 
@@ -132,14 +132,14 @@ class Graphbank(ABC):
         """
         return isomorphic(gold, restored, properties=None)
 
-    def flaw(self, graph: Graph, aligned: AlignedGraph) -> str | None:
+    def why_approximate(self, graph: Graph, aligned: AlignedGraph) -> str | None:
         """Say why a decomposition is approximate even if `is_same` holds, or return None.
 
         `graph` is the gold graph, and `aligned` is what `preprocess` made of it.
         """
         return None
 
-    def well_formed(self, tree: Tree, tokens: Sequence[Token]) -> Tree:
+    def repair(self, tree: Tree, tokens: Sequence[Token]) -> Tree:
         """Repair a parsed or augmented tree whose graph would break the bank's conventions."""
         return tree
 
@@ -157,7 +157,7 @@ class Graphbank(ABC):
         return None
 
     def complete(self, sentence: Sentence) -> Sentence:
-        """Finish a parsed sentence, after `well_formed` and before its tree is evaluated.
+        """Finish a parsed sentence, after `repair` and before its tree is evaluated.
 
         This is where a bank writes into the sentence whatever `restore` needs of what it learned.
         """
@@ -177,7 +177,7 @@ class Graphbank(ABC):
     def fit(self, sentences: Iterable[Sentence]) -> Self:
         """Learn to align from a tokenised corpus with graphs, and return the bank that results.
 
-        A bank that overrides this sets `learns`.
+        A bank that overrides this sets `needs_fit`.
         """
         return self
 

@@ -5,14 +5,14 @@ So a word may take only a label that is made from it, one that it had in trainin
 a rule gives for it.
 
 A label has to suit its supertag too: *unhappy* is `_happy_a_1` only beside `_un-_a_neg`. So
-supertags fall into classes by what they ask of their word. Such a class is called a *slot*, and is
-named by a short string. It has nothing to do with the sources that `Constant.slots` lists.
+supertags fall into classes by what they ask of their word. Such a class is a lexical
+*category*, and is named by a short string.
 
 For each word, the parser asks in this order:
 
-1. `slots` and `may_vanish`: which supertags may it take, and may it be ⊥?
-2. `ruled`: does a rule fix its lexical label, given the slot of the supertag that it got?
-3. `licensed` and `companions`: which of the network's best labels may it take?
+1. `categories` and `may_be_ignored`: which supertags may it take, and may it be ⊥?
+2. `label_by_rule`: does a rule fix its lexical label, given the category of its supertag?
+3. `licensed` and `other_words`: which of the network's best labels may it take?
 4. `fallback`: what is its label if nothing else will do?
 """
 
@@ -20,10 +20,10 @@ from collections.abc import Sequence, Set
 
 from amtool.algebra import Constant
 from amtool.text.tables import PARTS_OF_AMOUNTS
-from amtool.text.words import ESSENTIAL, Word
+from amtool.text.words import REQUIRED_KINDS, Word
 
-WORD = "word"  # the slot of a supertag that takes an ordinary label, and says nothing else
-NO_NODE = ""  # the slot of ⊥
+WORD = "word"  # the category of a supertag that takes an ordinary label, and says nothing else
+NO_NODE = ""  # the category of ⊥
 
 
 class Labelling:
@@ -34,8 +34,8 @@ class Labelling:
     full here, and are never templates.
     """
 
-    def slot(self, supertag: Constant) -> str:
-        """Name the slot of a supertag.
+    def category(self, supertag: Constant) -> str:
+        """Name the category of a supertag.
 
         By default it is WORD, unless the supertag has no lexical node. Then it is the supertag's
         own labels, so that only words that had those in training may take it.
@@ -45,59 +45,59 @@ class Labelling:
         return " ".join(sorted({label for label in supertag.labels if label}))
 
     def keys(self, word: Word) -> Sequence[str]:
-        """List the spellings under which a model records a word's slots and labels in training."""
+        """List the spellings under which a model records what a word had in training."""
         return (word.lower,)
 
-    def slots(self, word: Word, had: Set[str]) -> Set[str]:
-        """Return the slots whose supertags a word may take.
+    def categories(self, word: Word, seen: Set[str]) -> Set[str]:
+        """Return the categories whose supertags a word may take.
 
         Args:
             word: The word, in its sentence.
-            had: The slots that it had in training, with NO_NODE among them if it was ever ⊥.
+            seen: The categories that it had in training, with NO_NODE among them if it was ever ⊥.
 
         Returns:
-            The slots. An empty set forces ⊥; otherwise `may_vanish` says whether ⊥ is allowed.
+            The categories. An empty set forces ⊥; otherwise `may_be_ignored` decides on ⊥.
         """
-        return had | {WORD}
+        return seen | {WORD}
 
-    def may_vanish(self, word: Word, had: Set[str]) -> bool:
-        """Tell whether a word may be ⊥ outside an idiom, given the slots that it `had` in training.
+    def may_be_ignored(self, word: Word, seen: Set[str]) -> bool:
+        """Tell whether a word may be ⊥ outside an idiom, given the categories it was `seen` in.
 
         Punctuation may, and so may a word that was ⊥ in training, such as the *to* of a verb. A
-        word of an ESSENTIAL kind, or a part of a date or an amount, never may.
+        word of an REQUIRED_KINDS kind, or a part of a date or an amount, never may.
         """
-        if word.kind in ESSENTIAL or word.date_part or word.lower in PARTS_OF_AMOUNTS:
+        if word.kind in REQUIRED_KINDS or word.date_part or word.lower in PARTS_OF_AMOUNTS:
             return False
-        return NO_NODE in had or not any(map(str.isalnum, word.lower))
+        return NO_NODE in seen or not any(map(str.isalnum, word.lower))
 
-    def ruled(self, word: Word, slot: str) -> str | None:
-        """Return the label that a rule fixes for a word in a slot, or None to ask the network."""
+    def label_by_rule(self, word: Word, category: str) -> str | None:
+        """Return the label that a rule fixes for a word, or None to ask the network."""
         return None
 
-    def licensed(self, proposed: str, word: Word, slot: str, had: Set[str]) -> str | None:
+    def licensed(self, proposed: str, word: Word, category: str, seen: Set[str]) -> str | None:
         """Check a lexical label that the network proposes.
 
         Args:
             proposed: The label, with its template expanded for this word.
             word: The word that is to take it.
-            slot: The slot of the word's supertag.
-            had: The labels that the word had in this slot in training.
+            category: The category of the word's supertag.
+            seen: The labels that the word had in this category in training.
 
         Returns:
             The label to use, which may be a corrected spelling of `proposed`, or None to reject it.
         """
         spellings = (word.lower, word.token.lemma, word.token.replacement)
         is_copy = any(spelling.lower() in proposed.lower() for spelling in spellings if spelling)
-        return proposed if is_copy or proposed in had else None
+        return proposed if is_copy or proposed in seen else None
 
-    def companions(self, label: str, word: Word) -> Sequence[str]:
+    def other_words(self, label: str, word: Word) -> Sequence[str]:
         """List the other words that a label spells: *real*, if *estate* is `_real+estate_n_1`.
 
         The parser takes the label only if they all stand nearby.
         """
         return ()
 
-    def fallback(self, word: Word, slot: str) -> str:
+    def fallback(self, word: Word, category: str) -> str:
         """Make a label for a word that licenses no proposal, and had no usable one in training."""
         return word.token.form
 
@@ -105,9 +105,9 @@ class Labelling:
         """Return the part of a label that spells a word, in lower case: `owl` for `_owl_n_1`."""
         return label.lower()
 
-    def likely_slots(self, label: str, word: Word, slots: Sequence[str]) -> Sequence[str]:
-        """Guess in which of a model's `slots` a word had a label in training.
+    def likely_categories(self, label: str, word: Word, categories: Sequence[str]) -> Sequence[str]:
+        """Guess in which of a model's `categories` a word had a label in training.
 
-        This serves to load models of format version 1, which record labels but no slots.
+        This serves to load models of format version 1, which record labels but no categories.
         """
         return [WORD]

@@ -60,5 +60,5 @@ def _is_lost(tree: Tree, tokens: Sequence[Token], negator: int) -> bool:
     labels = [label for at in nearby for label in labels_of(tree[at], tokens[at])]
     # In DM a conjunction is an edge, which the second conjunct brings.
     later = (entry.supertag for entry in tree[negator:] if entry.supertag)
-    labels += [role for supertag in later for _, _, role in supertag.edges if role[0] == "_"]
+    labels += [role for supertag in later for _, _, role in supertag.edges if role[:1] == "_"]
     return not (_NEGATES_NOTHING.search(around) or any(map(_SAYS_NO.search, labels)))

@@ -152,12 +152,12 @@ class Pipeline:
             if sentence.aligned is None or sentence.tokens is None:
                 return _failed(sentence, "it has no words")
             tree = self.graphbank.decompose(sentence.aligned, sentence.tokens)
-            gold = self.graphbank.essentials(gold)
+            gold = self.graphbank.without_redundancy(gold)
         except AlgebraError as error:
             return _failed(sentence, error.problem)
         except RecursionError:
             return _failed(sentence, "it is nested too deeply")
-        flaw = self.graphbank.flaw(gold, sentence.aligned)
+        flaw = self.graphbank.why_approximate(gold, sentence.aligned)
         sentence = replace(sentence, aligned=None, tree=tree)
         restored = postprocess(sentence).graph or Graph()
         extras = name_extras(gold, sentence.metadata)  # a tree has no room for any of them
@@ -169,7 +169,7 @@ class Pipeline:
 
     def with_tree(self, sentence: Sentence, tree: Tree) -> Sentence:
         """Give a tokenised sentence a parser's tree, repaired and completed by the graphbank."""
-        tree = self.graphbank.well_formed(tree, sentence.tokens or ())
+        tree = self.graphbank.repair(tree, sentence.tokens or ())
         return self.graphbank.complete(replace(sentence, tree=tree))
 
     def derive(self, sentence: Sentence) -> Sentence:

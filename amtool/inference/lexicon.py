@@ -3,8 +3,7 @@
 Before decoding, a word loses the supertags for which it has no lexical label, and ⊥ if it may not
 stay unaligned. After decoding, it takes the likeliest label that it licenses for its supertag.
 
-A *slot* here is not a source's node, but a class of supertags that ask the same of their word, as
-in `graphbanks.labelling`.
+A *category* is a class of supertags that ask the same of their word: see `graphbanks.labelling`.
 """
 
 from collections import defaultdict
@@ -23,15 +22,15 @@ from amtool.graphbanks.labelling import NO_NODE, WORD, Labelling
 from amtool.inference.outputs import OutputVocabulary
 from amtool.inference.usage import Labels, pairs_around
 from amtool.text.tables import IDIOMS
-from amtool.text.words import CACHED_WORDS, ESSENTIAL, Word
+from amtool.text.words import CACHED_WORDS, REQUIRED_KINDS, Word
 
 TOP_K = 8  # templates, among which those that give the same label add their probabilities
 MAX_TRIED = 200  # templates, before a word falls back on what the rules make of it
 NEARBY = 4  # words on either side, among which the other words of a phrase must be
-CACHED_SLOTS = 2048  # sets of slots, each with a row of penalties
+CACHED_CATEGORIES = 2048  # sets of categories, each with a row of penalties
 BLOCK = 64  # rows, whose penalties stay in the processor's cache until they are added
 
-Slots = frozenset[str]
+Categories = frozenset[str]
 _ONLY_BOTTOM = frozenset({NO_NODE})
 
 
@@ -40,14 +39,14 @@ class Label(NamedTuple):
 
     text: str
     template: str
-    companions: tuple[str, ...] = ()
+    other_words: tuple[str, ...] = ()
 
 
 class Lexicon:
     """The licensing rules of a graphbank, joined with what one task saw in training."""
 
     def __init__(self, outputs: OutputVocabulary, labelling: Labelling, seen_bonus: float) -> None:
-        """Index the supertags by slot.
+        """Index the supertags by category.
 
         Args:
             outputs: The task's supertags and templates, and how training used each word.
@@ -55,24 +54,26 @@ class Lexicon:
             seen_bonus: Added to the logit of each template that was right for a word in training.
         """
         self.outputs, self.labelling, self.seen_bonus = outputs, labelling, seen_bonus
-        self.slots = [
-            labelling.slot(constant) if constant and not at_root else NO_NODE
+        self.categories = [
+            labelling.category(constant) if constant and not at_root else NO_NODE
             for constant, at_root in outputs.supertags
         ]
-        slots = np.array(self.slots)
-        self._supertags_of = {slot: np.flatnonzero(slots == slot) for slot in set(self.slots)}
+        categories = np.array(self.categories)
+        self._supertags_of = {
+            category: np.flatnonzero(categories == category) for category in set(self.categories)
+        }
         self._unrecorded_words = frozenset(outputs.usage.unrecorded_words)
         self._idioms = IDIOMS.union(outputs.usage.idioms)
         self._in_idioms = {idiom.partition("[")[2].rpartition("]")[0] for idiom in self._idioms}
         self._seen = lru_cache(CACHED_WORDS)(self._templates_seen)
-        self._slots_of = lru_cache(CACHED_WORDS)(self._licensed_slots)
-        self._penalties = lru_cache(CACHED_SLOTS)(self._penalties_of_slots)
+        self._categories_of = lru_cache(CACHED_WORDS)(self._licensed_categories)
+        self._penalties = lru_cache(CACHED_CATEGORIES)(self._penalties_of_categories)
         self._label = lru_cache(2 * CACHED_WORDS)(self._licensed_label)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Lexicon, (self.outputs, self.labelling, self.seen_bonus)
 
-    def forbid(
+    def mask_supertags(
         self, logits: Scores, sentences: Sequence[Sequence[Word]], artificial_root: bool
     ) -> None:
         """Set the logit of each supertag or ⊥ that a word does not license to -inf.
@@ -82,19 +83,19 @@ class Lexicon:
             sentences: The words of the batch.
             artificial_root: Whether each sentence has one more row, which is left as it is.
         """
-        rows: list[Slots | None] = []
+        rows: list[Categories | None] = []
         for words in sentences:
-            licensed = list(map(self._slots_of, words))
+            licensed = list(map(self._categories_of, words))
             for at, word in enumerate(words):
-                if word.kind in ESSENTIAL and self._is_in_idiom(words, at):
+                if word.kind in REQUIRED_KINDS and self._is_in_idiom(words, at):
                     licensed[at] |= {NO_NODE}
-            if all(slots == _ONLY_BOTTOM for slots in licensed):  # a graph needs a node
+            if all(categories == _ONLY_BOTTOM for categories in licensed):  # a graph needs a node
                 licensed[0] |= {WORD}
             rows += licensed
             if artificial_root:
                 rows.append(None)
-        # Many rows license the same slots, and share one row of penalties.
-        distinct = {slots: number for number, slots in enumerate(dict.fromkeys(rows))}
+        # Many rows license the same categories, and share one row of penalties.
+        distinct = {categories: number for number, categories in enumerate(dict.fromkeys(rows))}
         table = np.stack(list(map(self._penalties, distinct)))
         numbers = np.array(list(map(distinct.__getitem__, rows)))
         for start in range(0, len(rows), BLOCK):
@@ -117,26 +118,26 @@ class Lexicon:
         """
         positions = rows.tolist()
         own = list(map(words.__getitem__, positions))
-        slots = list(map(self.slots.__getitem__, supertags.tolist()))
+        categories = list(map(self.categories.__getitem__, supertags.tolist()))
         if not self.outputs.templates:
-            return list(map(self._fallback, own, slots))
+            return list(map(self._fallback, own, categories))
         seen = list(map(self._seen, own))
         columns = np.fromiter(chain.from_iterable(seen), dtype=np.intp)
         scores[np.repeat(np.arange(len(own)), list(map(len, seen))), columns] += self.seen_bonus
         argmax = Argmax.of(scores)
-        found = list(map(self._label, argmax.best.tolist(), own, slots))
-        chosen = [label.template if label and not label.companions else "" for label in found]
+        found = list(map(self._label, argmax.best.tolist(), own, categories))
+        chosen = [label.template if label and not label.other_words else "" for label in found]
         # Mostly the best is licensed, and all the next best together cannot outweigh it.
         is_licensed = np.fromiter(map(bool, chosen), dtype=bool, count=len(chosen))
         unsure = np.flatnonzero(~(is_licensed & (argmax.margin > log(TOP_K - 1))))
         indices, top_probabilities = _top_k(scores[unsure], min(TOP_K, scores.shape[1]))
         top = zip(unsure.tolist(), indices.tolist(), top_probabilities.tolist(), strict=True)
         for at, templates, probabilities in top:
-            word, slot = own[at], slots[at]
+            word, category = own[at], categories[at]
             nearby = words[max(0, positions[at] - NEARBY) : positions[at] + NEARBY + 1]
-            labels = (_if_complete(self._label(t, word, slot), nearby) for t in templates)
+            labels = (_if_complete(self._label(t, word, category), nearby) for t in templates)
             chosen[at] = likeliest(labels, probabilities) or self._best_licensed(
-                scores[at], word, slot, nearby
+                scores[at], word, category, nearby
             )
         return chosen
 
@@ -144,66 +145,70 @@ class Lexicon:
         may_be = words[at].lower in self._in_idioms
         return may_be and not self._idioms.isdisjoint(pairs_around(words, at))
 
-    def _licensed_slots(self, word: Word) -> Slots:
-        """The slots that a word can fill, with NO_NODE if it may be ⊥."""
-        had = set(chain.from_iterable(self._usage(word)))
+    def _licensed_categories(self, word: Word) -> Categories:
+        """The categories that a word can fill, with NO_NODE if it may be ⊥."""
+        seen = set(chain.from_iterable(self._usage(word)))
         if not self._unrecorded_words or word.lower in self._unrecorded_words:
-            had.update(self.outputs.usage.unrecorded)
-        licensed = self.labelling.slots(word, had)
+            seen.update(self.outputs.usage.unrecorded)
+        licensed = self.labelling.categories(word, seen)
         if not licensed:
             return _ONLY_BOTTOM
-        slots = (self._supertags_of.keys() & licensed) - {NO_NODE}
+        categories = (self._supertags_of.keys() & licensed) - {NO_NODE}
         # A small corpus may have taught no supertag for numbers, or none for negation.
-        slots = slots or self._supertags_of.keys() & {WORD}
-        if not slots or self.labelling.may_vanish(word, had):
-            slots.add(NO_NODE)
-        return frozenset(slots)
+        categories = categories or self._supertags_of.keys() & {WORD}
+        if not categories or self.labelling.may_be_ignored(word, seen):
+            categories.add(NO_NODE)
+        return frozenset(categories)
 
-    def _penalties_of_slots(self, slots: Slots | None) -> Scores:
-        """0 for each supertag of these slots, and -inf for the others. None allows all."""
-        penalties = np.full(len(self.slots), 0 if slots is None else -np.inf, dtype=np.float32)
-        for slot in slots or ():
-            penalties[self._supertags_of.get(slot, [])] = 0
+    def _penalties_of_categories(self, categories: Categories | None) -> Scores:
+        """0 for each supertag of these categories, and -inf for the others. None allows all."""
+        penalties = np.full(
+            len(self.categories), 0 if categories is None else -np.inf, dtype=np.float32
+        )
+        for category in categories or ():
+            penalties[self._supertags_of.get(category, [])] = 0
         return penalties
 
-    def _licensed_label(self, template: int, word: Word, slot: str) -> Label | None:
+    def _licensed_label(self, template: int, word: Word, category: str) -> Label | None:
         """The label that a template stands for on this word, or None if it is not licensed."""
         written = self.outputs.templates[template]
         proposed = expand(written, word.token)
-        label = self.labelling.ruled(word, slot)
-        companions: tuple[str, ...] = ()
+        label = self.labelling.label_by_rule(word, category)
+        other_words: tuple[str, ...] = ()
         if label is None and proposed:
             label = self.labelling.licensed(
-                proposed, word, slot, frozenset(self._training_labels(word, slot))
+                proposed, word, category, frozenset(self._training_labels(word, category))
             )
-            companions = tuple(self.labelling.companions(label, word)) if label else ()
+            other_words = tuple(self.labelling.other_words(label, word)) if label else ()
         if label is None:
             return None
         exact = written if label == proposed else templates_for(label, word.token)[0]
-        return Label(label, exact, companions)
+        return Label(label, exact, other_words)
 
-    def _best_licensed(self, scores: Scores, word: Word, slot: str, nearby: Sequence[Word]) -> str:
+    def _best_licensed(
+        self, scores: Scores, word: Word, category: str, nearby: Sequence[Word]
+    ) -> str:
         """Look beyond the top-k for the best template that is licensed."""
-        if self.labelling.ruled(word, slot):
-            return self._fallback(word, slot)
+        if self.labelling.label_by_rule(word, category):
+            return self._fallback(word, category)
         for template in np.argsort(-scores, kind="stable")[:MAX_TRIED].tolist():
-            label = _if_complete(self._licensed_label(template, word, slot), nearby)
+            label = _if_complete(self._licensed_label(template, word, category), nearby)
             if label:
                 return label.template
-        return self._fallback(word, slot)
+        return self._fallback(word, category)
 
-    def _fallback(self, word: Word, slot: str) -> str:
+    def _fallback(self, word: Word, category: str) -> str:
         """Make a template without the network: by rule, from training, or from the word."""
-        had = (
+        seen = (
             label
-            for label in self._training_labels(word, slot)
-            if not self.labelling.companions(label, word)
+            for label in self._training_labels(word, category)
+            if not self.labelling.other_words(label, word)
         )
-        label = self.labelling.ruled(word, slot) or next(had, None)
-        return templates_for(label or self.labelling.fallback(word, slot), word.token)[0]
+        label = self.labelling.label_by_rule(word, category) or next(seen, None)
+        return templates_for(label or self.labelling.fallback(word, category), word.token)[0]
 
-    def _training_labels(self, word: Word, slot: str) -> Sequence[str]:
-        return [label for labels in self._usage(word) for label in labels.get(slot, ())]
+    def _training_labels(self, word: Word, category: str) -> Sequence[str]:
+        return [label for labels in self._usage(word) for label in labels.get(category, ())]
 
     def _usage(self, word: Word) -> list[Labels]:
         known = self.outputs.usage.labels
@@ -251,7 +256,7 @@ def _if_complete(label: Label | None, nearby: Sequence[Word]) -> Label | None:
 
     They may be inflected, so their first letters are enough.
     """
-    for companion in label.companions if label else ():
-        if not any(word.lower.startswith(companion[:3]) for word in nearby):
+    for other in label.other_words if label else ():
+        if not any(word.lower.startswith(other[:3]) for word in nearby):
             return None
     return label

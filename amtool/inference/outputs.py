@@ -32,7 +32,7 @@ UNKNOWN_KIND = 0
 MAX_BUNDLES = 1000
 
 
-class Annotated(NamedTuple):
+class TrainingSentence(NamedTuple):
     """A training sentence."""
 
     tokens: tuple[Token, ...]
@@ -75,10 +75,10 @@ class OutputVocabulary:
 
     @staticmethod
     def of(
-        gold: Sequence[Annotated],
+        gold: Sequence[TrainingSentence],
         bank: Graphbank,
         settings: NetworkSettings,
-        variants: Sequence[Annotated] = (),
+        variants: Sequence[TrainingSentence] = (),
     ) -> "OutputVocabulary":
         """Collect the classes of a training corpus.
 
@@ -196,7 +196,7 @@ def _by_type(supertags: Iterable[Supertag]) -> list[Supertag]:
     return [BOTTOM, *sorted(supertags, key=lambda tag: str(tag.constant and tag.constant.type))]
 
 
-def supertags_of(sentence: Annotated) -> Iterator[Supertag]:
+def supertags_of(sentence: TrainingSentence) -> Iterator[Supertag]:
     """Yield the gold supertag of each position of the tree. An ignored token has ⊥."""
     for position, entry in enumerate(sentence.tree):
         if entry.supertag is None or entry.label == IGNORE:
@@ -205,7 +205,7 @@ def supertags_of(sentence: Annotated) -> Iterator[Supertag]:
             yield Supertag(entry.supertag, at_root=position >= len(sentence.tokens))
 
 
-def right_templates(sentence: Annotated) -> Iterator[tuple[int, Token, tuple[str, ...]]]:
+def gold_templates(sentence: TrainingSentence) -> Iterator[tuple[int, Token, tuple[str, ...]]]:
     """Yield (position, token, templates) for each position that has a lexical label.
 
     The templates are all those that give the gold label from the token, the preferred first.
@@ -239,13 +239,13 @@ def _equivalents(template: str, token: Token) -> tuple[str, ...]:
 
 
 def _template_vocabulary(
-    sentences: Iterable[Annotated], limit: int
+    sentences: Iterable[TrainingSentence], limit: int
 ) -> tuple[list[str], dict[str, list[int]]]:
     """The most frequent preferred templates, and which were right for each word and lemma."""
     uses = Counter(
         (token, templates)
         for sentence in sentences
-        for _, token, templates in right_templates(sentence)
+        for _, token, templates in gold_templates(sentence)
     )
     preferred: Counter[str] = Counter()
     for (_, templates), count in uses.items():

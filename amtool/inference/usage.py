@@ -15,15 +15,17 @@ from amtool.decomposition.templates import expand
 from amtool.graphbanks.labelling import NO_NODE, Labelling
 from amtool.graphs.graph import Token
 from amtool.text.inflection import is_english
-from amtool.text.words import ESSENTIAL, Word, words_of
+from amtool.text.words import REQUIRED_KINDS, Word, words_of
 
 # A label that a word had just once is taken for an annotation error if the word is this frequent,
 MANY_USES = 100
 # or if it spells another word that is this much like it, as "prince" is like "prices".
 MIN_SIMILARITY = 0.75
 
-Labels = Mapping[str, Sequence[str]]  # by slot; a slot with no lexical node has an empty list
-_Use = tuple[str, str | None]  # a slot and a label
+Labels = Mapping[
+    str, Sequence[str]
+]  # by category; a category with no lexical node has an empty list
+_Use = tuple[str, str | None]  # a category and a label
 
 
 @dataclass(frozen=True)
@@ -31,12 +33,12 @@ class Usage:
     """The lexical labels that training saw with each word.
 
     Attributes:
-        labels: For each spelling that `Labelling.keys` gives, the word's labels by slot. A word
-            that was ever unaligned has the slot NO_NODE.
+        labels: For each spelling that `Labelling.keys` gives, the word's labels by category. A word
+            that was ever unaligned has the category NO_NODE.
         idioms: The pairs, such as "[great] britain", in which a word that normally needs a node,
             such as a negator or a name, was mostly unaligned.
-        unrecorded: The slots for which a model has no record of the words that had them.
-        unrecorded_words: The words that may have had those slots. If it is empty, any word may.
+        unrecorded: The categories for which a model has no record of the words that had them.
+        unrecorded_words: The words that may have had those categories; if empty, any word.
     """
 
     labels: Mapping[str, Labels] = field(default_factory=dict)
@@ -49,15 +51,15 @@ class Usage:
         """Collect the labels and idioms of gold trees, less the likely annotation errors."""
         uses: dict[Word, Counter[_Use]] = defaultdict(Counter)
         unaligned = Counter[str]()  # for each pair, its times with no node less those with one
-        slot_of = cache(labelling.slot)
+        category_of = cache(labelling.category)
         for tokens, tree in sentences:
             words = words_of(tokens)
             for at, (word, entry) in enumerate(zip(words, tree, strict=False)):
                 supertag = None if entry.label == IGNORE else entry.supertag
                 label = entry.lexical_label and expand(entry.lexical_label, word.token)
-                use = (slot_of(supertag), label) if supertag else (NO_NODE, None)
+                use = (category_of(supertag), label) if supertag else (NO_NODE, None)
                 uses[word][use] += 1
-                if word.kind in ESSENTIAL and not word.lower[0].isdigit():
+                if word.kind in REQUIRED_KINDS and not word.lower[0].isdigit():
                     for pair in pairs_around(words, at):
                         unaligned[pair] += -1 if supertag else 1
         idioms = sorted(pair for pair, count in unaligned.items() if count > 0)
@@ -69,8 +71,8 @@ class Usage:
         for word, theirs in other.labels.items():
             ours = labels.get(word, {})
             labels[word] = {
-                slot: sorted({*ours.get(slot, ()), *theirs.get(slot, ())})
-                for slot in sorted({*ours, *theirs})
+                category: sorted({*ours.get(category, ()), *theirs.get(category, ())})
+                for category in sorted({*ours, *theirs})
             }
         idioms = sorted({*self.idioms, *other.idioms})
         unrecorded = sorted({*self.unrecorded, *other.unrecorded})
@@ -108,24 +110,24 @@ def _labels(uses: Mapping[Word, Counter[_Use]], labelling: Labelling) -> dict[st
             examples[spelling] = word
     labels: dict[str, Labels] = {}
     for spelling, counts in by_spelling.items():
-        slots: dict[str, list[str]] = {}
-        for (slot, label), count in counts.most_common():
+        categories: dict[str, list[str]] = {}
+        for (category, label), count in counts.most_common():
             if count == 1 and _is_annotation_error(
-                label, slot, examples[spelling], counts.total(), labelling
+                label, category, examples[spelling], counts.total(), labelling
             ):
                 continue
-            of_slot = slots.setdefault(slot, [])
+            of_category = categories.setdefault(category, [])
             if label:
-                of_slot.append(label)
-        labels[spelling] = slots
+                of_category.append(label)
+        labels[spelling] = categories
     return labels
 
 
 def _is_annotation_error(
-    label: str | None, slot: str, word: Word, uses: int, labelling: Labelling
+    label: str | None, category: str, word: Word, uses: int, labelling: Labelling
 ) -> bool:
     """Judge a label that a word had only once among its `uses`."""
-    if label is None or labelling.licensed(label, word, slot, frozenset()) == label:
+    if label is None or labelling.licensed(label, word, category, frozenset()) == label:
         return False
     if uses >= MANY_USES:
         return True

@@ -135,7 +135,7 @@ def _open(source: Source, skip: Skip, progress: Progress) -> tuple[Pipeline, Ite
         lexicons=source.lexicons,
     )
     sentences = of_graphbank(name, sentences)
-    if not pipeline.graphbank.learns:
+    if not pipeline.graphbank.needs_fit:
         if source.aligner:
             raise UsageError(f"{name} needs no aligner; leave out --aligner")
         return pipeline, sentences

@@ -17,7 +17,7 @@ from amtool.errors import AmtoolError, plural
 from amtool.graphs.declarations import bank_name, differ
 from amtool.graphs.graph import Sentence
 from amtool.jobs.arguments import Corpus, File, check_choice, is_file, optional_path, unwrapped
-from amtool.util.progress import SILENT, Progress
+from amtool.util.progress import NO_PROGRESS, Progress
 from amtool.util.workers import parallel_map
 
 Result = TypeVar("Result")
@@ -54,7 +54,7 @@ class Reader:
     encoding: str = "utf-8"
     text: File | None = None
     skip: Skip = None
-    progress: Progress = SILENT
+    progress: Progress = NO_PROGRESS
     default: str | None = None
 
     def __post_init__(self) -> None:

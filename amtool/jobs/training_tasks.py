@@ -53,7 +53,7 @@ class TaskOptions:
 
     def continuing(self, corpus: Corpus, old: "Model") -> Corpus:
         """A task keeps an old model's rules, tagger and word lists, unless it is given others."""
-        donor = old.task_like(corpus.name, corpus.pipeline.graphbank.name)
+        donor = old.find_task(corpus.name, corpus.pipeline.graphbank.name)
         own_rules = (
             self._values("--rules", self.rules, corpus.name) or self.random_rules is not None
         )
@@ -112,7 +112,7 @@ class TaskOptions:
         """An option passes over a task that has no use for it only if another task has."""
         banks = [get_graphbank(name, has_rules=True) for name in self.names]
         lexicons, seed = self.lexicons, self.random_rules
-        if not get_graphbank(bank).learns and any(other.learns for other in banks):
+        if not get_graphbank(bank).needs_fit and any(other.needs_fit for other in banks):
             lexicons = None
         if declared(bank).is_treebank and any(not other.declaration.is_treebank for other in banks):
             seed = None

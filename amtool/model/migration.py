@@ -19,8 +19,9 @@ def outputs_from_version_1(
     """Convert a task's stored classes from format version 1 to version 2.
 
     Version 2 adds bundles of properties, of which an old model has none, and the `Usage` of words.
-    Version 1 records a word's templates, but not its supertags. So the bank says in which slots the
-    word will have had each label, and the closed classes stay open to all known words.
+    Version 1 records a word's templates, but not its supertags. So the bank says in which
+    categories the word will have had each label, and the closed classes stay open to all known
+    words.
 
     Args:
         data: The content of the task's outputs.json.
@@ -33,15 +34,15 @@ def outputs_from_version_1(
     bare = {**data, "bundles": [], "usage": {}}
     outputs = OutputVocabulary.from_dict(bare)
     constants = [constant for constant, at_root in outputs.supertags if constant and not at_root]
-    lexical = sorted({labelling.slot(c) for c in constants if c.lexical is not None})
-    closed = sorted({labelling.slot(c) for c in constants if c.lexical is None})
+    lexical = sorted({labelling.category(c) for c in constants if c.lexical is not None})
+    closed = sorted({labelling.category(c) for c in constants if c.lexical is None})
     labels: dict[str, dict[str, list[str]]] = {}
     for token in tag([Token(form) for form in outputs.seen], None):
         [word] = words_of([token])
-        by_slot = labels.setdefault(word.lower, {})
+        by_category = labels.setdefault(word.lower, {})
         seen = (expand(outputs.templates[template], token) for template in outputs.seen[token.form])
         for label in dict.fromkeys(filter(None, seen)):
-            for slot in labelling.likely_slots(label, word, lexical):
-                by_slot.setdefault(slot, []).append(label)
+            for category in labelling.likely_categories(label, word, lexical):
+                by_category.setdefault(category, []).append(label)
     known = sorted({*map(normal_form, words)})
     return bare | {"usage": Usage(labels, [], [NO_NODE, *closed], known).to_dict()}

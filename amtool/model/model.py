@@ -58,7 +58,7 @@ class Model:
         """The names that `-g` may ask of this model: its tasks, then its derived graphbanks."""
         return [*(task.name for task in self.tasks), *self.derived]
 
-    def task_like(self, name: str, graphbank: str) -> int | None:
+    def find_task(self, name: str, graphbank: str) -> int | None:
         """Find the index of the task with this name, or else of the first of this graphbank."""
         for index, task in enumerate(self.tasks):
             if task.name == name:

@@ -106,7 +106,7 @@ class Parser:
         # With a pretrained encoder, Python has too little of the time for a second worker to
         # help, and the encoder's tokeniser serves only one thread.
         workers = 2 if network.device.type == "cpu" and not network.embeddings.mix else 1
-        self.lanes = PredictorPool(partial(predictor, precision=precision), most=workers)
+        self.pool = PredictorPool(partial(predictor, precision=precision), most=workers)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle only the model. A copy builds its own tables and caches, and counts anew."""
@@ -187,7 +187,7 @@ class Parser:
             ]
 
         groups = list(batches_by_length(lengths, batch_size))
-        results = self.lanes.map(parse_batch, groups)
+        results = self.pool.map(parse_batch, groups)
         parsed: dict[int, Sentence] = {}
         total_dropped = 0
         for index, (sentence, dropped) in zip(chain(*groups), chain(*results), strict=True):
@@ -259,10 +259,12 @@ def batches_by_length(lengths: Sequence[int], size: int) -> Iterator[list[int]]:
 
     >>> list(batches_by_length([9, 2, 0, 8, 3], 2))
     [[1, 4], [3, 0]]
+    >>> list(batches_by_length([BATCH_TOKENS + 1], 2))
+    [[0]]
     """
     batch: list[int] = []
     for length, index in sorted((n, index) for index, n in enumerate(lengths) if n):
-        if len(batch) == size or (len(batch) + 1) * length > BATCH_TOKENS:
+        if batch and (len(batch) == size or (len(batch) + 1) * length > BATCH_TOKENS):
             yield batch
             batch = []
         batch.append(index)

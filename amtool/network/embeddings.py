@@ -46,9 +46,9 @@ class Spelling(nn.Module):
 
 
 class Feature(nn.Module):
-    """The embedding of one feature, such as the lemma. `hiding` has each value's dropout rate."""
+    """The embedding of one feature, such as the lemma. Each value has its own dropout rate."""
 
-    hiding: Tensor
+    dropout_rates: Tensor
 
     def __init__(self, size: int, dropout_rates: list[float]) -> None:
         super().__init__()
@@ -63,7 +63,7 @@ class Feature(nn.Module):
         becomes UNKNOWN where its draw is below its dropout rate.
         """
         if draws is not None:
-            values = values.masked_fill(draws < self.hiding[values], UNKNOWN)
+            values = values.masked_fill(draws < self.dropout_rates[values], UNKNOWN)
         vectors: Tensor = self.values(values)
         return vectors
 

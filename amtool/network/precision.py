@@ -22,7 +22,7 @@ _MIN_INPUTS, _MIN_HIDDEN_SIZE = 256, 192
 
 
 def for_parsing(network: Network, precision: str) -> Network:
-    """Return the network to run under `arithmetic`: a quantised copy for int8, else the same one.
+    """Return the network to run under `autocast`: a quantised copy for int8, else the same one.
 
     Raises:
         AmtoolError: If the precision is unknown, or the network's device does not have it.
@@ -40,12 +40,12 @@ def for_parsing(network: Network, precision: str) -> Network:
     return _quantized_copy(network) if precision == "int8" else network
 
 
-def arithmetic(device: torch.device, precision: str) -> torch.autocast:
+def autocast(device: torch.device, precision: str) -> torch.autocast:
     """Return the context in which to run a network: autocast, which is on only for bfloat16."""
     return torch.autocast(device.type, torch.bfloat16, enabled=precision == "bfloat16")
 
 
-def round_to_bytes(modules: Iterable[nn.Module]) -> None:
+def quantize_layers(modules: Iterable[nn.Module]) -> None:
     """Quantise in place the large linear and LSTM layers that are children of these modules."""
     for parent in list(modules):
         for name, layer in parent.named_children():
@@ -63,7 +63,7 @@ def _quantized_copy(network: Network) -> Network:
     shared = [*network.parameters(), network.embeddings]
     copy = deepcopy(network, {id(part): part for part in shared})
     embeddings = set(copy.embeddings.modules())
-    round_to_bytes(module for module in copy.modules() if module not in embeddings)
+    quantize_layers(module for module in copy.modules() if module not in embeddings)
     return copy
 
 

@@ -25,7 +25,7 @@ from amtool.inference.outputs import OutputVocabulary
 from amtool.inference.structure import Grammar
 from amtool.network.inputs import InputVocabulary
 from amtool.network.model import Network, States, Taggers
-from amtool.network.precision import arithmetic, for_parsing
+from amtool.network.precision import autocast, for_parsing
 from amtool.network.spans import NodeTable, best_spans
 from amtool.settings import ParsingSettings
 from amtool.text.words import Word, words_of
@@ -52,7 +52,7 @@ class TaskRunner:
 
     @contextmanager
     def _forward(self) -> Iterator[None]:
-        with stage("network"), arithmetic(self.network.device, self.precision):
+        with stage("network"), autocast(self.network.device, self.precision):
             yield
 
     def _encode(self, sentences: Batch, *, artificial_root: bool) -> tuple[Indices, States, Scores]:
@@ -120,7 +120,7 @@ class Predictor(TaskRunner):
             logits = taggers.supertags(states.tags).cpu().numpy()
         with stage("labels"):
             words = list(map(words_of, sentences))
-            self.lexicon.forbid(logits, words, self.artificial_root)
+            self.lexicon.mask_supertags(logits, words, self.artificial_root)
         typings = self.grammar.decode(lengths, arcs, logits, partial(self._score_labels, states))
         del logits  # the largest array, whose memory is needed next
         with stage("labels"):

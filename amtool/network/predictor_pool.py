@@ -27,11 +27,11 @@ class PredictorPool:
 
     Args:
         predictor: Makes a new predictor. It is called once now, and for further workers as needed.
-        most: The largest number of workers. With 1, all work is done in the calling thread.
+        max_workers: The largest number of workers. With 1, all work is done in the calling thread.
     """
 
-    def __init__(self, predictor: Callable[[], Predict], most: int) -> None:
-        self.most = most
+    def __init__(self, predictor: Callable[[], Predict], max_workers: int) -> None:
+        self.max_workers = max_workers
         self._predictor, self._predictors = predictor, [predictor()]
 
     def map(self, work: Callable[[Predict, Item], Result], items: Sequence[Item]) -> list[Result]:
@@ -40,7 +40,7 @@ class PredictorPool:
         Several workers start from the last item, so they finish together if the longest are last.
         """
         threads = torch.get_num_threads()
-        workers = min(self.most, threads, len(items))
+        workers = min(self.max_workers, threads, len(items))
         if workers < 2:
             return [work(self._predictors[0], item) for item in items]
         self._predictors += [self._predictor() for _ in range(len(self._predictors), workers)]

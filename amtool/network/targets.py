@@ -11,10 +11,10 @@ from amtool.algebra import IGNORE, NO_HEAD
 from amtool.decoding.type_table import BOTTOM
 from amtool.inference.outputs import (
     UNKNOWN_KIND,
-    Annotated,
     OutputVocabulary,
+    TrainingSentence,
+    gold_templates,
     node_kinds,
-    right_templates,
     supertags_of,
 )
 from amtool.network.inputs import Indices
@@ -39,7 +39,7 @@ class Target(NamedTuple):
     bundles: Indices  # (m,): NO_TARGET where a node's properties are not known
 
     @staticmethod
-    def of(sentence: Annotated, vocabulary: OutputVocabulary) -> "Target":
+    def of(sentence: TrainingSentence, vocabulary: OutputVocabulary) -> "Target":
         """Look up the classes of one gold tree in its task's vocabulary."""
         tokens, tree = sentence
         heads = np.array([NO_HEAD if entry.label == IGNORE else entry.head for entry in tree])
@@ -97,11 +97,11 @@ def _joined(arrays: Sequence[Indices]) -> Tensor:
     return torch.from_numpy(np.concatenate(arrays))
 
 
-def _templates(sentence: Annotated, vocabulary: OutputVocabulary) -> Indices:
+def _templates(sentence: TrainingSentence, vocabulary: OutputVocabulary) -> Indices:
     index = vocabulary.template_index
     known = {
         position: [index[template] for template in templates if template in index]
-        for position, _, templates in right_templates(sentence)
+        for position, _, templates in gold_templates(sentence)
     }
     table = np.full((len(sentence.tree), max([1, *map(len, known.values())])), NO_TARGET)
     for position, templates in known.items():
@@ -109,7 +109,7 @@ def _templates(sentence: Annotated, vocabulary: OutputVocabulary) -> Indices:
     return table
 
 
-def _nodes(sentence: Annotated, vocabulary: OutputVocabulary) -> Iterator[tuple[int, ...]]:
+def _nodes(sentence: TrainingSentence, vocabulary: OutputVocabulary) -> Iterator[tuple[int, ...]]:
     """Yield the token, kind, first token, last token and bundle of each own node of a supertag."""
     if not vocabulary.kinds:
         return

@@ -6,6 +6,7 @@ name `4:8 _sing_v_1`, the argument `4:8 ARG1 0:3`, the constant `0:3 "Ada"` and 
 
 from collections.abc import Iterator
 
+from amtool.graphs.bilexical import hull
 from amtool.graphs.declarations import Declaration
 from amtool.graphs.graph import Graph, Node, Span
 from amtool.scoring.counts import Counts, overlap
@@ -34,9 +35,7 @@ def _items(graph: Graph) -> Iterator[tuple[object, ...]]:
 
 
 def _span(node: Node) -> Span:
-    if not node.anchors:
-        return NO_SPAN
-    return Span(min(start for start, _ in node.anchors), max(end for _, end in node.anchors))
+    return hull(node) if node.anchors else NO_SPAN
 
 
 def metrics(bank: Declaration) -> list[Metric]:

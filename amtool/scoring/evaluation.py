@@ -8,8 +8,8 @@ from amtool.graphs.graph import Sentence
 from amtool.scoring.counts import Counts
 from amtool.scoring.labels import count_labels
 from amtool.scoring.metric import Metric, Options, SharedPairs
-from amtool.scoring.metrics import breakdown_of, metrics_of
 from amtool.scoring.pairing import is_blank, pair
+from amtool.scoring.registry import breakdown_of, metrics_of
 from amtool.scoring.resampling import Interval, interval, p_value
 from amtool.scoring.smatch import QUICK
 

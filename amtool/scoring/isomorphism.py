@@ -15,14 +15,16 @@ from collections import Counter
 from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 
 from amtool.graphs.graph import Graph
-from amtool.scoring.triples import CARG, Fact, Triples, triples
+from amtool.scoring.triples import ONLY_CARG, Fact, Triples, triples
 
 Colours = Mapping[int, Hashable]
 # For each node, its edges: the label, whether it leaves the node, and the node at the other end.
 Neighbours = Sequence[Sequence[tuple[str, bool, int]]]
 
 
-def isomorphic(first: Graph, second: Graph, *, properties: Container[str] | None = CARG) -> bool:
+def isomorphic(
+    first: Graph, second: Graph, *, properties: Container[str] | None = ONLY_CARG
+) -> bool:
     """Test whether labels, edges, tops and the named `properties` (None for all) are the same.
 
     Case matters, except in the names of properties. An edge that is repeated counts once.

@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Set
+from dataclasses import replace
 
-from amtool.graphs.graph import Graph
+from amtool.graphs.graph import Edge, Graph
 from amtool.scoring.counts import Counts
+from amtool.scoring.triples import normalised_edge
 
 Labelled = Set[tuple[Hashable, Hashable, str]]  # edges: their two ends, and their label
 
@@ -36,8 +38,19 @@ def mapped_edges(
             (mapping.get(a, ~a), mapping.get(b, ~b), canonical_label(label))
             for a, b, label in gold.edges
         },
-        {(a, b, canonical_label(label)) for a, b, label in system.edges},
+        {(a, b, canonical_label(label)) for a, b, label in as_in_gold(gold, system, mapping).edges},
     )
+
+
+def as_in_gold(gold: Graph, system: Graph, mapping: Mapping[int, int]) -> Graph:
+    """Return the system's graph, with each edge that Smatch matches spelled as gold spells it.
+
+    So `tall :domain boy` is no mistake where gold has `boy :mod tall`.
+    """
+    mapped = (Edge(mapping.get(a, ~a), mapping.get(b, ~b), label) for a, b, label in gold.edges)
+    spelling = {normalised_edge(edge): edge for edge in mapped}
+    edges = (spelling.get(normalised_edge(edge), edge) for edge in system.edges)
+    return replace(system, edges=tuple(edges))
 
 
 def canonical_label(label: str) -> str:

@@ -20,10 +20,10 @@ from amtool.scoring.metric import Metric, Options, Pairs
 from amtool.scoring.smatch import Budget, best_mapping
 from amtool.scoring.smatch.growth import count_matched
 from amtool.scoring.smatch_metric import searches
-from amtool.scoring.triples import CARG, Triples, normalised, triples
+from amtool.scoring.triples import ONLY_CARG, Triples, normalised, triples
 
 PropertySet = frozenset[tuple[str, str]]  # the items of one node
-_NOT_COUNTED = CARG | {SORT}
+_NOT_COUNTED = ONLY_CARG | {SORT}
 
 
 def property_sets(graph: Graph) -> list[PropertySet]:
@@ -46,7 +46,7 @@ def count_properties(
     sizes = sum(map(len, expected)), sum(map(len, found))
     if not all(sizes):
         return Counts(*sizes)
-    ours, theirs = (normalised(triples(graph, CARG)) for graph in (gold, system))
+    ours, theirs = (normalised(triples(graph, ONLY_CARG)) for graph in (gold, system))
 
     def shared(pairs: Mapping[int, int]) -> dict[int, int]:
         return {a: len(expected[a] & found[pairs[a]]) for a in _matched_nodes(ours, theirs, pairs)}
@@ -59,7 +59,7 @@ def count_properties(
         for at, node in enumerate(gold.nodes)
         for items in candidates[(node.label or "").lower()]
     ):
-        names = CARG | {name for items in expected for name, _ in items}
+        names = ONLY_CARG | {name for items in expected for name, _ in items}
         other = best_mapping(gold, system, properties=names, budget=budget)
         if count_matched(ours, theirs, other) >= count_matched(ours, theirs, mapping):
             correct = max(correct, sum(shared(other).values()))
@@ -95,5 +95,5 @@ def _properties(pairs: Pairs, options: Options) -> list[Counts]:
         return [Counts()] * len(pairs)
     return [
         count_properties(search.gold, search.system, search.mapping, options.budget)
-        for search in searches(pairs, options, CARG)
+        for search in searches(pairs, options, ONLY_CARG)
     ]

@@ -7,11 +7,12 @@ from collections.abc import Container
 from dataclasses import dataclass
 
 from amtool.graphs.graph import Edge, Graph
+from amtool.graphs.reserved import CARG
 
 # The kind of a fact, its role and its value, such as ("property", "carg", "Ada").
 Fact = tuple[str, str, str]
 # The one property that is part of an EDS graph's meaning, as opposed to TENSE or NUM.
-CARG = frozenset({"carg"})
+ONLY_CARG = frozenset({CARG})
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,10 +55,11 @@ def normalised(plain: Triples) -> Triples:
     facts = {
         (node, (kind, role.lower(), value.lower())) for node, (kind, role, value) in plain.facts
     }
-    edges = {
-        Edge(target, source, "domain")
-        if label.lower() == "mod"
-        else Edge(source, target, label.lower())
-        for source, target, label in plain.edges
-    }
+    edges = set(map(normalised_edge, plain.edges))
     return Triples(plain.nodes, tuple(sorted(facts)), tuple(sorted(edges)))
+
+
+def normalised_edge(edge: Edge) -> Edge:
+    """Spell an edge as Smatch compares it: in lower case, and `mod` as the inverse of `domain`."""
+    source, target, label = edge.source, edge.target, edge.label.lower()
+    return Edge(target, source, "domain") if label == "mod" else Edge(source, target, label)

@@ -41,7 +41,7 @@ Kind = Literal[
 ]
 DatePart = Literal["hour", "day", "month", "year"]
 # The kinds that a graph may not leave out.
-ESSENTIAL = frozenset(
+REQUIRED_KINDS = frozenset(
     {"negator", "number", "address", "currency", "unit", "half of day", "weekday", "state", "name"}
 ).union({"initials", "comparison"})
 
@@ -166,7 +166,7 @@ def is_negated_verb(lower: str) -> bool:
     return bool(_NEGATED_VERB.fullmatch(lower))
 
 
-def is_no_name(word: Word, *, as_name: bool, as_word: bool) -> bool:
+def is_common_word(word: Word, *, as_name: bool, as_word: bool) -> bool:
     """Tell whether a word is known to be no name.
 
     That holds for *cat* and for an opening *Owls*, but not for *ada* or an opening *Daisy*.

@@ -16,7 +16,7 @@ import numpy as np
 
 from amtool.algebra import Entry, Tree
 from amtool.graphs.graph import Sentence, Token
-from amtool.inference.outputs import Annotated
+from amtool.inference.outputs import TrainingSentence
 from amtool.network.inputs import Words
 from amtool.network.targets import Target
 from amtool.util.workers import batches
@@ -58,9 +58,9 @@ class Interner:
         self._entries: dict[Entry, Entry] = {}
         self._parts: dict[Any, Any] = {}
 
-    def sentence(self, tokens: Iterable[Token], tree: Tree) -> Annotated:
+    def sentence(self, tokens: Iterable[Token], tree: Tree) -> TrainingSentence:
         """Make a training sentence of shared parts. Tokens lose their spans, which go unused."""
-        return Annotated(tuple(map(self._token, tokens)), tuple(map(self._entry, tree)))
+        return TrainingSentence(tuple(map(self._token, tokens)), tuple(map(self._entry, tree)))
 
     def _token(self, token: Token) -> Token:
         token = Token(token.form, None, *token[2:])  # quicker than `_replace(span=None)`

@@ -20,7 +20,7 @@ from torch import Tensor
 
 from amtool.errors import AmtoolError, Location
 from amtool.model.parser import batches_by_length
-from amtool.network.precision import arithmetic
+from amtool.network.precision import autocast
 from amtool.network.pretrained import Transformer
 from amtool.util.progress import Progress
 
@@ -86,7 +86,7 @@ class FeatureCache:
 
     def _add(self, sentences: Sequence[Sequence[str]]) -> None:
         device = next(self.transformer.parameters()).device
-        with torch.inference_mode(), arithmetic(device, self.precision):
+        with torch.inference_mode(), autocast(device, self.precision):
             features = self.transformer(sentences).clamp(float(_HALF.min), float(_HALF.max)).half()
         parts = features.cpu().split([len(words) for words in sentences])
         rows = [(_key(s), part.numpy().tobytes()) for s, part in zip(sentences, parts, strict=True)]

@@ -67,7 +67,7 @@ def continued_model(tasks: Sequence[Prepared], settings: Settings, old: Model) -
     """
     tokens = (token for task in tasks for tree in task.examples for token in tree.tokens)
     inputs = old.inputs.extended(InputVocabulary.of(tokens, settings.network))
-    donors = [old.task_like(task.name, task.pipeline.graphbank.name) for task in tasks]
+    donors = [old.find_task(task.name, task.pipeline.graphbank.name) for task in tasks]
     new_tasks = [_task(task, settings) for task in tasks]
     for at, donor in enumerate(donors):
         if donor is not None:

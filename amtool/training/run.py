@@ -8,7 +8,7 @@ from pathlib import Path
 from amtool.errors import AmtoolError
 from amtool.graphbanks import get_graphbank
 from amtool.graphs.graph import Sentence
-from amtool.inference.outputs import Annotated
+from amtool.inference.outputs import TrainingSentence
 from amtool.model import trust
 from amtool.model.model import Model
 from amtool.network.pretrained import Transformer
@@ -26,7 +26,7 @@ from amtool.training.meter import Meter
 from amtool.training.selection import Best, Selection
 from amtool.training.tasks import Prepared, digest, prepare
 from amtool.util import process
-from amtool.util.progress import SILENT, Progress
+from amtool.util.progress import NO_PROGRESS, Progress
 
 
 def train(
@@ -45,7 +45,7 @@ def train(
     jobs: int = 1,
     resume: bool = False,
     force: bool = False,
-    progress: Progress = SILENT,
+    progress: Progress = NO_PROGRESS,
 ) -> Best:
     """Train one model on the corpora, and write its best epoch to `folder`.
 
@@ -77,7 +77,7 @@ def train(
         raise AmtoolError(f"--select {select} is no task", remedy=f"give one of {', '.join(names)}")
     derived = _derived(corpora, derive, init)
     hardware = Hardware.find(device, devices, nodes, settings.training.precision)
-    progress = progress if hardware.is_main_process else SILENT
+    progress = progress if hardware.is_main_process else NO_PROGRESS
     checkpoint = Checkpoint(folder, settings, is_main_process=hardware.is_main_process)
     checkpoint.claim(resume=resume, force=force)
     cache = cache or trust.cache_folder()
@@ -158,7 +158,7 @@ def _batches(tasks: Sequence[Prepared], model: Model) -> Batches:
     return Batches(sources, model.inputs, settings)
 
 
-def _examples(trees: Iterable[Annotated], model: Model, task: int) -> PackedExamples:
+def _examples(trees: Iterable[TrainingSentence], model: Model, task: int) -> PackedExamples:
     return PackedExamples(
         Example(
             model.inputs.encode(tree.tokens, artificial_root=len(tree.tree) > len(tree.tokens)),

@@ -13,7 +13,7 @@ from amtool.algebra import format_graph
 from amtool.errors import AmtoolError
 from amtool.graphbanks.pipeline import Pipeline, postprocess
 from amtool.graphs.graph import Sentence
-from amtool.inference.outputs import Annotated
+from amtool.inference.outputs import TrainingSentence
 from amtool.model.parser import check_length
 from amtool.settings import TrainingSettings
 from amtool.training import tree_cache
@@ -31,10 +31,10 @@ MIN_OVERLAP = 6  # words: shorter sentences, such as "Thank you.", recur by chan
 class Part:
     """The gold or the silver trees of a task, and the `variants` that augmentation made of them."""
 
-    trees: Sequence[Annotated]
-    variants: Sequence[Annotated]
+    trees: Sequence[TrainingSentence]
+    variants: Sequence[TrainingSentence]
 
-    def __iter__(self) -> Iterator[Annotated]:
+    def __iter__(self) -> Iterator[TrainingSentence]:
         return chain(self.trees, self.variants)
 
 
@@ -53,7 +53,7 @@ class Prepared:
     weight: float
 
     @property
-    def examples(self) -> Iterator[Annotated]:
+    def examples(self) -> Iterator[TrainingSentence]:
         """All the training trees: gold and silver, each followed by its variants."""
         return chain(self.gold, self.silver)
 
@@ -141,7 +141,9 @@ def _trees(
     return trees
 
 
-def _augmented(trees: Sequence[Annotated], pipeline: Pipeline, settings: TrainingSettings) -> Part:
+def _augmented(
+    trees: Sequence[TrainingSentence], pipeline: Pipeline, settings: TrainingSettings
+) -> Part:
     interner = Interner()
     variants = augment(trees, pipeline, settings.augmentation, settings.seed)
     return Part(trees, [interner.sentence(*variant) for variant in variants])

@@ -20,7 +20,7 @@ import amtool
 from amtool.algebra import Constant, Entry, format_graph, parse_constant, parse_type
 from amtool.graphbanks.pipeline import Pipeline
 from amtool.graphs.graph import Token
-from amtool.inference.outputs import Annotated
+from amtool.inference.outputs import TrainingSentence
 from amtool.training.compact import CompressedSentences
 from amtool.training.trees import TrainingTrees
 from amtool.util.folders import replace_file
@@ -63,9 +63,9 @@ def read(path: Path) -> TrainingTrees | None:
         for supertag, lexical_label, head, label, spans, properties in data["entries"]
     ]
 
-    def sentences(rows: Iterable[str]) -> list[Annotated]:
+    def sentences(rows: Iterable[str]) -> list[TrainingSentence]:
         return [
-            Annotated(tuple(tokens[at] for at in words), tuple(entries[at] for at in tree))
+            TrainingSentence(tuple(tokens[at] for at in words), tuple(entries[at] for at in tree))
             for words, tree in map(json.loads, rows)
         ]
 
@@ -83,7 +83,7 @@ def write(path: Path, trees: TrainingTrees) -> None:
     tokens: dict[Token, int] = {}
     entries: dict[Entry, int] = {}
 
-    def rows(sentences: Sequence[Annotated]) -> list[str]:
+    def rows(sentences: Sequence[TrainingSentence]) -> list[str]:
         # JSON inside JSON, since strings take far less memory than lists of numbers.
         return [json.dumps([_rows(s.tokens, tokens), _rows(s.tree, entries)]) for s in sentences]
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from amtool.algebra import IGNORED, Tree
 from amtool.graphbanks.pipeline import Pipeline
 from amtool.graphs.graph import Sentence, Token
-from amtool.inference.outputs import Annotated
+from amtool.inference.outputs import TrainingSentence
 from amtool.training.compact import CompressedSentences, Interner
 from amtool.util.limits import MAX_TOKENS
 from amtool.util.workers import parallel_map
@@ -29,8 +29,8 @@ class TrainingTrees:
     """
 
     pipeline: Pipeline
-    gold: Sequence[Annotated]
-    silver: Sequence[Annotated]
+    gold: Sequence[TrainingSentence]
+    silver: Sequence[TrainingSentence]
     remarks: Mapping[str, int]
 
 
@@ -54,12 +54,12 @@ def decompose_corpus(
     Sentences with no tree or over MAX_TOKENS tokens are left out, and counted in the `remarks`.
     """
     parts = [gold, silver]
-    if pipeline.graphbank.learns:
+    if pipeline.graphbank.needs_fit:
         parts = [CompressedSentences(parallel_map(pipeline.with_tokens, p, jobs)) for p in parts]
         pipeline = pipeline.fit(chain(*parts))
     decompose = partial(_decompose, pipeline)
     interner, remarks = Interner(), Counter[str]()
-    kept: list[list[Annotated]] = [[], []]
+    kept: list[list[TrainingSentence]] = [[], []]
     remembered = []
     for part, trees in zip(parts, kept, strict=True):
         for tokens, parser_tokens, tree, is_approximate in parallel_map(decompose, part, jobs):

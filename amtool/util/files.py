@@ -57,7 +57,7 @@ def read_text(path: str | Path) -> str:
     return text.getvalue()
 
 
-def overlong(where: Location, limit: int = MAX_CHARACTERS) -> AmtoolError:
+def line_too_long_error(where: Location, limit: int = MAX_CHARACTERS) -> AmtoolError:
     """Build the error for a line of more than `limit` characters."""
     problem = f"the line has more than {limit:,} characters, which is the limit"
     return AmtoolError(problem, where, "check its line breaks")
@@ -94,7 +94,7 @@ def read_lines(
                     yield Line(number, text.lstrip("\ufeff").rstrip())
                     continue
                 if not cut:
-                    raise overlong(Location(name, number), limit)
+                    raise line_too_long_error(Location(name, number), limit)
                 yield Line(number, text[:_KEPT].lstrip("\ufeff") + CUT)
                 while text and not text.endswith("\n"):
                     text = stream.readline(limit)

@@ -16,13 +16,13 @@ MAX_TABLE = 200_000_000  # characters in a file that is read whole
 NESTING = "levels of nesting"
 
 
-def past_limit(limit: int, what: str) -> AmtoolError:
+def limit_error(limit: int, what: str) -> AmtoolError:
     """Build the error for a sentence that has more than `limit` of `what`, such as "nodes"."""
     problem = f"it has more than {limit:,} {what}, which is the limit"
     return AmtoolError(problem, remedy="split it, or pass over it with --skip-invalid")
 
 
 def check_limit(count: int, limit: int, what: str) -> None:
-    """Raise the error of `past_limit` if `count` is above `limit`."""
+    """Raise the error of `limit_error` if `count` is above `limit`."""
     if count > limit:
-        raise past_limit(limit, what)
+        raise limit_error(limit, what)

@@ -39,4 +39,4 @@ class Progress:
         yield lambda description, done, total, figures: None
 
 
-SILENT = Progress()
+NO_PROGRESS = Progress()

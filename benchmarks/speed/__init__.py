@@ -1,1 +1,1 @@
-"""Speed and memory, each beside its baseline. docs/performance.md gives the method."""
+"""Speed and memory, each beside its baseline. docs/reference/performance.md gives the method."""

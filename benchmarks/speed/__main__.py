@@ -1,4 +1,4 @@
-"""`python -m benchmarks.speed`: measure, and print the tables of docs/performance.md."""
+"""`python -m benchmarks.speed`: measure, and print the tables of docs/reference/performance.md."""
 
 import os
 import platform

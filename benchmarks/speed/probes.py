@@ -77,7 +77,7 @@ def scorers(model: str | None, gold: str, repeats: int, size: int) -> dict[str, 
     """The pairs a second of our Smatch and of the `smatch` package, on a new sample each time."""
     from amtool.graphbanks.pipeline import postprocess
     from amtool.scoring.smatch import smatch
-    from amtool.scoring.triples import CARG
+    from amtool.scoring.triples import ONLY_CARG
 
     package = import_module("smatch")
     corpus = list(formats.read(gold))
@@ -88,7 +88,7 @@ def scorers(model: str | None, gold: str, repeats: int, size: int) -> dict[str, 
     def ours(pair: tuple[Sentence, Sentence]) -> Callable[[], object]:
         expected, found = (sentence.graph for sentence in pair)
         assert expected and found
-        return lambda: smatch(expected, found, properties=CARG)
+        return lambda: smatch(expected, found, properties=ONLY_CARG)
 
     def theirs(pair: tuple[Sentence, Sentence]) -> Callable[[], object]:
         triples = []
@@ -124,7 +124,7 @@ def _through(
 ) -> dict[str, float]:
     from amtool.graphbanks.pipeline import postprocess
 
-    parser.lanes.most = 1  # so that stages take turns, and the network has every thread
+    parser.pool.max_workers = 1  # so that stages take turns, and the network has every thread
     parsed = parser.parse(Sentence(str(n), line) for n, line in enumerate(_lines(path), 1))
 
     def evaluated() -> Iterator[Sentence]:

@@ -17,7 +17,9 @@ PATH = click.Path(path_type=Path)
 
 @click.command(help=__doc__)
 @click.argument("stages", nargs=-1, type=click.Choice(list(STAGES)))
-@click.option("--data", type=PATH, default="data", help="The corpora that docs/model.md lists.")
+@click.option(
+    "--data", type=PATH, default="data", help="The corpora that docs/reference/model.md lists."
+)
 @click.option("--work", type=PATH, default="runs/bundle", show_default=True)
 @click.option("-o", "--output", type=PATH, default=BUNDLED.parent, help="[default: the package]")
 @click.option("--lessons", default=LESSONS, show_default=True, help="Of 500 raw sentences each.")

@@ -18,7 +18,7 @@ from amtool.model.model import Model, Task
 from amtool.model.parser import Parser
 from amtool.network.devices import has_bfloat16, has_int8
 from amtool.network.mixing import Features
-from amtool.network.precision import round_to_bytes
+from amtool.network.precision import quantize_layers
 from amtool.util import files
 
 TASKS = ("eds", "amr")
@@ -121,7 +121,7 @@ def _parsers(teacher: Path) -> list[Parser]:
     device, mix = model.network.device, model.network.embeddings.mix
     precision = "bfloat16" if has_bfloat16(device) else "float32"
     if mix and precision == "float32" and has_int8(device):
-        round_to_bytes(mix.transformer.modules())
+        quantize_layers(mix.transformer.modules())
     return [Parser(model, task, precision=precision) for task in TASKS]
 
 

@@ -74,7 +74,7 @@ def find(source: Path, chosen: Sequence[str], output: Path) -> tuple[list[Corpus
     used = [found[name] for name in order if name in found and (name in chosen or not chosen)]
     if all(corpus.is_treebank for corpus in used):
         problem = "found no corpus of graphs, such as eds/train.mrp with eds/dev.mrp"
-        remedy = "give the folder that holds the corpora; amtool import makes one (docs/corpora.md)"
+        remedy = "give the folder of the corpora; amtool import makes one (docs/guides/corpora.md)"
         raise AmtoolError(problem, Location(str(source)), remedy)
     return used, unused
 
@@ -88,7 +88,7 @@ def trees(corpus: Corpus, pipeline: Pipeline, key: str, output: Path, jobs: int)
         if not path.exists():
             click.echo(f"decomposing {corpus.name}", err=True)
             sentences, report = corpus.read("train"), Report()
-            if pipeline.graphbank.learns:
+            if pipeline.graphbank.needs_fit:
                 pipeline = pipeline.fit(corpus.read("train"))
             found = parallel_map(pipeline.decompose, sentences, jobs)
             outcomes = TerminalProgress().track(found, "Decomposing")

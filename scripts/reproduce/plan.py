@@ -122,7 +122,7 @@ class Plan:
         else:
             unused |= dict.fromkeys(treebanks, "only a multi-task row learns treebanks")
         if missing := [name for name in wanted if name not in (*names, *unused)]:
-            yield f"Lacking, of the paper's: {', '.join(missing)}; see docs/corpora.md"
+            yield f"Lacking, of the paper's: {', '.join(missing)}; see docs/guides/corpora.md"
         for reason in dict.fromkeys(unused.values()):
             yield f"Left out: {', '.join(n for n in unused if unused[n] == reason)}: {reason}"
         for system in self.systems:

@@ -14,7 +14,7 @@ from amtool.model.parser import Parser
 from amtool.training.checkpoints import has_checkpoint, is_finished
 from amtool.training.corpus import Corpus as TaskCorpus
 from amtool.training.run import train
-from amtool.util.progress import SILENT
+from amtool.util.progress import NO_PROGRESS
 from scripts.reproduce import paper
 from scripts.reproduce.corpora import TESTS, Corpus, trees
 from scripts.reproduce.plan import Plan, Run
@@ -55,7 +55,7 @@ class Runner:
             device=self.device,
             jobs=self.jobs,
             resume=True,
-            progress=SILENT if self.plan.smoke else TerminalProgress(),
+            progress=NO_PROGRESS if self.plan.smoke else TerminalProgress(),
         )
 
     def _task(self, run: Run, corpus: Corpus) -> TaskCorpus:

@@ -131,7 +131,7 @@ def _opening(table: Json) -> list[str]:
         "# Smoke run: these are not results",
         "",
         "Tiny networks learned the toy corpora in `fixtures/`, to show that every step works. For",
-        "results, get corpora as `docs/corpora.md` says, and run `make reproduce DATA=DIR`.",
+        "results, get corpora as `docs/guides/corpora.md` says, and run `make reproduce DATA=DIR`.",
     ]
 
 

@@ -87,7 +87,7 @@ def test_not_even_force_writes_into_a_folder_of_other_things(train, fixtures, tm
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("-g eds", "in data/eds or data/eds-*; put one there (docs/corpora.md"),
+        ("-g eds", "in data/eds or data/eds-*; put one there (docs/guides/corpora.md"),
         ("-g xyz", "no graphbank called 'xyz'"),
         ("--train none.mrp --dev dev.mrp", "none.mrp"),
         ("--train dev.mrp --dev none.mrp", "none.mrp"),

@@ -45,3 +45,12 @@ def test_abstract_nodes_are_paired_by_smatch_whatever_their_order():
     [item] = Scheme("amr").items([Sentence(graph=gold)], [[Sentence(graph=system)]])
     assert confusions(item) == [("mod", "missing_node", None)]
     assert list(concept_mistakes(item.gold, *item.systems)) == [("see-01", "see-02"), ("old", None)]
+
+
+def test_a_domain_that_inverts_golds_mod_is_no_mistake():
+    nodes = (Node("owl"), Node("old"))
+    gold, system = (
+        Graph(nodes, (edge,), (0,)) for edge in (Edge(0, 1, "mod"), Edge(1, 0, "domain"))
+    )
+    [item] = Scheme("amr").items([Sentence(graph=gold)], [[Sentence(graph=system)]])
+    assert confusions(item) == []

@@ -30,7 +30,7 @@ def test_corpora_of_one_graphbank_are_pooled_even_if_one_has_no_dev_set(tmp_path
 @pytest.mark.parametrize(
     ("files", "data", "message"),
     [
-        ([], "d", r"in \S+d/eds or \S+d/eds-\*; .*docs/corpora.md"),
+        ([], "d", r"in \S+d/eds or \S+d/eds-\*; .*docs/guides/corpora.md"),
         (["d/eds/train.mrp"], "d/eds", r"one level too deep: give --data \S+/d,"),
         (["d/corpora/eds/train.mrp"], "d", r"one level too high: give --data \S+d/corpora$"),
         (["d/eds/v1/train.mrp"], "d", r"there is one in \S+d/eds/v1"),

@@ -33,7 +33,7 @@ def entry(supertag, template, head=NO_HEAD, label="ROOT"):
 
 def graph_of(text, *tree):
     tokens = PIPELINE.tokenize(Sentence(text=text)).tokens
-    mended = EDS.well_formed(tree, tokens)
+    mended = EDS.repair(tree, tokens)
     return postprocess(Sentence(text=text, tokens=tokens, tree=mended, graphbank="eds")).graph
 
 
@@ -89,7 +89,7 @@ def test_a_determiner_with_no_noun_gets_one_and_a_verb_under_one_becomes_a_noun(
 
 def test_gold_trees_are_left_alone(fixtures):
     for sentence, _, _ in map(PIPELINE.decompose, formats.read(fixtures / "eds/train.mrp")):
-        assert EDS.well_formed(sentence.tree, sentence.tokens) == sentence.tree
+        assert EDS.repair(sentence.tree, sentence.tokens) == sentence.tree
 
 
 def test_any_modifiers_end_well_typed_with_one_quantifier_for_each_noun():
@@ -102,7 +102,7 @@ def test_any_modifiers_end_well_typed_with_one_quantifier_for_each_noun():
             label = "MOD_s" if supertag == "adjective" else "MOD_det"
             tree.append(entry(supertag, template, random.randrange(at), label))
         tokens = [Token("word")] * len(tree)
-        mended = EDS.well_formed(tuple(tree), tokens)
+        mended = EDS.repair(tuple(tree), tokens)
         assert term_type(mended) == term_type(tuple(tree))
         graph = postprocess(Sentence(tokens=tuple(tokens), tree=mended, graphbank="eds")).graph
         bound = Counter(end for a, b, role in graph.edges if role == "BV" for end in (a, b))

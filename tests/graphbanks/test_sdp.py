@@ -192,11 +192,11 @@ def test_the_words_of_a_parsed_phrase_share_its_lemma():
     assert labels == [*["+".join(forms[:3])] * 3, None]
 
 
-@pytest.mark.parametrize(("conjunction", "negations"), [("_but_c", 1), ("_but+not_c", 0)])
+@pytest.mark.parametrize(("conjunction", "negations"), [("_but_c", 1), ("_but+not_c", 0), ("", 1)])
 def test_a_not_that_no_edge_spells_is_put_back(conjunction, negations):
     sentence = Sentence(tokens=tuple(map(Token, ["rich", "but", "not", "happy"]))).anchored()
     nodes = tuple(word_node(at, sentence.tokens[at], None) for at in (0, 3))
     graph = Graph(nodes, (Edge(0, 1, conjunction),), (0,))
     given = Pipeline("dm").decompose(replace(sentence, graph=graph, graphbank="dm")).sentence
-    mended = replace(given, tree=get_graphbank("dm").well_formed(given.tree, given.tokens))
+    mended = replace(given, tree=get_graphbank("dm").repair(given.tree, given.tokens))
     assert [edge.label for edge in postprocess(mended).graph.edges].count("neg") == negations

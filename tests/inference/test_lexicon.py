@@ -52,12 +52,12 @@ def label(templates, text, supertag="word", step=3.0, **given):
 def allowed(text, names=tuple(CONSTANTS), **given):
     words, at = sentence(text)
     logits = np.zeros((len(words), 1 + len(names)), dtype=np.float32)
-    lexicon(names=names, **given).forbid(logits, [words], artificial_root=False)
+    lexicon(names=names, **given).mask_supertags(logits, [words], artificial_root=False)
     return {name for name, logit in zip(["⊥", *names], logits[at], strict=True) if logit == 0}
 
 
-def had(word, slot, *labels):
-    return Usage({word: {slot: list(labels)}})
+def had(word, category, *labels):
+    return Usage({word: {category: list(labels)}})
 
 
 def test_another_words_label_is_passed_over_however_many_there_are():
@@ -262,16 +262,16 @@ def test_a_hyphen_is_no_noun_and_no_name():
 
 
 def test_a_rank_or_a_denominator_is_no_day():
-    assert "dofm" in EDS.slots(sentence("the third")[0][1], set())
-    assert "dofm" not in EDS.slots(sentence("one third")[0][1], set())
+    assert "dofm" in EDS.categories(sentence("the third")[0][1], set())
+    assert "dofm" not in EDS.categories(sentence("one third")[0][1], set())
 
 
 def test_only_a_determiner_is_a_quantifier():
     assert label(["_$LOWER$_q", "_$LOWER$_n_1"], "zork") == "_zork_n_1"
     [every, zork], _ = sentence("every zork")
-    assert "word BV" in EDS.slots(every, set()) - EDS.slots(zork, set())
+    assert "word BV" in EDS.categories(every, set()) - EDS.categories(zork, set())
 
 
 def test_an_article_is_no_fraction_whatever_it_had():
     [article, half], _ = sentence("a half")
-    assert "fraction" in EDS.slots(half, {"fraction"}) - EDS.slots(article, {"fraction"})
+    assert "fraction" in EDS.categories(half, {"fraction"}) - EDS.categories(article, {"fraction"})

@@ -6,7 +6,7 @@ import torch
 from amtool import formats
 from amtool.graphbanks import get_graphbank
 from amtool.graphbanks.pipeline import Pipeline
-from amtool.inference.outputs import Annotated, OutputVocabulary
+from amtool.inference.outputs import OutputVocabulary, TrainingSentence
 from amtool.network import losses
 from amtool.network.inputs import InputVocabulary
 from amtool.network.model import Network
@@ -20,7 +20,9 @@ def trees(fixtures):
     outcomes = map(
         Pipeline("eds").decompose, map(inflected, formats.read(fixtures / "eds/train.mrp"))
     )
-    return [Annotated(outcome.sentence.tokens, outcome.sentence.tree) for outcome in outcomes]
+    return [
+        TrainingSentence(outcome.sentence.tokens, outcome.sentence.tree) for outcome in outcomes
+    ]
 
 
 def random_network(trees, config, *, spans=True, **overrides):

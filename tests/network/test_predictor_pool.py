@@ -31,20 +31,22 @@ def test_two_workers_run_at_once_each_on_half_of_the_threads():
 
         return predict
 
-    batches, owners, threads = zip(*PredictorPool(predictor, most=2).map(call, "abcd"), strict=True)
+    batches, owners, threads = zip(
+        *PredictorPool(predictor, max_workers=2).map(call, "abcd"), strict=True
+    )
     assert ("".join(batches), len(set(owners)), set(threads)) == ("abcd", 2, {2})
     assert (torch.get_num_threads(), sys.getswitchinterval()) == (4, pytest.approx(0.005))
 
 
 def test_an_error_in_a_worker_reaches_the_caller_and_leaves_no_thread():
     with pytest.raises(ZeroDivisionError):
-        PredictorPool(lambda: lambda batch: 1 / batch, most=2).map(call, [1, 0, 2])
+        PredictorPool(lambda: lambda batch: 1 / batch, max_workers=2).map(call, [1, 0, 2])
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("amtool_")]
 
 
 def test_the_number_of_workers_changes_no_parse(tiny_model, fixtures):
     corpus, parser = list(formats.read(fixtures / "eds/train.mrp")), Parser.load(tiny_model)
     together = list(parser.parse(corpus, batch_size=4))
-    parser.lanes.most = 1
+    parser.pool.max_workers = 1
     assert list(parser.parse(corpus, batch_size=4)) == together
     assert list(parser.parse(corpus, graphs=True)) == list(map(postprocess, together))

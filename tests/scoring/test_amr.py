@@ -79,3 +79,10 @@ def test_edges_are_counted_by_label_under_the_best_mapping(amr):
 def test_only_amr_has_a_breakdown(amr):
     with pytest.raises(AmtoolError, match="no breakdown for the graphbank 'eds'"):
         evaluate(amr(GOLD), amr(GOLD), "eds", breakdown=True)
+
+
+def test_a_domain_that_inverts_golds_mod_counts_as_that_mod(amr):
+    gold = amr("(s / see-01 :ARG0 (o / owl :mod (w / wise)))")
+    system = amr("(w / wise :domain (o / owl :ARG0-of (s / see-01)))")
+    by_label = evaluate(gold, system, "amr", by_label=True).by_label
+    assert by_label == {"ARG0": Counts(1, 1, 1), "mod": Counts(1, 1, 1)}

@@ -8,7 +8,7 @@ from smatchpp import Smatchpp, solvers
 from amtool.graphs.graph import Edge, Graph, Node
 from amtool.scoring import Counts
 from amtool.scoring.smatch import EXACT, QUICK, Budget, smatch
-from amtool.scoring.triples import CARG
+from amtool.scoring.triples import ONLY_CARG
 
 
 def triples(graph, names):
@@ -71,7 +71,7 @@ def test_smatch_agrees_with_smatchpp_on_random_graphs(random_graph):
 
 def test_smatch_agrees_with_smatchpp_on_a_real_parser(real_pairs):
     for gold, system in real_pairs[::3]:  # smatchpp is slow
-        assert smatch(gold, system, properties=CARG) == smatchpp(gold, system)
+        assert smatch(gold, system, properties=ONLY_CARG) == smatchpp(gold, system)
 
 
 @pytest.mark.parametrize("seed", range(5))

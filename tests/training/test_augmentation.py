@@ -8,7 +8,7 @@ from amtool import formats, load
 from amtool.cli import main
 from amtool.graphbanks.pipeline import Pipeline, postprocess
 from amtool.graphs.graph import Sentence
-from amtool.inference.outputs import Annotated
+from amtool.inference.outputs import TrainingSentence
 from amtool.text.values import read_value
 from amtool.training.augmentation import augment
 from amtool.training.augmentation.styles import telegraphic
@@ -21,7 +21,9 @@ def gold(fixtures, bank):
     if bank == "dm":
         sentences = map(Pipeline("dm").derive, sentences)
     outcomes = map(Pipeline(bank).decompose, sentences)
-    return [Annotated(outcome.sentence.tokens, outcome.sentence.tree) for outcome in outcomes]
+    return [
+        TrainingSentence(outcome.sentence.tokens, outcome.sentence.tree) for outcome in outcomes
+    ]
 
 
 def text(variant):

@@ -19,7 +19,6 @@ from amtool.graphs.reserved import CARG
 _DEPTH = 200  # `penman` and `smatch` read by recursion
 RESERVED_ROLES = frozenset({FRAGMENT, CARG, "lnk", "instance"})
 _BARE = re.compile(r"[\w+'.-]+")
-_ROLE = re.compile(r"[\w+*'.-]+")
 _NOT_INVERTED = frozenset({"consist", "prep-on-behalf", "prep-out"})  # with -of, roles of their own
 _PLACEHOLDER = "(empty / empty)"  # `smatch` cannot read `()`
 
@@ -58,7 +57,7 @@ def _amr(sentence: Sentence) -> tuple[dict[str, Any], str]:
     fields.pop(alignments.COMMENT, None)
     roles = [role for node in graph.nodes for role, _ in node.properties]
     for role in (*roles, *(edge.label for edge in graph.edges)):
-        if role.lower() in RESERVED_ROLES or not _ROLE.fullmatch(role):
+        if role.lower() in RESERVED_ROLES or not eds_graphs.ROLE.fullmatch(role):
             raise eds_graphs.unfit("penman", f"the role {role!r}")
     names = amr.variables(graph)
     described = _describe(graph, names).items()

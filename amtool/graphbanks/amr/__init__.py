@@ -57,7 +57,7 @@ class Amr(Graphbank):
     memory: Memory = field(default_factory=Memory)
     lexicons: Lexicons = field(default_factory=Lexicons)
 
-    learns = True
+    needs_fit = True
     labelling = AmrLabelling()
 
     def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:
@@ -93,7 +93,7 @@ class Amr(Graphbank):
             return sentence
         return complete(sentence, self.rules, self.memory, self._concepts)
 
-    def flaw(self, graph: Graph, aligned: AlignedGraph) -> str | None:
+    def why_approximate(self, graph: Graph, aligned: AlignedGraph) -> str | None:
         repeats = [graph.edges, *(node.properties for node in graph.nodes)]
         if any(len(set(items)) < len(items) for items in repeats):
             return "the graph repeats an edge, which the tree has once"

@@ -21,7 +21,7 @@ from amtool.graphbanks.amr.negation import correct_negations
 from amtool.graphbanks.amr.quantities import correct_values
 from amtool.graphbanks.amr.questions import correct_questions
 from amtool.graphs.graph import AlignedGraph, AlignedNode, Token
-from amtool.text.words import ESSENTIAL, words_of
+from amtool.text.words import REQUIRED_KINDS, words_of
 
 
 def corrected(tree: Tree, tokens: Sequence[Token], rules: Rules, memory: Memory) -> Tree:
@@ -34,7 +34,7 @@ def corrected(tree: Tree, tokens: Sequence[Token], rules: Rules, memory: Memory)
     words = words_of(tokens)
     graph = assemble(tree, tokens)
     if graph is None:
-        first = next((at for at, word in enumerate(words) if word.kind in ESSENTIAL), None)
+        first = next((at for at, word in enumerate(words) if word.kind in REQUIRED_KINDS), None)
         if first is None:
             return tree
         graph = AlignedGraph((AlignedNode(EMPTY, first, True),), (), 0)

@@ -1,10 +1,10 @@
 """The lexical labels that a word licenses in AMR.
 
-A slot (see `amtool.graphbanks.labelling`) is a string of words. The first, its head, says what the
-supertag makes of its token: NAME, PART of a name, CLOSED if it has no lexical node, the value of a
-role such as `polarity` or `month`, or else WORD. The supertag's other labels follow, except for the
-open concepts, such as `person`, which any word may bring. So the slot of *unhappy* is `word "-"`,
-and that of *mg* is `word mass-quantity`.
+A category (see `amtool.graphbanks.labelling`) is a string of words. The first, its head, says what
+the supertag makes of its token: NAME, PART of a name, CLOSED if it has no lexical node, the value
+of a role such as `polarity` or `month`, or else WORD. The supertag's other labels follow, except
+for the open concepts, such as `person`, which any word may bring. So the category of *unhappy* is
+`word "-"`, and that of *mg* is `word mass-quantity`.
 """
 
 import re
@@ -29,7 +29,7 @@ from amtool.graphbanks.amr.values import CONTINUED, YEAR, date_parts, month_of
 from amtool.graphbanks.labelling import NO_NODE, WORD, Labelling
 from amtool.text import tables
 from amtool.text.inflection import lemmas, wordnet
-from amtool.text.words import ESSENTIAL, Word, is_no_name
+from amtool.text.words import REQUIRED_KINDS, Word, is_common_word
 
 NAME, PART, POLARITY, CLOSED = "name", "part", "polarity", "closed"
 NAME_ALONE = f"{CLOSED} {NAME}"  # of a name whose kind is another word: "the planet Earth"
@@ -48,8 +48,8 @@ _NUMERAL = re.compile(r'"[-+]?[\d.][\d.,:/]*"')
 class AmrLabelling(Labelling):
     """AMR's rules for lexical labels. `Labelling` describes the methods' arguments."""
 
-    def slot(self, supertag: Constant) -> str:
-        """Return a supertag's slot: its head, then its other labels in sorted order."""
+    def category(self, supertag: Constant) -> str:
+        """Return a supertag's category: its head, then its other labels in sorted order."""
         labels = {label for label in supertag.labels if label} - english.OPEN_CONCEPTS
         if names.PART in labels:
             head = PART
@@ -59,14 +59,14 @@ class AmrLabelling(Labelling):
             head = NAME if names.NAME in labels else _role(supertag)
         return " ".join([head, *sorted(labels - {names.NAME, names.PART})])
 
-    def slots(self, word: Word, had: Set[str]) -> Set[str]:
-        """Return the slots that a word can fill, by its kind and those it `had` in training."""
+    def categories(self, word: Word, seen: Set[str]) -> Set[str]:
+        """Return a word's categories, by its kind and by those that it was `seen` in."""
         # The slash of "G12V/Q61H" may have had a name in its supertag, which was that sentence's.
-        had = {slot for slot in had if _spells_names_in(slot, word)}
+        seen = {category for category in seen if _spells_names_in(category, word)}
         if word.token.replacement == CONTINUED or word.kind == "empty":
             return frozenset()
         if word.kind == "negator":
-            return _slots_of_negator(word, had)
+            return _categories_of_negator(word, seen)
         if _negated_verb(word) or word.kind == "weather":
             return {WORD}
         if measure := _measure_of_unit(word):
@@ -76,33 +76,37 @@ class AmrLabelling(Labelling):
         if word.kind == "weekday":
             return {"weekday", WORD}
         if word.value:
-            return set(_slots_of_value(word, had))
-        slots = {WORD, *_slots_from_tables(word), *(slot for slot in had if _is_lexical(slot))}
-        if _may_be_name(word, had):
-            slots |= _NAMING
+            return set(_categories_of_value(word, seen))
+        categories = {
+            WORD,
+            *_categories_from_tables(word),
+            *(category for category in seen if _is_lexical(category)),
+        }
+        if _may_be_name(word, seen):
+            categories |= _NAMING
         elif word.kind != "common" or word.lower in english.ROLE_WORDS or not word.lower.isalpha():
-            slots |= had & {PART}
-        if word.kind == "name" and WORD not in had and not _is_inflected(word):
-            slots.remove(WORD)
+            categories |= seen & {PART}
+        if word.kind == "name" and WORD not in seen and not _is_inflected(word):
+            categories.remove(WORD)
         if _never_negates(word):
-            return {slot for slot in slots if not _negates(slot, word)}
-        return slots
+            return {category for category in categories if not _negates(category, word)}
+        return categories
 
-    def may_vanish(self, word: Word, had: Set[str]) -> bool:
+    def may_be_ignored(self, word: Word, seen: Set[str]) -> bool:
         """Tell whether a graph may have no node for a word.
 
         A word that training lacks is likelier a rare concept than a rare function word. And without
         its *I*, the graph of *I can't go* would be that of an order.
         """
-        if word.kind in ESSENTIAL or _negated_verb(word) or word.lower in _REFERRING_SUBJECTS:
+        if word.kind in REQUIRED_KINDS or _negated_verb(word) or word.lower in _REFERRING_SUBJECTS:
             return False
-        had_no_node = had == {NO_NODE} or (NO_NODE in had and any(map(_is_lexical, had)))
+        had_no_node = seen == {NO_NODE} or (NO_NODE in seen and any(map(_is_lexical, seen)))
         is_word = word.lower.isalpha() and len(word.lower) > 1
         return had_no_node or not is_word or word.lower in english.ROLE_WORDS
 
-    def ruled(self, word: Word, slot: str) -> str | None:
+    def label_by_rule(self, word: Word, category: str) -> str | None:
         """Return the label that a rule gives, as for a number, a unit or a negator, or None."""
-        head = slot.partition(" ")[0]
+        head = category.partition(" ")[0]
         if head == NAME:
             return "state" if word.kind == "state" else None
         if head == POLARITY and (word.kind == "negator" or NEGATIVE in triggered(word)):
@@ -118,9 +122,9 @@ class AmrLabelling(Labelling):
             return value_label(word)
         return _negated_verb(word)
 
-    def licensed(self, proposed: str, word: Word, slot: str, had: Set[str]) -> str | None:
+    def licensed(self, proposed: str, word: Word, category: str, seen: Set[str]) -> str | None:
         """Return the label that the network's proposal stands for, or None to reject it."""
-        head, *others = slot.split()
+        head, *others = category.split()
         if head == NAME:  # the kind of a named thing is open
             return None if is_constant(proposed) else proposed
         if word.value and is_constant(proposed):
@@ -128,15 +132,15 @@ class AmrLabelling(Labelling):
         if word.value and not (spells(proposed, word) or proposed in triggered(word)):
             return None  # what "the tall one" stood for in training was that of its sentence
         if word.kind == "negator" and (NEGATIVE in others or word.lower == "nor"):
-            return proposed if proposed in had or proposed in _beside_negation(word) else None
+            return proposed if proposed in seen or proposed in _beside_negation(word) else None
         if word.kind == "negator":
-            is_phrase = proposed in had and proposed.startswith(f"{word.lower}-")
+            is_phrase = proposed in seen and proposed.startswith(f"{word.lower}-")
             return proposed if proposed == word.lower or is_phrase else None
         if proposed == NEGATIVE and (head != POLARITY or _never_negates(word)):
             return None
         if is_opposite(proposed, word) or (proposed == _LAST and head != "value"):
             return None
-        if proposed in had or proposed in triggered(word):
+        if proposed in seen or proposed in triggered(word):
             return proposed
         if is_constant(proposed):
             is_copy = proposed[1:-1].lower() == word.lower
@@ -147,11 +151,11 @@ class AmrLabelling(Labelling):
         fits = spells_positive if NEGATIVE in others else spells
         return proposed.lower() if fits(proposed, word) else None
 
-    def companions(self, label: str, word: Word) -> Sequence[str]:
+    def other_words(self, label: str, word: Word) -> Sequence[str]:
         return other_words(label, word)
 
-    def fallback(self, word: Word, slot: str) -> str:
-        head, *others = slot.split()
+    def fallback(self, word: Word, category: str) -> str:
+        head, *others = category.split()
         if head == NAME:
             return "thing"
         if head != WORD or word.value or not any(map(str.isalnum, word.lower)):
@@ -164,8 +168,8 @@ class AmrLabelling(Labelling):
     def stem(self, label: str) -> str:
         return english.without_sense(label).lower()
 
-    def likely_slots(self, label: str, word: Word, slots: Sequence[str]) -> Sequence[str]:
-        """Guess the slots in which a word had a label, for a model that did not record them.
+    def likely_categories(self, label: str, word: Word, categories: Sequence[str]) -> Sequence[str]:
+        """Guess the categories in which a word had a label, for a model that did not record them.
 
         A label that has nothing to do with its word is most likely the concept of a named thing.
         """
@@ -219,30 +223,34 @@ def _role(supertag: Constant) -> str:
     return WORD
 
 
-def _spells_names_in(slot: str, word: Word) -> bool:
-    """Tell whether a word contains each of a slot's constants that has a capital letter."""
-    return all(name.lower() in word.lower for name in _NAMES_IN.findall(slot))
+def _spells_names_in(category: str, word: Word) -> bool:
+    """Tell whether a word contains each of a category's constants that has a capital letter."""
+    return all(name.lower() in word.lower for name in _NAMES_IN.findall(category))
 
 
 def _measure_of_unit(word: Word) -> Measure | None:
     return measure_of(word) if word.kind in ("unit", "currency") else None
 
 
-def _is_lexical(slot: str) -> bool:
-    """Tell whether a slot's supertags have a lexical label.
+def _is_lexical(category: str) -> bool:
+    """Tell whether a category's supertags have a lexical label.
 
-    An old model does not record which words had the other slots, so they say nothing of a word.
+    An old model does not record which words had the other categories, so they say nothing of a
+    word.
     """
-    return slot != NO_NODE and not slot.startswith((CLOSED, PART))
+    return category != NO_NODE and not category.startswith((CLOSED, PART))
 
 
-def _slots_of_negator(word: Word, had: Set[str]) -> Set[str]:
-    slots = {POLARITY, *(slot for slot in had if _is_lexical(slot) and _negates(slot, word))}
+def _categories_of_negator(word: Word, seen: Set[str]) -> Set[str]:
+    categories = {
+        POLARITY,
+        *(category for category in seen if _is_lexical(category) and _negates(category, word)),
+    }
     if others := _beside_negation(word):
-        slots.update([_NEGATED_WORD, *(f"{POLARITY} {label}" for label in others)])
+        categories.update([_NEGATED_WORD, *(f"{POLARITY} {label}" for label in others)])
     if word.lower in english.NEGATIVE_CONCEPTS or word.lower in ("no", "nor"):
-        slots.add(WORD)
-    return slots
+        categories.add(WORD)
+    return categories
 
 
 def _beside_negation(word: Word) -> list[str]:
@@ -251,8 +259,8 @@ def _beside_negation(word: Word) -> list[str]:
     return [modal] if modal else sorted(triggered(word) - {NEGATIVE})
 
 
-def _slots_of_value(word: Word, had: Set[str]) -> Iterator[str]:
-    """Yield the slots of a number, a date, a time of day, an address or a code."""
+def _categories_of_value(word: Word, seen: Set[str]) -> Iterator[str]:
+    """Yield the categories of a number, a date, a time of day, an address or a code."""
     assert word.value
     kind, value = word.value.kind, word.token.replacement or ""
     if ":" not in value and not (kind == "date" and date_parts(word.lower)):
@@ -277,7 +285,7 @@ def _slots_of_value(word: Word, had: Set[str]) -> Iterator[str]:
             yield from _NAMING  # "Apollo 11", "Fifth Avenue"
     # What else a number had, such as the unit of "5 to 10 days", was that of its sentence.
     if _may_be_word(word):
-        yield from (slot for slot in had if _is_lexical(slot) and '"' not in slot)
+        yield from (category for category in seen if _is_lexical(category) and '"' not in category)
 
 
 def _may_be_word(word: Word) -> bool:
@@ -286,8 +294,8 @@ def _may_be_word(word: Word) -> bool:
     return is_alone and word.lower in english.NUMBERS_THAT_ARE_WORDS
 
 
-def _slots_from_tables(word: Word) -> Iterator[str]:
-    """Yield the slots that a word's affixes and the tables of English give it."""
+def _categories_from_tables(word: Word) -> Iterator[str]:
+    """Yield the categories that a word's affixes and the tables of English give it."""
     others = {label for label, endings in english.ENDINGS.items() if word.lower.endswith(endings)}
     yield from (f"{WORD} {label}" for label in others | triggered(word))
     if positive(word.lower):
@@ -303,17 +311,17 @@ def _slots_from_tables(word: Word) -> Iterator[str]:
         yield "weekday"
 
 
-def _may_be_name(word: Word, had: Set[str]) -> bool:
+def _may_be_name(word: Word, seen: Set[str]) -> bool:
     """Whatever its case, *the* is no name. *Cat* may be one, and so may *actin* and *john*."""
     form = word.token.form
     if word.lower in english.ROLE_WORDS and word.kind != "name":
         return False
-    if word.kind == "name" or any(slot.startswith(NAME) for slot in had):
+    if word.kind == "name" or any(category.startswith(NAME) for category in seen):
         return True
-    if is_no_name(word, as_name=False, as_word=WORD in had):
+    if is_common_word(word, as_name=False, as_word=WORD in seen):
         return False
     has_no_case = form.isalpha() and len(form) > 1 and (form.islower() or form.isupper())
-    return not (has_no_case and WORD in had)
+    return not (has_no_case and WORD in seen)
 
 
 def _is_inflected(word: Word) -> bool:
@@ -321,8 +329,8 @@ def _is_inflected(word: Word) -> bool:
     return word.lower.endswith(("ed", "ing")) and lemmas(word.lower, "verb")[0] in wordnet("verb")
 
 
-def _negates(slot: str, word: Word) -> bool:
-    head, *others = slot.split()
+def _negates(category: str, word: Word) -> bool:
+    head, *others = category.split()
     return NEGATIVE in others or (head == POLARITY and word.lower != "?")
 
 

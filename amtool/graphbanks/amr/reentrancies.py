@@ -77,4 +77,4 @@ def _without(graph: AlignedGraph, dropped: Collection[Edge]) -> AlignedGraph:
 def _cost(graph: AlignedGraph, rules: Rules) -> int | None:
     """Count the edges that the supertags must take over or lose. None means there is no tree."""
     blobs = divide(graph, rules)
-    return blobs.strain + len(blobs.lost) if shape_of(blobs) else None
+    return blobs.reassignments + len(blobs.lost) if shape_of(blobs) else None

@@ -45,7 +45,7 @@ class Eds(Graphbank):
     def restore(self, graph: AlignedGraph | None, sentence: Sentence) -> Graph:
         return restore(graph, sentence.tokens or (), sentence.text or "") if graph else Graph()
 
-    def well_formed(self, tree: Tree, tokens: Sequence[Token]) -> Tree:
+    def repair(self, tree: Tree, tokens: Sequence[Token]) -> Tree:
         entries = list(tree)
         for at, token in enumerate(tokens):
             if not token.form.isalpha() and entries[at].supertag:

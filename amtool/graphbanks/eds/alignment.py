@@ -59,8 +59,12 @@ def _try_moves(placement: Placement, moves: dict[int, int], rules: Rules) -> _Tr
     graph = placement.aligned(moves)
     blobs = divide(graph, rules)
     cost = (
-        MOVE_COST * len(moves) + REASSIGNMENT_COST * blobs.strain + LOST_EDGE_COST * len(blobs.lost)
+        MOVE_COST * len(moves)
+        + REASSIGNMENT_COST * blobs.reassignments
+        + LOST_EDGE_COST * len(blobs.lost)
     )
     if shape_of(blobs):
-        return _Trial(moves, graph, cost, blobs.strained)
-    return _Trial(moves, graph, cost + NO_TREE_COST, blobs.strained | tokens_on_cycles(graph))
+        return _Trial(moves, graph, cost, blobs.reassigned_tokens)
+    return _Trial(
+        moves, graph, cost + NO_TREE_COST, blobs.reassigned_tokens | tokens_on_cycles(graph)
+    )

@@ -1,9 +1,9 @@
 """The labels that a word licenses in EDS.
 
 A supertag's lexical node is a predicate, such as `_owl_n_1`, or the constant of a *carrier*, such
-as `card` or `named`. Its slot is WORD or that carrier, followed by any other labels in the supertag
-that stand for a word or a part of one: the slot of *unhappy* is `word _un-_a_neg`. That of a
-quantifier is `word BV`.
+as `card` or `named`. Its category is WORD or that carrier, followed by any other labels in the
+supertag that stand for a word or a part of one: the category of *unhappy* is `word _un-_a_neg`.
+That of a quantifier is `word BV`.
 """
 
 import re
@@ -16,11 +16,11 @@ from amtool.text import tables
 from amtool.text.inflection import WordClass, adjectives, is_english, is_english_form, lemmas
 from amtool.text.normalization import normal_form
 from amtool.text.values import Value
-from amtool.text.words import Word, is_negated_verb, is_no_name
+from amtool.text.words import Word, is_common_word, is_negated_verb
 
 NEGATION = "neg"
 BOUND = "BV"  # the edge from a quantifier to its noun
-CLOSED = "closed"  # starts the slot of a supertag with no lexical node
+CLOSED = "closed"  # starts the category of a supertag with no lexical node
 HOURS = ("basic_numbered_hour", "numbered_hour")  # in recent grammars, and in 1214
 
 DATE_CARRIERS = {"hour": {*HOURS}, "day": {"dofm"}, "month": {"mofy"}, "year": {"yofc"}}
@@ -53,7 +53,7 @@ _PREDICATE = re.compile(r"_(?P<stem>.+?)(?P<rest>/\w+_u_unknown|_(?P<pos>[a-z])(
 class EdsLabelling(Labelling):
     """Licenses predicates that spell their word, and constants that copy it or give its value."""
 
-    def slot(self, supertag: Constant) -> str:
+    def category(self, supertag: Constant) -> str:
         labels = supertag.labels
         constants = {target: source for source, target, role in supertag.edges if role == CARG}
         if supertag.lexical is None:
@@ -68,17 +68,17 @@ class EdsLabelling(Labelling):
         carrier = labels[constants[supertag.lexical]] if supertag.lexical in constants else None
         return " ".join([carrier or WORD, *sorted(overt)])
 
-    def slots(self, word: Word, had: Set[str]) -> Set[str]:
+    def categories(self, word: Word, seen: Set[str]) -> Set[str]:
         if word.lower in tables.DETERMINERS:
-            had = {*had, _QUANTIFIER}
+            seen = {*seen, _QUANTIFIER}
         if word.kind == "negator":
-            return _slots_of_negator(word, had)
+            return _categories_of_negator(word, seen)
         if word.date_part:
             return DATE_CARRIERS[word.date_part]
         if word.kind == "empty":
             return set()
-        if had and word.lower in _MARKS:
-            return set() if had == {NO_NODE} else had - _COPYING
+        if seen and word.lower in _MARKS:
+            return set() if seen == {NO_NODE} else seen - _COPYING
         if word.kind in ("unit", "currency", "half of day", "weather", "comparison"):
             return {WORD}
         if word.kind in ("address", "state", "initials"):
@@ -86,33 +86,37 @@ class EdsLabelling(Labelling):
         if word.kind == "weekday":
             return {"dofw"}
         if word.value:
-            return _slots_of_value(word, word.value, had)
-        slots = {WORD, *had, *_COPYING}
+            return _categories_of_value(word, word.value, seen)
+        categories = {WORD, *seen, *_COPYING}
         if word.lower not in tables.DENOMINATORS:  # the *a* of *a half* is none by itself
-            slots.discard("fraction")
+            categories.discard("fraction")
         if word.lower == "-":
-            slots -= {WORD, *_COPYING}
+            categories -= {WORD, *_COPYING}
         elif word.lower == "/":  # which may be *per* or *and*
-            slots -= _COPYING
-        elif is_no_name(word, as_name="named" in had, as_word=bool({WORD, _QUANTIFIER} & had)):
-            slots -= {"named", "named_n"}
-        elif word.kind == "name" and WORD not in had and not is_english_form(word.lower):
-            slots.remove(WORD)
+            categories -= _COPYING
+        elif is_common_word(
+            word, as_name="named" in seen, as_word=bool({WORD, _QUANTIFIER} & seen)
+        ):
+            categories -= {"named", "named_n"}
+        elif word.kind == "name" and WORD not in seen and not is_english_form(word.lower):
+            categories.remove(WORD)
         short = word.lower.removesuffix(".")
         if short in tables.MONTHS:
-            slots.add("mofy")
+            categories.add("mofy")
         if short.removesuffix("s") in tables.WEEKDAYS or short in tables.WEEKDAYS:
-            slots.add("dofw")
+            categories.add("dofw")
         if word.lower.startswith(_PREFIX_STARTS):
-            slots.update(f"{WORD} {label}" for label in _PREFIXES if _without_prefix(word, label))
+            categories.update(
+                f"{WORD} {label}" for label in _PREFIXES if _without_prefix(word, label)
+            )
         # A negation needs a word that negates, whatever a corpus's alignment made of "can't".
         if word.lower.startswith(_NEGATIVE_STARTS):
-            return slots
-        return {slot for slot in slots if NEGATION not in slot.split()}
+            return categories
+        return {category for category in categories if NEGATION not in category.split()}
 
-    def ruled(self, word: Word, slot: str) -> str | None:
+    def label_by_rule(self, word: Word, category: str) -> str | None:
         form, short = normal_form(word.token.form), word.lower.removesuffix(".")
-        if slot == WORD:
+        if category == WORD:
             if word.kind == "weather":
                 return f"_{lemmas(word.lower, 'verb')[0]}_v_1"
             if word.kind == "half of day":
@@ -121,34 +125,34 @@ class EdsLabelling(Labelling):
                 unit = tables.UNITS.get(form) or tables.CURRENCIES.get(form)
                 return f"_{unit.name}_n_{unit.sense}" if unit else f"_{word.lower}_n_1"
             return None
-        if slot in _NUMERIC and word.value:
+        if category in _NUMERIC and word.value:
             return word.value.text
-        if slot == "mofy" and short in tables.MONTHS:
+        if category == "mofy" and short in tables.MONTHS:
             return tables.MONTH_NAMES[tables.MONTHS[short] - 1][:3].title()
-        if slot == "dofw":
+        if category == "dofw":
             day = tables.WEEKDAYS.get(short.removesuffix("s"))
             if day:
                 return tables.WEEKDAY_NAMES[day - 1][:3].title()
-        if slot in _COPYING:
+        if category in _COPYING:
             if word.kind == "state":
                 return tables.STATES[form.upper()].replace(" ", "+")
             if word.value or form.upper() in tables.STATES:
                 return form
         return None
 
-    def licensed(self, proposed: str, word: Word, slot: str, had: Set[str]) -> str | None:
-        carrier, *overt = slot.split()
+    def licensed(self, proposed: str, word: Word, category: str, seen: Set[str]) -> str | None:
+        carrier, *overt = category.split()
         predicate = _PREDICATE.fullmatch(proposed)
         if carrier != WORD:
             is_copy = carrier in _COPYING and not overt and _spells_name(proposed, word)
             if is_copy and word.kind != "other" and proposed.lower() == word.lower:
                 return normal_form(word.token.form)
-            return proposed if is_copy or (proposed in had and not predicate) else None
-        if proposed in had:
+            return proposed if is_copy or (proposed in seen and not predicate) else None
+        if proposed in seen:
             return proposed
         if predicate is None or predicate["pos"] == "q":
-            return proposed if slot == _QUANTIFIER and proposed == f"_{word.lower}_q" else None
-        if word.lower in _MARKS or (had and word.kind in ("negator", "number")):
+            return proposed if category == _QUANTIFIER and proposed == f"_{word.lower}_q" else None
+        if word.lower in _MARKS or (seen and word.kind in ("negator", "number")):
             return None
         spelling = _without_prefix(word, overt[0]) if len(overt) == 1 else word.lower
         if spelling is None or len(overt) > 1:
@@ -156,7 +160,7 @@ class EdsLabelling(Labelling):
         stem = _stem(predicate["stem"], predicate["pos"], spelling, word)
         return f"_{stem}{predicate['rest']}" if stem else None
 
-    def companions(self, label: str, word: Word) -> Sequence[str]:
+    def other_words(self, label: str, word: Word) -> Sequence[str]:
         stem = self.stem(label)
         if label in _ELLIPTICAL or word.value or stem in (word.lower, word.token.replacement):
             return ()
@@ -164,8 +168,8 @@ class EdsLabelling(Labelling):
         own = [part for part in parts if part[:3] == word.lower[:3]]
         return [part for part in parts if part not in (*own, "and", "")] if own else ()
 
-    def fallback(self, word: Word, slot: str) -> str:
-        carrier, *overt = slot.split()
+    def fallback(self, word: Word, category: str) -> str:
+        carrier, *overt = category.split()
         if carrier != WORD:
             return normal_form(word.token.form)
         if BOUND in overt:
@@ -179,16 +183,24 @@ class EdsLabelling(Labelling):
         predicate = _PREDICATE.fullmatch(label)
         return (predicate["stem"] if predicate else label).lower()
 
-    def likely_slots(self, label: str, word: Word, slots: Sequence[str]) -> Sequence[str]:
+    def likely_categories(self, label: str, word: Word, categories: Sequence[str]) -> Sequence[str]:
         if predicate := _PREDICATE.fullmatch(label):
             if predicate["pos"] == "q":
-                return [slot for slot in slots if BOUND in slot.split()]
+                return [category for category in categories if BOUND in category.split()]
             prefix = word.lower.partition(self.stem(label)[:3])[0]
-            split = [slot for slot in slots if prefix and slot.startswith(f"{WORD} _{prefix}-_")]
+            split = [
+                category
+                for category in categories
+                if prefix and category.startswith(f"{WORD} _{prefix}-_")
+            ]
             return split or [f"{WORD} {NEGATION}" if prefix == "non" else WORD]
         if label[0].isdigit():
             return ["card", *HOURS]
-        return [slot for slot in slots if " " not in slot and slot not in _NO_PLAIN_CARRIERS]
+        return [
+            category
+            for category in categories
+            if " " not in category and category not in _NO_PLAIN_CARRIERS
+        ]
 
 
 def noun_predicate(lower: str) -> str:
@@ -212,37 +224,40 @@ def carriers_of_cardinal(digits: str, *, is_spelled: bool) -> set[str]:
     return carriers
 
 
-def _slots_of_negator(word: Word, had: Set[str]) -> Set[str]:
+def _categories_of_negator(word: Word, seen: Set[str]) -> Set[str]:
     """A negator is never a name or a quotation, however it is capitalised."""
     if word.lower == "not" or is_negated_verb(word.lower):
-        return {_NEGATION_ALONE, *(slot for slot in had if _negates_or_is_idiom(slot, word))}
-    return {WORD, *(slot for slot in had if slot.startswith((WORD, CLOSED)))}
+        return {
+            _NEGATION_ALONE,
+            *(category for category in seen if _negates_or_is_idiom(category, word)),
+        }
+    return {WORD, *(category for category in seen if category.startswith((WORD, CLOSED)))}
 
 
-def _negates_or_is_idiom(slot: str, word: Word) -> bool:
+def _negates_or_is_idiom(category: str, word: Word) -> bool:
     """*Not* has predicates of its own, such as `_not+only_c`."""
-    return (slot == WORD and word.in_phrase) or NEGATION in slot.split()[1:]
+    return (category == WORD and word.in_phrase) or NEGATION in category.split()[1:]
 
 
-def _slots_of_value(word: Word, value: Value, had: Set[str]) -> Set[str]:
+def _categories_of_value(word: Word, value: Value, seen: Set[str]) -> Set[str]:
     """A fraction or a date may borrow a related supertag, which `with_own_carrier` corrects."""
     is_spelled = word.lower.isalpha()
     if value.kind == "cardinal":
-        slots = carriers_of_cardinal(value.text, is_spelled=is_spelled)
+        categories = carriers_of_cardinal(value.text, is_spelled=is_spelled)
         if word.lower.isdecimal():
-            slots.add("named")
+            categories.add("named")
     else:
-        slots = {
+        categories = {
             "ordinal": {"ord", "dofm"} if word.may_be_day else {"ord"},
             "fraction": {"fraction", "card"},
             "date": {"dofm", "dofw", "mofy", "yofc"},
             "time": {*HOURS},
         }.get(value.kind, {WORD, "card", "named", "year_range", "yofc", "meas_np"})
     if is_spelled and len(word.lower) > 2:  # "second" and "one" are words as well
-        slots.update(slot for slot in had if slot.startswith((WORD, CLOSED)))
-        if "named" in had and word.token.form.istitle():  # as in "the Third World"
-            slots.add("named")
-    return slots
+        categories.update(category for category in seen if category.startswith((WORD, CLOSED)))
+        if "named" in seen and word.token.form.istitle():  # as in "the Third World"
+            categories.add("named")
+    return categories
 
 
 def _words_in(stem: str, spelling: str) -> list[str]:

@@ -17,8 +17,8 @@ from amtool.decomposition.artificial import artificial_edges, artificial_node
 from amtool.decomposition.templates import copies
 from amtool.graphbanks.eds.labelling import NEGATION
 from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge, Graph, Span, Token
+from amtool.graphs.reserved import CARG
 
-CARG = "carg"
 # Constructions that head what they join, so that the rest of the graph points at them.
 HEADS = {"implicit_conj", "subord", "unknown", "fw_seq"}
 SEPARATORS = frozenset(",;:.?!-–—")

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from amtool.decomposition.artificial import without_artificial_root
 from amtool.decomposition.reachability import reachable
-from amtool.graphbanks.eds.placement import CARG
 from amtool.graphbanks.eds.values import EXPANDED, expand
 from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Span, Token, make
+from amtool.graphs.reserved import CARG
 
 LINK = "lnk"  # only in trees of the original parser
 

@@ -145,7 +145,7 @@ class Dm(Bilexical):
             nodes.append(node._replace(label=lemma or node.label))
         return replace(graph, nodes=tuple(nodes))
 
-    def well_formed(self, tree: Tree, tokens: Sequence[Token]) -> Tree:
+    def repair(self, tree: Tree, tokens: Sequence[Token]) -> Tree:
         return with_negators(tree, tokens, _NEGATING, label_of(["", NEGATION]))
 
     def complete(self, sentence: Sentence) -> Sentence:

@@ -16,7 +16,7 @@ from amtool.graphbanks.labelling import WORD, Labelling
 from amtool.text import tables
 from amtool.text.inflection import lemma as lemma_in_class
 from amtool.text.inflection import lemmas, wordnet
-from amtool.text.words import Word, is_negated_verb, is_no_name
+from amtool.text.words import Word, is_common_word, is_negated_verb
 
 SEPARATOR, NO_SENSE = "~~", "_"
 NEGATION = "neg"  # DM's sense of *not*, and the label of its edge
@@ -55,7 +55,7 @@ _VALENCY_FRAME = re.compile(r"ev-w\d+f.*")  # PSD's senses, each of which belong
 
 
 class BilexicalLabelling(Labelling):
-    """Licenses senses and lemmas. The slots are WORD, and one for words with a `neg` edge."""
+    """Licenses senses and lemmas. The categories are WORD, and one for words with a `neg` edge."""
 
     own_lemmas: Set[str] = frozenset()  # words that are their own lemmas as verbs too
 
@@ -63,26 +63,26 @@ class BilexicalLabelling(Labelling):
         """A sense belongs to a lemma, whichever of its forms had it."""
         return (word.lower, (word.token.lemma or word.lower).lower())
 
-    def slot(self, supertag: Constant) -> str:
+    def category(self, supertag: Constant) -> str:
         negates = any((a, label) == (supertag.lexical, NEGATION) for a, _, label in supertag.edges)
         return _NEGATING if negates else WORD
 
-    def slots(self, word: Word, had: Set[str]) -> Set[str]:
+    def categories(self, word: Word, seen: Set[str]) -> Set[str]:
         if is_negated_verb(word.lower):  # some corpora keep "isn't" whole, as one verb
-            return {_NEGATING} if word.lower == "n't" or WORD not in had else had
+            return {_NEGATING} if word.lower == "n't" or WORD not in seen else seen
         if word.lower == "not":
-            return {_NEGATING, *(had if word.in_phrase else ())}
-        return had | {WORD}
+            return {_NEGATING, *(seen if word.in_phrase else ())}
+        return seen | {WORD}
 
-    def licensed(self, proposed: str, word: Word, slot: str, had: Set[str]) -> str | None:
+    def licensed(self, proposed: str, word: Word, category: str, seen: Set[str]) -> str | None:
         lemma, sense, *rest = parts_of(proposed)
         word_class = _class_of(sense)
-        is_known = proposed in had or any(parts_of(label)[1] == sense for label in had)
-        if not _may_have(sense, word_class, word, slot, is_known):
+        is_known = proposed in seen or any(parts_of(label)[1] == sense for label in seen)
+        if not _may_have(sense, word_class, word, category, is_known):
             return None
-        if word_class == "named" and _is_no_name(word, had):
+        if word_class == "named" and _is_no_name(word, seen):
             return None
-        if lemma and (proposed in had or lemma == word.token.form):
+        if lemma and (proposed in seen or lemma == word.token.form):
             return proposed
         if lemma and lemma.lower() not in _spellings(word):
             return None
@@ -94,13 +94,13 @@ class BilexicalLabelling(Labelling):
         """Lemmatise a word in the word class of `sense`. None means that its token's will do."""
         return word.lower if word.lower in self.own_lemmas else _lemma(word, _class_of(sense))
 
-    def fallback(self, word: Word, slot: str) -> str:
+    def fallback(self, word: Word, category: str) -> str:
         return SEPARATOR + NO_SENSE
 
     def stem(self, label: str) -> str:
         return parts_of(label)[0].lower()
 
-    def likely_slots(self, label: str, word: Word, slots: Sequence[str]) -> Sequence[str]:
+    def likely_categories(self, label: str, word: Word, categories: Sequence[str]) -> Sequence[str]:
         return [_NEGATING, WORD] if word.kind == "negator" else [WORD]
 
 
@@ -109,8 +109,8 @@ class DmLabelling(BilexicalLabelling):
 
     own_lemmas = frozenset({"am", "is", "are", "was", "were", "been"})
 
-    def slots(self, word: Word, had: Set[str]) -> Set[str]:
-        return set() if word.kind == "empty" else super().slots(word, had)
+    def categories(self, word: Word, seen: Set[str]) -> Set[str]:
+        return set() if word.kind == "empty" else super().categories(word, seen)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -136,7 +136,7 @@ def _class_of(sense: str) -> str:
     return re.split("[_:]", sense)[0]
 
 
-def _may_have(sense: str, word_class: str, word: Word, slot: str, is_known: bool) -> bool:
+def _may_have(sense: str, word_class: str, word: Word, category: str, is_known: bool) -> bool:
     """Whether a word may take a sense. `is_known` says whether it had that one in training."""
     if word_class not in _KNOWN:
         return is_known or not (_VALENCY_FRAME.fullmatch(sense) or _OF_ONE_WORD.match(sense))
@@ -147,7 +147,7 @@ def _may_have(sense: str, word_class: str, word: Word, slot: str, is_known: bool
     if word.kind == "weather":
         return word_class == "v"
     if word.kind == "negator":
-        return word_class not in _NAMES and (is_known or slot == WORD or word_class == NEGATION)
+        return word_class not in _NAMES and (is_known or category == WORD or word_class == NEGATION)
     if word.value:
         is_word_too = is_known and word.lower.isalpha()  # as "second" is
         if word.value.kind == "cardinal" and not is_word_too:
@@ -164,9 +164,9 @@ def _classes(carriers: Set[str]) -> set[str]:
     return {carrier.partition("_")[0] for carrier in carriers}
 
 
-def _is_no_name(word: Word, had: Set[str]) -> bool:
-    named = [parts_of(label)[1].startswith("named") for label in had]
-    return is_no_name(word, as_name=any(named), as_word=not all(named))
+def _is_no_name(word: Word, seen: Set[str]) -> bool:
+    named = [parts_of(label)[1].startswith("named") for label in seen]
+    return is_common_word(word, as_name=any(named), as_word=not all(named))
 
 
 def _lemma(word: Word, word_class: str) -> str | None:

@@ -58,7 +58,7 @@ class Treebank(Graphbank):
     def restore(self, graph: AlignedGraph | None, sentence: Sentence) -> Graph:
         return tree_graph(sentence.tokens or (), _attachments(graph)) if graph else Graph()
 
-    def essentials(self, graph: Graph) -> Graph:
+    def without_redundancy(self, graph: Graph) -> Graph:
         return without_repeated_heads(graph)
 
     def is_same(self, gold: Graph, restored: Graph, tokens: Sequence[Token]) -> bool:

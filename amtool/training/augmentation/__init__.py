@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from amtool.graphbanks.pipeline import Pipeline
-from amtool.inference.outputs import Annotated
+from amtool.inference.outputs import TrainingSentence
 from amtool.text.words import words_of
 from amtool.training.augmentation.styles import restyle
 from amtool.training.augmentation.swaps import Swaps
@@ -22,8 +22,8 @@ _KIND_WEIGHTS = {"negator": 2, "number": 2, "currency": 1}
 
 
 def augment(
-    gold: Sequence[Annotated], pipeline: Pipeline, share: float, seed: int
-) -> Iterator[Annotated]:
+    gold: Sequence[TrainingSentence], pipeline: Pipeline, share: float, seed: int
+) -> Iterator[TrainingSentence]:
     """Draw sentences with replacement, edit them at random, and yield those that changed.
 
     Args:
@@ -45,7 +45,7 @@ def augment(
             yield variant.finished()
 
 
-def _weight(sentence: Annotated) -> float:
+def _weight(sentence: TrainingSentence) -> float:
     """Return a sentence's sampling weight, which favours short ones with negations or values."""
     kinds = {word.kind for word in words_of(sentence.tokens)}
     by_kinds = 1 + sum(_KIND_WEIGHTS.get(kind, 0) for kind in kinds)

@@ -12,7 +12,7 @@ from random import Random
 from amtool.algebra import Entry
 from amtool.graphbanks import Graphbank
 from amtool.graphs.graph import Token
-from amtool.inference.outputs import Annotated
+from amtool.inference.outputs import TrainingSentence
 from amtool.text import tables
 from amtool.text.inflection import is_english
 from amtool.text.words import Word
@@ -29,7 +29,7 @@ _INFLECTION = re.compile(r"(?:ing|(?<!e)ed|ly|s)?$")
 class Swaps:
     """Swaps values, units and names for fillers, and content words for others from `gold`."""
 
-    def __init__(self, gold: Sequence[Annotated], bank: Graphbank, random: Random) -> None:
+    def __init__(self, gold: Sequence[TrainingSentence], bank: Graphbank, random: Random) -> None:
         self.bank, self.random, self.fillers = bank, random, Fillers(random)
         counts = Counter(token.form for tokens, _ in gold for token in tokens)
         self.frequent = {form for form, _ in counts.most_common(FUNCTION_WORDS)}

@@ -4,7 +4,7 @@ from amtool.algebra import IGNORE, NO_HEAD, Entry
 from amtool.decomposition.templates import expand, templates_for
 from amtool.graphbanks import Graphbank
 from amtool.graphs.graph import Token
-from amtool.inference.outputs import Annotated
+from amtool.inference.outputs import TrainingSentence
 from amtool.text.inflection import lemma_table
 from amtool.text.words import Word, words_of
 
@@ -15,7 +15,7 @@ class Variant:
     Its tokens have no spans, since there is no text for them to index.
     """
 
-    def __init__(self, sentence: Annotated, bank: Graphbank) -> None:
+    def __init__(self, sentence: TrainingSentence, bank: Graphbank) -> None:
         self.bank, self.is_changed = bank, False
         self.tokens = [token._replace(span=None) for token in sentence.tokens]
         self.tree = list(sentence.tree)
@@ -51,18 +51,18 @@ class Variant:
         if any(before[other] != after[other] for other in range(len(tokens)) if other != at):
             return False  # the word is one of several that spell a value
         tokens[at] = after[at]
-        word, slot = words_of(tokens)[at], labelling.slot(entry.supertag)
-        if slot not in labelling.slots(word, frozenset()):
+        word, category = words_of(tokens)[at], labelling.category(entry.supertag)
+        if category not in labelling.categories(word, frozenset()):
             return False
         if entry.lexical_label is not None:
-            label = labelling.ruled(word, slot)
+            label = labelling.label_by_rule(word, category)
             if label is None:
                 proposed = expand(entry.lexical_label, word.token)
                 if proposed:
-                    label = labelling.licensed(proposed, word, slot, frozenset())
+                    label = labelling.licensed(proposed, word, category, frozenset())
             if label is None and not any_label:
                 return False
-            template = templates_for(label or labelling.fallback(word, slot), word.token)[0]
+            template = templates_for(label or labelling.fallback(word, category), word.token)[0]
             self.tree[at] = entry._replace(lexical_label=template)
         self.tokens, self.is_changed = tokens, True
         return True
@@ -84,8 +84,11 @@ class Variant:
             return
         if label == old.form:
             [word] = words_of(self.tokens[at : at + 1])
-            slot = labelling.slot(supertag)
-            if form == (labelling.ruled(word, slot) or labelling.licensed(form, word, slot, set())):
+            category = labelling.category(supertag)
+            if form == (
+                labelling.label_by_rule(word, category)
+                or labelling.licensed(form, word, category, set())
+            ):
                 label = form
         template = templates_for(label, self.tokens[at])[0]
         self.tree[at] = self.tree[at]._replace(lexical_label=template)
@@ -101,10 +104,10 @@ class Variant:
         self.tokens.insert(at, token)
         self.tree.insert(at, entry)
 
-    def finished(self) -> Annotated:
+    def finished(self) -> TrainingSentence:
         """Return the edited sentence, after the bank has normalised its tokens and its tree."""
         tokens = tuple(self.bank.normalize(self.tokens))
-        return Annotated(tokens, self.bank.well_formed(tuple(self.tree), tokens))
+        return TrainingSentence(tokens, self.bank.repair(tuple(self.tree), tokens))
 
     def _shift(self, after: int, step: int) -> None:
         """Add `step` to every head and span boundary that lies after the position `after`."""

@@ -17,8 +17,8 @@ def word(text, form):
     return next(found for found in words_of(tokens) if found.token.form == form)
 
 
-def licensed(label, text, form, slot=WORD):
-    return LABELLING.licensed(label, word(text, form), slot, frozenset())
+def licensed(label, text, form, category=WORD):
+    return LABELLING.licensed(label, word(text, form), category, frozenset())
 
 
 def test_an_ordinary_word_is_no_constant_even_if_the_network_quotes_it():
@@ -27,7 +27,7 @@ def test_an_ordinary_word_is_no_constant_even_if_the_network_quotes_it():
 
 
 def test_an_ordinary_word_in_lower_case_is_no_name():
-    assert NAME not in LABELLING.slots(word("The dollars sleep.", "dollars"), frozenset())
+    assert NAME not in LABELLING.categories(word("The dollars sleep.", "dollars"), frozenset())
 
 
 @pytest.mark.parametrize(
@@ -84,11 +84,11 @@ def test_one_does_not_license_what_it_stood_for_in_training():
 
 def test_a_negative_prefix_goes_only_together_with_a_negation():
     assert licensed("happy-01", "She is unhappy.", "unhappy", f'{WORD} "-"') == "happy-01"
-    assert f'{WORD} "-"' not in LABELLING.slots(word("They invent it.", "invent"), frozenset())
+    assert f'{WORD} "-"' not in LABELLING.categories(word("They invent it.", "invent"), frozenset())
 
 
 @pytest.mark.parametrize(
-    ("text", "form", "slot", "label"),
+    ("text", "form", "category", "label"),
     [
         ("She has sixteen cats.", "sixteen", WORD, '"16"'),
         ("He is seventy.", "seventy", WORD, '"70"'),
@@ -105,10 +105,10 @@ def test_a_negative_prefix_goes_only_together_with_a_negation():
         ("Come on Wed.", "Wed", "weekday", "wednesday"),
     ],
 )
-def test_a_rule_gives_a_value_its_label(text, form, slot, label):
+def test_a_rule_gives_a_value_its_label(text, form, category, label):
     found = word(text, form)
-    assert slot in LABELLING.slots(found, frozenset())
-    assert LABELLING.ruled(found, slot) == label
+    assert category in LABELLING.categories(found, frozenset())
+    assert LABELLING.label_by_rule(found, category) == label
 
 
 @pytest.mark.parametrize(
@@ -121,22 +121,22 @@ def test_a_rule_gives_a_value_its_label(text, form, slot, label):
     ],
 )
 def test_a_word_that_is_no_negator_does_not_negate_whatever_it_had(text, form):
-    assert POLARITY not in LABELLING.slots(word(text, form), {POLARITY})
+    assert POLARITY not in LABELLING.categories(word(text, form), {POLARITY})
 
 
 def test_a_phrase_needs_its_other_words():
-    assert LABELLING.companions("no-longer", word("It is longer.", "longer")) == ["no"]
-    assert LABELLING.companions("give-up-07", word("She gave it.", "gave")) == ["up"]
-    assert not LABELLING.companions("give-01", word("She gave it.", "gave"))
+    assert LABELLING.other_words("no-longer", word("It is longer.", "longer")) == ["no"]
+    assert LABELLING.other_words("give-up-07", word("She gave it.", "gave")) == ["up"]
+    assert not LABELLING.other_words("give-01", word("She gave it.", "gave"))
 
 
 @pytest.mark.parametrize("form", ["I", "never", "sent", "Ada", "ten", "kg", "zorbs"])
 def test_negators_values_names_and_unseen_words_may_not_vanish(form):
-    had = {WORD} if form == "sent" else set()
-    assert not LABELLING.may_vanish(word("I never sent Ada ten kg of zorbs.", form), had)
+    seen = {WORD} if form == "sent" else set()
+    assert not LABELLING.may_be_ignored(word("I never sent Ada ten kg of zorbs.", form), seen)
 
 
 def test_a_word_does_not_bring_a_name_that_it_does_not_spell():
     [slash] = words_of([Token("/")])
-    slots = AmrLabelling().slots(slash, {'word "Q61H" mutate-01', "word or"})
-    assert "word or" in slots and not any("Q61H" in slot for slot in slots)
+    categories = AmrLabelling().categories(slash, {'word "Q61H" mutate-01', "word or"})
+    assert "word or" in categories and not any("Q61H" in category for category in categories)

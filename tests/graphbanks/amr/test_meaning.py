@@ -10,7 +10,7 @@ from amtool import formats
 from amtool.cli import main
 from amtool.graphbanks.pipeline import postprocess
 from amtool.graphs.graph import Sentence
-from amtool.inference.outputs import Annotated
+from amtool.inference.outputs import TrainingSentence
 from amtool.text.words import words_of
 from amtool.training.augmentation import augment
 
@@ -90,7 +90,7 @@ def test_an_unseen_word_has_a_concept_of_its_own(graphs):
 
 
 def test_a_variants_graph_says_what_its_words_say(fitted, corpus):
-    gold = [Annotated(s.tokens, s.tree) for s, _, _ in map(fitted.decompose, corpus)]
+    gold = [TrainingSentence(s.tokens, s.tree) for s, _, _ in map(fitted.decompose, corpus)]
     numbers = set()
     for tokens, tree in augment(gold, fitted, 20, seed=1):
         graph = postprocess(Sentence(tokens=tokens, tree=tree, graphbank="amr")).graph

@@ -7,7 +7,7 @@ from amtool.errors import AmtoolError, Location
 from amtool.util import files
 
 
-class Companion:
+class TextFile:
     """Lines of `ID<tab>TEXT`, matched by id, or else a sentence a line, matched in order."""
 
     def __init__(self, path: str | Path, encoding: str) -> None:
