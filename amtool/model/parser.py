@@ -106,7 +106,7 @@ class Parser:
         # With a pretrained encoder, Python has too little of the time for a second worker to
         # help, and the encoder's tokeniser serves only one thread.
         workers = 2 if network.device.type == "cpu" and not network.embeddings.mix else 1
-        self.pool = PredictorPool(partial(predictor, precision=precision), most=workers)
+        self.pool = PredictorPool(partial(predictor, precision=precision), max_workers=workers)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle only the model. A copy builds its own tables and caches, and counts anew."""

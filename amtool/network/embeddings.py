@@ -54,7 +54,7 @@ class Feature(nn.Module):
         super().__init__()
         self.values = embedding(RESERVED + len(dropout_rates), size)
         rates = torch.tensor([0.0] * RESERVED + dropout_rates)
-        self.register_buffer("hiding", rates, persistent=False)
+        self.register_buffer("dropout_rates", rates, persistent=False)
 
     def forward(self, values: Tensor, draws: Tensor | None) -> Tensor:
         """Embed the indices `values` (N,) as (N, size).
