@@ -3,12 +3,16 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
+
+from amtool.cli import main
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted((ROOT / "docs").rglob("*.md"))
@@ -62,20 +66,23 @@ def test_every_page_that_the_code_names_exists():
     assert [name for name in named if not (ROOT / name).exists()] == []
 
 
-def test_the_tutorial_runs_and_prints_what_it_shows(fixtures, tmp_path):
-    (tmp_path / "fixtures").symlink_to(fixtures)
-    script = "\n".join(["set -e", *blocks("docs/tutorial.md", "sh")])
+def printed_by(command):
+    """Run a line of shell. A plain call of amtool stays in this process, which is much quicker."""
+    if command.startswith("amtool "):
+        result = CliRunner().invoke(main, shlex.split(command)[1:], catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+        return result.stdout
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    done = subprocess.run(
-        ["sh", "-c", script],
-        cwd=tmp_path,
-        env=os.environ | {"PATH": path},
-        capture_output=True,
-        encoding="utf-8",
-    )
-    assert done.returncode == 0, done.stderr
+    environment = os.environ | {"PATH": path}
+    return subprocess.check_output(command, shell=True, env=environment, encoding="utf-8")
+
+
+def test_the_tutorial_runs_and_prints_what_it_shows(fixtures, tmp_path, monkeypatch):
+    (tmp_path / "fixtures").symlink_to(fixtures)
+    monkeypatch.chdir(tmp_path)
+    first, *_ = map(printed_by, "".join(blocks("docs/tutorial.md", "sh")).splitlines())
     (shown,) = blocks("docs/tutorial.md", "text")
-    assert shown in done.stdout
+    assert shown in first
     assert "_buy_v_1" in (tmp_path / "shop.mrp").read_text("utf-8")
     assert "Constructions" in (tmp_path / "pets.html").read_text("utf-8")
 

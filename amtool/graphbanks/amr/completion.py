@@ -61,11 +61,24 @@ def _relabelled(entry: Entry, word: Word, concepts: Concepts) -> Entry:
         roles = [role for source, _, role in supertag.edges if source == supertag.lexical]
         has_arguments = any(role.startswith("ARG") for role in roles)
         label = concepts.choose(label, word, has_arguments=has_arguments)
-        if is_agent_noun_of(label, word) and _AGENT_CONCEPTS.isdisjoint(supertag.labels):
+        if is_agent_noun_of(label, word) and not _has_agent(supertag):
             label = lemmas(word.lower, "noun")[0]
         if has_arguments and not is_frame(label):
             supertag = _without_frame(supertag)
     return entry._replace(supertag=supertag, lexical_label=templates_for(label, token)[0])
+
+
+def _has_agent(supertag: Constant) -> bool:
+    """Whether the word stands for the doer of its frame, and not for the frame itself.
+
+    The doer is a concept of the supertag, such as `person`, or the head that the word modifies, as
+    in *the inhibitor aspirin*.
+    """
+    head = dict(supertag.slots).get("mod")
+    return not _AGENT_CONCEPTS.isdisjoint(supertag.labels) or any(
+        (source, role) == (supertag.lexical, "ARG0") and (target == head or supertag.labels[target])
+        for source, target, role in supertag.edges
+    )
 
 
 def _without_frame(supertag: Constant) -> Constant:

@@ -281,6 +281,8 @@ def _categories_of_value(word: Word, seen: Set[str]) -> Iterator[str]:
             yield "day"
         if YEAR.fullmatch(word.lower):
             yield "year"
+        if word.lower.isdecimal():
+            yield f"{WORD} cite-01"  # a reference, as in "was shown (27)"
         if value.isdecimal() and (word.lower[0].isdigit() or word.token.form.istitle()):
             yield from _NAMING  # "Apollo 11", "Fifth Avenue"
     # What else a number had, such as the unit of "5 to 10 days", was that of its sentence.

@@ -37,6 +37,8 @@ _NUMBER_ROLES = frozenset(
 )
 _NOT_FOR_ENTITIES = _NUMBER_ROLES | {"mod", "unit", "weekday", "polarity"}  # such as a date
 _MISTAKEN_FOR_TIME = frozenset({"manner", "location", "topic", *(f"ARG{n}" for n in range(5))})
+_IN_NUMBERING = frozenset({"#", "no.", "number", ".", ",", "and", "or"})
+_JOINERS = ("-", "/")  # within a name, as in DBA/2
 _LONGEST_UNIT = 5  # letters of an abbreviation
 _NOUN_PHRASE = 4  # the most words from a number to its noun
 
@@ -88,10 +90,22 @@ def _is_in_name(editor: Editor, words: Sequence[Word], at: int) -> bool:
         return not _DECADE.fullmatch(word.lower)
     if word.value and at + 1 < len(words) and words[at + 1].kind == "unit":
         return False
-    before = at - 2 if at > 1 and words[at - 1].lower == "-" else at - 1
+    before = at - 2 if at > 1 and words[at - 1].lower in _JOINERS else at - 1
     opens_names = not word.value or word.value.kind == "ordinal" or word.token.form.istitle()
-    beside = (before, at + 1) if opens_names else (before,)
+    beside = [before, at + 1] if opens_names else [before]
+    if _opens_code(words, at):
+        beside.append(at + 2)
     return word.kind != "address" and any(naming & {*editor.labels(other)} for other in beside)
+
+
+def _opens_code(words: Sequence[Word], at: int) -> bool:
+    """Whether a number starts a code, such as *4-OHT* or *14-3-3*, and no range or measure."""
+    following = words[at + 1 : at + 4]
+    if len(following) < 2 or following[0].lower not in _JOINERS:
+        return False
+    if following[1].value:
+        return following[-1].lower in _JOINERS
+    return following[1].kind != "unit" and not is_english(following[1].lower)
 
 
 def _is_lone_month(editor: Editor, words: Sequence[Word], at: int) -> bool:
@@ -263,7 +277,8 @@ def _is_unknown_unit(editor: Editor, words: Sequence[Word], at: int) -> bool:
     if triggered(words[at]) or words[at].token.replacement or (form.istitle() and len(form) > 1):
         return False
     if {NAME, PART} & {*editor.labels(at)}:
-        return at + 1 == len(words) or not _is_plural(words[at + 1])
+        following = words[at + 1 : at + 2]
+        return not any(_is_plural(word) or word.lower in _JOINERS for word in following)
     has_vowel = re.search("[aeiouy]", lower) is not None
     return not has_vowel or not any(is_english(lemmas(lower, c)[0]) for c in ("noun", "verb"))
 
@@ -273,15 +288,16 @@ def _counted_noun(editor: Editor, words: Sequence[Word], at: int, label: str) ->
 
     For a number that belongs to nothing, the next word will do.
     """
-    if at and words[at - 1].kind == "name":  # "Table 2 shows"
-        return None
+    parents = editor.parents(editor.find(at, label))
+    is_label = any(parent.role == "mod" and parent.token == at - 1 for parent in parents)
+    if at and (words[at - 1].kind == "name" or (is_label and words[at - 1].token.form.istitle())):
+        return None  # "Table 2 shows"
     start, phrase = _end_of_value(words, at), []
     for place in range(start, min(len(words), start + _NOUN_PHRASE)):
         word = words[place]
         if word.lower in GRAMMAR_WORDS or word.value or not editor.is_concept(place):
             break
         phrase.append(place)
-    parents = editor.parents(editor.find(at, label))
     if any(parent.role == "quant" and parent.token in phrase for parent in parents):
         return None
     nouns = [place for place in phrase if _is_plural(words[place])]
@@ -311,15 +327,20 @@ def _correct_lone_number(editor: Editor, words: Sequence[Word], at: int, label: 
     is_day = any(parent.role in ("day", "month", "century") for parent in parents)
     if node is None or is_day:
         node = editor.replace(at, label, "quant")
-    reach = 2 if at and words[at - 1].lower in ("#", "no.", "number") else 1
     for parent in editor.parents(node):
         role = parent.role
-        is_label = role == "mod" and 0 < at - parent.token <= reach and label[1:-1].isdecimal()
+        is_label = role == "mod" and label[1].isdecimal() and _numbers(words, at, parent.token)
         is_misplaced = role in ("day", "month", "century", "time") or (
             role not in _NUMBER_ROLES and not _ARGUMENT.fullmatch(role)
         )
         if is_misplaced and not is_label and parent.token != at:
             editor.rename_role(node, frozenset({role}), "quant")
+
+
+def _numbers(words: Sequence[Word], at: int, noun: int) -> bool:
+    """Whether the value at `at` is a noun's number, as in *Fig. 5B* or *rooms 6 and 8*."""
+    between = words[noun + 1 : at]
+    return noun < at and all(word.value or word.lower in _IN_NUMBERING for word in between)
 
 
 def _roles(editor: Editor, at: int, label: str) -> list[str]:

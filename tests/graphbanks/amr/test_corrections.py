@@ -141,6 +141,29 @@ def test_an_agent_noun_has_its_verbs_frame_only_together_with_a_person(check):
     check("The baker", "(b / bake-01)", "(b / baker)")
     person = "(p / person :ARG0-of (b / bake-01))"
     check("The baker", person, person)
+    molecule = "(m / molecular-physical-entity :ARG0-of (i / inhibit-01))"
+    check("The inhibitor", molecule, molecule)
+
+
+@pytest.mark.parametrize(
+    ("text", "graph"),
+    [
+        ("Fig. 5B", '(f / figure :mod "5B")'),
+        ("chapter 2.5", "(c / chapter :mod 2.5)"),
+        ("rooms 6 and 8", "(a / and :op1 (r / room :mod 6) :op2 (r2 / room :mod 8))"),
+        ("Figure 1C shows", '(s / show-01 :ARG0 (f / figure :mod "1C"))'),
+        ("DBA/2 cells", '(c / cell :mod (m / thing :name (n / name :op1 "DBA/2")))'),
+        ("with 4-OHT", '(s / thing :name (n / name :op1 "4-OHT"))'),
+        ("with 14-3-3", '(p / thing :name (n / name :op1 "14-3-3"))'),
+        (
+            "six BRAF-positive cells",
+            """(c / cell :quant 6
+                :mod (p / positive :mod (e / thing :name (n / name :op1 "BRAF"))))""",
+        ),
+    ],
+)
+def test_a_number_that_labels_or_names_a_thing_does_not_count_it(check, text, graph):
+    check(text, graph, graph)
 
 
 @pytest.mark.parametrize(
