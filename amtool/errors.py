@@ -42,13 +42,17 @@ class UsageError(AmtoolError, ValueError):
     """Options that are out of range or do not go together. A command then ends with status 2."""
 
 
+class TerminatedError(AmtoolError):
+    """A job was stopped by SIGTERM. A command then ends with status 143."""
+
+
 class AlgebraError(AmtoolError):
     """A malformed type or constant, or a tree that is not well-typed."""
 
 
 def missing_pipeline(name: str) -> AmtoolError:
     """The error for a spaCy pipeline that is not installed."""
-    remedy = f"install it with: python -m spacy download {name}"
+    remedy = f"install it with `python -m spacy download {name}`"
     return AmtoolError(f"the spaCy pipeline {name} is not installed", remedy=remedy)
 
 

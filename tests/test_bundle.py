@@ -138,9 +138,8 @@ def test_the_large_model_is_rebuilt_and_teaches_the_small_one(
 ):
     tiny = "--epochs=2 --set=lstm_size=8"
     encoder = next(iter(encoders.values()))
-    large_report = rebuild(
-        data, "corpora", "large", train=f"{tiny} --set=layer_bands=1 --encoder={encoder}"
-    )
+    rebuild(data, "corpora", "large", train=f"{tiny} --set=layer_bands=1 --encoder={encoder}")
+    large_report = rebuild(data, "further", train="--epochs=1")
     small_report = rebuild(data, "teach", "base", "small", "--lessons=1", "--jobs=1", train=tiny)
 
     trained = {sentence.id for sentence in formats.read(tmp_path / "work/data/eds/train.mrp")}

@@ -4,9 +4,11 @@ import inspect
 import json
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
-from amtool.api.messages import naming_keywords
+from amtool.api.distributed import train_in_subprocess
+from amtool.api.messages import naming_keywords, with_keywords
 from amtool.diagnosis.serialization import to_dict
 from amtool.errors import AmtoolError, describe
 from amtool.jobs.convert import convert as convert_job
@@ -16,16 +18,19 @@ from amtool.jobs.evaluate import Scores
 from amtool.jobs.evaluate import evaluate as evaluate_job
 from amtool.jobs.import_release import import_release as import_job
 from amtool.jobs.train import train as train_job
+from amtool.util.progress import Progress
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 
 def _exported(job: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """The job, with each fault that its command shows as one line raised as an `AmtoolError`."""
+    """Wrap a job so that its messages name keywords, and its faults are all `AmtoolError`s."""
 
     @wraps(job)
     def function(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        if callable(report := kwargs.get("progress")):
+            kwargs["progress"] = lambda line: report(with_keywords(line))
         try:
             with naming_keywords():
                 return job(*args, **kwargs)
@@ -48,7 +53,22 @@ def _as_json(
 
     signature = inspect.signature(job).replace(return_annotation=dict[str, Any])
     vars(function)["__signature__"] = signature
+    function.__annotations__ = {**job.__annotations__, "return": dict[str, Any]}
     return _exported(function)
+
+
+def _on_any_devices(job: Callable[Arguments, Path]) -> Callable[Arguments, Path]:
+    """Wrap `train` so that a run on several devices leaves the caller's process alone."""
+
+    @wraps(job)
+    def function(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Path:
+        keywords = inspect.signature(job).bind(*args, **kwargs).arguments
+        if keywords.get("devices", 1) == keywords.get("num_nodes", 1) == 1:
+            return job(*args, **kwargs)
+        progress = Progress(keywords.pop("progress", None))
+        return train_in_subprocess(keywords, progress)
+
+    return function
 
 
 convert = _exported(convert_job)
@@ -56,4 +76,4 @@ crossval = _as_json(crossval_job, lambda study: study.summary)
 diagnose = _as_json(diagnose_job, to_dict)
 evaluate = _as_json(evaluate_job, Scores.to_dict)
 import_release = _exported(import_job)
-train = _exported(train_job)
+train = _exported(_on_any_devices(train_job))

@@ -49,7 +49,8 @@ def _keyword(mention: re.Match[str]) -> str:
         return f"{keyword}="
     if after.isupper() or after.isdecimal():
         return f"{keyword}={after}"
-    is_value = keyword != "settings" and (after in _VALUES or not after.isalpha())
+    ends_clause = mention.string[mention.end() : mention.end() + 1] in ("", ",", ";")
+    is_value = after in _VALUES or not after.isalpha() or ends_clause
     return f"{keyword}={after!r}" if is_value else f"{keyword}= {after}"
 
 

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 import click
 
 from amtool import __version__
-from amtool.errors import AmtoolError, UsageError, describe
+from amtool.errors import AmtoolError, TerminatedError, UsageError, describe
 from amtool.util import process
 
 # In the order of the pipeline. The summaries are here so that --help imports no command.
@@ -28,7 +28,7 @@ COMMANDS = {
     "show": "Draw a sentence's AM tree and its graph.",
 }
 # Shells report 128 plus the number of the signal.
-_INTERRUPTED, _BROKEN_PIPE = 130, 141
+_INTERRUPTED, _BROKEN_PIPE, _TERMINATED = 130, 141, 143
 
 
 class _Commands(click.Group):
@@ -86,7 +86,7 @@ def _fail(ctx: click.Context, error: BaseException) -> NoReturn:
         click.echo("amtool: interrupted", err=True)
         ctx.exit(_INTERRUPTED)
     click.echo("amtool: error: " + " ".join(describe(error).splitlines()), err=True)
-    ctx.exit(1)
+    ctx.exit(_TERMINATED if isinstance(error, TerminatedError) else 1)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -8,6 +8,7 @@ import click
 from amtool.cli import options, training_options
 from amtool.cli.progress import TerminalProgress
 from amtool.display.crossval import show_crossval
+from amtool.graphs.labels.components import SIZES
 from amtool.jobs.crossval import crossval
 from amtool.util import files
 
@@ -16,7 +17,7 @@ def _sizes(ctx: click.Context, param: click.Parameter, given: str | None) -> lis
     if given is None:
         return []
     sizes = {size.strip() for size in given.split(",")}
-    if not sizes <= {"1", "2", "3"}:
+    if not sizes <= set(map(str, SIZES)):
         raise click.BadParameter("give 1, 2 or 3, or several of them, as in 1,2,3")
     return [int(size) for size in sorted(sizes)]
 

@@ -10,6 +10,7 @@ import click
 
 from amtool import formats
 from amtool.graphs.labels import READY_MAPS
+from amtool.graphs.labels.components import SIZES
 from amtool.jobs import arguments
 from amtool.util.files import STANDARD_STREAM
 
@@ -69,12 +70,13 @@ skip_invalid = click.option(
 components = click.option(
     "--components",
     metavar="1|2|3",
-    type=click.IntRange(1, 3),
+    type=click.IntRange(min(SIZES), max(SIZES)),
     help="TUT: keep each label's function (1), its category too (2), or all of it (3).",
 )
 label_map = click.option(
     "--label-map",
     metavar="FILE",
+    type=click.Path(readable=False),
     multiple=True,
     help=f"Coarsen the edge labels, by a TOML file or one of: {', '.join(READY_MAPS)}.",
 )

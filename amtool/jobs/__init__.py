@@ -1,4 +1,4 @@
-"""The jobs that amtool does. A command and its Python function both call the same one.
+"""The jobs that amtool does. Each command calls one, and so does its Python function, if any.
 
 A job is one function. Its keywords are its command's flags, and it refuses what is wrong with them
 by an `AmtoolError`. It prints nothing, and reports to its `progress` callback. Each job imports

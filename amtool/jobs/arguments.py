@@ -47,9 +47,8 @@ def listed(value: Any) -> list[Any]:
 
 def corpora_in(given: Corpus | Sequence[Corpus]) -> list[Corpus]:
     """The corpora of an argument that takes one or a list. A list of sentences is one corpus."""
-    items = listed(given)
-    is_one = not items or hasattr(items[0], "_sentence")
-    return listed([given] if is_one else items)
+    is_several = isinstance(given, list | tuple) and given and not hasattr(given[0], "_sentence")
+    return listed(given if is_several else [given])
 
 
 def unwrapped(views: Iterable[SentenceView]) -> Iterable[Sentence]:

@@ -18,6 +18,8 @@ from amtool.jobs.arguments import (
     File,
     check_choice,
     check_not_an_input,
+    is_file,
+    listed,
     relabelling,
 )
 from amtool.jobs.reading import Reader, map_sentences, skipping
@@ -46,7 +48,7 @@ def convert(
     """
     check_choice("--to", to, formats.WRITABLE)
     check_choice("--derive", derive, DERIVED_BANKS)
-    check_not_an_input("-o", output, [corpus, text])
+    check_not_an_input("-o", output, [corpus, text, *listed(label_map)])
     labels, progress = relabelling(components, label_map), Progress.of(progress)
     target = formats.output_format(Path(output), to)
     if target is None:
@@ -59,6 +61,10 @@ def convert(
         _, sentences = Reader(graphbank, format, encoding, text, skip, progress).read_in_place(
             corpus
         )
+        if not is_file(corpus) and target in formats.GRAPH_FORMATS:
+            from amtool.graphbanks.pipeline import with_graph
+
+            sentences = map(with_graph, sentences)  # a parser's sentence builds its graph on demand
         if derive:
             sentences = map_sentences(partial(_derived, derive), sentences, skip)
         elif target == "sdp":

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from amtool.diagnosis.crossval import Run, folder_name, make_folds
 from amtool.diagnosis.crossval_scores import Outcome, score, summary
 from amtool.errors import AmtoolError, UsageError
 from amtool.formats import data_folder
+from amtool.graphbanks import get_graphbank
 from amtool.graphbanks.pipeline import Pipeline, graphbank_of, postprocess
 from amtool.graphs.graph import Sentence
 from amtool.jobs.arguments import (
@@ -21,11 +23,11 @@ from amtool.jobs.arguments import (
     listed,
     relabelling,
 )
-from amtool.jobs.reading import skipping
+from amtool.jobs.reading import Reader, skipping
 from amtool.settings import Settings
 from amtool.training import presets
 from amtool.training.corpus import Corpus as TaskCorpus
-from amtool.util import files
+from amtool.util import files, process
 from amtool.util.progress import Callback, Progress
 
 
@@ -73,13 +75,12 @@ def crossval(
         raise UsageError("there is no corpus to divide into folds")
     if len({path.resolve() for path in paths}) < len(paths):
         raise UsageError("a file is given twice, so its sentences would be in two folds")
+    if graphbank:
+        get_graphbank(graphbank)
     with skipping(skip_invalid, progress) as skip:
-        parts = [
-            _filled(
-                data_folder.read([path], graphbank, format=format, encoding=encoding, skip=skip)
-            )
-            for path in paths
-        ]
+        reader = Reader(graphbank, progress=progress)
+        read = partial(data_folder.read, bank=None, format=format, encoding=encoding, skip=skip)
+        parts = [_filled(reader.with_graphbank(read([path]))) for path in paths]
     bank = graphbank_of(parts[0][0])
     sentences = [_gold(sentence, bank.name) for sentence in chain(*parts)]
     split = make_folds([len(part) for part in parts], folds, chosen.training.seed)
@@ -88,10 +89,13 @@ def crossval(
     for size, labels in choices.items():
         folder = Path(output, folder_name(size))
         runs[size] = Run(list(labels.corpus(sentences)), split, folder, repr((chosen, spacy)))
+    learn = _Learner(Pipeline(bank.name, spacy=spacy), preset, chosen, device, progress)
+    learn.check()  # before `force` deletes anything
     for run in runs.values():
         run.claim(force=force)
+    if force:
+        Path(output, "summary.json").unlink(missing_ok=True)
 
-    learn = _Learner(Pipeline(bank.name, spacy=spacy), preset, chosen, device, progress)
     outcomes = {}
     for size, run in runs.items():
         parsed = run.parse(learn, bank.declaration.format, progress)
@@ -127,6 +131,14 @@ class _Learner:
     settings: Settings
     device: str
     progress: Progress
+
+    def check(self) -> None:
+        """Refuse a device, a precision or a spaCy pipeline that this machine lacks."""
+        with process.loading():
+            from amtool.training.loop import Hardware
+
+        Hardware.find(self.device, 1, 1, self.settings.training.precision)
+        self.pipeline.tokenize(Sentence(text="Ready?"))
 
     def __call__(
         self,

@@ -71,7 +71,10 @@ def train(
     names = list(dict.fromkeys(name.lower() for name in listed(graphbank)))
     for flag, count in ("--devices", devices), ("--num-nodes", num_nodes), ("--jobs", jobs):
         check_range(flag, count, 1)
-    for name in listed(derive):
+    if not isinstance(random_rules, int | None):
+        raise UsageError(f"--random-rules must be a whole number, and not {random_rules!r}")
+    derived = listed(derive)
+    for name in derived:
         check_choice("--derive", name, DERIVED_BANKS)
     if len(names) > 1 and output is None:
         raise UsageError("with several tasks, name the model folder with -o")
@@ -123,7 +126,7 @@ def train(
             settings=chosen,
             select=select and select.lower(),
             init=old,
-            derive=listed(derive),
+            derive=derived,
             cache=Path(cache) if cache else None,
             device=device,
             devices=devices,

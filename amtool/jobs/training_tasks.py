@@ -138,5 +138,5 @@ class TaskOptions:
         except (TypeError, ValueError):
             weight = math.nan
         if not 0 < weight <= MAX_WEIGHT:
-            raise UsageError(f"--weight {given} is not a number above 0, and at most {MAX_WEIGHT}")
+            raise UsageError(f"--weight must be above 0 and at most {MAX_WEIGHT}, not {given}")
         return weight

@@ -37,7 +37,7 @@ def read_vectors(source: str, wanted: Collection[str], limit: int) -> Vectors:
         if len(kept) < limit or word.lower() in wanted:
             kept.setdefault(word.lower(), vector)
     if not kept:
-        raise AmtoolError("there are no word vectors here", Location(source), "give --vectors some")
+        raise AmtoolError("there are no word vectors here", Location(source), "give --vectors FILE")
     return Vectors(list(kept), np.stack(list(kept.values())))
 
 

@@ -4,7 +4,7 @@
 pair to `Counts` of gold, system and correct items. Precision, recall and F1 come from the sum of
 those counts, and intervals and significance from resampling them.
 
-A new metric is one module with a function `metrics`, and its name in `metrics._MODULES`.
+A new metric is one module with a function `metrics`, and its name in `registry._MODULES`.
 """
 
 from amtool.scoring.counts import Counts

@@ -67,7 +67,7 @@ class FeatureCache:
         free = shutil.disk_usage(self.path.parent).free
         if needed > free:
             problem = f"training needs {amount}, and {decimal(free)} is free"
-            remedy = "give --cache a folder with more room, or lower --set layer_bands"
+            remedy = "give --cache a folder with more room, or lower the setting layer_bands"
             raise AmtoolError(problem, Location(str(self.path.parent)), remedy)
         progress(f"writing {amount} to {self.path}")
         batches = list(batches_by_length(self.transformer.split.lengths(new), BATCH_SIZE))

@@ -2,6 +2,7 @@
 
 import logging
 import signal
+import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -13,7 +14,7 @@ from lightning_fabric.plugins.environments.lightning import LightningEnvironment
 from lightning_fabric.utilities.rank_zero import rank_zero_only
 from pytorch_lightning import Callback, Trainer
 
-from amtool.errors import AmtoolError
+from amtool.errors import AmtoolError, TerminatedError
 from amtool.network.devices import find_device, has_bfloat16
 from amtool.training.checkpoints import PlainFiles
 from amtool.training.learner import Learner
@@ -73,7 +74,7 @@ def fit(
 
     Raises:
         KeyboardInterrupt: On SIGINT.
-        SystemExit: On SIGTERM, with the status 143.
+        TerminatedError: On SIGTERM.
     """
     device, count, alone = hardware.device, hardware.devices, hardware.processes == 1
     with _quiet_lightning(), _tuned_cpu():
@@ -101,7 +102,7 @@ def fit(
             trainer.fit(learner, ckpt_path=resumed, weights_only=True)
         except SystemExit:  # Lightning's answer to both signals, with status 0 for SIGTERM
             if trainer.received_sigterm:
-                raise SystemExit(128 + signal.SIGTERM) from None
+                raise TerminatedError("stopped by SIGTERM", remedy="go on with --resume") from None
             signal.signal(signal.SIGINT, on_interrupt)
             raise KeyboardInterrupt from None
 
@@ -110,11 +111,12 @@ def fit(
 def _tuned_cpu() -> Iterator[None]:
     process.keep_freed_memory()
     # A confident network's gradients are full of denormal numbers, on which a CPU crawls.
+    was_flushing = sys.float_info.min / 2 == 0
     torch.set_flush_denormal(True)
     try:
         yield
     finally:
-        torch.set_flush_denormal(False)
+        torch.set_flush_denormal(was_flushing)
 
 
 @contextmanager

@@ -58,7 +58,7 @@ class Meter(Callback):
         if not isfinite(self.loss):
             raise AmtoolError(
                 f"training diverged in epoch {trainer.current_epoch + 1}",
-                remedy="its best model so far is kept; try a lower --set learning_rate",
+                remedy="its best model so far is kept; lower the setting learning_rate",
             )
         self.unread, self.refreshed = [], monotonic()
         self.speed = self.tokens / max(self.refreshed - self.epoch_started, 1e-6)

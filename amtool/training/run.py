@@ -74,7 +74,9 @@ def train(
     """
     names = [corpus.name for corpus in corpora]
     if select is not None and select not in names:
-        raise AmtoolError(f"--select {select} is no task", remedy=f"give one of {', '.join(names)}")
+        raise AmtoolError(
+            f"--select names {select!r}, which is no task", remedy=f"give one of {', '.join(names)}"
+        )
     derived = _derived(corpora, derive, init)
     hardware = Hardware.find(device, devices, nodes, settings.training.precision)
     progress = progress if hardware.is_main_process else NO_PROGRESS

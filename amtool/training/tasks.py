@@ -153,7 +153,7 @@ def _summary(name: str, gold: Part, silver: Part, remarks: Counter[str]) -> str:
     """Say how much there is to train on. Raises AmtoolError if there is no gold tree."""
     noted = "".join(f"; {count:,} {what}" for what, count in remarks.items() if count)
     if not gold.trees:
-        remedy = "see why with: amtool decompose CORPUS --report report.json"
+        remedy = "see why with `amtool decompose CORPUS --report report.json`"
         raise AmtoolError(f"no training sentence has a tree in {name}{noted}", remedy=remedy)
     trees = [*gold.trees, *silver.trees]
     summary = f"{len(trees):,} training sentences"

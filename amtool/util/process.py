@@ -6,6 +6,7 @@ no cycles to find. What cannot be undone is done only in a process that is amtoo
 """
 
 import gc
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -42,12 +43,36 @@ def gc_paused() -> Iterator[None]:
 def loading() -> Iterator[None]:
     """Pause the cycle collector while a block loads libraries or models.
 
-    In an `owned` process, all objects alive at its end are exempt from later collections.
+    In an `owned` process, all objects alive at its end are exempt from later collections. Any
+    other process gets back the settings that libraries change as they are imported.
     """
     with gc_paused():
-        yield
         if _is_owned.get():
+            yield
             gc.freeze()
+        else:
+            with _callers_settings_kept():
+                yield
+
+
+@contextmanager
+def _callers_settings_kept() -> Iterator[None]:
+    """Restore the loggers that exist already, the format of warnings, and the state of `random`."""
+    import logging
+    import random
+
+    known = logging.root.manager.loggerDict.values()
+    loggers = [logger for logger in known if isinstance(logger, logging.Logger)]
+    saved = [(logger.level, logger.propagate, list(logger.handlers)) for logger in loggers]
+    format_warning, random_state = warnings.formatwarning, random.getstate()
+    try:
+        yield
+    finally:
+        for logger, (level, propagate, handlers) in zip(loggers, saved, strict=True):
+            logger.setLevel(level)
+            logger.propagate, logger.handlers = propagate, handlers
+        warnings.formatwarning = format_warning
+        random.setstate(random_state)
 
 
 def keep_freed_memory() -> None:

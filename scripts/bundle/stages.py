@@ -66,6 +66,13 @@ def corpora(build: Build) -> Iterable[str]:
 def large(build: Build) -> Iterable[str]:
     options = ["--preset=frozen", f"--config={HERE}/large.toml", "--weight=amr=2"]
     package(_train(build, "bundled-large", [*_all_tasks(build), *options]), build.teacher)
+    return [f"wrote {build.teacher}"]
+
+
+def further(build: Build) -> Iterable[str]:
+    """Go on training the large model, with more weight on AMR. Its features are cached by now."""
+    options = [f"--init={build.teacher}", f"--config={HERE}/further.toml", "--weight=amr=3"]
+    package(_train(build, "further", [*_all_tasks(build), *options]), build.teacher)
     return scores.tables(build.teacher, build.corpora, build.data)
 
 
@@ -94,7 +101,7 @@ def small(build: Build) -> Iterable[str]:
 
 
 STAGES: dict[str, Callable[[Build], Iterable[str]]] = {
-    stage.__name__: stage for stage in (corpora, large, teach, base, small)
+    stage.__name__: stage for stage in (corpora, large, further, teach, base, small)
 }
 
 

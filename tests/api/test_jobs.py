@@ -5,9 +5,12 @@ import gc
 import inspect
 import json
 import logging
+import os
 import pickle
 import re
 import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import click
@@ -77,6 +80,59 @@ def test_training_gives_the_commands_model_and_leaves_the_process_as_it_was(
     assert (folder / "weights.safetensors").read_bytes() == theirs
 
 
+def run_script(script, folder, *arguments):
+    (folder / "script.py").write_text(script)
+    command = [sys.executable, "script.py", *map(str, arguments)]
+    loopback = {"GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo"}
+    done = subprocess.run(
+        command, cwd=folder, env=os.environ | loopback, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout.splitlines()
+
+
+def test_the_first_call_keeps_the_settings_that_libraries_change_on_import(
+    fixtures, tiny_config, tmp_path
+):
+    script = """
+import logging, random, sys, warnings, amtool
+logger = logging.getLogger("pytorch_lightning")
+logger.setLevel(logging.ERROR)
+train = amtool.train
+def state():
+    return logger.level, logger.propagate, [*logger.handlers], warnings.formatwarning
+before = state()
+train("eds", data=sys.argv[1], config=sys.argv[2], epochs=1, device="cpu")
+print(state() == before)
+"""
+    assert run_script(script, tmp_path, fixtures, tiny_config) == ["True"]
+
+
+def test_several_devices_do_not_run_the_callers_script_again(fixtures, tiny_config, tmp_path):
+    script = """
+import os, sys, amtool
+print("start")
+lines = []
+options = dict(config=sys.argv[2], epochs=1, device="cpu", devices=2, progress=lines.append)
+print(amtool.train("eds", data=sys.argv[1], output="model", **options))
+print(lines[-1].split(":")[0], "LOCAL_RANK" in os.environ)
+"""
+    printed = run_script(script, tmp_path, fixtures, tiny_config)
+    assert printed == ["start", "model", "wrote model False"]
+
+
+def test_a_parsed_sentence_converts(tiny_model, tmp_path):
+    sentence = amtool.load(tiny_model).parse("The cat sleeps.")
+    amtool.convert([sentence], tmp_path / "out.mrp")
+    assert str(next(amtool.read(tmp_path / "out.mrp")).graph) == str(sentence.graph)
+
+
+def test_a_warning_names_keywords_too(fixtures):
+    lines, gold = [], fixtures / "dm/dev.sdp"
+    amtool.evaluate(gold, gold, graphbank="psd", progress=lines.append)
+    assert lines[0].endswith("and graphbank= makes it psd")
+
+
 def test_a_diagnosis_is_the_commands_json_from_files_or_from_sentences(fixtures, system):
     gold = fixtures / "eds/dev.mrp"
     expected = json.loads(command("diagnose", gold, system, "--json", "--min-count=1").stdout)
@@ -117,8 +173,14 @@ def test_skipped_sentences_go_to_the_callback(system, tmp_path, capfd):
         (lambda f: amtool.train("eds", preset="quick"), "there is no preset 'quick'"),
         (lambda f: amtool.train("eds", data=f.parent), "give data=DIR"),
         (lambda f: amtool.train("eds", train=f, dev=f, weight={"dm": 2}), "weight= names 'dm'"),
-        (lambda f: amtool.train("eds", train=f, dev=f, weight=0), "not a number above 0"),
+        (lambda f: amtool.train("eds", train=f, dev=f, weight=0), "weight= must be above 0"),
         (lambda f: amtool.train("eds", jobs=0), "jobs= must be a whole number, at least 1"),
+        (lambda f: amtool.train("eds", settings=["dropout=0.3"]), "must be a dictionary"),
+        (lambda f: amtool.train("eds", random_rules="x"), "random_rules= must be a whole number"),
+        (lambda f: amtool.train("eds", train=f, dev=f, spacy="xx_no"), "python -m spacy download"),
+        (lambda f: amtool.train("eds", data=f.parent, devices=2), "give data=DIR"),
+        (lambda f: amtool.crossval(f, folds=2, device="gpu"), "give device='auto'"),
+        (lambda f: amtool.convert([], f, to="mrp", label_map=f), "output= would replace"),
         (lambda f: amtool.evaluate(f, f, no_wiki=True), "no_wiki=True is for amr"),
         (lambda f: amtool.evaluate(f, f, format="sdp"), "give format='mrp'"),
         (lambda f: amtool.evaluate(f, f, format="xml"), "format= is 'xml'"),
@@ -136,7 +198,7 @@ def test_a_refusal_gives_its_cause_in_keywords(system, call, message, tmp_path, 
     monkeypatch.chdir(tmp_path)
     with pytest.raises(amtool.AmtoolError, match=re.escape(message)) as refusal:
         call(system)
-    assert not FLAG.search(str(refusal.value))
+    assert not FLAG.search(re.sub("`.*?`", "", str(refusal.value)))
     assert [path.name for path in tmp_path.iterdir()] == [system.name]
 
 

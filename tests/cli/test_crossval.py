@@ -62,3 +62,12 @@ def test_the_pooled_score_is_that_of_the_written_files(crossval, fixtures, bank,
 def test_bad_input_is_refused_before_any_training(crossval, fixtures, arguments, status, message):
     assert message in crossval(arguments.format(fixtures), status).stderr
     assert not Path("crossval").exists()
+
+
+@pytest.mark.parametrize("mistake", ["--device gpu", "--spacy xx_none"])
+def test_force_deletes_nothing_if_the_run_cannot_start(crossval, fixtures, mistake):
+    corpus = fixtures / "ud/dev.conllu"
+    crossval(f"{corpus}")
+    before = sorted(Path("crossval").rglob("*"))
+    crossval(f"{corpus} --force {mistake}", status=1)
+    assert sorted(Path("crossval").rglob("*")) == before

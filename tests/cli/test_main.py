@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from amtool import __version__, formats
 from amtool.cli import main
-from amtool.errors import AmtoolError
+from amtool.errors import AmtoolError, TerminatedError
 
 PIPELINE = ["preprocess", "decompose", "train", "parse", "postprocess", "evaluate"]
 PIPELINE += ["diagnose", "crossval", "convert", "import", "show"]
@@ -83,3 +83,11 @@ def test_a_closed_pipe_ends_the_command_quietly():
         process.stdin.write(b"One.\n")
         process.stdin.close()
         assert (process.wait(), process.stderr.read()) == (141, b"")
+
+
+def test_a_job_that_sigterm_stops_ends_with_the_shells_status(monkeypatch):
+    def stopped(*arguments, **options):
+        raise TerminatedError("stopped by SIGTERM")
+
+    monkeypatch.setattr("amtool.cli.train.train", stopped)
+    assert CliRunner().invoke(main, ["train", "-g", "eds"]).exit_code == 143

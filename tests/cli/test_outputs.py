@@ -33,6 +33,7 @@ def test_the_file_behind_stdin_is_not_replaced(corpus):
         ("decompose mine.amr -o new --aligner new", "would replace new"),
         ("decompose mine.amr --report new --aligner new", "would replace new"),
         ("diagnose mine.amr mine.amr -o new --html ./new", "would replace ./new"),
+        ("evaluate mine.amr mine.amr --label-map new -o new", "would replace new"),
         ("decompose mine.amr -o new.json", "no corpus format ends in .json"),
         ("parse mine.amr -o new.html", "no corpus format ends in .html"),
         ("diagnose mine.amr mine.amr -o new.html", "give --html new.html"),

@@ -12,7 +12,7 @@ import pytest
 
 from amtool import formats
 from amtool.cli.progress import TerminalProgress
-from amtool.errors import AmtoolError
+from amtool.errors import AmtoolError, TerminatedError
 from amtool.graphbanks.pipeline import Pipeline, postprocess
 from amtool.model.folder import load
 from amtool.model.parser import Parser
@@ -58,7 +58,7 @@ def interrupt(run, monkeypatch):
 
         with monkeypatch.context() as patch:
             patch.setattr(Learner, "training_step", interrupted)
-            with pytest.raises((KeyboardInterrupt, SystemExit)) as stop:
+            with pytest.raises((KeyboardInterrupt, TerminatedError)) as stop:
                 run(name, **options)
         return stop.value
 
@@ -149,7 +149,7 @@ def test_a_tagger_sees_each_sentence_once_in_a_whole_run(run, tiny_config, tmp_p
 
 
 def test_a_terminated_run_does_not_report_success(interrupt, tmp_path):
-    assert interrupt(number=signal.SIGTERM).code == 128 + signal.SIGTERM
+    assert isinstance(interrupt(number=signal.SIGTERM), TerminatedError)
     assert (tmp_path / "model.ckpt").exists()
 
 

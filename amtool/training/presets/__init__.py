@@ -9,7 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from amtool.errors import AmtoolError, Location
+from amtool.errors import AmtoolError, Location, UsageError
 from amtool.settings import Settings, checked, flattened
 from amtool.util.toml_tables import read_table
 
@@ -48,6 +48,8 @@ def settings_for(
 
 def overrides_of(settings: Mapping[str, Any] | None, **shorthands: object) -> dict[str, Any]:
     """Merge single settings with the `shorthands`, such as `epochs`, which win unless None."""
+    if not isinstance(settings or {}, Mapping):
+        raise UsageError("the settings must be a dictionary, such as {'dropout': 0.3}")
     given = {key: value for key, value in shorthands.items() if value is not None}
     return checked(settings or {}) | given
 
