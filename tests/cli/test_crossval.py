@@ -66,7 +66,7 @@ def test_bad_input_is_refused_before_any_training(crossval, fixtures, arguments,
 
 @pytest.mark.parametrize("mistake", ["--device gpu", "--spacy xx_none"])
 def test_force_deletes_nothing_if_the_run_cannot_start(crossval, fixtures, mistake):
-    corpus = fixtures / "ud/dev.conllu"
+    corpus = fixtures / "ud/train.conllu"
     crossval(f"{corpus}")
     before = sorted(Path("crossval").rglob("*"))
     crossval(f"{corpus} --force {mistake}", status=1)

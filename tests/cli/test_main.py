@@ -89,5 +89,5 @@ def test_a_job_that_sigterm_stops_ends_with_the_shells_status(monkeypatch):
     def stopped(*arguments, **options):
         raise TerminatedError("stopped by SIGTERM")
 
-    monkeypatch.setattr("amtool.cli.train.train", stopped)
+    monkeypatch.setattr("amtool.jobs.train.train", stopped)
     assert CliRunner().invoke(main, ["train", "-g", "eds"]).exit_code == 143
