@@ -80,8 +80,8 @@ def test_the_spacy_component_takes_a_bundled_model_by_name(model):
 
 
 @pytest.fixture(scope="module")
-def amr(bundled_large):
-    return amtool.load(bundled_large, graphbank="amr")
+def amr(model):
+    return amtool.load(model, graphbank="amr")
 
 
 def facts(graph):

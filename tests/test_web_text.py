@@ -1,6 +1,5 @@
 """Whatever people write gets a valid graph, from each task of the bundled model, in each format."""
 
-import json
 import re
 
 import penman
@@ -10,11 +9,11 @@ from click.testing import CliRunner
 
 from amtool import formats
 from amtool.cli import main
-from amtool.model.locating import find_model
 
 FORMATS = {
     "eds": ["mrp", "jsonl", "penman", "eds", "edm"],
     "dm": ["mrp", "jsonl", "sdp"],
+    "amr": ["mrp", "jsonl", "penman"],
 }
 ODD = [
     'The cat " sees the ( dog ) and / or : it.',
@@ -67,17 +66,14 @@ def check_every_format(trees, bank, lines, folder):
     return list(formats.read(folder / f"{bank}.mrp"))
 
 
-@pytest.fixture(scope="module")
-def tasks():
-    config = json.loads((find_model(None) / "config.json").read_text("utf-8"))
-    return {task["name"]: task["graphbank"] for task in config["tasks"]}
-
-
-def test_odd_lines_get_a_graph_each(tasks, tmp_path):
+@pytest.mark.parametrize("bank", FORMATS)
+def test_odd_lines_get_a_graph_each(bank, tmp_path):
     lines = [line.strip() for line in ODD]
-    for task, bank in tasks.items():
-        trees = run("parse", "-g", task, stdin="\n".join(lines))
-        *_, longest = check_every_format(trees, bank, lines, tmp_path)
+    trees = run("parse", "-g", bank, stdin="\n".join(lines))
+    *_, longest = check_every_format(trees, bank, lines, tmp_path)
+    if bank == "amr":
+        assert len(longest.graph.nodes) > 200
+    else:
         starts = [anchor.start for node in longest.graph.nodes for anchor in node.anchors]
         assert max(starts) > len(lines[-1]) - 30
 
@@ -87,10 +83,10 @@ def test_eds_has_the_numbers_and_both_parts_of_a_date():
     assert sorted(found) == ["1,200", "1000000", "1931", "3.5", "4", "Jun"]
 
 
-def test_every_sentence_of_the_english_web_treebank_gets_a_graph(tasks, data, tmp_path):
+@pytest.mark.parametrize("bank", FORMATS)
+def test_every_sentence_of_the_english_web_treebank_gets_a_graph(bank, data, tmp_path):
     lines = [sentence.text for sentence in formats.read(data / "corpora/ud-ewt/test.conllu.gz")]
     assert len(lines) == 2077
-    for task, bank in tasks.items():
-        trees = run("parse", "-g", task, stdin="\n".join(lines))
-        for sentence in check_every_format(trees, bank, lines, tmp_path):
-            assert not re.search(r"\$(LEMMA|FORM|REPL)|--LEX--|ART-ROOT", repr(sentence.graph))
+    trees = run("parse", "-g", bank, stdin="\n".join(lines))
+    for sentence in check_every_format(trees, bank, lines, tmp_path):
+        assert not re.search(r"\$(LEMMA|FORM|REPL)|--LEX--|ART-ROOT", repr(sentence.graph))

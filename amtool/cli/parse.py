@@ -57,7 +57,8 @@ def command(**given: Any) -> None:
     \b
     Examples:
       echo "The shy cat wants to eat." | amtool parse --to penman
-      amtool parse book.txt -m bundled-large -g amr -o book.amr
+      amtool parse book.txt -g amr -o book.amr
+      amtool parse book.txt -m bundled-large -o book.mrp
       amtool parse test.mrp.gz -m models/eds -o parsed.mrp
       amtool parse corpus.txt -g dm --jobs 8 --skip-invalid -o corpus.sdp.gz
     """

@@ -20,6 +20,7 @@ from amtool.errors import AlgebraError, AmtoolError
 from amtool.formats.format import without_graph
 from amtool.formats.mrp import name_extras
 from amtool.graphbanks import Graphbank, get_graphbank, lost_parts
+from amtool.graphs.bilexical import word_node
 from amtool.graphs.declarations import declared, differ
 from amtool.graphs.graph import AlignedGraph, Graph, Sentence, Token
 from amtool.text.tokenizer import tag
@@ -186,10 +187,13 @@ class Pipeline:
     def derived_tree(self, sentence: Sentence, source: Graph) -> Tree:
         """Find the tree of a tokenised sentence, given its graph in the bank's `derived_from`."""
         bank, tokens = self.graphbank, sentence.tokens or ()
-        graph = bank.with_lemmas(bank.derive(source, tokens), tokens)
-        if not graph.nodes:
-            return (IGNORED,) * len(tokens)
-        aligned = bank.preprocess(sentence, graph).aligned
+        if not tokens:
+            return ()
+        graph = bank.derive(source, tokens)
+        if not graph.nodes:  # a parse has at least one, even of punctuation alone
+            top = next((at for at, token in enumerate(tokens) if token.form.isalnum()), 0)
+            graph = Graph((word_node(top, tokens[top], None),), (), (0,))
+        aligned = bank.preprocess(sentence, bank.with_lemmas(graph, tokens)).aligned
         assert aligned
         return bank.decompose(aligned, tokens)
 

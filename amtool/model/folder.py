@@ -56,13 +56,6 @@ def is_model(folder: Path) -> bool:
         return False
 
 
-def names_in(folder: Path) -> list[str]:
-    """Return `Model.names` of the model in a folder, reading only its config."""
-    with _reading(folder / CONFIG):
-        config = _json(folder, CONFIG)
-        return [*(task["name"] for task in config["tasks"]), *config.get("derived", ())]
-
-
 def save(model: Model, folder: Path, *, float16: bool = False) -> None:
     """Write a model to a folder, in place of any model that is there.
 

@@ -20,7 +20,7 @@ from amtool.graphbanks.pipeline import Pipeline, postprocess
 from amtool.graphs.declarations import BANKS
 from amtool.graphs.graph import Graph, Sentence
 from amtool.inference.lexicon import Lexicon
-from amtool.model.folder import load, names_in
+from amtool.model.folder import load
 from amtool.model.locating import bundled_models, find_model
 from amtool.model.model import Model
 from amtool.network.devices import find_device
@@ -294,10 +294,9 @@ def _bundled_task(model: Model, name: str | None) -> str:
     name = name or BUNDLED_TASK
     if _tasks_called(model, name) or name in model.derived:
         return name
-    others = [other for other, folder in bundled_models().items() if name in names_in(folder)]
+    remedies = []
     if Path("models", name).is_dir():
-        others.append(shlex.quote(f"models/{name}"))
-    remedies = [f"give -m {other}" for other in others]
+        remedies.append(f"give -m {shlex.quote(f'models/{name}')}")
     if name.partition("-")[0] in BANKS:
         command = f"amtool train -g {shlex.quote(name)} --data DIR"
         remedies.append(f"train a model with `{command}` and name it with -m")

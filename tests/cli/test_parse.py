@@ -102,10 +102,9 @@ def test_a_bank_that_the_bundled_model_lacks_says_how_to_get_one(tiny_model, tmp
     assert "not owl; give -g one of those" in run("parse", "-g", "owl").stderr
 
 
-def test_a_bank_that_only_the_large_model_has_names_that_model():
-    result = run("parse", "-g", "amr", stdin="Owls sing.")
-    assert (result.exit_code, result.stdout) == (1, "")
-    assert "not amr; give -m bundled-large, or train" in result.stderr
+def test_amr_needs_no_other_model():
+    result = run("parse", "-g", "amr", "--to", "penman", stdin="The boy doesn't want to go.")
+    assert all(part in result.stdout for part in ("want-01", ":polarity -", "go-02", "boy"))
 
 
 def test_a_hub_id_is_downloaded_and_a_mistyped_folder_is_not(parse, tiny_model, monkeypatch):
