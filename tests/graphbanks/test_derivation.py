@@ -1,5 +1,6 @@
 import pytest
 
+import amtool
 from amtool import formats
 from amtool.errors import AmtoolError
 from amtool.graphbanks.pipeline import Pipeline
@@ -122,3 +123,32 @@ def test_a_mixed_fraction_is_the_sum_of_its_two_words():
     assert triples(sentence) == {"2 plus 1/2", "1/2 ARG1 cups", "top cups"}
     frames = [dict(node.properties)["frame"] for node in sentence.graph.nodes]
     assert frames == ["card", "fraction", "n_1"]
+
+
+def test_every_word_of_a_number_is_kept():
+    sentence = derive(
+        "minus eight degrees",
+        ("card", "minus eight", {"ARG1": 1}),
+        ("_degree_n_of", "degrees", {}),
+    )
+    assert triples(sentence) == {"eight mwe minus", "eight ARG1 degrees", "top degrees"}
+
+
+def test_a_currency_inside_a_number_stays_a_noun():
+    sentence = derive("-$80", ("card", "-$80", {"ARG1": 1}), ("_dollar_n_1", "$", {}))
+    assert triples(sentence) == {"80 mwe -", "80 ARG1 $", "top $"}
+
+
+def test_what_modifies_a_covert_quantifier_modifies_its_noun():
+    sentence = derive(
+        "about half",
+        ("_about_x_deg", "about", {"ARG1": 1}),
+        ("udef_q", "half", {"BV": 2}),
+        ("_half_n_of", "half", {}),
+    )
+    assert triples(sentence) == {"about ARG1 half", "top half"}
+
+
+def test_the_words_of_a_parsed_number_keep_their_own_lemmas():
+    graph = amtool.load(graphbank="dm").parse("Give two and a half tablets at bedtime.").graph
+    assert "half" in [node.label for node in graph.nodes]

@@ -24,7 +24,7 @@ from amtool.formats import is_original
 from amtool.graphbanks.bank import Graphbank
 from amtool.graphbanks.negators import with_negators
 from amtool.graphbanks.sdp.coordination import distribute, gather
-from amtool.graphbanks.sdp.derivation import reduce_to_words
+from amtool.graphbanks.sdp.derivation import NUMBERS, reduce_to_words
 from amtool.graphbanks.sdp.labelling import (
     NEGATION,
     NO_SENSE,
@@ -156,10 +156,13 @@ class Dm(Bilexical):
         graph = self.assemble(tuple(tree), tokens)
         for phrase in _phrases(graph) if graph else ():
             lemma = "+".join(tokens[at].form.lower() for at in phrase)
-            if any(read_value(tokens[at].form) for at in phrase):
+            parts = {
+                at: parts_of(expand(tree[at].lexical_label or "", tokens[at]) or "")
+                for at in phrase
+            }
+            if any(read_value(tokens[at].form) or NUMBERS & set(parts[at][1:2]) for at in phrase):
                 continue  # a value keeps its label
-            for at in phrase:
-                _, *rest = parts_of(expand(tree[at].lexical_label or "", tokens[at]) or "")
+            for at, (_, *rest) in parts.items():
                 template = templates_for(label_of([lemma, *rest]), tokens[at])[0]
                 tree[at] = tree[at]._replace(lexical_label=template)
         return replace(sentence, tree=tuple(tree))

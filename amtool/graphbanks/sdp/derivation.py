@@ -19,6 +19,8 @@ from amtool.graphs.graph import Edge, Graph, Token
 
 _TABLE = tomllib.loads(files(__package__).joinpath("derivation.toml").read_text("utf-8"))
 _LEFT, _RIGHT = ("L-HNDL", "L-INDEX", "ARG1"), ("R-HNDL", "R-INDEX", "ARG2")
+NUMBERS = frozenset({"card", "fraction"})  # as predicates of EDS and as frames of DM
+_PART_OF_A_NUMBER = re.compile(r"\w|^[-+]$")
 
 
 def reduce_to_words(eds: Graph, tokens: Sequence[Token]) -> Graph:
@@ -99,9 +101,20 @@ class _Reduction:
         words = [token for token in covered if is_word(self.tokens[token])] or list(covered)
         if "+" in predicate.name or self._is_mixed_fraction(node):
             return words
+        if predicate.name in NUMBERS and len(covered) > 1:
+            return self._words_of_number(covered) or words[:1]
         spelling = dict(self.eds.nodes[node].properties).get("carg") or predicate.name.lstrip("_")
         alike = (t for t in words if self.tokens[t].form[0].lower() == spelling[:1].lower())
         return [next(alike, words[0])]
+
+    def _words_of_number(self, covered: range) -> list[int]:
+        """All of *minus eight* and *a half*. Of *-$80*, all but the currency, which is a noun."""
+        return [
+            at
+            for at in covered
+            if _PART_OF_A_NUMBER.search(self.tokens[at].form)
+            and (at == covered[0] or is_word(self.tokens[at]))
+        ]
 
     def _is_mixed_fraction(self, node: int) -> bool:
         """*8 1/2* is one node in recent grammars. DM has the sum that the older ones had."""
