@@ -30,7 +30,7 @@ PATH = click.Path(path_type=Path)
 @click.argument("corpus", type=PATH)
 @click.option("--vectors", required=True, help="For paper-glove.")
 @click.option("--encoder", default="FacebookAI/roberta-base", show_default=True)
-@click.option("--sentences", default=2000, show_default=True, help="To train on.")
+@click.option("--sentences", default=1000, show_default=True, help="To train on.")
 @click.option("-o", "--output", type=PATH, default="runs/presets", show_default=True)
 def main(corpus: Path, vectors: str, encoder: str, sentences: int, output: Path) -> None:
     train, dev, test = (next(corpus.glob(f"{split}.*")) for split in ("train", "dev", "test"))
