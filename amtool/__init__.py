@@ -15,7 +15,7 @@ if typing.TYPE_CHECKING:
     from amtool.api.graphs import Edge, Graph, Node
     from amtool.api.jobs import convert, crossval, diagnose, evaluate, import_release, train
     from amtool.api.parsing import Parser, load
-    from amtool.api.sentences import Sentence, Token, TreeNode
+    from amtool.api.sentences import Document, Sentence, Token, TreeNode
     from amtool.errors import AmtoolError
 
 __version__ = "0.2.0"
@@ -23,6 +23,7 @@ __version__ = "0.2.0"
 __all__ = [
     "AmtoolError",
     "Decomposition",
+    "Document",
     "Edge",
     "Graph",
     "Node",

@@ -19,7 +19,9 @@ _RENAMED = {
     "--from": "format",
     "--set": "settings",
 }
-_SWITCH = re.compile("--(allow-missing|edm-compat|force|no-.*|resume|skip-invalid|universal)")
+_SWITCH = re.compile(
+    "--(allow-missing|confidence|edm-compat|force|no-.*|resume|skip-invalid|universal)"
+)
 # A command in backticks, or a flag and the word after it.
 _MENTION = re.compile(
     r"`[^`]*` | (?<![^\s(]) (?P<flag>-[gmo]|--[a-z][a-z-]*) (?![\w./-])"

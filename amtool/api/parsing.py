@@ -5,13 +5,17 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
+from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from amtool.api.messages import lazily_naming_keywords, naming_keywords
 from amtool.api.sentences import Sentence
 from amtool.errors import AmtoolError, Location, UsageError
+from amtool.formats.documents.fields import sentences_of
+from amtool.formats.format import Fault, TextOptions
 from amtool.graphs import graph as inner
+from amtool.jobs.texts import with_spaced_tokens
 from amtool.settings import BATCH_SIZE
 
 if TYPE_CHECKING:
@@ -56,6 +60,25 @@ class Parser:
             raise UsageError("batch_size must be at least 1")
         return lazily_naming_keywords(self._in_turn(map(_input, sentences, count(1)), batch_size))
 
+    def parse_documents(
+        self,
+        documents: Mapping[str, str] | Mapping[int, str] | Iterable[tuple[str | int, str]],
+        *,
+        pretokenized: bool = False,
+        batch_size: int = BATCH_SIZE,
+    ) -> Iterator[Sentence]:
+        """Split each text into sentences and parse them, lazily and in order.
+
+        `documents` are pairs of an id and a text, or a mapping from ids to texts. A text of one
+        sentence gives it its id. Those of a longer one get that id with `.1`, `.2` and so on.
+        """
+        if isinstance(documents, str):
+            raise TypeError("parse_documents takes pairs of an id and a text; give [(id, text)]")
+        sentences = _sentences(documents.items() if isinstance(documents, Mapping) else documents)
+        if pretokenized:
+            sentences = map(with_spaced_tokens, sentences)
+        return self.parse_many(map(Sentence, sentences), batch_size=batch_size)
+
     def _in_turn(self, sentences: Iterable[inner.Sentence], batch_size: int) -> Iterator[Sentence]:
         faults: list[AmtoolError] = []
         parsed = self._parser.parse(
@@ -77,17 +100,35 @@ def load(
     graphbank: str | None = None,
     device: str = "auto",
     precision: str = "float32",
+    confidence: bool = False,
 ) -> Parser:
     """Load a model: `bundled` (the default), `bundled-large`, a folder, or a Hub id.
 
     `graphbank` chooses among the tasks of a model that has several. `device` is auto, cpu, cuda,
-    cuda:N or mps. `precision` is float32, bfloat16 or int8.
+    cuda:N or mps. `precision` is float32, bfloat16 or int8. With `confidence`, each graph, node and
+    edge has the chance that it is right.
     """
     from amtool.model.parser import Parser as InnerParser  # late, because it imports torch
 
     name = model if model is None or isinstance(model, str) else Path(model)
     task = graphbank and graphbank.lower()
-    return Parser(InnerParser.load(name, task=task, device=device, precision=precision))
+    return Parser(
+        InnerParser.load(name, task=task, device=device, precision=precision, confidence=confidence)
+    )
+
+
+def _sentences(documents: Iterable[Any]) -> Iterator[inner.Sentence]:
+    options = TextOptions()
+    for number, item in enumerate(documents, 1):
+        match item:
+            case (str() | Integral() as id, str(text)):
+                location = Location(f"item {number}")
+            case _:
+                raise TypeError(f"item {number} is no pair of an id and a text: {item!r:.60}")
+        for found in sentences_of(_checked(text), _checked(str(id)), location, options):
+            if isinstance(found, Fault):
+                raise AmtoolError(found.error.problem, location, "mend it, or leave it out")
+            yield found
 
 
 def _input(item: str | Sequence[str] | Sentence, number: int) -> inner.Sentence:
@@ -95,9 +136,26 @@ def _input(item: str | Sequence[str] | Sentence, number: int) -> inner.Sentence:
         sentence = item._sentence
     elif isinstance(item, str):
         sentence = inner.Sentence(text=_checked(item))
+    elif _is_id_and_text(item):
+        problem = f"item {number} looks like an id and a text, and not like two words"
+        raise UsageError(problem, remedy="to give ids, use parse_documents([(id, text), ...])")
     else:
         sentence = _of_tokens(item)
     return replace(sentence, location=sentence.location or Location(f"item {number}"))
+
+
+def _is_id_and_text(item: object) -> bool:
+    """Words hold no spaces, but for a rare one such as *New York* in a list of them."""
+    match item:
+        case (str() | Integral(), str(text)) if len(words := text.split()) > 1:
+            return isinstance(item, tuple) or len(words) > 3 or text.rstrip()[-1] in ".!?"
+        case (str(id), str(text)):
+            return (
+                isinstance(item, tuple)
+                and not id.isalpha()
+                and bool(re.fullmatch(r"\w+[.!?]", text))
+            )
+    return False
 
 
 def _checked(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from amtool.algebra import NO_HEAD, Entry, format_graph
 from amtool.api.graphs import Graph
@@ -37,6 +38,14 @@ class TreeNode:
     lexical_label: str | None
 
 
+class Document(NamedTuple):
+    """Where a sentence comes from: the `id` of its file or record, and a slice of that text."""
+
+    id: str
+    start: int
+    end: int
+
+
 class Sentence:
     """A sentence that was parsed, read or decomposed. A notebook draws its tree and its graph."""
 
@@ -51,6 +60,11 @@ class Sentence:
     @property
     def graphbank(self) -> str | None:
         return self._sentence.graphbank
+
+    @property
+    def document(self) -> Document | None:
+        source = self._sentence.source
+        return source and Document(*source)
 
     @cached_property
     def text(self) -> str | None:

@@ -62,6 +62,15 @@ text = click.option(
     type=FILE,
     help="The text that native EDS lacks: lines of ID, a tab and TEXT, or a sentence a line.",
 )
+text_field = click.option(
+    "--text-field", metavar="NAME", help="The field of a record that has its text.  [default: text]"
+)
+id_field = click.option(
+    "--id-field", metavar="NAME", help="The field that has its id.  [default: id, or else the line]"
+)
+confidence = click.option(
+    "--confidence", is_flag=True, help="Give the chance that each node, edge and graph is right."
+)
 skip_invalid = click.option(
     "--skip-invalid",
     is_flag=True,

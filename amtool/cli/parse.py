@@ -11,7 +11,7 @@ from amtool.settings import BATCH_SIZE
 
 
 @click.command("parse")
-@click.argument("source", metavar="[INPUT]", type=options.FILE, default="-")
+@click.argument("sources", metavar="[INPUT]...", type=options.FILE, nargs=-1)
 @click.option(
     "-m",
     "--model",
@@ -32,6 +32,11 @@ from amtool.settings import BATCH_SIZE
 @options.skip_invalid
 @options.text
 @click.option("--split-sentences", is_flag=True, help="A line may hold several sentences.")
+@options.text_field
+@options.id_field
+@click.option("--pretokenized", is_flag=True, help="Spaces separate the tokens, which are kept.")
+@options.confidence
+@click.option("--alignments", is_flag=True, help="AMR: write the tokens of each concept.")
 @click.option(
     "--batch-size",
     metavar="N",
@@ -49,17 +54,19 @@ from amtool.settings import BATCH_SIZE
     help="Fewer bits are faster on hardware that has them, and change a few parses.",
 )
 @options.jobs
-def command(**given: Any) -> None:
-    """Parse INPUT: plain text with a sentence a line, or the sentences of any corpus.
+def command(sources: tuple[str, ...], **given: Any) -> None:
+    """Parse each INPUT: text with a sentence a line, a document, or any corpus.
 
-    It writes AM trees as amconll, or graphs if --to or the suffix of -o names a graph format.
+    Documents are prose (--from prose), Markdown, and records in CSV, TSV or JSON Lines. It writes
+    AM trees as amconll, or graphs if --to or the suffix of -o names a graph format.
 
     \b
     Examples:
       echo "The shy cat wants to eat." | amtool parse --to penman
-      amtool parse book.txt -g amr -o book.amr
-      amtool parse book.txt -m bundled-large -o book.mrp
+      amtool parse book.txt --from prose -g amr -o book.amr
+      amtool parse notes/*.md -m bundled-large --confidence -o notes.mrp
+      amtool parse reviews.csv --text-field body -o edges.tsv
       amtool parse test.mrp.gz -m models/eds -o parsed.mrp
       amtool parse corpus.txt -g dm --jobs 8 --skip-invalid -o corpus.sdp.gz
     """
-    parse(**given, progress=TerminalProgress(given["output"]))
+    parse(sources or ["-"], **given, progress=TerminalProgress(given["output"]))

@@ -73,6 +73,9 @@ def _ranges(ctx: click.Context, param: click.Parameter, values: Sequence[str]) -
 @options.graphbank
 @options.input_format
 @options.text
+@options.text_field
+@options.id_field
+@options.confidence
 @options.encoding
 def command(source: str, output: str, target: str | None, **given: Any) -> None:
     """Draw the AM trees of INPUT with their supertags, and the graphs that they build.
@@ -83,6 +86,7 @@ def command(source: str, output: str, target: str | None, **given: Any) -> None:
     \b
     Examples:
       echo "The shy cat wants to eat." | amtool show
+      amtool show notes.md --confidence -o notes.html
       amtool show dev.mrp.gz -n 3,5-8 -o trees.html
       amtool show dev.mrp.gz parsed.amconll --only-different -o errors.html
     """

@@ -31,6 +31,8 @@ class Marks:
         attachments: The positions of tokens whose head or operation differs in the AM tree.
         order: On the system's side, each node's gold partner, so that similar graphs are drawn
             alike.
+        node_notes: What is written after the labels of some nodes.
+        edge_notes: The same for edges.
     """
 
     nodes: set[int] = field(default_factory=set)
@@ -40,6 +42,8 @@ class Marks:
     supertags: set[int] = field(default_factory=set)
     attachments: set[int] = field(default_factory=set)
     order: dict[int, int] = field(default_factory=dict)
+    node_notes: dict[int, str] = field(default_factory=dict)
+    edge_notes: dict[int, str] = field(default_factory=dict)
 
     @property
     def in_graph(self) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from amtool.display.figures import ArcDiagram, Box, Diagram, Label, Panel, Picture
 
-_MARK = {"gold": "#0062a3", "system": "#b93a06", None: "black"}
+_MARK = {"gold": "#0062a3", "system": "#b93a06", "parsed": "#b93a06", None: "black"}
 _DEFAULTS = (
     'graph [fontname="Helvetica", labelloc="t", labeljust="l", color="gray70"];',
     'node [fontname="Helvetica", fontsize=11, shape="box", style="rounded", height=0.3];',
@@ -31,10 +31,11 @@ def _digraph(picture: Picture) -> Iterator[str]:
 def _statements(panel: Panel, prefix: str) -> Iterator[str]:
     diagram = panel.body if isinstance(panel.body, Diagram) else _diagram(panel.body)
     mark = f', color="{_MARK[panel.side]}", fontcolor="{_MARK[panel.side]}"'
+    sign = "?" if panel.side == "parsed" else "≠"
     yield f"label={_quoted(panel.title)}"
     for index, box in enumerate(diagram.boxes):
         if box.lines:
-            lines = (f"{line.text} ≠" if line.differs else line.text for line in box.lines)
+            lines = (f"{line.text} {sign}" if line.differs else line.text for line in box.lines)
             style = ", penwidth=2.5" if box.kind == "top" else ""
             if any(line.differs for line in box.lines):
                 style += mark

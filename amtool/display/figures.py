@@ -1,13 +1,14 @@
 """What a picture shows, as plain values. The terminal, DOT and SVG each lay them out.
 
 All text in them has been made `legible`. `differs` marks what the other side of a comparison
-lacks. A `colour` is a number that a word shares with the nodes that its supertag brings.
+lacks, or what a parser doubts. A `colour` is a number that a word shares with the nodes that its
+supertag brings.
 """
 
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-Side = Literal["gold", "system"]
+Side = Literal["gold", "system", "parsed"]  # a parsed graph has its doubtful parts marked
 
 
 class Label(NamedTuple):
@@ -80,7 +81,7 @@ class ArcDiagram(NamedTuple):
 
 
 class Panel(NamedTuple):
-    """One tree or graph of a picture. It has a `side` only in a comparison."""
+    """One tree or graph of a picture. It has a `side` only if it has marks."""
 
     name: str
     body: ArcDiagram | Diagram
@@ -102,5 +103,5 @@ class Picture(NamedTuple):
     @property
     def rows(self) -> list[list[Panel]]:
         """What belongs side by side: a tree and its graph, or else gold and system."""
-        groups = groupby(self.panels, lambda panel: panel.side and panel.name)
+        groups = groupby(self.panels, lambda panel: panel.side in ("gold", "system") and panel.name)
         return [list(panels) for _, panels in groups]

@@ -24,7 +24,7 @@ Decomposer = Callable[[Sentence], tuple[Sentence, list[str]]]
 def of_parses(chosen: Iterable[int], parsed: Iterable[Sentence]) -> Iterator[Picture]:
     """Draw each parsed sentence. `chosen` has their positions in the input, for the titles."""
     for at, sentence in zip(chosen, parsed, strict=False):
-        yield picture(postprocess(sentence), _title(sentence, at))
+        yield picture(with_graph(sentence), _title(sentence, at))
 
 
 def of_corpus(corpus: Sequence[Sentence], chosen: Iterable[int]) -> Iterator[Picture]:
@@ -35,7 +35,7 @@ def of_corpus(corpus: Sequence[Sentence], chosen: Iterable[int]) -> Iterator[Pic
     decomposed = _decomposer(corpus)
     for at in chosen:
         sentence, notes = decomposed(with_graph(corpus[at]))
-        if sentence.tree and not notes:
+        if sentence.tree and not notes and not (sentence.graph and sentence.graph.confidence):
             sentence = postprocess(sentence)
         yield picture(sentence, _title(sentence, at), notes)
 

@@ -24,17 +24,24 @@ from amtool.graphbanks.sdp.labelling import SEPARATOR
 from amtool.graphs.bilexical import places_of
 from amtool.graphs.declarations import declared
 from amtool.graphs.dependencies import RELATION
-from amtool.graphs.graph import Graph, Sentence
+from amtool.graphs.graph import Confidence, Graph, Sentence
 from amtool.graphs.reserved import CARG
 
 TOP = "top"
+DOUBTFUL = 0.8
 
 
 def picture(sentence: Sentence, title: str | None = None, notes: Sequence[str] = ()) -> Picture:
     """Build the picture of a sentence's AM tree and graph, or of whichever of the two it has.
 
-    With no `title`, it takes the sentence's id.
+    With no `title`, it takes the sentence's id. If the graph has a confidence, its doubtful parts
+    are marked, and show their chances.
     """
+    if sentence.graph and (confidence := sentence.graph.confidence):
+        note = f"The whole graph is right with a chance of {confidence.graph:.0%}."
+        notes = [*notes, f"{note} Parts below {DOUBTFUL:.0%} are marked."]
+        *tree, graph = _panels(sentence.anchored(), None, Marks())
+        return _picture(sentence, title, notes, [*tree, _with_doubts(sentence, confidence, graph)])
     return _picture(sentence, title, notes, _panels(sentence.anchored(), None, Marks()))
 
 
@@ -84,6 +91,18 @@ def _panels(sentence: Sentence, side: Side | None, marks: Marks) -> Iterator[Pan
         body = _over_words(sentence, colours, marks) or _diagram(sentence, colours, marks)
         bank = legible((sentence.graphbank or "").upper())
         yield Panel("dependency tree" if is_treebank else f"{bank} graph".strip(), body, side)
+
+
+def _with_doubts(sentence: Sentence, confidence: Confidence, plain: Panel) -> Panel:
+    """Draw a graph again with no colours, and with a mark and a chance on each doubtful part."""
+    sentence = sentence.anchored()
+    nodes, edges = (
+        {at: f" {chance:.0%}" for at, chance in enumerate(chances) if chance < DOUBTFUL}
+        for chances in (confidence.nodes, confidence.edges)
+    )
+    marks = Marks(nodes=set(nodes), edges=set(edges), node_notes=nodes, edge_notes=edges)
+    body = _over_words(sentence, {}, marks) or _diagram(sentence, {}, marks)
+    return Panel(plain.name, body, "parsed")
 
 
 def _am_tree(sentence: Sentence, colours: dict[int, int], marks: Marks) -> ArcDiagram:
@@ -141,10 +160,10 @@ def _over_words(sentence: Sentence, colours: dict[int, int], marks: Marks) -> Ar
         note = Label(legible(tokens[place].pos or "")) if is_tree else None
         if frames:
             note = Label(legible(frames[0][1]), (index, *frames[0]) in marks.properties)
-        form = words[place].form._replace(differs=index in marks.nodes)
+        form = Label(words[place].form.text + marks.node_notes.get(index, ""), index in marks.nodes)
         words[place] = Word(form, note if note and note.text else None, None, colours.get(place))
     arrows = [
-        Arrow(places[source], places[target], legible(label), index in marks.edges)
+        _arrow(places[source], places[target], label, index, marks)
         for index, (source, target, label) in enumerate(graph.edges)
     ]
     for top in graph.tops:
@@ -160,7 +179,8 @@ def _diagram(sentence: Sentence, colours: dict[int, int], marks: Marks) -> Diagr
     for index, (node, tokens, spans) in enumerate(nodes):
         words = " ".join(text[start:end] for start, end in spans).split()
         quote = legible(abridged(words))
-        lines = [Label(legible(node.label or "") or quote or "?", index in marks.nodes)]
+        concept = legible(node.label or "") or quote or "?"
+        lines = [Label(concept + marks.node_notes.get(index, ""), index in marks.nodes)]
         for role, value in constants(node, sentence):
             line = f'"{value}"' if role.lower() == CARG else f":{role} {value}"
             lines.append(Label(legible(line), (index, role, value) in marks.properties))
@@ -171,7 +191,13 @@ def _diagram(sentence: Sentence, colours: dict[int, int], marks: Marks) -> Diagr
     order = sorted(range(len(boxes)), key=lambda node: marks.order.get(node, node))
     place = {node: position for position, node in enumerate(order)}
     arrows = (
-        Arrow(place[source], place[target], legible(label), index in marks.edges)
+        _arrow(place[source], place[target], label, index, marks)
         for index, (source, target, label) in enumerate(graph.edges)
     )
     return Diagram(tuple(boxes[node] for node in order), tuple(sorted(arrows)))
+
+
+def _arrow(source: int, target: int, label: str, edge: int, marks: Marks) -> Arrow:
+    return Arrow(
+        source, target, legible(label) + marks.edge_notes.get(edge, ""), edge in marks.edges
+    )

@@ -11,8 +11,8 @@ from rich.text import Text
 from amtool.display.figures import ArcDiagram, Arrow, Box, Diagram, Label, Panel, Picture
 from amtool.display.scores import wide_console
 
-_STYLES = {"gold": "bold blue", "system": "bold red", None: ""}
-_SIGNS = {"gold": "- ", "system": "+ ", None: "  "}
+_STYLES = {"gold": "bold blue", "system": "bold red", "parsed": "bold yellow", None: ""}
+_SIGNS = {"gold": "- ", "system": "+ ", "parsed": "? ", None: "  "}
 _LEFT, _RIGHT, _UP, _DOWN = 1, 2, 4, 8
 _LINES = " ───│┘└┴│┐┌┬│┤├┼"  # by the sum of the directions that a cell joins
 _NARROWEST = 24  # characters of a supertag on one line
@@ -31,7 +31,8 @@ class _Branch(NamedTuple):
 def show_pictures(pictures: Sequence[Picture], stream: TextIO, width: int) -> None:
     """Write the pictures as text, wrapping supertags to a terminal of `width` columns.
 
-    A line that holds a difference starts with - or +, so that it needs no colour.
+    A line that holds a difference starts with - or +, and one with a doubt with ?, so that it
+    needs no colour.
     """
     console = wide_console(stream)
     for position, picture in enumerate(pictures):

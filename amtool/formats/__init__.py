@@ -4,7 +4,7 @@ A new format is one module that defines a `Format`, and its name in `registry._M
 """
 
 from amtool.formats.amconll import is_original
-from amtool.formats.format import is_placeholder
+from amtool.formats.format import TextOptions, is_placeholder
 from amtool.formats.reading import read
 from amtool.formats.registry import (
     FORMATS,
@@ -21,6 +21,7 @@ __all__ = [
     "GRAPH_FORMATS",
     "READABLE",
     "WRITABLE",
+    "TextOptions",
     "format_for_parses",
     "is_original",
     "is_placeholder",

@@ -13,7 +13,10 @@ from amtool.graphs.graph import Sentence
 from amtool.util import files
 
 _TEXT = formats.FORMATS["text"].suffixes
-_SUFFIXES = {suffix for name in formats.READABLE for suffix in formats.FORMATS[name].suffixes}
+_SUFFIXES = {
+    *_TEXT,
+    *(end for each in formats.FORMATS.values() if each.decode for end in each.suffixes),
+}
 
 
 def find(data: Path, name: str, split: str) -> list[Path]:

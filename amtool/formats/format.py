@@ -6,23 +6,55 @@ sentence to text. Opening files, choosing the format and reporting faults are th
     reading   lines --split--> records --decode--> sentences
     writing   sentences --prepare--> sentences --encode--> text, after the header
 
-`text.py` is the smallest complete example.
+`edm.py` is a small example. The readers of `documents/` go from lines to sentences in one step.
 """
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
 
-from amtool.errors import AmtoolError
+from amtool.errors import AmtoolError, Location
 from amtool.formats.records import Record, Split, single_lines
-from amtool.graphs.graph import Sentence
+from amtool.graphs.graph import Sentence, Source
 from amtool.util.files import Line
 
 CUT_SHORT = "check whether the file is cut short"
 GRAPH_EXTRAS = "graph-extras"  # metadata: what a file says of nodes and edges beyond a Graph
+CONFIDENCE = "confidence"
 # AMR's aligners list a graph's alignments, and JAMR the graph itself, in comments.
-_ABOUT_THE_GRAPH = frozenset({GRAPH_EXTRAS, "alignments", "node", "edge", "root"})
+_ABOUT_THE_GRAPH = frozenset({GRAPH_EXTRAS, CONFIDENCE, "alignments", "node", "edge", "root"})
+
+
+class Fault(NamedTuple):
+    """Why a sentence or a record cannot be read, with what is known of it."""
+
+    error: AmtoolError
+    id: str | None = None
+    source: Source | None = None
+
+
+@dataclass(frozen=True)
+class TextOptions:
+    """How to read plain text and documents. The files of one call share one.
+
+    Attributes:
+        text_field: The field of a record that holds its text, if that is not `text`.
+        id_field: The field that holds its id, if that is not `id`.
+        several_files: Whether a line's number alone would be an ambiguous id.
+        ids: Takes the id of each record that is read, with its location, to find repeats.
+    """
+
+    text_field: str | None = None
+    id_field: str | None = None
+    several_files: bool = False
+    ids: dict[str, str] = field(default_factory=dict)
+
+    def id_of_line(self, location: Location) -> str:
+        return str(location if self.several_files else location.line)
+
+
+TextReader = Callable[[str, Iterable[Line], TextOptions], Iterator[Sentence | Fault]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +83,9 @@ class Format:
         prepare: Adjusts the stream of sentences before they are encoded, for what depends on more
             than one of them, such as unique ids.
         header: Makes the text that opens the file, given the first sentence.
+        read_text: Reads documents, in place of `split` and `decode`, given the file's name and
+            lines. A format that has both uses this for a file that it does not recognise.
+        holds_confidence: Whether `encode` writes a graph's confidence.
     """
 
     name: str
@@ -64,6 +99,8 @@ class Format:
     find_graphbank: Callable[[Iterable[Record], str | None], str] | None = None
     prepare: Callable[[Iterable[Sentence]], Iterator[Sentence]] = iter
     header: Callable[[Sentence], str] | None = None
+    read_text: TextReader | None = None
+    holds_confidence: bool = False
 
 
 def graphbank_named(name: str | None) -> str | None:

@@ -1,12 +1,14 @@
 """Our own JSON Lines, which holds every layer of a sentence but its tree.
 
 Keys are the fields of the values in `amtool.graphs.graph`. What is not known is left out.
+Other people's JSON Lines hold documents.
 """
 
 import re
 from collections.abc import Sequence
 
 from amtool.errors import AmtoolError
+from amtool.formats.documents.fields import read_json_lines
 from amtool.formats.format import Format, check_version, graphbank_named
 from amtool.formats.json_values import (
     Object,
@@ -139,5 +141,11 @@ def _objects(values: Sequence[Token | Node | AlignedNode | Edge]) -> list[Object
 
 
 FORMAT = Format(
-    "jsonl", (".jsonl",), holds_graphs=True, recognises=recognises, decode=decode, encode=encode
+    "jsonl",
+    (".jsonl", ".ndjson"),
+    holds_graphs=True,
+    recognises=recognises,
+    decode=decode,
+    encode=encode,
+    read_text=read_json_lines,
 )

@@ -8,10 +8,11 @@ into the sentence's metadata, so that they are written again. An inverse role of
 import json
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from amtool.errors import AmtoolError
-from amtool.formats.format import GRAPH_EXTRAS, Format, graphbank_named
+from amtool.formats.format import CONFIDENCE, GRAPH_EXTRAS, Format, graphbank_named
 from amtool.formats.json_values import (
     Object,
     dump,
@@ -24,7 +25,7 @@ from amtool.formats.json_values import (
 from amtool.formats.penman import amr
 from amtool.formats.records import Record
 from amtool.graphs.declarations import declared
-from amtool.graphs.graph import Edge, Graph, Node, Sentence, Span
+from amtool.graphs.graph import Confidence, Edge, Graph, Node, Sentence, Span, spans_of_tokens
 from amtool.graphs.reserved import CARG
 
 VERSION = 1.0
@@ -39,7 +40,8 @@ _ID = re.compile(r"0|-?[1-9][0-9]{0,17}")
 def recognises(opening: Sequence[str]) -> bool:
     line = opening[-1].lstrip()
     keys = set(re.findall(r'"(amtool|framework|input|nodes)"\s*:', line)) if line[0] == "{" else ()
-    return bool(keys) and "amtool" not in keys
+    is_document = "nodes" not in keys and "framework" not in keys and re.search(r'"text"\s*:', line)
+    return bool(keys) and "amtool" not in keys and not is_document
 
 
 def decode(record: Record) -> Sentence:
@@ -48,6 +50,7 @@ def decode(record: Record) -> Sentence:
     record.id = str(id) if type(id) is int else optional(id, str, '"id"')
     if "amtool" in fields or not fields.keys() & {"framework", "input", "nodes"}:
         raise AmtoolError("the object is not an MRP graph")
+    confidence = _take_confidence(fields)
     graphbank = graphbank_named(optional(fields.get("framework"), str, '"framework"'))
     defaults = _default_fields(graphbank)
     metadata = {
@@ -56,10 +59,24 @@ def decode(record: Record) -> Sentence:
         if key not in _SENTENCE_KEYS and (key, value) not in defaults.items()
     }
     graph, extras = _decode_graph(fields, is_amr=declared(graphbank).kind == "unanchored")
+    if confidence:
+        graph = replace(graph, confidence=confidence)
     if extras:
         metadata[GRAPH_EXTRAS] = extras
     text = optional(fields.get("input"), str, '"input"')
     return Sentence(record.id, text, graph=graph, graphbank=graphbank, metadata=metadata)
+
+
+def _take_confidence(fields: Object) -> Confidence | None:
+    """Remove the confidence from the fields, if the graph and all its nodes and edges have one."""
+    if CONFIDENCE not in fields:
+        return None
+    nodes, edges = (items(fields.get(key), dict, f'"{key}"') for key in ("nodes", "edges"))
+    chances = (part.get(CONFIDENCE) for part in (fields, *nodes, *edges))
+    if not all(isinstance(chance, float) and 0 <= chance <= 1 for chance in chances):
+        return None
+    of_nodes, of_edges = (tuple(part.pop(CONFIDENCE) for part in own) for own in (nodes, edges))
+    return Confidence(fields.pop(CONFIDENCE), of_nodes, of_edges)
 
 
 def _decode_graph(fields: Object, *, is_amr: bool) -> tuple[Graph, Object]:
@@ -121,8 +138,8 @@ def encode(sentence: Sentence) -> str:
     graph = sentence.graph
     assert graph is not None
     ids = _node_ids(graph)
-    nodes = [_encode_node(id, node) for id, node in zip(ids, graph.nodes, strict=True)]
-    edges = [
+    nodes = [_encode_node(id, node) for id, node in zip(ids, _anchored(sentence), strict=True)]
+    edges: list[Object] = [
         {"source": ids[source], "target": ids[target], "label": label}
         if label
         else {"source": ids[source], "target": ids[target]}
@@ -135,6 +152,11 @@ def encode(sentence: Sentence) -> str:
         edges = [_with_extras(edge, extras.get(_edge_key(edge))) for edge in edges]
     if declared(sentence.graphbank).kind == "unanchored":
         edges = [_amr_edge(edge) for edge in edges]
+    if graph.confidence:
+        metadata[CONFIDENCE] = graph.confidence.graph
+        chances = (*graph.confidence.nodes, *graph.confidence.edges)
+        for part, chance in zip((*nodes, *edges), chances, strict=True):
+            part[CONFIDENCE] = chance
     for key in ("flavor", "version"):  # formats without numbers have made strings of them
         value = metadata.get(key)
         if isinstance(value, str) and re.fullmatch(r"[0-9](\.[0-9])?", value):
@@ -147,6 +169,20 @@ def encode(sentence: Sentence) -> str:
     body = {"input": sentence.text, "tops": [ids[top] for top in graph.tops]}
     fields = without_nulls(head) | metadata | without_nulls(body)
     return dump(fields | {"nodes": nodes, "edges": edges}) + "\n"
+
+
+def _anchored(sentence: Sentence) -> Sequence[Node]:
+    """The nodes. With alignments, each is anchored to the tokens of its concept and constants."""
+    nodes = (sentence.graph or Graph()).nodes
+    if sentence.alignments is None:
+        return nodes
+    positions: list[set[int]] = [set() for _ in nodes]
+    for (node, _), own in sentence.alignments.items():
+        positions[node].update(own)
+    return [
+        node._replace(anchors=tuple(spans_of_tokens(sentence.tokens or (), own)))
+        for node, own in zip(nodes, positions, strict=True)
+    ]
 
 
 def name_extras(graph: Graph, metadata: Mapping[str, Any]) -> list[str]:
@@ -245,6 +281,7 @@ FORMAT = Format(
     "mrp",
     (".mrp",),
     holds_graphs=True,
+    holds_confidence=True,
     needs="graph",
     recognises=recognises,
     decode=decode,

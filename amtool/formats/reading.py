@@ -1,14 +1,16 @@
 """From a file to its sentences: the steps that are the same for every format."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 from amtool.errors import AmtoolError, Location
-from amtool.formats import registry
-from amtool.formats.format import Format
+from amtool.formats import jsonl, registry
+from amtool.formats import text as plain_text
+from amtool.formats.documents.wrapping import refusing_wrapped
+from amtool.formats.format import Fault, Format, TextOptions
 from amtool.formats.records import Record, look_ahead, records
 from amtool.formats.text_file import TextFile
 from amtool.graphs.declarations import bank_name
@@ -16,6 +18,8 @@ from amtool.graphs.graph import Graph, Sentence
 from amtool.util import files
 from amtool.util.files import Line
 from amtool.util.limits import MAX_CHARACTERS, MAX_EDGES, MAX_LINES, MAX_NODES, check_limit
+
+_WITH_FIELDS = ("csv", "tsv", "jsonl")
 
 
 def read(
@@ -28,6 +32,7 @@ def read(
     text: str | Path | None = None,
     on_invalid: Callable[[AmtoolError], None] | None = None,
     skip: Callable[[AmtoolError], None] | None = None,
+    options: TextOptions | None = None,
 ) -> Iterator[Sentence]:
     """Yield a file's sentences, one at a time, each with its graphbank and location.
 
@@ -40,55 +45,99 @@ def read(
         text: A file with the text of sentences that lack it: see `TextFile`.
         on_invalid: Takes the error of each malformed sentence, for which a placeholder is yielded.
         skip: Takes that error instead, and the sentence is left out.
+        options: How to read documents.
 
     Raises:
         AmtoolError: If the file cannot be read or has no sentences, if `skip` took them all, or if
             one is malformed and there is no callback to take the error.
     """
-    name = files.input_name(path)
+    name, options = files.input_name(path), options or TextOptions()
     graphbank = graphbank and bank_name(graphbank)  # a corpus, such as amr-bio, names one
     named_graphbank = registry.graphbank_in_name(path)
     goes_on = bool(skip or on_invalid)
     text_file = None if text is None else TextFile(text, encoding)
     with closing(files.read_lines(path, encoding, cut=True)) as lines:
-        opening = _opening(lines, past_comments=format != "text")
+        opening = _opening(lines, past_comments=format not in ("text", "prose"))
         filled = [line for line in opening if line.text]
         if not filled:
             raise AmtoolError("the file is empty", Location(name, 1), "give a file with sentences")
         where = Location(name, filled[-1].number)
         if filled[-1].text.endswith(files.CUT) and not goes_on:
             raise files.line_too_long_error(where)  # whatever its format may be
-        chosen = registry.input_format(path, [line.text for line in filled], where, format, default)
-        found = records(name, chosen.split(chain(opening, lines)))
-        seen: list[Record] = []
-        if chosen.find_graphbank and not graphbank:
-            ahead = look_ahead(found, seen, goes_on=goes_on)
-            graphbank = chosen.find_graphbank(ahead, named_graphbank)
+        texts = [line.text for line in filled]
+        chosen = _format_of(path, texts, where, format, default, options)
+        all_lines: Iterator[Line] = chain(opening, lines)
+        if chosen.read_text and not (chosen.recognises and chosen.recognises(texts)):
+            if chosen is plain_text.FORMAT and not format:
+                all_lines = refusing_wrapped(name, all_lines)
+            results = chosen.read_text(name, all_lines, options)
+        else:
+            found = records(name, chosen.split(all_lines))
+            seen: list[Record] = []
+            if chosen.find_graphbank and not graphbank:
+                ahead = look_ahead(found, seen, goes_on=goes_on)
+                graphbank = chosen.find_graphbank(ahead, named_graphbank)
+            results = _decoded(chosen, chain(seen, found), text_file)
         count = skipped = 0
         bank = None
-        for record in chain(seen, found):
-            try:
-                sentence = _decode(chosen, record, text_file, count)
-            except AmtoolError as error:
-                if skip:
-                    skip(error)
-                    count, skipped = count + 1, skipped + 1
-                    continue
-                if on_invalid is None:
-                    raise
-                on_invalid(error)
-                sentence = Sentence(id=record.id, graphbank=bank)
-            if sentence is not None:
-                count += 1
-                bank = graphbank or sentence.graphbank or named_graphbank
-                yield replace(sentence, graphbank=bank, location=record.location)
+        for result in results:
+            count += 1
+            if isinstance(result, Sentence):
+                bank = graphbank or result.graphbank or named_graphbank
+                yield result if bank == result.graphbank else replace(result, graphbank=bank)
+            elif skip:
+                skip(result.error)
+                skipped += 1
+            elif on_invalid:
+                on_invalid(result.error)
+                bank = graphbank or bank or named_graphbank
+                blank = Sentence(id=result.id, graphbank=bank, location=result.error.location)
+                yield blank.with_source(result.source)
+            else:
+                raise result.error
     if not count:
-        raise AmtoolError("the file holds only comments", where, "give a file with sentences")
+        problem = "the file holds only comments" if chosen.decode else "the file holds no text"
+        raise AmtoolError(problem, where, "give a file with sentences")
     if skipped == count:
         remedy = f"give --from if the file is not {chosen.name}"
         raise AmtoolError("none of its sentences can be read", where, remedy)
     if text_file:
         text_file.check_count(count)
+
+
+def _format_of(
+    path: str | Path,
+    opening: Sequence[str],
+    where: Location,
+    requested: str | None,
+    default: str | None,
+    options: TextOptions,
+) -> Format:
+    """Choose the format. Fields that are named make a file one of records, whatever its keys."""
+    has_fields = options.text_field or options.id_field
+    if has_fields and requested in (None, "jsonl") and opening[0].lstrip().startswith("{"):
+        return jsonl.FORMAT
+    chosen = registry.input_format(path, opening, where, requested, default)
+    if has_fields and chosen.name not in _WITH_FIELDS:
+        problem = f"the file is read as {chosen.name}, which has no fields"
+        raise AmtoolError(problem, where, "give --from csv, tsv or jsonl")
+    return chosen
+
+
+def _decoded(
+    format: Format, found: Iterable[Record], text_file: TextFile | None
+) -> Iterator[Sentence | Fault]:
+    position = 0
+    for record in found:
+        try:
+            sentence = _decode(format, record, text_file, position)
+        except AmtoolError as error:
+            yield Fault(error, record.id)
+        else:
+            if sentence is None:
+                continue
+            yield replace(sentence, location=record.location)
+        position += 1
 
 
 def _opening(lines: Iterator[Line], *, past_comments: bool) -> list[Line]:

@@ -11,7 +11,19 @@ from amtool.graphs.declarations import BANKS, GENERIC
 from amtool.util import files
 
 # Every `Format` that these modules define. They are asked in this order whether a file is theirs.
-_MODULES = ("sdp", "mrp", "eds", "penman", "edm", "jsonl", "amconll", "conll", "tut", "text")
+_MODULES = (
+    "sdp",
+    "mrp",
+    "eds",
+    "penman",
+    "edm",
+    "jsonl",
+    "amconll",
+    "conll",
+    "tut",
+    "text",
+    "documents",
+)
 
 FORMATS: dict[str, Format] = {
     format.name: format
@@ -19,7 +31,7 @@ FORMATS: dict[str, Format] = {
     for format in vars(import_module(f"amtool.formats.{module}")).values()
     if isinstance(format, Format)
 }
-READABLE = tuple(name for name, format in FORMATS.items() if format.decode)
+READABLE = tuple(name for name, format in FORMATS.items() if format.decode or format.read_text)
 WRITABLE = tuple(name for name, format in FORMATS.items() if format.encode)
 GRAPH_FORMATS = tuple(name for name, format in FORMATS.items() if format.holds_graphs)
 
@@ -53,7 +65,7 @@ def input_format(
     """Choose the format to read a file in: by request, suffix, content or default, in that order.
 
     Args:
-        path: The file. A suffix `.txt` only makes plain text the default.
+        path: The file. A suffix of text, such as `.txt`, only makes that format the default.
         opening: Its leading comment lines and its first other line.
         where: The location for an error.
         requested: The format that the user named, if any.
@@ -65,9 +77,10 @@ def input_format(
     """
     seen = next((f.name for f in FORMATS.values() if f.recognises and f.recognises(opening)), None)
     named = requested or _by_suffix(path)
-    if named == _TEXT and not requested:  # corpora are published as .txt too
-        named, default = None, _TEXT
-    if named and seen and named != _TEXT and not _alike(named, seen):
+    is_text = named in FORMATS and not FORMATS[named].decode and FORMATS[named].read_text
+    if is_text and not requested:  # corpora are published as .txt or .tsv too
+        named, default = None, named
+    if named and seen and not is_text and not _alike(named, seen):
         raise AmtoolError(f"this looks like {seen}, not {named}", where, f"give --from {seen}")
     name = named or seen or default
     if name is None or (name == _TEXT and not requested and _DATA.match(opening[-1])):

@@ -82,7 +82,7 @@ def _graphbank_of_labels(labels: Sequence[str], named: str | None) -> str:
 
 
 def decode(record: Record) -> Sentence:
-    (_, version), *lines = record.lines
+    (_, version, *_), *lines = record.lines
     if version not in _FIXED_COLUMNS:
         raise AmtoolError(f"there is no SDP {version}", remedy=f"start the file with #SDP {_NEW}")
     first = lines[0].text.lstrip()

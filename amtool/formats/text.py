@@ -1,18 +1,27 @@
 """Plain text: a sentence a line, whose id is its line number."""
 
 import re
+from collections.abc import Iterable, Iterator
 
-from amtool.errors import AmtoolError
-from amtool.formats.format import Format, is_placeholder
-from amtool.formats.records import Record
-from amtool.graphs.graph import Sentence
+from amtool.errors import AmtoolError, Location
+from amtool.formats.format import Fault, Format, TextOptions, is_placeholder
+from amtool.graphs.graph import Sentence, Source
 from amtool.graphs.reserved import BLANK
+from amtool.util.files import CUT, STDIN, Line, line_too_long_error
 
 
-def decode(record: Record) -> Sentence:
-    number, text = record.lines[0]
-    record.id, text = str(number), text.lstrip()
-    return Sentence(record.id, "" if text == BLANK else text)
+def read(name: str, lines: Iterable[Line], options: TextOptions) -> Iterator[Sentence | Fault]:
+    """Yield a sentence for each line that is not blank. Those of a file have it as their source."""
+    for line in (line for line in lines if line.text):
+        location, text = Location(name, line.number), line.text.lstrip()
+        id, end = options.id_of_line(location), line.start + len(line.text)
+        if text.endswith(CUT):
+            yield Fault(line_too_long_error(location), id)
+        elif text == BLANK:
+            yield Sentence(id, "", location=location)
+        else:
+            source = None if name == STDIN else Source(name, end - len(text), end)
+            yield Sentence(id, text, location=location).with_source(source)
 
 
 def encode(sentence: Sentence) -> str:
@@ -23,4 +32,4 @@ def encode(sentence: Sentence) -> str:
     return (line if line.lstrip("\ufeff").strip() else BLANK) + "\n"
 
 
-FORMAT = Format("text", (".txt",), holds_graphs=False, decode=decode, encode=encode)
+FORMAT = Format("text", (".txt",), holds_graphs=False, read_text=read, encode=encode)

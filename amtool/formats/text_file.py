@@ -18,7 +18,7 @@ class TextFile:
             raise AmtoolError("the file is empty", Location(self._name, 1), "give the graphs' text")
         if "\t" not in self._lines[0].text.lstrip():
             return
-        for number, line in self._lines:
+        for number, line, *_ in self._lines:
             id, tab, text = line.partition("\t")
             where = Location(self._name, number)
             if not tab:
@@ -38,7 +38,7 @@ class TextFile:
             raise AmtoolError("the graph has no id to find its text by", remedy=remedy)
         if self._by_id or position >= len(self._lines):
             raise AmtoolError(f"{self._name} has no text for it", remedy="add its line there")
-        number, line = self._lines[position]
+        number, line, *_ = self._lines[position]
         # A later sentence may well start with its own number, but the first is a fair test.
         if position == 0 and re.split(r"[\s,;]", line.lstrip())[0] == id:
             where = Location(self._name, number)

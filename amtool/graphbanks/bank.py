@@ -22,7 +22,7 @@ from amtool.decomposition.rules import Rules, read_rules
 from amtool.errors import AmtoolError
 from amtool.graphbanks.labelling import Labelling
 from amtool.graphs.declarations import Declaration
-from amtool.graphs.graph import AlignedGraph, Graph, Sentence, Token
+from amtool.graphs.graph import AlignedGraph, Alignments, Graph, Sentence, Token
 from amtool.scoring import isomorphic
 
 
@@ -125,6 +125,17 @@ class Graphbank(ABC):
         """
         return match_nodes(graph, [(node.label, [node.token]) for node in value.nodes])
 
+    def alignments(self, graph: Graph, value: AlignedGraph, tokens: Sequence[Token]) -> Alignments:
+        """Find the tokens of each node of `graph` and, if the bank can, of its constants."""
+        return {(at, None): own for at, own in enumerate(self.word_tokens(graph, value, tokens))}
+
+    def word_tokens(
+        self, graph: Graph, value: AlignedGraph, tokens: Sequence[Token]
+    ) -> list[tuple[int, ...]]:
+        """Return `node_tokens` in order, and without an artificial root."""
+        found = self.node_tokens(graph, value)
+        return [tuple(sorted(at for at in own if at < len(tokens))) for own in found]
+
     def is_same(self, gold: Graph, restored: Graph, tokens: Sequence[Token]) -> bool:
         """Tell whether a restored graph has the gold one's labels, edges, properties and tops.
 
@@ -211,7 +222,15 @@ def match_nodes(graph: Graph, built: Sequence[tuple[str, Sequence[int]]]) -> lis
     Returns:
         The tokens of each node of `graph`. A node with no counterpart in `built` has none.
     """
-    found: list[Sequence[int]] = [()] * len(graph.nodes)
+    # Mostly no node is new, and then one pass is enough.
+    rest = iter(built)
+    in_turn = (
+        next((own for label, own in rest if label == node.label), None) for node in graph.nodes
+    )
+    found = [own for own in in_turn if own is not None]
+    if len(found) == len(graph.nodes):
+        return found
+    found = [()] * len(graph.nodes)
     before, after = [label for label, _ in built], [node.label for node in graph.nodes]
     for old, new, size in SequenceMatcher(None, before, after, False).get_matching_blocks():
         found[new : new + size] = [tokens for _, tokens in built[old : old + size]]

@@ -2,10 +2,13 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
+from amtool.algebra import IGNORE, ROOT, Tree
+from amtool.decomposition.reachability import reachable
 from amtool.graphbanks.pipeline import evaluate_tree, graphbank_of
 from amtool.graphs.declarations import declared
-from amtool.graphs.graph import Graph, Sentence, Span
+from amtool.graphs.graph import AlignedGraph, Graph, Sentence, Span
 
 
 def overlapping(anchors: Iterable[Span], tokens: Sequence[Span]) -> tuple[int, ...]:
@@ -39,11 +42,56 @@ def supertag_tokens(sentence: Sentence) -> list[tuple[int, ...]]:
 
     No node has any unless the graph is the very one that the sentence's tree evaluates to.
     """
-    graph, tokens = sentence.graph or Graph(), sentence.tokens or ()
+    graph, value = sentence.graph or Graph(), _value(sentence)
+    if value is None:
+        return [()] * len(graph.nodes)
+    return graphbank_of(sentence).word_tokens(graph, value, sentence.tokens or ())
+
+
+def with_alignments(sentence: Sentence) -> Sentence:
+    """Add the `alignments` of a graph that has no anchors, if its tree tells them."""
+    value = _value(sentence) if declared(sentence.graphbank).kind == "unanchored" else None
+    if value is None or sentence.graph is None:
+        return sentence
+    found = graphbank_of(sentence).alignments(sentence.graph, value, sentence.tokens or ())
+    return replace(sentence, alignments=found)
+
+
+def node_entries(sentence: Sentence, read: Sentence) -> list[int]:
+    """Find, for each node of a parsed graph, the one entry of a tree that it owes most to.
+
+    `read` has that tree and its tokens. It is the same sentence, unless the graph is of a derived
+    bank. A node that cannot be traced gets the root.
+    """
+    bank, tree = declared(sentence.graphbank), read.tree or ()
+    nodes = (sentence.graph or Graph()).nodes
+    if bank.is_treebank:
+        return list(range(len(nodes)))
+    traced = [()] * len(nodes) if bank.nodes_are_words else supertag_tokens(sentence)
+    if all(traced):
+        return [own[-1] for own in traced]
+    spans, entries = token_spans(read), []
+    root = next(at for at, entry in enumerate(tree) if entry.label == ROOT)
+    for node, own in zip(nodes, traced, strict=True):
+        covered = own or overlapping(node.anchors, spans) or (root,)
+        # The head of the words is the one that hangs from outside them.
+        heads = (at for at in covered if tree[at].supertag and tree[at].head not in covered)
+        entries.append(next(heads, covered[-1]))
+    return entries
+
+
+def phrase_tokens(tree: Tree, head: int) -> list[int]:
+    """List the token `head` and all that lie below it in the tree, with those between them."""
+    below = reachable(
+        [head], ((entry.head, at) for at, entry in enumerate(tree) if entry.head >= 0)
+    )
+    inside = range(min(below), max(below) + 1)
+    return [at for at in inside if at in below or tree[at].label == IGNORE]
+
+
+def _value(sentence: Sentence) -> AlignedGraph | None:
+    """The value of the sentence's tree, if its graph is the one that is restored from that."""
     if not sentence.tree:
-        return [()] * len(graph.nodes)
+        return None
     restored, value = sentence.built or evaluate_tree(sentence)
-    if value is None or restored != graph:
-        return [()] * len(graph.nodes)
-    found = graphbank_of(sentence).node_tokens(graph, value)
-    return [tuple(sorted(at for at in own if at < len(tokens))) for own in found]
+    return value if restored is sentence.graph or restored == sentence.graph else None

@@ -228,12 +228,15 @@ def evaluate_tree(sentence: Sentence) -> tuple[Graph, AlignedGraph | None]:
         raise AmtoolError(problem, sentence.location, error.remedy) from None
 
 
-def postprocess(sentence: Sentence) -> Sentence:
-    """Add the graph of the sentence's tree. With no tree, that graph is empty."""
+def postprocess(sentence: Sentence, *, keep_value: bool = False) -> Sentence:
+    """Add the graph of the sentence's tree. With no tree, that graph is empty.
+
+    The tree's value is kept, as `built`, if the graph has no anchors or with `keep_value`.
+    """
     sentence = sentence.anchored()
     graph, value = evaluate_tree(sentence)
-    has_anchors = declared(sentence.graphbank).kind != "unanchored"
-    return replace(sentence, graph=graph, built=None if has_anchors else (graph, value))
+    keep_value |= declared(sentence.graphbank).kind == "unanchored"
+    return replace(sentence, graph=graph, built=(graph, value) if keep_value else None)
 
 
 def with_graph(sentence: Sentence) -> Sentence:

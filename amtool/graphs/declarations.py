@@ -5,6 +5,7 @@ plain data, so that reading or scoring a corpus need not import the code that de
 """
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -38,6 +39,8 @@ class Declaration:
     label_components: bool = False  # whether its labels have parts, as TUT's do
     typical_labels: str | None = None  # a pattern that tells its SDP files from those of others
     core_labels: str = ".*"  # a pattern for the edges of a predication, in SDP's metrics
+    negators: Sequence[str] = ()  # the edges that negate a node, as patterns of `negation`
+    pass_negation: Sequence[str] = ()  # those along which a negation reaches another node
 
     @property
     def is_treebank(self) -> bool:
@@ -57,6 +60,7 @@ class Declaration:
 
 def _read(path: Path) -> Declaration:
     keys = tomllib.loads(path.read_text("utf-8"))
+    keys = {key: tuple(value) if isinstance(value, list) else value for key, value in keys.items()}
     return Declaration(path.name.removesuffix(_SUFFIX), path.parent.name, **keys)
 
 

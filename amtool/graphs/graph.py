@@ -4,13 +4,14 @@ Tokens and nodes are referred to by their index, from 0. A `Span` is half-open, 
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from amtool.algebra import Properties, Tree
 from amtool.errors import Location
 
+DOCUMENT = "document"  # the key of a sentence's `Source` in its metadata
 _WORD = re.compile(r"\w+|(\S)\1*")
 
 # `make(Span, (0, 3))` is `Span(0, 3)` in half the time, for code that runs once a token. It needs
@@ -57,6 +58,14 @@ class Edge(NamedTuple):
     label: str
 
 
+class Confidence(NamedTuple):
+    """The chance that a parsed graph is right as a whole, and that each node and each edge is."""
+
+    graph: float
+    nodes: tuple[float, ...]
+    edges: tuple[float, ...]
+
+
 @dataclass(frozen=True, slots=True)
 class Graph:
     """A semantic graph, as its graphbank has it. It may be cyclic, disconnected or empty."""
@@ -64,6 +73,7 @@ class Graph:
     nodes: tuple[Node, ...] = ()
     edges: tuple[Edge, ...] = ()
     tops: tuple[int, ...] = ()
+    confidence: Confidence | None = field(default=None, compare=False, repr=False)
 
 
 class AlignedNode(NamedTuple):
@@ -93,6 +103,19 @@ class AlignedGraph:
     root: int
 
 
+class Source(NamedTuple):
+    """Where a sentence comes from: the `id` of its file or record, and its characters there."""
+
+    id: str
+    start: int
+    end: int
+
+
+# A node, and the position among its properties of a constant, or None for its concept.
+Place = tuple[int, int | None]
+Alignments = Mapping[Place, Sequence[int]]  # the tokens of each
+
+
 @dataclass(frozen=True, slots=True)
 class Sentence:
     """One item of a corpus, with whichever layers its file or a later stage has supplied.
@@ -106,6 +129,7 @@ class Sentence:
         is_tagged: Whether a pipeline has made the tokens ready to align, and need not again.
         built: A graph that has no anchors, paired with the evaluated tree that it was restored
             from, which knows the token of each node.
+        alignments: For a graph that has no anchors, if they are to be written with it.
     """
 
     id: str | None = None
@@ -119,10 +143,44 @@ class Sentence:
     location: Location | None = field(default=None, compare=False)
     is_tagged: bool = field(default=False, compare=False, repr=False)
     built: tuple[Graph, AlignedGraph | None] | None = field(default=None, compare=False, repr=False)
+    alignments: Alignments | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def source(self) -> Source | None:
+        """It is kept in the metadata, so that each format that has room for that holds it."""
+        match self.metadata.get(DOCUMENT):
+            case {"id": str(id), "start": int(start), "end": int(end)}:
+                return Source(id, start, end)
+        return None
+
+    def with_source(self, source: Source | None) -> "Sentence":
+        """Return the sentence with this `source`. With None, it stays as it is."""
+        if source is None:
+            return self
+        return replace(self, metadata={**self.metadata, DOCUMENT: source._asdict()})
+
+    def spans_of(self, node: int, constant: int | None = None) -> list[Span]:
+        """List a node's anchors or, with `alignments`, the spans of its tokens or a constant's.
+
+        Neighbouring tokens make one span.
+        """
+        if self.alignments is None:
+            return list(self.graph.nodes[node].anchors) if self.graph and constant is None else []
+        return spans_of_tokens(self.tokens or (), self.alignments.get((node, constant), ()))
+
+    def words(self, node: int, constant: int | None = None) -> str:
+        """Quote the text of `spans_of`."""
+        return self.quoted(self.spans_of(node, constant))
+
+    def quoted(self, spans: Sequence[Span]) -> str:
+        """Join some spans of the text, with single spaces and no word joiners."""
+        text = " ".join((self.text or "")[start:end] for start, end in spans)
+        return " ".join(text.replace("\u2060", "").split())
 
     def blank(self) -> "Sentence":
         """Make the placeholder for a sentence that is refused: no tokens, and an empty graph."""
-        return replace(self, tokens=(), graph=Graph(), aligned=None, tree=None, metadata={})
+        emptied = replace(self, tokens=(), graph=Graph(), aligned=None, tree=None, metadata={})
+        return emptied.with_source(self.source)
 
     def anchored(self) -> "Sentence":
         """Return the sentence with a text and a span for each token, if it has tokens.
@@ -147,3 +205,14 @@ class Sentence:
                 start = end
             placed.append(token._replace(span=Span(start, end)))
         return replace(self, text=text, tokens=tuple(placed))
+
+
+def spans_of_tokens(tokens: Sequence[Token], positions: Iterable[int]) -> list[Span]:
+    """Return the characters of the tokens at some positions, with one span for each run."""
+    spans: list[Span] = []
+    previous = None
+    for at in sorted(positions):
+        if span := tokens[at].span:
+            spans.append(Span(spans.pop().start, span.end) if previous == at - 1 else span)
+            previous = at
+    return spans

@@ -102,7 +102,12 @@ class Lexicon:
             logits[start : start + BLOCK] += table[numbers[start : start + BLOCK]]
 
     def choose(
-        self, scores: Scores, words: Sequence[Word], rows: Indices, supertags: Indices
+        self,
+        scores: Scores,
+        words: Sequence[Word],
+        rows: Indices,
+        supertags: Indices,
+        chances: Scores | None = None,
     ) -> list[str]:
         """Pick the lexical template of each token whose supertag has a lexical node.
 
@@ -111,6 +116,7 @@ class Lexicon:
             words: The word of every row of the batch, artificial roots included.
             rows: The indices of the L tokens in `words`.
             supertags: The index of each one's supertag (L,).
+            chances: If given, it is filled with the probability of each chosen label (L,).
 
         Returns:
             L templates, each of which gives a label that its word licenses. Where the network
@@ -131,6 +137,8 @@ class Lexicon:
         is_licensed = np.fromiter(map(bool, chosen), dtype=bool, count=len(chosen))
         unsure = np.flatnonzero(~(is_licensed & (argmax.margin > log(TOP_K - 1))))
         indices, top_probabilities = _top_k(scores[unsure], min(TOP_K, scores.shape[1]))
+        if chances is not None:
+            chances[:] = 1 / (1 + np.exp(-argmax.margin))
         top = zip(unsure.tolist(), indices.tolist(), top_probabilities.tolist(), strict=True)
         for at, templates, probabilities in top:
             word, category = own[at], categories[at]
@@ -139,6 +147,11 @@ class Lexicon:
             chosen[at] = likeliest(labels, probabilities) or self._best_licensed(
                 scores[at], word, category, nearby
             )
+            if chances is not None:
+                text = expand(chosen[at], word.token)
+                proposed = zip(templates, probabilities, strict=True)
+                labelled = ((self._label(t, word, category), p) for t, p in proposed)
+                chances[at] = sum(p for label, p in labelled if label and label.text == text)
         return chosen
 
     def _is_in_idiom(self, words: Sequence[Word], at: int) -> bool:

@@ -3,18 +3,20 @@
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, TextIO
 
 from amtool import formats
-from amtool.errors import AmtoolError
+from amtool.errors import AmtoolError, UsageError
+from amtool.formats.documents import TSV
 from amtool.graphs.graph import Sentence
 from amtool.jobs.arguments import (
     File,
     format_for_parses,
 )
 from amtool.jobs.reading import Reader, skipping
+from amtool.jobs.texts import Texts
 from amtool.settings import BATCH_SIZE
 from amtool.util import files, process
 from amtool.util.progress import Callback, Progress
@@ -23,9 +25,11 @@ from amtool.util.workers import batches, live_batches, map_batches
 if TYPE_CHECKING:
     from amtool.model.parser import Parser, Tally
 
+_ALIGNED = ("mrp", "penman", TSV.name)
+
 
 def parse(
-    source: File,
+    sources: Sequence[File],
     output: File,
     *,
     model: str | None = None,
@@ -34,41 +38,52 @@ def parse(
     format: str | None = None,
     encoding: str = "utf-8",
     text: File | None = None,
+    text_field: str | None = None,
+    id_field: str | None = None,
     skip_invalid: bool = False,
     split_sentences: bool = False,
+    pretokenized: bool = False,
+    confidence: bool = False,
+    alignments: bool = False,
     batch_size: int = BATCH_SIZE,
     device: str = "auto",
     precision: str = "float32",
     jobs: int = 1,
     progress: Callback | None = None,
 ) -> None:
-    """Parse plain text or the sentences of a corpus, and write each parse as it is done.
+    """Parse documents, plain text or the sentences of corpora, and write each parse as it is done.
 
-    The output has trees, unless `to` or its suffix names a format of graphs.
+    The output has trees, unless `to` or its suffix names a format of graphs, or `confidence` or
+    `alignments` asks for what only graphs have.
     """
-    target = format_for_parses(output, to) or "amconll"
+    target = _target(output, to, confidence=confidence, alignments=alignments)
+    is_table = target == TSV.name  # which has columns for the confidence and for each node's words
+    texts = Texts(sources, text_field, id_field, split_sentences, pretokenized)
     progress = Progress.of(progress)
     with process.loading():
         import torch
 
         from amtool.model.parser import WINDOW, Parser, Tally
 
-        parser = Parser.load(model, task=graphbank, device=device, precision=precision)
+        parser = Parser.load(
+            model,
+            task=graphbank,
+            device=device,
+            precision=precision,
+            confidence=confidence or (None if is_table else False),
+        )
         parser.pipeline.tokenize(Sentence(text="Ready?"))  # loads spaCy, before any waiting
 
     with skipping(skip_invalid, progress) as skip:
-        _, sentences = Reader(None, format, encoding, text, skip, default="text").read_in_place(
-            source
-        )
-        if split_sentences:
-            sentences = _split(sentences)
+        sentences = texts.read(Reader(None, format, encoding, text, skip, default="text"))
         threads = max(torch.get_num_threads() // jobs, 1)
-        worker = _Worker(parser, batch_size, target in formats.GRAPH_FORMATS, skip_invalid, threads)
+        graphs = target in formats.GRAPH_FORMATS
+        worker = _Worker(parser, batch_size, graphs, alignments or is_table, skip_invalid, threads)
         total = Tally()
 
         def parses() -> Iterator[Sentence]:
             nonlocal total
-            windows = _windows(os.fspath(source), sentences, WINDOW * batch_size)
+            windows = _windows(sources, sentences, WINDOW * batch_size)
             for parsed, faults, tally in map_batches(worker, windows, jobs):
                 total += tally
                 for fault in faults:
@@ -89,12 +104,14 @@ class _Worker:
     parser: "Parser"
     batch_size: int
     graphs: bool
+    alignments: bool
     skip_invalid: bool
     threads: int
 
     def __call__(self, window: list[Sentence]) -> tuple[list[Sentence], list[AmtoolError], "Tally"]:
         import torch
 
+        from amtool.graphbanks.node_tokens import with_alignments
         from amtool.model.parser import Tally
 
         if torch.get_num_threads() != self.threads:  # only in one of several processes
@@ -108,25 +125,32 @@ class _Worker:
                 on_invalid=faults.append if self.skip_invalid else None,
                 graphs=self.graphs,
             )
+            if self.alignments:
+                parsed = map(with_alignments, parsed)
             return list(parsed), faults, self.parser.tally
 
 
-def _split(paragraphs: Iterable[Sentence]) -> Iterator[Sentence]:
-    """The parts of paragraph 7 are 7.1, 7.2 and so on. What has tokens is a sentence already."""
-    from amtool.text.tokenizer import split_sentences
+def _target(output: File, to: str | None, *, confidence: bool, alignments: bool) -> str:
+    """Choose the output's format, and refuse one that cannot hold what is asked for."""
+    target = format_for_parses(output, to) or ("mrp" if confidence or alignments else "amconll")
+    if target not in formats.WRITABLE:
+        remedy = f"give --to one of: {', '.join(formats.WRITABLE)}"
+        raise UsageError(f"amtool does not write {target}", remedy=remedy)
+    rated = [name for name, format in formats.FORMATS.items() if format.holds_confidence]
+    for flag, is_given, able in [
+        ("--confidence", confidence, rated),
+        ("--alignments", alignments, _ALIGNED),
+    ]:
+        if is_given and target not in able:
+            raise UsageError(f"{target} has no room for {flag}", remedy=f"write {', '.join(able)}")
+    return target
 
-    for paragraph in paragraphs:
-        parts = split_sentences(paragraph.text) if paragraph.text and not paragraph.tokens else []
-        if len(parts) < 2:
-            yield paragraph
-            continue
-        for number, part in enumerate(parts, 1):
-            yield replace(paragraph, id=paragraph.id and f"{paragraph.id}.{number}", text=part)
 
-
-def _windows(path: str, sentences: Iterable[Sentence], size: int) -> Iterator[list[Sentence]]:
-    """Cut an input's sentences into windows, which do not wait to be full if it is slow."""
-    if _may_stall(path):
+def _windows(
+    sources: Sequence[File], sentences: Iterable[Sentence], size: int
+) -> Iterator[list[Sentence]]:
+    """Cut sentences into windows, which do not wait to be full if their input is slow."""
+    if any(_may_stall(os.fspath(source)) for source in sources):
         return live_batches(_keeping(sys.stdin, sentences), size)
     return batches(sentences, size)
 

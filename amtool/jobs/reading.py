@@ -46,7 +46,7 @@ class Reader:
     """The options that say how a job reads its corpora.
 
     `text` is a file with the text that native EDS lacks, and `default` the format of a file whose
-    name and content tell none.
+    name and content tell none. `options` are for documents.
     """
 
     graphbank: str | None = None
@@ -56,6 +56,7 @@ class Reader:
     skip: Skip = None
     progress: Progress = NO_PROGRESS
     default: str | None = None
+    options: formats.TextOptions | None = None
 
     def __post_init__(self) -> None:
         check_choice("--from", self.format, formats.READABLE)
@@ -71,6 +72,7 @@ class Reader:
             encoding=self.encoding,
             text=optional_path(self.text),
             on_invalid=on_invalid,
+            options=self.options,
         )
         return self.with_graphbank(sentences)
 

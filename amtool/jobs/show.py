@@ -9,6 +9,7 @@ from typing import NamedTuple
 from amtool.display import gallery
 from amtool.display.figures import Picture
 from amtool.errors import AmtoolError, Location, UsageError
+from amtool.formats import TextOptions
 from amtool.graphs.graph import Sentence
 from amtool.jobs.arguments import (
     File,
@@ -40,6 +41,9 @@ def show(
     graphbank: str | None = None,
     format: str | None = None,
     text: File | None = None,
+    text_field: str | None = None,
+    id_field: str | None = None,
+    confidence: bool = False,
     encoding: str = "utf-8",
     progress: Callback | None = None,
 ) -> Shown:
@@ -52,7 +56,10 @@ def show(
         raise UsageError("give either a SYSTEM file or -m, not both")
     check_one_stdin([source, system, text])
     reader = Reader(graphbank, encoding=encoding, progress=Progress.of(progress))
-    corpus = list(replace(reader, format=format, text=text, default="text").read(source))
+    options = TextOptions(text_field, id_field)
+    corpus = list(
+        replace(reader, format=format, text=text, default="text", options=options).read(source)
+    )
     is_text = _is_text(corpus)
     if system and is_text:
         raise AmtoolError(
@@ -60,9 +67,14 @@ def show(
         )
     if only_different and (is_text or not (system or model)):
         raise UsageError("--only-different needs gold graphs, and a SYSTEM file or -m")
+    is_rated = not (system or model) and any(
+        each.graph and each.graph.confidence for each in corpus
+    )
+    if confidence and not (is_text or is_rated):
+        raise UsageError("--confidence is for text, or for what `amtool parse --confidence` wrote")
     chosen = _chosen(corpus, ids, numbers, files.input_name(os.fspath(source)))
     if is_text:
-        parsed = _parsed((corpus[at] for at in chosen[:limit]), model, graphbank)
+        parsed = _parsed((corpus[at] for at in chosen[:limit]), model, graphbank, confidence)
         pictures = gallery.of_parses(chosen, parsed)
     elif system or model:
         answers = (
@@ -102,11 +114,11 @@ def _chosen(
 
 
 def _parsed(
-    sentences: Iterable[Sentence], model: str | None, task: str | None
+    sentences: Iterable[Sentence], model: str | None, task: str | None, confidence: bool = False
 ) -> Iterator[Sentence]:
     from amtool.model.parser import Parser
 
-    return Parser.load(model, task=task).parse(sentences)
+    return Parser.load(model, task=task, confidence=confidence).parse(sentences)
 
 
 def _answers(

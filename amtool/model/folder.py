@@ -1,6 +1,6 @@
 """The folder that holds a model: saving it, and loading it.
 
-    config.json                 format version, settings, tasks and their dev scores, libraries
+    config.json                 format version, settings, tasks, dev scores, confidence, libraries
     inputs.json                 the words, lemmas, tags and characters that the network knows
     task-1.outputs.json         the first task's classes, and the labels that its words had
     task-1.pipeline.json        how it tokenises and decomposes
@@ -25,6 +25,7 @@ from torch import Tensor
 from amtool import __version__
 from amtool.errors import AmtoolError, Location
 from amtool.graphbanks.pipeline import Pipeline
+from amtool.inference.confidence import Calibration
 from amtool.inference.outputs import OutputVocabulary
 from amtool.model import trust
 from amtool.model.locating import bundled_models
@@ -41,6 +42,7 @@ FORMAT_VERSION = 2
 CONFIG, INPUTS, WEIGHTS = "config.json", "inputs.json", "weights.safetensors"
 OUTPUTS, PIPELINE = "task-{}.outputs.json", "task-{}.pipeline.json"
 ENCODER = "encoder"
+CONFIDENCE = "confidence"  # a key of the config
 LIBRARIES = ("torch", "pytorch-lightning", "transformers", "spacy", "numpy")
 
 _RESTORE = "copy the model folder again, or train it anew"
@@ -65,13 +67,19 @@ def save(model: Model, folder: Path, *, float16: bool = False) -> None:
     Raises:
         AmtoolError: If the folder cannot be written.
     """
-    try:
+    with _writing(folder):
         files = dict(_files(model, float16))
         folders.replace_files(folder, files.items())
         kept = {name.partition("/")[0] for name in files}
         for old in (*folder.glob("task-*.json"), folder / ENCODER):
             if old.name not in kept:
                 folders.remove(old)
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         problem = f"cannot write the model: {error.strerror}"
         raise AmtoolError(problem, Location(str(folder)), "make room, or give another -o") from None
@@ -95,6 +103,8 @@ def load(folder: Path) -> Model:
         preset, epoch = config["preset"], config["epoch"]
         listed = [(str(task["name"]), task["dev_score"]) for task in config["tasks"]]
         derived, fingerprint = list(map(str, config.get("derived", ()))), config.get("encoder")
+        fitted = config.get(CONFIDENCE, {})
+        calibrations = {name: Calibration.from_dict(own) for name, own in fitted.items()}
         if not listed:
             raise ValueError("no tasks")
     with _reading(folder / INPUTS):
@@ -103,9 +113,7 @@ def load(folder: Path) -> Model:
         _task(folder, version, inputs, number, name, dev_score)
         for number, (name, dev_score) in enumerate(listed, 1)
     ]
-    with _reading(folder / WEIGHTS):
-        saved = safetensors.torch.load(folders.read_file(folder, WEIGHTS))
-        weights = {k: v.float() if v.is_floating_point() else v for k, v in saved.items()}
+    weights = read_weights(folder)
     transformer = _transformer(folder, settings.network, weights)
     if transformer and fingerprint not in (None, transformer.fingerprint()):
         problem = f"the encoder {settings.network.encoder} is not the one that the model learned on"
@@ -118,7 +126,26 @@ def load(folder: Path) -> Model:
     except _DAMAGE_ERRORS:
         problem = "the model's weights do not fit its settings and vocabularies"
         raise AmtoolError(problem, Location(str(folder)), _RESTORE) from None
-    return replace(model, epoch=epoch, derived=derived)
+    return replace(model, epoch=epoch, derived=derived, calibrations=calibrations)
+
+
+def read_weights(folder: Path) -> dict[str, Tensor]:
+    """Read the state of a saved model's network, in float32."""
+    with _reading(folder / WEIGHTS):
+        saved = safetensors.torch.load(folders.read_file(folder, WEIGHTS))
+        return {k: v.float() if v.is_floating_point() else v for k, v in saved.items()}
+
+
+def save_calibrations(model: Model, folder: Path) -> None:
+    """Add the model's calibrations to the folder that holds its weights."""
+    with _reading(folder / CONFIG):
+        config = _json(folder, CONFIG) | _calibrations(model)
+    with _writing(folder):
+        folders.replace_files(folder, [(CONFIG, _encoded(config, indent=2))])
+
+
+def _calibrations(model: Model) -> dict[str, Any]:
+    return {CONFIDENCE: {name: asdict(own) for name, own in model.calibrations.items()}}
 
 
 def _task(
@@ -187,6 +214,7 @@ def _files(model: Model, float16: bool) -> Iterator[tuple[str, bytes]]:
         "encoder": mix.transformer.fingerprint() if mix and not mix.tuned else None,
         "settings": asdict(model.settings),
         "libraries": {"amtool": __version__, **{name: version(name) for name in LIBRARIES}},
+        **_calibrations(model),
     }
     yield CONFIG, _encoded(config, indent=2)
 

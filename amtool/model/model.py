@@ -1,9 +1,10 @@
 """A model in memory: its settings, its vocabularies, its tasks and its network."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from amtool.graphbanks.pipeline import Pipeline
+from amtool.inference.confidence import Calibration
 from amtool.inference.outputs import OutputVocabulary
 from amtool.network.inputs import InputVocabulary
 from amtool.network.model import Network
@@ -30,6 +31,7 @@ class Model:
         tasks: In the order of the network's scorers.
         epoch: The epoch that the weights are from, counted from 1, or 0 if untrained.
         derived: The graphbanks whose graphs the model makes by rule from those of a task.
+        calibrations: By the name of a task or a derived graphbank, what gives its confidence.
     """
 
     preset: str
@@ -39,6 +41,7 @@ class Model:
     network: Network
     epoch: int = 0
     derived: Sequence[str] = ()
+    calibrations: Mapping[str, Calibration] = field(default_factory=dict)
 
     @staticmethod
     def untrained(

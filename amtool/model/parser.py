@@ -11,31 +11,34 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
 
 from amtool.algebra import Tree
 from amtool.decomposition.budget import MAX_NODES
 from amtool.errors import AmtoolError, plural
+from amtool.graphbanks.node_tokens import node_entries
 from amtool.graphbanks.pipeline import Pipeline, postprocess
 from amtool.graphs.declarations import BANKS
 from amtool.graphs.graph import Graph, Sentence
+from amtool.inference.confidence import Observation
 from amtool.inference.lexicon import Lexicon
 from amtool.model.folder import load
 from amtool.model.locating import bundled_models, find_model
 from amtool.model.model import Model
 from amtool.network.devices import find_device
-from amtool.network.prediction import Attacher, Predictor
+from amtool.network.prediction import Attacher, Prediction, Predictor
 from amtool.network.predictor_pool import Predict, PredictorPool
 from amtool.settings import BATCH_SIZE
 from amtool.util import process
-from amtool.util.limits import MAX_TOKENS
+from amtool.util.limits import MAX_TEXT, MAX_TOKENS
 from amtool.util.stopwatch import stage
 from amtool.util.workers import batches
 
 BUNDLED_TASK = "eds"
 WINDOW = 16  # batches that are read ahead
 BATCH_TOKENS = 4000  # with padding: long sentences get smaller batches
-MAX_TEXT = 25 * MAX_TOKENS  # characters; a longer text is refused before it is tokenised
 
 
 @dataclass
@@ -67,6 +70,11 @@ class _Tokenized(NamedTuple):
     derived: Sentence | None
 
 
+Predicted = Sequence[tuple[_Tokenized, Prediction]]
+Result = TypeVar("Result")
+_NOTHING = Prediction((), 0, np.zeros((0, 4), dtype=np.float32))  # for a sentence with no tokens
+
+
 class Parser:
     """Parses sentences with one task of a model, or into a graphbank that the model derives.
 
@@ -75,6 +83,9 @@ class Parser:
         task: A task's name, the graphbank of exactly one task, or a derived graphbank. It may be
             None if the model has only one task.
         precision: "float32", "bfloat16" or "int8".
+        confidence: Whether each sentence is to get its graph, and that its confidence. None is
+            True if the model has a calibration for the task.
+        observing: Whether `observe` is to work, as it does with `confidence`.
 
     Attributes:
         task: The task that the network runs. A derived graphbank is made from its graphs.
@@ -82,17 +93,29 @@ class Parser:
         tally: Running totals over all calls of `parse`.
 
     Raises:
-        AmtoolError: If `task` does not pick out one task, or the device lacks the precision.
+        AmtoolError: If `task` does not pick out one task, the device lacks the precision, or the
+            model lacks the confidence.
     """
 
     def __init__(
-        self, model: Model, task: str | None = None, *, precision: str = "float32"
+        self,
+        model: Model,
+        task: str | None = None,
+        *,
+        precision: str = "float32",
+        confidence: bool | None = False,
+        observing: bool = False,
     ) -> None:
         derived = Pipeline(task) if task and task in model.derived else None
         index = _task_index(model, derived.graphbank.declaration.derived_from if derived else task)
         self.model, self.task, self.precision = model, model.tasks[index], precision
         self.pipeline = derived or self.task.pipeline
         self.name = derived.graphbank.name if derived else self.task.name
+        self.calibration = None if confidence is False else model.calibrations.get(self.name)
+        if confidence and not self.calibration:
+            problem = f"the model has no confidence for {self.name}"
+            remedy = "go on training it with `amtool train --init`, or leave out --confidence"
+            raise AmtoolError(problem, remedy=remedy)
         self.tally = Tally()
         network, inputs, outputs = model.network, model.inputs, self.task.vocabulary
         predictor: Callable[..., Predict]
@@ -106,11 +129,14 @@ class Parser:
         # With a pretrained encoder, Python has too little of the time for a second worker to
         # help, and the encoder's tokeniser serves only one thread.
         workers = 2 if network.device.type == "cpu" and not network.embeddings.mix else 1
-        self.pool = PredictorPool(partial(predictor, precision=precision), max_workers=workers)
+        evidence = observing or self.calibration is not None
+        predictor = partial(predictor, precision=precision, evidence=evidence)
+        self.pool = PredictorPool(predictor, max_workers=workers)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle only the model. A copy builds its own tables and caches, and counts anew."""
-        return partial(Parser, precision=self.precision), (self.model, self.name)
+        rebuild = partial(Parser, precision=self.precision, confidence=bool(self.calibration))
+        return rebuild, (self.model, self.name)
 
     @staticmethod
     def load(
@@ -119,6 +145,7 @@ class Parser:
         task: str | None = None,
         device: str = "auto",
         precision: str = "float32",
+        confidence: bool | None = False,
     ) -> "Parser":
         """Load a model onto a device, and make a parser for one of its tasks.
 
@@ -127,6 +154,7 @@ class Parser:
             task: As for `Parser`, except that None means EDS for a bundled model.
             device: As for `find_device`.
             precision: As for `Parser`.
+            confidence: As for `Parser`.
         """
         place = find_device(device)
         with process.gc_paused():
@@ -135,7 +163,7 @@ class Parser:
             loaded.network.to(place)
             if folder in bundled_models().values():
                 task = _bundled_task(loaded, task)
-            return Parser(loaded, task, precision=precision)
+            return Parser(loaded, task, precision=precision, confidence=confidence)
 
     def parse_text(self, text: str) -> Sentence:
         """Parse the text of one sentence."""
@@ -162,53 +190,74 @@ class Parser:
         Raises:
             AmtoolError: For such a sentence, if there is no `on_invalid`.
         """
+
+        def finish(batch: Predicted) -> list[Sentence]:
+            if self.calibration:
+                return self.calibration.rate(self._observed(batch))
+            return [self._finished(each, found.tree, graphs)[0] for each, found in batch]
+
         for window in batches(sentences, WINDOW * batch_size):
             with process.gc_paused():
-                parsed = self._parse_window(window, batch_size, on_invalid, graphs)
+                parsed = self._parse_window(window, batch_size, on_invalid, finish)
             while parsed:  # release each at once, so that the garbage collector never visits it
                 yield parsed.popleft()
+
+    def observe(self, sentences: Sequence[Sentence]) -> list[Observation]:
+        """Parse sentences, and return what their confidence would be computed from."""
+        return list(self._parse_window(sentences, BATCH_SIZE, lambda _: None, self._observed))
 
     def _parse_window(
         self,
         window: Sequence[Sentence],
         batch_size: int,
         on_invalid: Callable[[AmtoolError], None] | None,
-        graphs: bool,
-    ) -> deque[Sentence]:
+        finish: Callable[[Predicted], list[Result]],
+    ) -> deque[Result]:
+        """Predict the trees, and return in order what `finish` makes of each batch of them."""
         with stage("tokenise"):
             tokenized = [self._tokenize(sentence, on_invalid) for sentence in window]
         lengths = [len(sentence.read.tokens or ()) for sentence in tokenized]
 
-        def parse_batch(predict: Predict, group: Sequence[int]) -> list[tuple[Sentence, int]]:
-            predictions = predict([tokenized[index].read.tokens or () for index in group])
-            return [
-                (self._finished(tokenized[index], tree, graphs), dropped)
-                for index, (tree, dropped) in zip(group, predictions, strict=True)
-            ]
+        def parse_batch(predict: Predict, group: Sequence[int]) -> tuple[list[Result], int]:
+            own = [tokenized[index] for index in group]
+            predictions = predict([sentence.read.tokens or () for sentence in own])
+            with stage("evaluate"):
+                finished = finish(list(zip(own, predictions, strict=True)))
+            return finished, sum(prediction.dropped for prediction in predictions)
 
         groups = list(batches_by_length(lengths, batch_size))
         results = self.pool.map(parse_batch, groups)
-        parsed: dict[int, Sentence] = {}
-        total_dropped = 0
-        for index, (sentence, dropped) in zip(chain(*groups), chain(*results), strict=True):
-            parsed[index] = sentence
-            total_dropped += dropped
-        self.tally += Tally(len(window), sum(lengths), total_dropped)
+        parsed = dict(zip(chain(*groups), chain(*(own for own, _ in results)), strict=True))
+        self.tally += Tally(len(window), sum(lengths), sum(dropped for _, dropped in results))
         # A sentence with no tokens is in no batch, and gets an empty tree.
         return deque(
-            parsed[index] if index in parsed else self._finished(sentence, (), graphs)
+            parsed[index] if index in parsed else finish([(sentence, _NOTHING)])[0]
             for index, sentence in enumerate(tokenized)
         )
 
-    def _finished(self, tokenized: _Tokenized, tree: Tree, graphs: bool) -> Sentence:
-        """Give a sentence its tree, or the derived bank's tree, and with `graphs` its graph."""
-        with stage("evaluate"):
-            sentence = self.task.pipeline.with_tree(tokenized.read, tree)
-            if tokenized.derived is not None:
-                source = postprocess(sentence).graph or Graph()
-                tree = self.pipeline.derived_tree(tokenized.derived, source)
-                sentence = self.pipeline.with_tree(tokenized.derived, tree)
-            return postprocess(sentence) if graphs else sentence
+    def _finished(
+        self, tokenized: _Tokenized, tree: Tree, graphs: bool
+    ) -> tuple[Sentence, Sentence]:
+        """Give a sentence its tree, or the derived bank's tree, and with `graphs` its graph.
+
+        The second result is the sentence as the network read it, with its own tree.
+        """
+        sentence = read = self.task.pipeline.with_tree(tokenized.read, tree)
+        if tokenized.derived is not None:
+            source = postprocess(read).graph or Graph()
+            tree = self.pipeline.derived_tree(tokenized.derived, source)
+            sentence = self.pipeline.with_tree(tokenized.derived, tree)
+        return postprocess(sentence) if graphs else sentence, read
+
+    def _observed(self, batch: Predicted) -> list[Observation]:
+        observed = []
+        for tokenized, (tree, _, evidence) in batch:
+            assert evidence is not None, "the parser must be observing"
+            sentence, read = self._finished(tokenized, tree, graphs=False)
+            sentence = postprocess(sentence, keep_value=True)
+            entries = node_entries(sentence, read) if tree else []
+            observed.append(Observation(sentence, tree, read.tree or (), evidence, entries))
+        return observed
 
     def _tokenize(
         self, sentence: Sentence, on_invalid: Callable[[AmtoolError], None] | None
@@ -246,7 +295,7 @@ def check_length(sentence: Sentence, max_tokens: int = MAX_TOKENS) -> Sentence:
         raise AmtoolError(
             f"this sentence has {length:,} {unit}, and the limit is {limit:,}",
             sentence.location,
-            "split it into sentences, as `amtool parse --split-sentences` does",
+            "split it into sentences: `amtool parse --split-sentences` does so at full stops",
         )
     return sentence
 

@@ -16,13 +16,14 @@ import torch
 from torch import Tensor
 
 from amtool.algebra import Entry, Properties, Tree
-from amtool.decoding import Typings, best_trees
+from amtool.decoding import LabelScorer, Typings, best_trees
 from amtool.decoding.heads import Indices, Scores
 from amtool.decomposition.trees import ARTIFICIAL_ROOT
 from amtool.graphs.graph import Token, make
 from amtool.inference.lexicon import Lexicon
 from amtool.inference.outputs import OutputVocabulary
 from amtool.inference.structure import Grammar
+from amtool.network.evidence import Recorder, log_softmax
 from amtool.network.inputs import InputVocabulary
 from amtool.network.model import Network, States, Taggers
 from amtool.network.precision import autocast, for_parsing
@@ -37,10 +38,15 @@ Bundles = tuple[tuple[int, Properties], ...]  # as in `Entry.properties`
 
 
 class Prediction(NamedTuple):
-    """A sentence's tree, and how many tokens the decoder `dropped` to keep it well-typed."""
+    """A sentence's tree, and how many tokens the decoder `dropped` to keep it well-typed.
+
+    `evidence` (N, 4) is there on request. It has the log-probability of each entry's head, edge
+    label, supertag and lexical label.
+    """
 
     tree: Tree
     dropped: int
+    evidence: Scores | None = None
 
 
 class TaskRunner:
@@ -88,6 +94,7 @@ class Predictor(TaskRunner):
         settings: How widely the decoder searches.
         lexicon: Says which supertags and lexical labels each word may take.
         precision: "float32", "bfloat16" or "int8".
+        evidence: Whether predictions are to have their evidence.
     """
 
     def __init__(
@@ -100,8 +107,10 @@ class Predictor(TaskRunner):
         lexicon: Lexicon,
         *,
         precision: str = "float32",
+        evidence: bool = False,
     ) -> None:
         super().__init__(network, task, inputs, precision)
+        self.evidence = evidence
         self.artificial_root, self.labels = outputs.artificial_root, outputs.labels
         self.grammar = Grammar(outputs, settings)
         self.lexicon = lexicon
@@ -121,27 +130,37 @@ class Predictor(TaskRunner):
         with stage("labels"):
             words = list(map(words_of, sentences))
             self.lexicon.mask_supertags(logits, words, self.artificial_root)
-        typings = self.grammar.decode(lengths, arcs, logits, partial(self._score_labels, states))
+        score_labels: LabelScorer = partial(self._score_labels, states)
+        recorder = Recorder(arcs, logits, score_labels) if self.evidence else None
+        typings = self.grammar.decode(lengths, arcs, logits, recorder or score_labels)
+        evidence = recorder.evidence(typings) if recorder else None
+        del recorder
         del logits  # the largest array, whose memory is needed next
         with stage("labels"):
             columns = zip(
                 map(self.constants.__getitem__, typings.supertags.tolist()),
-                self._templates(words, taggers, states, typings),
+                self._templates(words, taggers, states, typings, evidence),
                 typings.heads.tolist(),
                 map(self.labels.__getitem__, typings.labels.tolist()),
                 *self._nodes(lengths, taggers, states, typings),
                 strict=True,
             )
             entries = map(partial(make, Entry), columns)
-            return [
-                Prediction(tuple(islice(entries, length)), dropped)
-                for length, dropped in zip(lengths.tolist(), typings.dropped.tolist(), strict=True)
-            ]
+            trees = [tuple(islice(entries, length)) for length in lengths.tolist()]
+            return _predictions(trees, typings.dropped.tolist(), evidence)
 
     def _templates(
-        self, sentences: Sequence[list[Word]], taggers: Taggers, states: States, typings: Typings
+        self,
+        sentences: Sequence[list[Word]],
+        taggers: Taggers,
+        states: States,
+        typings: Typings,
+        evidence: Scores | None,
     ) -> list[str | None]:
-        """Pick the template of each row's lexical label, or None if it has no lexical node."""
+        """Pick the template of each row's lexical label, or None if it has no lexical node.
+
+        This fills in the last column of `evidence`.
+        """
         rows = np.flatnonzero(self.lexical[typings.supertags])
         supertags = typings.supertags[rows]
         with self._forward():
@@ -150,7 +169,10 @@ class Predictor(TaskRunner):
         root = words_of([ARTIFICIAL_ROOT] if self.artificial_root else [])
         words = list(chain.from_iterable(chain(sentence, root) for sentence in sentences))
         templates = np.full(len(words), None)
-        templates[rows] = self.lexicon.choose(logits, words, rows, supertags)
+        chances = None if evidence is None else np.ones(len(rows), dtype=np.float32)
+        templates[rows] = self.lexicon.choose(logits, words, rows, supertags, chances)
+        if evidence is not None and chances is not None:
+            evidence[rows, -1] = np.log(chances + 1e-9)
         return cast(list[str | None], templates.tolist())
 
     def _nodes(
@@ -199,20 +221,40 @@ class Attacher(TaskRunner):
         labels: Sequence[str],
         *,
         precision: str = "float32",
+        evidence: bool = False,
     ) -> None:
         super().__init__(network, task, inputs, precision)
-        self.labels = labels
+        self.labels, self.evidence = labels, evidence
 
     @torch.inference_mode()
     def __call__(self, sentences: Batch) -> list[Prediction]:
         """Parse one batch of sentences, none of them empty."""
         lengths, states, arcs = self._encode(sentences, artificial_root=False)
+        head_scores = log_softmax(arcs) if self.evidence else None
         with stage("tree"):
             heads = best_trees(arcs, lengths)
         with stage("labels"):
-            labels = self._score_labels(states, np.arange(len(heads)), heads).argmax(axis=1)
+            rows = np.arange(len(heads))
+            label_scores = self._score_labels(states, rows, heads)
+            labels, evidence = label_scores.argmax(axis=1), None
+            if head_scores is not None:
+                evidence = np.zeros((len(rows), 4), dtype=np.float32)
+                evidence[:, 0], evidence[:, 1] = (
+                    head_scores[rows, heads + 1],
+                    label_scores[rows, labels],
+                )
             entries = (
                 Entry(None, None, head, self.labels[label])
                 for head, label in zip(heads.tolist(), labels.tolist(), strict=True)
             )
-            return [Prediction(tuple(islice(entries, len(tokens))), 0) for tokens in sentences]
+            trees = [tuple(islice(entries, len(tokens))) for tokens in sentences]
+            return _predictions(trees, [0] * len(trees), evidence)
+
+
+def _predictions(
+    trees: Sequence[Tree], dropped: Sequence[int], evidence: Scores | None
+) -> list[Prediction]:
+    if evidence is None:
+        return list(map(Prediction, trees, dropped))
+    ends = np.cumsum(list(map(len, trees)))
+    return list(map(Prediction, trees, dropped, np.split(evidence, ends[:-1])))

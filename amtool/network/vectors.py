@@ -43,7 +43,7 @@ def read_vectors(source: str, wanted: Collection[str], limit: int) -> Vectors:
 
 def _text(path: str) -> Iterator[tuple[str, Vector]]:
     size = promised = count = 0
-    for number, text in read_lines(path):
+    for number, text, *_ in read_lines(path):
         fields = re.split("[ \t]+", text) if "\t" in text or "  " in text else text.split(" ")
         if not size and len(fields) == 2 and all(map(str.isdecimal, fields)):  # word2vec's header
             promised, size = map(int, fields)

@@ -5,6 +5,7 @@ A trained pipeline adds parts of speech and entities. Whatever a corpus brings i
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate, chain, pairwise
@@ -189,13 +190,22 @@ def tag(tokens: Sequence[Token], pipeline: str | None) -> tuple[Token, ...]:
     return tuple(tagged)
 
 
-def split_sentences(text: str) -> list[str]:
-    """Split a paragraph into sentences, by its punctuation."""
+def sentence_spans(text: str) -> list[Span]:
+    """Find the sentences of a paragraph, by its punctuation. Its spacing makes no difference."""
+    chunks = list(re.finditer(r"\S+", text))
+    spaced = " ".join(chunk[0] for chunk in chunks)
+    starts = list(accumulate((len(chunk[0]) + 1 for chunk in chunks), initial=0))
+
+    def original(offset: int) -> int:
+        at = bisect_right(starts, offset) - 1
+        return chunks[at].start() + offset - starts[at]
+
     # Short words of the same total length keep spaCy fast, and the offsets right.
-    masked = _TOO_LONG.sub(lambda chunk: ("word " * len(chunk[0]))[: len(chunk[0])], text)
-    spans = with_sentences(_split(masked)).sents
-    sentences = (text[span.start_char : span.end_char].strip() for span in spans)
-    return [sentence for sentence in sentences if sentence]
+    masked = _TOO_LONG.sub(
+        lambda chunk: ("word " * len(chunk[0]))[: len(chunk[0]) - 1] + "s", spaced
+    )
+    found = with_sentences(_split(masked)).sents
+    return [Span(original(each.start_char), original(each.end_char)) for each in found]
 
 
 def with_sentences(document: "Doc") -> "Doc":

@@ -10,11 +10,13 @@ from amtool.graphbanks import get_graphbank
 from amtool.graphs.graph import Sentence
 from amtool.inference.outputs import TrainingSentence
 from amtool.model import trust
+from amtool.model.folder import read_weights, save_calibrations
 from amtool.model.model import Model
 from amtool.network.pretrained import Transformer
 from amtool.network.targets import Target
 from amtool.settings import Settings
 from amtool.training.batching import Batches, Source
+from amtool.training.calibration import calibrated
 from amtool.training.checkpoints import Checkpoint
 from amtool.training.compact import Example, PackedExamples
 from amtool.training.corpus import Corpus
@@ -95,7 +97,7 @@ def train(
                 model = continued_model(tasks, settings, init)
             else:
                 model = new_model(tasks, preset, settings, transformer)
-            model = replace(model, derived=derived)
+            model = replace(model, derived=derived, calibrations={})
             batches = _batches(tasks, model)
         resumed = checkpoint.start(f"{digest(tasks)} {select}")
         dev = {task.name: task.dev for task in tasks}
@@ -118,6 +120,9 @@ def train(
         selection = Selection(model, dev, select, folder, checkpoint, meter)
         learner = Learner(model.network, batches, settings.training)
         fit(learner, [meter, selection, checkpoint], hardware, resumed)
+        if hardware.is_main_process:
+            model.network.to(hardware.device).load_state_dict(read_weights(folder))
+            save_calibrations(calibrated(model, dev), folder)
     checkpoint.remove()
     best = selection.best
     progress(f"wrote {folder}: epoch {best.epoch}, dev score {100 * best.score:.2f}")

@@ -20,6 +20,7 @@ from amtool.errors import AmtoolError, Location
 from amtool.util.limits import MAX_CHARACTERS, MAX_TABLE
 
 STANDARD_STREAM = "-"
+STDIN = "<stdin>"  # what messages call it
 CUT = "\0"  # ends what is kept of a line that is too long; no text holds it
 _KEPT = 1000  # characters of such a line
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -27,15 +28,21 @@ _DESCRIPTORS = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/\w+/fd/\d+")
 
 
 class Line(NamedTuple):
-    """A line, counted from 1, with no byte-order mark and no white space at its end."""
+    """A line, counted from 1, with no byte-order mark and no white space at its end.
+
+    That white space is its `tail`, and `start` is its offset in the file, in characters. A line end
+    counts as one, and a byte-order mark at the top of the file as none.
+    """
 
     number: int
     text: str
+    start: int = 0
+    tail: str = "\n"
 
 
 def input_name(path: str | Path) -> str:
     """Return what messages call an input: its path, or `<stdin>`."""
-    return "<stdin>" if str(path) == STANDARD_STREAM else str(path)
+    return STDIN if str(path) == STANDARD_STREAM else str(path)
 
 
 def suffix(path: str | Path) -> str:
@@ -49,11 +56,11 @@ def read_text(path: str | Path) -> str:
     Lines may have any length. Each is stripped as a `Line` is, and ends in a newline.
     """
     text = io.StringIO()
-    for number, line in read_lines(path, limit=MAX_TABLE):
-        text.write(line + "\n")
+    for line in read_lines(path, limit=MAX_TABLE):
+        text.write(line.text + "\n")
         if text.tell() > MAX_TABLE:
             problem = f"the file has more than {MAX_TABLE:,} characters, which is the limit"
-            raise AmtoolError(problem, Location(input_name(path), number), "check the path")
+            raise AmtoolError(problem, Location(input_name(path), line.number), "check the path")
     return text.getvalue()
 
 
@@ -78,7 +85,7 @@ def read_lines(
     Raises:
         AmtoolError: The file cannot be read, unzipped or decoded, or a line is too long.
     """
-    name, number = input_name(path), 0
+    name, number, end = input_name(path), 0, 0
     if encoding:
         encoding_remedy = "name its encoding with --encoding, such as latin-1 or utf-16"
     else:
@@ -90,14 +97,19 @@ def read_lines(
                 if "\0" in text:
                     problem = f"the file holds a NUL byte, so it is not {encoding} text"
                     raise AmtoolError(problem, Location(name, number), encoding_remedy)
+                unmarked = text.lstrip("\ufeff")
+                end += len(text if number > 1 else unmarked)
+                start = end - len(unmarked)
                 if len(text) <= limit or text.endswith("\n"):
-                    yield Line(number, text.lstrip("\ufeff").rstrip())
+                    kept = unmarked.rstrip()
+                    yield Line(number, kept, start, unmarked[len(kept) :])
                     continue
                 if not cut:
                     raise line_too_long_error(Location(name, number), limit)
-                yield Line(number, text[:_KEPT].lstrip("\ufeff") + CUT)
+                yield Line(number, unmarked[:_KEPT] + CUT, start)
                 while text and not text.endswith("\n"):
                     text = stream.readline(limit)
+                    end += len(text)
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):  # it may lie some lines into the next buffer
             number += error.object.count(b"\n", 0, error.start)

@@ -10,6 +10,7 @@ MAX_LINES = 100_000  # of a sentence
 MAX_NODES = 10_000  # in a graph
 MAX_EDGES = 100_000
 MAX_TOKENS = 2_000  # in a sentence that is parsed or decomposed, at a cost of their square
+MAX_TEXT = 25 * MAX_TOKENS  # characters; a longer sentence is refused before it is tokenised
 MAX_DEPTH = 300  # of brackets in PENMAN and JSON, whose libraries read by recursion
 MAX_TYPE = 10_000  # characters, since closing a type takes time with the square of its size
 MAX_TABLE = 200_000_000  # characters in a file that is read whole

@@ -13,6 +13,7 @@ from amtool.model.model import Model
 from amtool.model.parser import Parser
 from amtool.scoring import Options, evaluate
 from scripts.bundle.amr_corpus import TEST_SETS
+from scripts.bundle.confidence import quality
 from scripts.bundle.eds_corpus import HELD_OUT, profile
 from scripts.bundle.texts import curly, lower_case, unstopped
 
@@ -73,6 +74,20 @@ def _amr_table(model: Model, data: Path) -> Iterator[str]:
     for name, file in TEST_SETS.items():
         gold = list(formats.read(data / file, graphbank="amr"))
         yield _row(name, len(gold), _scores(gold, _parsed(parser, gold), "amr", "smatch"))
+
+
+def confidence_table(folder: Path, corpora: Path, data: Path) -> Iterator[str]:
+    """Lines of Markdown on how well a model's confidence tells right parts from wrong ones."""
+    model = load(folder)
+    eds = list(formats.read(corpora / "eds/test-ood.mrp"))
+    # The dev sets fitted the confidence, so they are left out.
+    amr_tests = (data / file for file in TEST_SETS.values() if "dev" not in Path(file).name)
+    amr = [sentence for file in amr_tests for sentence in formats.read(file, graphbank="amr")]
+    yield f"| `{folder.name}`: AUROC / calibration error | Edges | Nodes | Graphs |"
+    yield "|---|---|---|---|"
+    for name, gold in {"eds": eds, "dm": list(map(Pipeline("dm").derive, eds)), "amr": amr}.items():
+        edges, nodes, graphs = quality(gold, _parsed(Parser(model, name, confidence=True), gold))
+        yield f"| {name.upper()} | {edges} | {nodes} | {graphs} |"
 
 
 def _parsed(parser: Parser, gold: Sequence[Sentence]) -> list[Sentence]:

@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from amtool import formats
 from amtool.errors import AmtoolError
-from amtool.model.folder import load
+from amtool.model.folder import load, save_calibrations
 from amtool.model.model import Model
+from amtool.training.calibration import calibrated
 from amtool.training.checkpoints import is_finished
 from scripts import lay_out_data
 from scripts.bundle import amr_corpus, eds_corpus, scores, teaching
@@ -100,8 +102,20 @@ def small(build: Build) -> Iterable[str]:
     return scores.tables(build.output / "bundled", build.corpora, build.data)
 
 
+def confidence(build: Build) -> Iterable[str]:
+    """Fit the confidence of both models on the whole dev sets, and print how good it is."""
+    dev = {
+        task: list(formats.read(file))
+        for task in teaching.TASKS
+        for file in (build.corpora / task).glob("dev.*")
+    }
+    for folder in (build.output / "bundled", build.teacher):
+        save_calibrations(calibrated(load(folder), dev), folder)
+        yield from scores.confidence_table(folder, build.corpora, build.data)
+
+
 STAGES: dict[str, Callable[[Build], Iterable[str]]] = {
-    stage.__name__: stage for stage in (corpora, large, further, teach, base, small)
+    stage.__name__: stage for stage in (corpora, large, further, teach, base, small, confidence)
 }
 
 

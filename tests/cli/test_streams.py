@@ -11,8 +11,7 @@ from click.testing import CliRunner
 
 from amtool import formats
 from amtool.cli import main
-from amtool.model.parser import MAX_TEXT
-from amtool.util.limits import MAX_TOKENS
+from amtool.util.limits import MAX_TEXT, MAX_TOKENS
 
 
 def run(*arguments, stdin=None, status=0):

@@ -8,7 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from amtool.text import tokenizer
-from amtool.text.tokenizer import split_sentences, tokenize
+from amtool.text.tokenizer import sentence_spans, tokenize
+
+
+def split_sentences(text):
+    return [text[start:end] for start, end in sentence_spans(text)]
+
 
 NOTHING = re.compile("(?!)")
 WORDS = ["owl", "Owl", "US", "U.S", "a", "etc", "Mr", "gonna", "5km", "é"]

@@ -40,7 +40,7 @@ class _Table:
 
 def decode(record: Record) -> Sentence | None:
     """Read a sentence in either dialect. With no heads it has no graph; mere comments give None."""
-    lines = [Line(number, text.lstrip(" ")) for number, text in record.lines]
+    lines = [Line(line.number, line.text.lstrip(" ")) for line in record.lines]
     start = next((at for at, line in enumerate(lines) if line.text[0] != "#"), len(lines))
     comments = [line.text for line in lines[:start]]
     record.id, text = _comment("sent_id", comments), _comment("text", comments)

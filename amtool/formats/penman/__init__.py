@@ -62,6 +62,7 @@ FORMAT = Format(
     "penman",
     (".amr", ".penman"),
     holds_graphs=True,
+    holds_confidence=True,
     needs="graph",
     recognises=recognises,
     split=split,

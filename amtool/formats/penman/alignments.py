@@ -7,22 +7,20 @@ tokens 3 and 4 and two nodes, counted from 0 and without re-entrant branches).
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
 from typing import Any
 
 from amtool.errors import AmtoolError
 from amtool.formats.format import GRAPH_EXTRAS
 from amtool.formats.penman.syntax import library, parse_text
-from amtool.graphs.graph import Sentence
+from amtool.graphs.graph import Alignments, Place, Sentence
 
 COMMENT, TOKENS = "alignments", "tok"
 LAYOUT = "penman"  # the key of the graph's text among the graph's extras
 MARKER = re.compile(r"~(?:[a-z]\.?)?([0-9]+(?:,[0-9]+)*)$")
 _ISI = re.compile(r"([0-9]{1,6})-(1(?:\.[0-9]+)*)")
 _JAMR = re.compile(r"\*?([0-9]{1,6})-([0-9]{1,6})\|([0-9.+]+)")
-
-# A node, and the position among its properties of a constant, or None for its concept.
-Place = tuple[int, int | None]
 
 
 def layout_of(metadata: Mapping[str, Any]) -> str | None:
@@ -53,6 +51,36 @@ def given_alignments(sentence: Sentence) -> dict[Place, list[int]]:
             )
         found[place] += tokens[word]
     return dict(found)
+
+
+def in_words(sentence: Sentence) -> tuple[list[str], Alignments]:
+    """Return the words of a `::tok` comment, and the sentence's alignments in terms of them.
+
+    A token that holds a space, such as *9 pm*, is several words.
+    """
+    parts = [token.form.split() for token in sentence.tokens or ()]
+    starts = list(accumulate(map(len, parts), initial=0))
+    aligned = {
+        place: [word for at in tokens for word in range(starts[at], starts[at + 1])]
+        for place, tokens in (sentence.alignments or {}).items()
+    }
+    return [word for own in parts for word in own], aligned
+
+
+def marker(words: Sequence[int]) -> str:
+    """Spell the marker that follows a concept or a constant with these words, if it has any."""
+    return f"~e.{','.join(map(str, words))}" if words else ""
+
+
+def listed(layout: str) -> str:
+    """Spell the markers of a graph's text as ISI's comment.
+
+    >>> listed("(s / sing-01~e.1 :ARG0 (i / i~e.0))")
+    '0-1.1 1-1'
+    """
+    markers = ((MARKER.search(text), address) for address, _, text in addresses(layout))
+    pairs = [(int(word), address) for m, address in markers if m for word in m[1].split(",")]
+    return " ".join(f"{word}-{address}" for word, address in sorted(pairs))
 
 
 def addresses(layout: str, *, jamr: bool = False) -> Iterator[tuple[str, Place, str]]:

@@ -8,12 +8,12 @@ from typing import Any
 
 from amtool.formats import eds_graphs, json_values
 from amtool.formats.escapes import quote
-from amtool.formats.format import GRAPH_EXTRAS
+from amtool.formats.format import CONFIDENCE, GRAPH_EXTRAS
 from amtool.formats.penman import alignments, amr, comments
 from amtool.formats.penman.decoding import FRAGMENT, graph_in, likely_graphbank
 from amtool.formats.penman.syntax import library
 from amtool.graphs.declarations import declared
-from amtool.graphs.graph import Graph, Node, Sentence
+from amtool.graphs.graph import Alignments, Graph, Node, Sentence
 from amtool.graphs.reserved import CARG
 
 _DEPTH = 200  # `penman` and `smatch` read by recursion
@@ -30,6 +30,8 @@ def encode(sentence: Sentence) -> str:
     is_unanchored = declared(sentence.graphbank).kind == "unanchored"
     fields, body = _amr(sentence) if is_unanchored else _eds(sentence)
     own = json_values.without_nulls({comments.ID: sentence.id, comments.TEXT: sentence.text})
+    if sentence.graph and sentence.graph.confidence:
+        own[CONFIDENCE] = str(sentence.graph.confidence.graph)
     return "\n".join([*comments.format(own | fields), body]) + "\n\n"
 
 
@@ -45,7 +47,7 @@ def _eds(sentence: Sentence) -> tuple[dict[str, Any], str]:
 
 
 def _amr(sentence: Sentence) -> tuple[dict[str, Any], str]:
-    """A graph that was read with alignments keeps its text. Any other graph has no alignments."""
+    """A graph that was read with alignments keeps its text. A parse may have its own."""
     graph, fields = sentence.graph, _other_fields(sentence)
     assert graph is not None
     fields.pop(GRAPH_EXTRAS, None)
@@ -62,7 +64,12 @@ def _amr(sentence: Sentence) -> tuple[dict[str, Any], str]:
     names = amr.variables(graph)
     described = _describe(graph, names).items()
     fields |= {key: value for key, value in described if key in (comments.EMPTY, comments.TOPS)}
-    return fields, _lay_out(graph, names, is_amr=True)
+    if sentence.alignments is None:
+        return fields, _lay_out(graph, names, is_amr=True)
+    words, aligned = alignments.in_words(sentence)
+    layout = _lay_out(graph, names, is_amr=True, aligned=aligned)
+    listed = {alignments.TOKENS: " ".join(words), alignments.COMMENT: alignments.listed(layout)}
+    return fields | listed, layout
 
 
 def _other_fields(sentence: Sentence) -> dict[str, Any]:
@@ -87,11 +94,17 @@ def _describe(graph: Graph, names: Sequence[str]) -> dict[str, str]:
     return fields
 
 
-def _lay_out(graph: Graph, names: Sequence[str], *, is_amr: bool) -> str:
+def _lay_out(
+    graph: Graph, names: Sequence[str], *, is_amr: bool, aligned: Alignments | None = None
+) -> str:
     """Nest the nodes breadth first. What that does not reach hangs from the top as a fragment."""
     if not graph.nodes:
         return _PLACEHOLDER
     branches = [_attributes(node, is_amr) for node in graph.nodes]
+    for (node, constant), words in (aligned or {}).items():
+        at = 0 if constant is None else constant + 1
+        role, value = branches[node][at]
+        branches[node][at] = role, value + alignments.marker(words)
     parents = _spanning_forest(graph, forwards_first=is_amr)
     nested = set(parents.values())
     inverted: list[Branches] = [[] for _ in names]

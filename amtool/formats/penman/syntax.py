@@ -64,7 +64,7 @@ def parse(record: Record, body: Sequence[Line]) -> tuple[Tree, str]:
     # of Unicode's separators, even inside a string.
     lines = [
         text if text.isprintable() else _ODD_SPACE.sub(lambda match: match[1] or " ", text)
-        for _, text in body
+        for _, text, *_ in body
     ]
     try:
         try:

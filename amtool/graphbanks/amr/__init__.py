@@ -39,8 +39,9 @@ from amtool.graphbanks.amr.original import from_original
 from amtool.graphbanks.amr.reentrancies import expressible
 from amtool.graphbanks.amr.restoration import EMPTY_GRAPH, name_tokens, restore
 from amtool.graphbanks.amr.tokens import tokenize, with_values
+from amtool.graphbanks.amr.tracing import with_constants
 from amtool.graphbanks.bank import Graphbank, match_nodes
-from amtool.graphs.graph import AlignedGraph, Graph, Sentence, Token
+from amtool.graphs.graph import AlignedGraph, Alignments, Graph, Sentence, Token
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,9 @@ class Amr(Graphbank):
             for at, node in enumerate(value.nodes)
         ]
         return match_nodes(graph, built)
+
+    def alignments(self, graph: Graph, value: AlignedGraph, tokens: Sequence[Token]) -> Alignments:
+        return with_constants(self.word_tokens(graph, value, tokens), graph, value, tokens)
 
     def complete(self, sentence: Sentence) -> Sentence:
         if not sentence.tree:
