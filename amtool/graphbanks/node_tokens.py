@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from amtool.algebra import IGNORE, ROOT, Tree
+from amtool.algebra import ROOT, Tree
 from amtool.decomposition.reachability import reachable
 from amtool.graphbanks.pipeline import evaluate_tree, graphbank_of
 from amtool.graphs.declarations import declared
@@ -80,13 +80,10 @@ def node_entries(sentence: Sentence, read: Sentence) -> list[int]:
     return entries
 
 
-def phrase_tokens(tree: Tree, head: int) -> list[int]:
-    """List the token `head` and all that lie below it in the tree, with those between them."""
-    below = reachable(
-        [head], ((entry.head, at) for at, entry in enumerate(tree) if entry.head >= 0)
-    )
-    inside = range(min(below), max(below) + 1)
-    return [at for at in inside if at in below or tree[at].label == IGNORE]
+def phrase_tokens(tree: Tree, head: int) -> range:
+    """Find the shortest stretch of a tree that holds the entry `head` and all that lie below it."""
+    below = reachable([head], ((entry.head, at) for at, entry in enumerate(tree)))
+    return range(min(below), max(below) + 1)
 
 
 def _value(sentence: Sentence) -> AlignedGraph | None:

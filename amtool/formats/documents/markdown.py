@@ -114,8 +114,11 @@ def _prose(source: str, references: dict[str, Any]) -> str:
     indent = len(source) - len(source.lstrip())
     [inline] = _inline_parser().parseInline(source, {"references": references})
     pieces, at = [source[:indent]], indent
+    struck = 0  # what is struck out is not said
     for token in inline.children or ():
         written, kept = _spelling(token)
+        struck += token.nesting if token.tag == "s" else 0
+        kept = "" if struck else kept
         start = source.find(written, at)
         end = token.meta.get("end", start + len(written))
         pieces += [re.sub(r"\S", _MARKUP, source[at:start]), kept]
