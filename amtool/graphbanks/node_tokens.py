@@ -57,19 +57,23 @@ def with_alignments(sentence: Sentence) -> Sentence:
     return replace(sentence, alignments=found)
 
 
-def node_entries(sentence: Sentence, read: Sentence) -> list[int]:
+def node_entries(
+    sentence: Sentence, read: Sentence, value: AlignedGraph | None = None
+) -> list[int]:
     """Find, for each node of a parsed graph, the one entry of a tree that it owes most to.
 
     `read` has that tree and its tokens. It is the same sentence, unless the graph is of a derived
-    bank. A node that cannot be traced gets the root.
+    bank. `value` is the evaluated tree, if at hand. A node that cannot be traced gets the root.
     """
     bank, tree = declared(sentence.graphbank), read.tree or ()
-    nodes = (sentence.graph or Graph()).nodes
+    graph = sentence.graph or Graph()
+    nodes = graph.nodes
     if bank.is_treebank:
         return list(range(len(nodes)))
-    traced = [()] * len(nodes) if bank.nodes_are_words else supertag_tokens(sentence)
+    value = None if bank.nodes_are_words else value or _value(sentence)
+    traced = graphbank_of(sentence).node_tokens(graph, value) if value else [()] * len(nodes)
     if all(traced):
-        return [own[-1] for own in traced]
+        return list(map(max, traced))
     spans, entries = token_spans(read), []
     root = next(at for at, entry in enumerate(tree) if entry.label == ROOT)
     for node, own in zip(nodes, traced, strict=True):

@@ -228,15 +228,17 @@ def evaluate_tree(sentence: Sentence) -> tuple[Graph, AlignedGraph | None]:
         raise AmtoolError(problem, sentence.location, error.remedy) from None
 
 
-def postprocess(sentence: Sentence, *, keep_value: bool = False) -> Sentence:
-    """Add the graph of the sentence's tree. With no tree, that graph is empty.
+def postprocess(sentence: Sentence) -> Sentence:
+    """Add the graph of the sentence's tree. With no tree, that graph is empty."""
+    return postprocess_with_value(sentence)[0]
 
-    The tree's value is kept, as `built`, if the graph has no anchors or with `keep_value`.
-    """
+
+def postprocess_with_value(sentence: Sentence) -> tuple[Sentence, AlignedGraph | None]:
+    """Return what `postprocess` does, and the evaluated tree that the graph was restored from."""
     sentence = sentence.anchored()
     graph, value = evaluate_tree(sentence)
-    keep_value |= declared(sentence.graphbank).kind == "unanchored"
-    return replace(sentence, graph=graph, built=(graph, value) if keep_value else None)
+    has_anchors = declared(sentence.graphbank).kind != "unanchored"
+    return replace(sentence, graph=graph, built=None if has_anchors else (graph, value)), value
 
 
 def with_graph(sentence: Sentence) -> Sentence:

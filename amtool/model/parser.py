@@ -19,7 +19,7 @@ from amtool.algebra import Tree
 from amtool.decomposition.budget import MAX_NODES
 from amtool.errors import AmtoolError, plural
 from amtool.graphbanks.node_tokens import node_entries
-from amtool.graphbanks.pipeline import Pipeline, postprocess
+from amtool.graphbanks.pipeline import Pipeline, postprocess, postprocess_with_value
 from amtool.graphs.declarations import BANKS
 from amtool.graphs.graph import Graph, Sentence
 from amtool.inference.confidence import Observation
@@ -254,8 +254,8 @@ class Parser:
         for tokenized, (tree, _, evidence) in batch:
             assert evidence is not None, "the parser must be observing"
             sentence, read = self._finished(tokenized, tree, graphs=False)
-            sentence = postprocess(sentence, keep_value=True)
-            entries = node_entries(sentence, read) if tree else []
+            sentence, value = postprocess_with_value(sentence)
+            entries = node_entries(sentence, read, value) if tree else []
             observed.append(Observation(sentence, tree, read.tree or (), evidence, entries))
         return observed
 

@@ -17,16 +17,11 @@ class Recorder:
 
     Args:
         arcs: The logits of the heads (N, 1 + T), with column 0 for none.
-        supertags: The logits of the supertags (N, supertags). Of these the decoder overwrites only
-            those of ⊥ and those that it rules out, so they need no copy.
+        supertags: The logits of the supertags (N, supertags).
     """
 
     def __init__(self, arcs: Scores, supertags: Scores, score_labels: LabelScorer) -> None:
-        self._heads = log_softmax(arcs)
-        self._supertags, self._bottom = supertags, supertags[:, BOTTOM].copy()
-        # The largest probability gives the normaliser, at a third of the cost of `logsumexp`.
-        logits = torch.from_numpy(supertags)
-        self._totals = (logits.amax(dim=1) - logits.softmax(dim=1).amax(dim=1).log()).numpy()
+        self._heads, self._supertags = log_softmax(arcs), log_softmax(supertags)
         self._score_labels = score_labels
         self._first: tuple[Indices, Scores] | None = None
 
@@ -44,10 +39,9 @@ class Recorder:
         moved = np.flatnonzero((first_heads != typings.heads) & ~is_ignored)
         if len(moved):
             labels[moved] = self._score_labels(moved, typings.heads[moved])
-        supertags = np.where(is_ignored, self._bottom, self._supertags[rows, typings.supertags])
         evidence = np.zeros((len(rows), 4), dtype=np.float32)
         evidence[:, 0] = self._heads[rows, typings.heads + 1]
         evidence[:, 1] = labels[rows, typings.labels]
-        evidence[:, 2] = supertags - self._totals
+        evidence[:, 2] = self._supertags[rows, typings.supertags]
         evidence[is_ignored, :2] = 0
         return evidence

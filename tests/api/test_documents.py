@@ -55,14 +55,18 @@ def test_negation_is_found_in_every_bank(parsers, bank, text, is_negated):
     assert graph.is_negated(verb) == graph.is_negated(verb.index) == is_negated
 
 
-@pytest.mark.parametrize("bank", ["pas", "psd", "ud"])
+@pytest.mark.parametrize("bank", ["pas", "psd"])
 def test_negation_is_found_in_gold_graphs(fixtures, bank):
-    for sentence in amtool.read(next((fixtures / bank).glob("train.*"))):
-        graph, words = sentence.graph, {token.form.lower() for token in sentence.tokens}
-        if "not" in words:
-            assert any(map(graph.is_negated, graph.nodes))
-            return
-    pytest.fail("the fixtures have no negation")
+    for sentence in amtool.read(fixtures / bank / "train.sdp"):
+        graph = sentence.graph
+        assert any(map(graph.is_negated, graph.nodes)) == ("not" in sentence.text.split())
+
+
+def test_negation_is_found_in_a_treebank(tmp_path):
+    rows = ["1 Never never ADV _ _ 2 advmod _ _", "2 run run VERB _ _ 0 root _ _"]
+    (tmp_path / "a.conllu").write_text("\n".join(rows).replace(" ", "\t"))
+    [sentence] = amtool.read(tmp_path / "a.conllu")
+    assert [sentence.graph.is_negated(node) for node in (0, 1)] == [False, True]
 
 
 @pytest.mark.parametrize(("bank", "role"), [("eds", "ARG1"), ("dm", "ARG1"), ("amr", "ARG0")])

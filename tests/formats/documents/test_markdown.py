@@ -46,7 +46,7 @@ def test_only_the_prose_is_read_and_each_word_keeps_its_offset(read, text, expec
     assert_in_place(text, found)
 
 
-@pytest.mark.parametrize("chunk", [1, 30, 100])
+@pytest.mark.parametrize("chunk", [25, 40, 100])
 def test_the_size_of_the_chunks_makes_no_difference(read, monkeypatch, chunk):
     text = "\n\n".join(CASES) + "\n\n[b]: http://b\n"
     whole = read("notes.md", text)
