@@ -21,6 +21,8 @@ from amtool.settings import BATCH_SIZE
 if TYPE_CHECKING:
     from amtool.model.parser import Parser as InnerParser
 
+_GIVING_IDS = "to give ids, use parse_documents([(id, text), ...])"
+
 
 class Parser:
     """A model, set to one graphbank. `amtool.load` makes it. It pickles, with its weights."""
@@ -56,6 +58,8 @@ class Parser:
         """
         if isinstance(sentences, str):
             raise TypeError("parse_many takes many sentences; give one to parse")
+        if isinstance(sentences, Mapping):
+            raise UsageError("parse_many takes no ids", remedy=_GIVING_IDS)
         if batch_size < 1:
             raise UsageError("batch_size must be at least 1")
         return lazily_naming_keywords(self._in_turn(map(_input, sentences, count(1)), batch_size))
@@ -138,7 +142,7 @@ def _input(item: str | Sequence[str] | Sentence, number: int) -> inner.Sentence:
         sentence = inner.Sentence(text=_checked(item))
     elif _is_id_and_text(item):
         problem = f"item {number} looks like an id and a text, and not like two words"
-        raise UsageError(problem, remedy="to give ids, use parse_documents([(id, text), ...])")
+        raise UsageError(problem, remedy=_GIVING_IDS)
     else:
         sentence = _of_tokens(item)
     return replace(sentence, location=sentence.location or Location(f"item {number}"))
@@ -147,14 +151,13 @@ def _input(item: str | Sequence[str] | Sentence, number: int) -> inner.Sentence:
 def _is_id_and_text(item: object) -> bool:
     """Words hold no spaces, but for a rare one such as *New York* in a list of them."""
     match item:
-        case (str() | Integral(), str(text)) if len(words := text.split()) > 1:
-            return isinstance(item, tuple) or len(words) > 3 or text.rstrip()[-1] in ".!?"
+        case (Integral(), str()):
+            return True
         case (str(id), str(text)):
-            return (
-                isinstance(item, tuple)
-                and not id.isalpha()
-                and bool(re.fullmatch(r"\w+[.!?]", text))
-            )
+            is_id, words = bool(re.fullmatch(r"[^\W\d]+[-_]?\d+", id)), len(text.split())
+            if isinstance(item, tuple):
+                return is_id or words > 1
+            return words > 3 or (words > 1 and (is_id or text.rstrip()[-1] in ".!?"))
     return False
 
 

@@ -17,6 +17,8 @@ from amtool.jobs.convert import convert
 @options.output_format
 @options.graphbank
 @options.text
+@options.text_field
+@options.id_field
 @options.encoding
 @options.skip_invalid
 @options.components

@@ -42,13 +42,13 @@ class TextOptions:
         text_field: The field of a record that holds its text, if that is not `text`.
         id_field: The field that holds its id, if that is not `id`.
         several_files: Whether a line's number alone would be an ambiguous id.
-        ids: Takes the id of each record that is read, with its location, to find repeats.
+        ids: Takes each record's location and number of sentences by its id, to find repeats.
     """
 
     text_field: str | None = None
     id_field: str | None = None
     several_files: bool = False
-    ids: dict[str, str] = field(default_factory=dict)
+    ids: dict[str, tuple[str, int]] = field(default_factory=dict)
 
     def id_of_line(self, location: Location) -> str:
         return str(location if self.several_files else location.line)

@@ -40,8 +40,7 @@ _ID = re.compile(r"0|-?[1-9][0-9]{0,17}")
 def recognises(opening: Sequence[str]) -> bool:
     line = opening[-1].lstrip()
     keys = set(re.findall(r'"(amtool|framework|input|nodes)"\s*:', line)) if line[0] == "{" else ()
-    is_document = "nodes" not in keys and "framework" not in keys and re.search(r'"text"\s*:', line)
-    return bool(keys) and "amtool" not in keys and not is_document
+    return bool(keys) and "amtool" not in keys
 
 
 def decode(record: Record) -> Sentence:
@@ -157,9 +156,13 @@ def encode(sentence: Sentence) -> str:
         chances = (*graph.confidence.nodes, *graph.confidence.edges)
         for part, chance in zip((*nodes, *edges), chances, strict=True):
             part[CONFIDENCE] = chance
-    for key in ("flavor", "version"):  # formats without numbers have made strings of them
+    for key in (
+        "flavor",
+        "version",
+        CONFIDENCE,
+    ):  # formats without numbers have made strings of them
         value = metadata.get(key)
-        if isinstance(value, str) and re.fullmatch(r"[0-9](\.[0-9])?", value):
+        if isinstance(value, str) and re.fullmatch(r"[0-9](\.[0-9]+)?", value):
             metadata[key] = json.loads(value)
     head = {
         "id": sentence.id,

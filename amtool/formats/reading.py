@@ -9,6 +9,7 @@ from pathlib import Path
 from amtool.errors import AmtoolError, Location
 from amtool.formats import jsonl, registry
 from amtool.formats import text as plain_text
+from amtool.formats.documents.fields import is_record
 from amtool.formats.documents.wrapping import refusing_wrapped
 from amtool.formats.format import Fault, Format, TextOptions
 from amtool.formats.records import Record, look_ahead, records
@@ -113,9 +114,11 @@ def _format_of(
     default: str | None,
     options: TextOptions,
 ) -> Format:
-    """Choose the format. Fields that are named make a file one of records, whatever its keys."""
+    """Choose the format. JSON with a text holds records, even with some of MRP's keys."""
     has_fields = options.text_field or options.id_field
     if has_fields and requested in (None, "jsonl") and opening[0].lstrip().startswith("{"):
+        return jsonl.FORMAT
+    if registry.output_format(path, requested) == "jsonl" and is_record(opening[0]):
         return jsonl.FORMAT
     chosen = registry.input_format(path, opening, where, requested, default)
     if has_fields and chosen.name not in _WITH_FIELDS:

@@ -81,7 +81,10 @@ def input_format(
     if is_text and not requested:  # corpora are published as .txt or .tsv too
         named, default = None, named
     if named and seen and not is_text and not _alike(named, seen):
-        raise AmtoolError(f"this looks like {seen}, not {named}", where, f"give --from {seen}")
+        remedy = f"give --from {seen}"
+        if named == "jsonl" and seen == "mrp":
+            remedy += ", or --text-field if these are records of text"
+        raise AmtoolError(f"this looks like {seen}, not {named}", where, remedy)
     name = named or seen or default
     if name is None or (name == _TEXT and not requested and _DATA.match(opening[-1])):
         remedy = f"name it with --from: {', '.join(READABLE)}"

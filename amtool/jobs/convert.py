@@ -34,6 +34,8 @@ def convert(
     format: str | None = None,
     graphbank: str | None = None,
     text: File | None = None,
+    text_field: str | None = None,
+    id_field: str | None = None,
     encoding: str = "utf-8",
     skip_invalid: bool = False,
     components: int | None = None,
@@ -58,9 +60,9 @@ def convert(
 
         get_graphbank(graphbank)
     with skipping(skip_invalid, progress) as skip:
-        _, sentences = Reader(graphbank, format, encoding, text, skip, progress).read_in_place(
-            corpus
-        )
+        options = formats.TextOptions(text_field, id_field)
+        reader = Reader(graphbank, format, encoding, text, skip, progress, options=options)
+        _, sentences = reader.read_in_place(corpus)
         if not is_file(corpus) and target in formats.GRAPH_FORMATS:
             from amtool.graphbanks.pipeline import with_graph
 

@@ -30,8 +30,8 @@ _DESCRIPTORS = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/\w+/fd/\d+")
 class Line(NamedTuple):
     """A line, counted from 1, with no byte-order mark and no white space at its end.
 
-    That white space is its `tail`, and `start` is its offset in the file, in characters. A line end
-    counts as one, and a byte-order mark at the top of the file as none.
+    That white space is its `tail`, as saved. `start` is its offset in the file, in characters. A
+    line end counts as one, and a byte-order mark at the top of the file as none.
     """
 
     number: int
@@ -92,24 +92,24 @@ def read_lines(
         encoding, encoding_remedy = "utf-8", "save it as UTF-8"
     try:
         with _open_input(path, encoding) as stream:
-            while text := stream.readline(limit + 1):
+            while text := stream.readline(limit + 2):
                 number += 1
                 if "\0" in text:
                     problem = f"the file holds a NUL byte, so it is not {encoding} text"
                     raise AmtoolError(problem, Location(name, number), encoding_remedy)
                 unmarked = text.lstrip("\ufeff")
-                end += len(text if number > 1 else unmarked)
-                start = end - len(unmarked)
-                if len(text) <= limit or text.endswith("\n"):
+                start = end + (len(text) - len(unmarked) if number > 1 else 0)
+                end = start + len(unmarked) - text.endswith("\r\n")
+                if len(text.rstrip("\r\n")) <= limit:
                     kept = unmarked.rstrip()
                     yield Line(number, kept, start, unmarked[len(kept) :])
                     continue
                 if not cut:
                     raise line_too_long_error(Location(name, number), limit)
                 yield Line(number, unmarked[:_KEPT] + CUT, start)
-                while text and not text.endswith("\n"):
+                while text and not text.endswith(("\n", "\r")):
                     text = stream.readline(limit)
-                    end += len(text)
+                    end += len(text) - text.endswith("\r\n")
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):  # it may lie some lines into the next buffer
             number += error.object.count(b"\n", 0, error.start)
@@ -136,7 +136,9 @@ def _open_input(path: str | Path, encoding: str) -> Iterator[TextIO]:
         if not isinstance(source, io.BufferedReader):  # a stand-in for stdin, which cannot peek
             source = io.BufferedReader(io.BytesIO(source.read()))
         compressed = source.peek(len(_GZIP_MAGIC)).startswith(_GZIP_MAGIC)
-        stream = io.TextIOWrapper(gzip.GzipFile(fileobj=source) if compressed else source, encoding)
+        stream = io.TextIOWrapper(
+            gzip.GzipFile(fileobj=source) if compressed else source, encoding, newline=""
+        )
         stack.callback(stream.detach)  # or it would close stdin
         yield stream
 

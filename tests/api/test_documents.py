@@ -94,7 +94,9 @@ def test_an_empty_text_has_an_empty_graph(parsers):
     assert parsers["eds"].parse("").graph.confidence == 0
 
 
-@pytest.mark.parametrize("item", [("r1", "It broke."), ["r1", "It broke."], (1, "It broke")])
+@pytest.mark.parametrize(
+    "item", [("r1", "It broke."), ["r1", "It broke."], (1, "Hi"), ("r1", "Great")]
+)
 def test_an_id_and_a_text_are_not_taken_for_two_words(parsers, item):
     with pytest.raises(amtool.AmtoolError, match="parse_documents"):
         list(parsers["eds"].parse_many([item]))

@@ -33,7 +33,11 @@ def test_a_line_past_the_limit_is_refused_or_cut(tmp_path):
     with pytest.raises(AmtoolError, match="a:2: the line has more than 10 characters"):
         list(files.read_lines(tmp_path / "a", limit=10))
     lines = files.read_lines(tmp_path / "a", limit=10, cut=True)
-    assert list(lines) == [(1, "ten letter"), (2, "longlonglon" + files.CUT), (3, "last")]
+    assert [line[:2] for line in lines] == [
+        (1, "ten letter"),
+        (2, "longlonglong" + files.CUT),
+        (3, "last"),
+    ]
 
 
 def test_a_file_that_is_read_whole_may_have_longer_lines(tmp_path):

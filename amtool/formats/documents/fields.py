@@ -42,22 +42,39 @@ def read_json_lines(
         yield from sentences_of(text or "", None if id is None else str(id), location, options)
 
 
+def is_record(line: str) -> bool:
+    """Tell whether a line is a JSON object with a text and no graph."""
+    try:
+        fields = json_values.load(line)
+    except AmtoolError:
+        return False
+    return bool(matching(fields, TEXT)) and not isinstance(fields.get("nodes"), list)
+
+
 def sentences_of(
     text: str, id: str | None, location: Location, options: TextOptions
 ) -> list[Sentence | Fault]:
     """Split a record into sentences. If its file has no ids, it takes the number of its line."""
-    if id is None:
-        return sentences_of_record(options.id_of_line(location), text, location)
-    id = id.strip()
+    id = options.id_of_line(location) if id is None else id.strip()
     if not id:
-        error = AmtoolError("the record has no id", location, "give it one")
-        return [Fault(error)]
+        return [Fault(AmtoolError("the record has no id", location, "give it one"))]
+    found = sentences_of_record(id, text, location)
+    for own in dict.fromkeys([id, *(each.id or id for each in found)]):
+        if other := _owner(own, options):
+            problem = f"the id {own} is also that of the record at {other}"
+            remedy = "give each record its own, or name another field with --id-field"
+            return [Fault(AmtoolError(problem, location, remedy))]
+    options.ids[id] = str(location), len(found)
+    return found
+
+
+def _owner(id: str, options: TextOptions) -> str | None:
+    """Find the earlier record that has this id, or gave it to one of its sentences."""
     if id in options.ids:
-        problem = f"the id {id} is also that of the record at {options.ids[id]}"
-        remedy = "give each record its own, or name another field with --id-field"
-        return [Fault(AmtoolError(problem, location, remedy))]
-    options.ids[id] = str(location)
-    return sentences_of_record(id, text, location)
+        return options.ids[id][0]
+    record, _, number = id.rpartition(".")
+    location, count = options.ids.get(record, (None, 0))
+    return location if count > 1 and number in map(str, range(1, count + 1)) else None
 
 
 def find_fields(names: Collection[str], options: TextOptions) -> tuple[str, str | None]:

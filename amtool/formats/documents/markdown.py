@@ -26,11 +26,18 @@ if TYPE_CHECKING:
 _CHUNK = 50_000  # characters that are parsed at a time, unless one block is longer
 _MARKUP = "\0"  # stands for a character of markup; no text holds it
 _WORD_JOINER = "\u2060"  # which tokenising passes over
-_INSIDE_A_WORD = re.compile(r"(?<=[^\W_])\0+(?=['’-]?\0*\w)|(?<=\w['’_-])\0+(?=\w)")
-_FRONT_MATTER = re.compile(r"---\n\w[^\n]*:.*?\n(---|\.\.\.)\n|\+\+\+\n.*?\n\+\+\+\n", re.DOTALL)
+_INSIDE_A_WORD = re.compile(
+    r"""(?<=[^\W\d_]) \0+ (?=['’-]?\0*\w) | (?<=\d) \0+ (?=['’-]?\0*[^\W\d] | [.,:]\d)
+      | (?<=\w['’_&-]) \0+ (?=\w) | (?<=\d[.,:]) \0+ (?=\d)""",
+    re.VERBOSE,
+)
+# In YAML, a line is a key, an item, a comment, indented or blank.
+_FRONT_MATTER = re.compile(
+    r"---\n(([\w\"'][^:\n]{0,40}:.*|[ \t#-].*|)\n)+?(---|\.\.\.)\n|\+\+\+\n(.*\n)+?\+\+\+\n"
+)
 # Task boxes, footnote marks and GitHub's alerts are not part of CommonMark.
-_EXTENSIONS = re.compile(r"\A\s*\[([ xX]|![A-Z]+)\](?=\s)|\[\^[\w-]+\]:?")
-_REFERENCE = re.compile(r"\[([^\[\]]+)\]\[([^\[\]]*)\]")
+_EXTENSIONS = re.compile(r"(?P<code>`[^`]+`)|\A\s*\[([ xX]|![A-Z]+)\](?=\s)|\[\^[\w-]+\]:?")
+_REFERENCE = re.compile(r"(?<![\w\]])\[([^\[\]]+)\]\[([^\[\]]*)\]")
 
 
 def read(name: str, lines: Iterable[Line], options: TextOptions) -> Iterator[Sentence | Fault]:
@@ -79,7 +86,10 @@ def _last_start(tokens: Sequence["Token"], lines: int) -> int:
 
 
 def _contents(tokens: Iterable["Token"], lines: Sequence[Line]) -> Iterator[Stretch]:
-    """Find each block's content in its lines, and blank the marks of quotes and lists before it."""
+    """Find each block's content in its lines, and blank the marks of quotes and lists before it.
+
+    The lines `> It goes` and `> on.` give `  It goes` and `  on.`, as one stretch.
+    """
     is_row, column = False, 0
     for token in tokens:
         if token.type.endswith("_open") and token.type not in ("td_open", "th_open"):
@@ -108,7 +118,7 @@ def _prose(source: str, references: dict[str, Any]) -> str:
     """
     from markdown_it.common.utils import normalizeReference
 
-    source = _EXTENSIONS.sub(lambda mark: " " * len(mark[0]), source)
+    source = _EXTENSIONS.sub(lambda mark: mark["code"] or " " * len(mark[0]), source)
     for text, label in _REFERENCE.findall(source):  # its definition may be yet to come
         references.setdefault(normalizeReference(label or text), {"href": "", "title": ""})
     indent = len(source) - len(source.lstrip())
@@ -139,7 +149,7 @@ def _spelling(token: "Token") -> tuple[str, str]:
         code = token.meta["source"]
         return code, re.sub(r"\A[`<]+|[`>]+\Z", lambda marks: _MARKUP * len(marks[0]), code)
     if token.type == "html_inline":
-        return token.content, ""
+        return token.content, " "  # `<br>` and `<sup>` end a word
     return "" if "end" in token.meta else token.markup, ""
 
 

@@ -14,7 +14,7 @@ from amtool.util.files import CUT, Line, line_too_long_error
 from amtool.util.limits import MAX_TEXT
 
 _WINDOW = 20_000  # characters of a paragraph that are split at a time
-_SPACES = str.maketrans("\r\n", "  ")
+_LINE_END = re.compile(r"\r\n?|\n")
 _PARAGRAPH = re.compile(r"\S.*?(?=\n[^\S\n]*\n|\Z)", re.DOTALL)
 
 
@@ -49,7 +49,7 @@ def whole_lines(name: str, lines: Iterable[Line]) -> Iterator[Line]:
 
 
 def stretch_of(line: Line) -> Stretch:
-    return Stretch(line.text + line.tail, line.start, line.number)
+    return Stretch(line.text + _LINE_END.sub("\n", line.tail), line.start, line.number)
 
 
 def sentences_of_file(name: str, paragraphs: Iterable[Paragraph]) -> Iterator[Sentence | Fault]:
@@ -93,13 +93,15 @@ def _sentence(found: Stretch, id: str, document: str, location: Location) -> Sen
         problem = f"no sentence ends within {MAX_TEXT:,} characters, which is the limit"
         remedy = "end it with a full stop or a blank line, or pass over it with --skip-invalid"
         return Fault(AmtoolError(problem, location, remedy), id, source)
-    return Sentence(id, found.text.translate(_SPACES), location=location).with_source(source)
+    return Sentence(id, _LINE_END.sub(" ", found.text), location=location).with_source(source)
 
 
 def _split(paragraph: Paragraph) -> Iterator[Stretch]:
     """Yield a paragraph's sentences, and hold only a window of it however long it is.
 
-    Of a sentence past the limit, a beginning that is past the limit too is yielded.
+    If what is held has the sentences A, B and C, then A is yielded, and B and C are the `rest` to
+    which the next window is added. Of a sentence that outgrows the limit, only the beginning is
+    yielded, which is past the limit too. Its last character is kept, to find where it ends.
     """
     rest: Stretch | None = None
     is_overlong = False  # whether `rest` is the tail of such a sentence

@@ -6,7 +6,8 @@ The header is the first row that names the text's field, and it shows which deli
 import csv
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, tee
+from typing import NamedTuple
 
 from amtool.errors import AmtoolError, Location
 from amtool.formats.documents import fields
@@ -31,40 +32,73 @@ def read_tsv(name: str, lines: Iterable[Line], options: TextOptions) -> Iterator
 def _read(
     name: str, lines: Iterator[Line], options: TextOptions, delimiters: str
 ) -> Iterator[Sentence | Fault]:
-    number, header, delimiter = _header(lines, options.text_field or fields.TEXT, delimiters)
+    lines, (number, header, delimiter) = _header(lines, options, delimiters)
     try:
         text_field, id_field = fields.find_fields(header, options)
     except AmtoolError as error:
         raise AmtoolError(error.problem, Location(name, number), error.remedy) from None
     text_column, id_column = header.index(text_field), id_field and header.index(id_field)
-    named = _filled(header)
+    named, width = _filled(header), 0
     for number, cells in _Rows(lines, delimiter, named):
         location = Location(name, number)
         if isinstance(cells, str):
             yield Fault(AmtoolError(cells, location, _QUOTING))
-        elif not _filled(cells) or cells == header:
             continue
-        elif len(cells) < named or _filled(cells) > len(header):
-            problem = f"the header has {named} cells, and this row has {len(cells)}"
-            yield Fault(AmtoolError(problem, location, _QUOTING))
-        else:
-            id = cells[id_column] if isinstance(id_column, int) else None
-            yield from fields.sentences_of(cells[text_column], id, location, options)
+        if not _filled(cells) or cells == header:
+            continue
+        # Some programs end every row with a delimiter. If only some rows do, a text was cut at one.
+        is_uneven = width and len(cells) != width and max(len(cells), width) > len(header)
+        if len(cells) < named or _filled(cells) > named or is_uneven:
+            other = (
+                f"the first row has {width}" if len(cells) == named else f"the header has {named}"
+            )
+            yield Fault(
+                AmtoolError(f"{other} cells, and this row has {len(cells)}", location, _QUOTING)
+            )
+            continue
+        width = width or len(cells)
+        id = cells[id_column] if isinstance(id_column, int) else None
+        yield from fields.sentences_of(cells[text_column], id, location, options)
 
 
-def _header(lines: Iterator[Line], field: str, delimiters: str) -> tuple[int, list[str], str]:
-    """Take lines up to the header, and return its number, its cells and its delimiter.
+class _Header(NamedTuple):
+    line: int
+    cells: list[str]
+    delimiter: str
 
-    If none names the field, the result is the likeliest header, for a message to list.
+
+def _header(
+    lines: Iterator[Line], options: TextOptions, delimiters: str
+) -> tuple[Iterator[Line], _Header]:
+    """Find the header, and return the lines after it too.
+
+    If no row names the text's field, the result is the likeliest header, for a message to list.
     """
-    rows = []
-    for line in islice((line for line in lines if line.text), _HEADER_WITHIN):
-        for delimiter in delimiters:
-            cells = _cells([line.text + line.tail], delimiter, strict=False)
-            rows.append((line.number, cells, delimiter))
-        if named := [row for row in rows[-len(delimiters) :] if fields.matching(row[1], field)]:
-            return max(named, key=lambda row: len(row[1]))
-    return next((row for row in rows if _filled(row[1]) > 1), rows[0])
+    above: list[_Header] = []
+    while len(above) < _HEADER_WITHIN * len(delimiters) and (line := next(lines, None)):
+        if not line.text:
+            continue
+        lines, *copies = tee(lines, 1 + len(delimiters))  # a quoted name may hold a line end
+        named = []
+        for delimiter, rest in zip(delimiters, copies, strict=True):
+            texts = (each.text + each.tail for each in chain([line], islice(rest, _HEADER_WITHIN)))
+            row = _Header(line.number, _cells(texts, delimiter, strict=False), delimiter)
+            if fields.matching(row.cells, options.text_field or fields.TEXT):
+                named.append((rest, row))
+            else:
+                above.append(row)
+        if named:
+            rest, row = max(named, key=lambda found: len(found[1].cells))
+            return rest, _true_header(row, above, options)
+    return lines, next((row for row in above if _filled(row.cells) > 1), above[0])
+
+
+def _true_header(row: _Header, above: Sequence[_Header], options: TextOptions) -> _Header:
+    """A row of data may have the value *text*. The header is then above it, and as wide."""
+    if fields.matching(row.cells, options.id_field or fields.ID):
+        return row
+    alike = (each for each in above if each.delimiter == row.delimiter)
+    return next((each for each in alike if 1 < _filled(each.cells) >= _filled(row.cells)), row)
 
 
 def _filled(cells: Sequence[str]) -> int:
@@ -84,7 +118,7 @@ def _cells(lines: Iterable[str], delimiter: str, *, strict: bool) -> list[str]:
 class _Rows:
     """Yields each row's line with its cells or, if its quotes are broken, with the problem.
 
-    Reading then goes on at the next line, so that an open quote never swallows other rows.
+    Reading then goes on at the next line, and not after the rows that an open quote took in.
     """
 
     def __init__(self, lines: Iterator[Line], delimiter: str, width: int) -> None:
@@ -103,7 +137,7 @@ class _Rows:
                 continue
             self._put_back.extendleft(reversed(taken))
             if self._delimiter == "\t" and cells is None:  # many programs write TSV with no quoting
-                yield first.number, (first.text + first.tail).removesuffix("\n").split("\t")
+                yield first.number, (first.text + first.tail).rstrip("\r\n").split("\t")
             elif cells is None:
                 yield first.number, "a quote in this row is not closed at the end of its cell"
             else:
@@ -124,5 +158,5 @@ class _Rows:
 
     def _are_rows(self, lines: Sequence[Line]) -> bool:
         """Whether each of these lines has its own full set of tabs, which prose does not."""
-        counts = ((line.text + line.tail).count("\t") + 1 for line in lines)
+        counts = ((line.text + line.tail).count("\t") + 1 for line in lines if line.text)
         return self._delimiter == "\t" and all(1 < count == self._width for count in counts)

@@ -1,7 +1,7 @@
 """Noticing that text is wrapped to a width, and so does not have a sentence on each line."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
 from amtool.errors import AmtoolError, Location
@@ -35,8 +35,9 @@ def _first_broken(lines: Sequence[Line]) -> Line | None:
     """
     lengths = sorted(len(line.text) for line in lines if line.text)
     pairs = [(line, after) for line, after in pairwise(lines) if line.text and after.text]
-    if not pairs or not _is_punctuated(line.text for line in lines):
+    if not pairs or not any(_SENTENCE_END.search(line.text) for line in lines):
         return None
+    has_capitals = any(line.text.lstrip()[:1].isupper() for line in lines)
     width = lengths[int(0.9 * len(lengths))]
     broken = [
         line
@@ -45,9 +46,6 @@ def _first_broken(lines: Sequence[Line]) -> Line | None:
         and after.text.lstrip()[0].islower()
         and len(line.text) + len(after.text.split()[0]) + _SLACK >= width
     ]
-    is_enough = len(broken) >= max(1 if width >= 60 else 2, 0.3 * len(pairs))
+    fewest = 4 if not has_capitals else 2 if width < 60 else 1
+    is_enough = len(broken) >= max(fewest, 0.3 * len(pairs))
     return broken[0] if width in _WIDTHS and is_enough else None
-
-
-def _is_punctuated(texts: Iterable[str]) -> bool:
-    return any(map(_SENTENCE_END.search, texts))

@@ -8,7 +8,7 @@ from amtool.formats.documents import markdown
 from amtool.util.files import Line
 
 CASES = {
-    "---\ntitle: Notes\n---\n# The *big* plan ##": ["The big plan"],
+    "---\n# a\nto: Ada\n---\n# The *big* plan ##": ["The big plan"],
     "Plan\n====\nIt works.": ["Plan", "It works."],
     'She **didn\'t** buy [two bikes](http://a.b/c_(d) "two bikes") then': [
         "She didn't buy two bikes then"
@@ -24,6 +24,9 @@ CASES = {
     "| Ada | Ada |\n|---|---|\n| | It works. |": ["Ada", "Ada", "It works."],
     "It is ~~not~~ <b>so</b> <!-- no --> now": ["It is so now"],
     "2 * 3 is [sic] 6": ["2 * 3 is [sic] 6"],
+    "It broke<br>Ada has 10<sup>6</sup>": ["It broke Ada has 10 6"],
+    "AT&amp;T has 3.**5** x[0][1] `[^a-z]`": ["AT&T has 3.5 x[0][1] [^a-z]"],
+    "---\nNote: yes.\n\nIt rained.\n\n---": ["Note: yes.", "It rained."],
     "> [!NOTE]\n> Be kind.": ["Be kind."],
 }
 

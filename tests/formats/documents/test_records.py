@@ -25,7 +25,9 @@ def summary(sentences):
     ("name", "saved"),
     [
         ("a.csv", CLEAN),
-        ("a.CSV", "\ufeff" + CLEAN.replace("\n", "\r\n")),
+        ("a.CSV", "\ufeff" + CLEAN.replace("\n", "\r\n").replace("want\r", "want")),
+        ("a.csv", CLEAN.replace("stars", '"How many\nstars?"')),
+        ("a.csv", CLEAN.replace(",1", ",1,").replace(",5", ",5,")),
         ("a.csv", "sep=;\n" + delimited(";")),
         ("a.csv", "Reviews, 2020\n,,\n" + CLEAN.replace("\nr2", "\n\n,,\nr2") + ",,\n"),
         ("a.csv", CLEAN.replace("id,text", "ID, Text ")),
@@ -58,6 +60,17 @@ def test_quotes_in_an_unquoted_tsv_are_text(read):
     assert [each.text for each in found] == ['"Hi," she said.', '"Bye', 'A 5" nail.']
 
 
+def test_offsets_slice_a_field_that_has_crlf(read):
+    field = "It broke.\r\nIt fell\r\ndown."
+    found = read("a.csv", f'text\r\n"{field}"\r\n')
+    assert [field[slice(*each.source[1:])] for each in found] == ["It broke.", "It fell\r\ndown."]
+    assert found[1].text == "It fell down."
+
+
+def test_a_record_may_have_a_key_of_mrp(read):
+    assert read("a.jsonl", '{"Text": "Hi.", "framework": "react", "input": "web"}')[0].text == "Hi."
+
+
 def test_a_long_cell_is_read(read):
     assert len(read("a.csv", "text\n" + "It rained all day and all night. " * 5000)) == 5000
 
@@ -72,13 +85,18 @@ def test_a_long_cell_is_read(read):
             "a.csv:2: .*'text' among 'key', 'body'.*--text-field",
         ),
         ("a.csv", "id,text\n1,Hi", {"id_field": "key"}, "a.csv:1: .*'key' among 'id', 'text'"),
+        ("a.csv", "id,type,body\n1,text,Hi", {}, "a.csv:1: .*'text' among 'id', 'type', 'body'"),
+        ("a.csv", "id,text,\n1,Good, cheap", {}, "a.csv:2: the header has 2 cells"),
+        ("a.csv", "id,text,n\n1,Good, cheap,\n2,Bad,3", {}, "a.csv:3: the first row has 4 cells"),
+        ("a.csv", "id,text\n1,Hi. Ho.\n1.2,Hey.", {}, "a.csv:3: the id 1.2 is also"),
+        ("a.csv", "id,text\n1.2,Hey.\n1,Hi. Ho.", {}, "a.csv:3: the id 1.2 is also"),
         ("a.csv", "text,text\nHi,Ho", {}, "a.csv:1: 2 fields are called 'text'"),
         ("a.jsonl", '{"body": "Hi"}', {}, "a.jsonl:1: there is no field 'text' among 'body'"),
         ("a.txt", "Hi.", {"text_field": "body"}, "read as text, which has no fields"),
         ("a.csv", "id,text\n", {}, "holds no text"),
     ],
 )
-def test_a_wrong_field_is_named(read, name, saved, fields, message):
+def test_what_is_ambiguous_is_named(read, name, saved, fields, message):
     with pytest.raises(AmtoolError, match=message):
         read(name, saved, **fields)
 
