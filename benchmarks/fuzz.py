@@ -130,7 +130,7 @@ def _file(format: str, folder: Path, chance: random.Random, text: str) -> None:
     path.unlink()
     with suppress(AmtoolError):
         formats.write(sentences, path, format=target)
-    if path.exists() and target in formats.READABLE:
+    if path.exists() and target in formats.READABLE and target != "tsv":  # edges out, texts in
         with _no_refusal():
             assert len(list(formats.read(path, format=target))) == len(sentences)
 

@@ -17,10 +17,11 @@ from amtool import formats
 from amtool.graphs.graph import Sentence
 from amtool.model.locating import bundled_models
 from amtool.model.parser import Parser
-from amtool.scoring import evaluate
+from amtool.scoring import Options, evaluate
+from amtool.scoring.smatch import QUICK
 
 # Each run takes minutes on one core, so the slower presets get fewer epochs.
-EPOCHS = {"fast": 12, "frozen": 6, "accurate": 2, "paper-glove": 12, "paper-bert": 8}
+EPOCHS = {"fast": 12, "frozen": 6, "accurate": 2, "paper-glove": 6, "paper-bert": 4}
 # A small corpus needs small batches, to get enough updates.
 SHORT_RUN = ["--set=dev_sentences=50", "--set=min_batches=150", "--device=cpu", "--jobs=1"]
 PATH = click.Path(path_type=Path)
@@ -66,7 +67,8 @@ def _row(folder: Path, gold: list[Sentence], training: str) -> str:
     start = time.process_time()
     parsed = list(parser.parse(gold, graphs=True))
     speed = sum(len(s.tokens or ()) for s in parsed) / (time.process_time() - start)
-    totals = evaluate(gold, parsed, "eds").totals
+    # Proving the best mapping of a poor parse takes long, and adds little.
+    totals = evaluate(gold, parsed, "eds", options=Options(budget=QUICK)).totals
     scores = [f"{100 * (totals[metric].f1 or 0):.1f}" for metric in ("smatch", "edm")]
     size = sum(file.stat().st_size for file in folder.rglob("*")) / 1e6
     cells = [f"`{folder.name}`", *scores, f"{speed:,.0f}", f"{size:,.0f} MB", training]

@@ -99,7 +99,7 @@ def extended(tmp_path_factory):
         file.write_text(code, "utf-8")
     for name, module in (("formats/registry.py", "edges"), ("scoring/registry.py", "concepts")):
         file = folder / "amtool" / name
-        code = re.sub(r"(?m)^(_MODULES = .*)\)", rf"\1, {module!r})", file.read_text("utf-8"))
+        code = re.sub(r"(_MODULES = \([^)]*?),?\s*\)", rf"\1, {module!r})", file.read_text("utf-8"))
         file.write_text(code, "utf-8")
 
     def run(*arguments):

@@ -32,6 +32,7 @@ class Fault(NamedTuple):
     error: AmtoolError
     id: str | None = None
     source: Source | None = None
+    start: Location | None = None  # its first line, if the error points at another
 
 
 @dataclass(frozen=True)

@@ -142,7 +142,7 @@ def _objects(values: Sequence[Token | Node | AlignedNode | Edge]) -> list[Object
 
 FORMAT = Format(
     "jsonl",
-    (".jsonl", ".ndjson"),
+    (".jsonl",),
     holds_graphs=True,
     recognises=recognises,
     decode=decode,

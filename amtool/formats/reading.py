@@ -92,7 +92,8 @@ def read(
             elif on_invalid:
                 on_invalid(result.error)
                 bank = graphbank or bank or named_graphbank
-                blank = Sentence(id=result.id, graphbank=bank, location=result.error.location)
+                location = result.start or result.error.location
+                blank = Sentence(id=result.id, graphbank=bank, location=location)
                 yield blank.with_source(result.source)
             else:
                 raise result.error
@@ -135,7 +136,7 @@ def _decoded(
         try:
             sentence = _decode(format, record, text_file, position)
         except AmtoolError as error:
-            yield Fault(error, record.id)
+            yield Fault(error, record.id, start=record.location)
         else:
             if sentence is None:
                 continue

@@ -28,7 +28,8 @@ def test_the_reference_lists_exactly_what_is_public(parser, fixtures):
     parts = sentence.tokens[0], sentence.tree[0], graph.nodes[0], graph.edges[0]
     for value in (parser, sentence, graph, found, *parts):
         name = type(value).__name__
-        public = {attribute for attribute in dir(value) if attribute[0] != "_"} - {*dir(())}
+        public = {attribute for attribute in dir(value) if attribute[0] != "_"}
+        public -= {*dir(())} if isinstance(value, tuple) else set()
         assert type(value) is getattr(amtool, name)
         assert public == set(re.findall(r"`(\w+)", listed[name]))
 

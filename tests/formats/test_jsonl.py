@@ -31,6 +31,6 @@ def test_a_malformed_sentence_is_refused(samples, load, old, new, message):
         load("a.jsonl", (samples / "two.jsonl").read_text("utf-8").replace(old, new))
 
 
-def test_json_lines_from_elsewhere_are_refused(load):
-    with pytest.raises(AmtoolError, match=r'a.jsonl:1: .*no "amtool" key'):
-        load("a.jsonl", '{"id": "1", "text": "Hi."}')
+def test_a_line_from_elsewhere_among_ours_is_refused(load):
+    with pytest.raises(AmtoolError, match=r'a.jsonl:2: .*no "amtool" key'):
+        load("a.jsonl", '{"amtool": 2}\n{"id": "1", "text": "Hi."}')

@@ -63,7 +63,7 @@ def test_reading_goes_on_after_a_line_that_would_not_fit_in_memory(tmp_path):
     huge = gzip.compress(b"x" * 10**6) * 220
     (tmp_path / "a.txt").write_bytes(gzip.compress(b"One.\n") + huge + gzip.compress(b"\nThree."))
     (((error,), lines),) = under_a_cap("go on", [tmp_path / "a.txt"])
-    assert "a.txt:2: sentence 2: the line has more than" in error
+    assert "a.txt:2: the line has more than" in error
     assert lines == [1, 2, 3]
 
 

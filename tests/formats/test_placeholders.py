@@ -9,7 +9,7 @@ from amtool import formats
 from amtool.errors import AmtoolError, Location
 from amtool.graphs.graph import Graph, Node, Sentence, Token
 
-BOTH_WAYS = sorted({*formats.READABLE} & {*formats.WRITABLE})
+BOTH_WAYS = sorted({*formats.READABLE} & {*formats.WRITABLE} - {"tsv"})
 PLACEHOLDERS = {
     "only an id": Sentence("00000007", location=Location("a", 3)),
     "no id": Sentence(),

@@ -4,6 +4,7 @@ import gzip
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -23,12 +24,19 @@ SAVED_AS = {
 }
 
 
+def sourceless(sentences):
+    """A line of text names its file, which is another one."""
+    return [replace(each, metadata={}) if each.source else each for each in sentences]
+
+
 @pytest.mark.parametrize("name", [*CORPORA, "two.txt"])
 @pytest.mark.parametrize("change", SAVED_AS)
 def test_a_file_as_people_save_it_gives_the_clean_result(samples, load, name, change):
     clean = list(formats.read(samples / name))
     assert len(clean) == 2
-    assert load(name, SAVED_AS[change]((samples / name).read_bytes())) == clean
+    assert sourceless(load(name, SAVED_AS[change]((samples / name).read_bytes()))) == sourceless(
+        clean
+    )
 
 
 @pytest.mark.parametrize("name", CORPORA)
@@ -78,7 +86,9 @@ def test_another_encoding_must_be_named(samples, load, name, encoding):
     content = (samples / name).read_text("utf-8").encode(encoding)
     with pytest.raises(AmtoolError, match=r":\d+: .*not utf-8 text; .*--encoding"):
         load(name, content)
-    assert load(name, content, encoding=encoding) == list(formats.read(samples / name))
+    assert sourceless(load(name, content, encoding=encoding)) == sourceless(
+        formats.read(samples / name)
+    )
 
 
 # SDP and TUT have no mark at the end of a sentence, so they may lose a row that is no head.

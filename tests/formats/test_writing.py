@@ -72,7 +72,7 @@ def test_any_sentence_survives_a_round_trip(load, dump, format, corpus):
     assert list(map(in_edge_order, again)) == expected
 
 
-@pytest.mark.parametrize("format", sorted({*formats.READABLE} & {*formats.WRITABLE}))
+@pytest.mark.parametrize("format", sorted({*formats.READABLE} & {*formats.WRITABLE} - {"tsv"}))
 def test_each_sample_is_written_again_byte_for_byte(samples, dump, format):
     path = samples / f"two{formats.FORMATS[format].suffixes[-1]}"
     assert dump(formats.read(path), format) == path.read_text("utf-8")

@@ -33,7 +33,8 @@ def command_lines():
         shapes = [
             ("needed" if a.required else "optional") + "..." * (a.nargs < 0) for a in arguments
         ]
-        yield f"command {name}({', '.join(shapes)})"
+        yield (line := f"command {name}({', '.join(shapes)})")
+        yield line.replace("...", "")  # what takes several takes one
         for option in (p for p in command.params if isinstance(p, click.Option)):
             for flag in option.opts + option.secondary_opts:
                 yield f"flag {name} {flag}" + " VALUE" * (not option.is_flag)
@@ -110,7 +111,11 @@ def python_lines():
         elif inspect.isclass(exported):
             for place, field in enumerate(getattr(exported, "_fields", ())):
                 yield f"python {name}[{place}] is {field}"
-            for member in {*vars(exported), *vars(exported).get("__annotations__", ())}:
+            for member in {
+                *vars(exported),
+                *getattr(exported, "_fields", ()),
+                *vars(exported).get("__annotations__", ()),
+            }:
                 if not member.startswith("_"):
                     yield f"python {name}.{member}"
                     if inspect.isfunction(method := getattr(exported, member, None)):

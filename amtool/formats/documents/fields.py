@@ -34,7 +34,7 @@ def read_json_lines(
                 found = json.dumps(id)[:40]
                 raise AmtoolError(f'"{id_key}" must be a string or a whole number, but is {found}')
         except AmtoolError as error:
-            remedy = error.remedy or "mend the line, or pass over it with --skip-invalid"
+            remedy = error.remedy or "mend it, or give --from if the file is not JSON Lines"
             yield Fault(AmtoolError(error.problem, location, remedy))
             continue
         if id is None and has_ids:
