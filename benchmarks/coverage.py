@@ -55,7 +55,9 @@ class Inventory:
             key=lambda tag: ((_parts(tag) - parts) + (parts - _parts(tag))).total(),
         )
         for tag in nearest:
-            yield _with(tree, position, tree[position]._replace(supertag=tag, spans=()))
+            yield _with(
+                tree, position, tree[position]._replace(supertag=tag, spans=(), properties=())
+            )
         while position != NO_HEAD:
             pruned = _without(tree, position)
             try:
@@ -70,8 +72,8 @@ class Inventory:
         for template in templates_for(label, token):
             if template in self.templates:
                 return template
-        rivals = {t: found for t in self.templates if (found := expand(t, token))}
-        return max(rivals, key=lambda t: SequenceMatcher(None, label, rivals[t]).quick_ratio())
+        labels = {t: found for t in self.templates if (found := expand(t, token))}
+        return max(labels, key=lambda t: SequenceMatcher(None, label, labels[t]).quick_ratio())
 
 
 def _with(tree: list[Entry], position: int, entry: Entry) -> list[Entry]:
