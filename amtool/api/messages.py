@@ -20,7 +20,8 @@ _RENAMED = {
     "--set": "settings",
 }
 _SWITCH = re.compile(
-    "--(allow-missing|confidence|edm-compat|force|no-.*|resume|skip-invalid|universal)"
+    "--(allow-missing|confidence|edm-compat|force|no-.*|resume|skip-invalid|universal"
+    "|different-sentences|in-order)"
 )
 # A command in backticks, or a flag and the word after it.
 _MENTION = re.compile(

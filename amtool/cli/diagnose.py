@@ -70,6 +70,14 @@ from amtool.util import files
     help="The examples of each relation. With 0, the report quotes no sentence.",
 )
 @options.allow_missing
+@click.option("--in-order", is_flag=True, help="Pair by position, whatever the ids and texts.")
+@click.option(
+    "--seed",
+    metavar="N",
+    type=click.IntRange(min=0),
+    default=0,
+    help="The seed of the intervals and of the tests between systems.",
+)
 @options.no_punct
 @options.no_tops
 @options.components
@@ -83,8 +91,8 @@ from amtool.util import files
 def command(output: str, as_json: bool, html: str | None, **given: Any) -> None:
     """Show where each SYSTEM fails against GOLD, and how far its score can be trusted.
 
-    The report has the hard relations, what they are confused with, example sentences, and the
-    scores of constructions. It takes any parser's trees or graphs.
+    The report says whether the systems differ. It has the hard relations, what they are confused
+    with, example sentences, and the scores of constructions. It takes any parser's trees or graphs.
 
     \b
     Examples:

@@ -17,6 +17,14 @@ from amtool.util import files
 @click.argument("system", metavar="SYSTEM...", nargs=-1, required=True, type=options.FILE)
 @options.as_json
 @options.allow_missing
+@click.option("--in-order", is_flag=True, help="Pair by position, whatever the ids and texts.")
+@click.option(
+    "--different-sentences",
+    is_flag=True,
+    help="Pair by position, and measure by Smatch how alike graphs of different sentences are.",
+)
+@click.option("--mrp", is_flag=True, help="Add the metric of the MRP shared tasks.")
+@click.option("--per-pair", is_flag=True, help="Add the scores of each pair of graphs.")
 @click.option("--by-label", is_flag=True, help="Add the scores of each edge label.")
 @options.no_punct
 @click.option("--universal", is_flag=True, help="UD: compare labels without their subtypes.")
@@ -42,7 +50,7 @@ from amtool.util import files
 def command(output: str, as_json: bool, **given: Any) -> None:
     """Score the graphs of each SYSTEM against those of GOLD, by the graphbank's metrics.
 
-    Sentences pair by id where both files have ids, and otherwise by order. Each score has a
+    Sentences pair by id or by text, and are refused where neither is certain. Each score has a
     bootstrap interval, and two systems are compared by a significance test.
 
     \b
@@ -50,10 +58,11 @@ def command(output: str, as_json: bool, **given: Any) -> None:
       amtool evaluate test.mrp.gz out.mrp
       amtool evaluate test.mrp.gz old.mrp new.mrp --json
       amtool evaluate test.conllu out.conllu --no-punct --by-label
+      amtool evaluate claims.amr evidence.amr --different-sentences --per-pair
     """
     scores = evaluate(**given, progress=TerminalProgress())
     with files.open_output(output) as stream:
         if as_json or files.suffix(output) == ".json":
             print(json.dumps(scores.to_dict(), indent=2), file=stream)
         else:
-            show_scores(scores.systems, scores.significance, stream)
+            show_scores(scores.systems, scores.significance, stream, per_pair=scores.per_pair)

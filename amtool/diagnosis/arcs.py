@@ -9,7 +9,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from amtool.graphs.declarations import declared
 from amtool.graphs.dependencies import is_punctuation
 from amtool.graphs.graph import Graph, Node, Sentence, Span
 from amtool.scoring import Options, attachment, sdp
-from amtool.scoring.labels import as_in_gold, canonical_label
+from amtool.scoring.labels import canonical_edges
 from amtool.scoring.places import places
 from amtool.scoring.smatch import best_mapping
 
@@ -129,31 +129,30 @@ class Scheme:
         return Item(
             gold.id or str(number),
             self._parse(gold, range(len(_graph(gold).nodes)), tokenised),
-            [self._parse(*self._paired(gold, answer), tokenised) for answer in answers],
+            [self._parse(answer, self._numbers(gold, answer), tokenised) for answer in answers],
         )
 
-    def _paired(self, gold: Sentence, system: Sentence) -> tuple[Sentence, list[int]]:
-        """Return the system's sentence in gold's spelling, and the common number of each node."""
+    def _numbers(self, gold: Sentence, system: Sentence) -> list[int]:
+        """Return the common number of each of the system's nodes."""
         nodes = range(len(_graph(system).nodes))
         if self.trees:
-            return system, list(nodes)
+            return list(nodes)
         if self.abstract:
             properties = declared(self.graphbank).constants
             graphs = _graph(gold), _graph(system)
             mapping = best_mapping(*graphs, properties=properties, budget=self.options.budget)
             partners = {node: partner for partner, node in mapping.items()}
-            respelled = replace(system, graph=as_in_gold(*graphs, mapping))
-            return respelled, [partners.get(node, ~node) for node in nodes]
+            return [partners.get(node, ~node) for node in nodes]
         expected, found = places(gold, system)
         at = {place: node for node, place in enumerate(expected)}
-        return system, [at.pop(place, ~node) for node, place in enumerate(found)]
+        return [at.pop(place, ~node) for node, place in enumerate(found)]
 
     def _arcs(self, sentence: Sentence) -> Set[Arc]:
         if self.trees:
             tree = attachment.dependencies_of(sentence, self.options.punctuation)
             return set(map(Arc._make, tree))
         if self.abstract:
-            return {Arc(a, b, canonical_label(label)) for a, b, label in _graph(sentence).edges}
+            return set(map(Arc._make, canonical_edges(_graph(sentence))))
         graph = sdp.scored_graph(sentence, self.options.punctuation)
         tops = {Arc(None, top, sdp.TOP) for top in graph.tops if self.options.tops}
         return tops | set(map(Arc._make, graph.edges))

@@ -18,6 +18,7 @@ from amtool.diagnosis.relations import (
     hard_relations,
     relations,
 )
+from amtool.diagnosis.significance import Difference, differences
 from amtool.diagnosis.skew import Skew, skew
 from amtool.diagnosis.slices import Slice
 from amtool.errors import AmtoolError, Location
@@ -25,7 +26,6 @@ from amtool.graphs.graph import Sentence
 from amtool.scoring.counts import Counts
 from amtool.scoring.evaluation import Evaluation, evaluate_answers
 from amtool.scoring.labels import count_labels
-from amtool.scoring.pairing import pair
 from amtool.util.progress import NO_PROGRESS, Progress
 
 K = TypeVar("K", bound=Hashable)
@@ -68,6 +68,7 @@ class Diagnosis:
     Attributes:
         gold: The name of the gold corpus.
         systems: The names of the systems.
+        differences: The test of each two systems against each other.
         hard: The hard relations, hardest first, by the criteria `hard_below` and `min_count`.
         confusions: How often each class of mistakes was made, the commonest first.
         concepts: The same for each gold concept with a wrong one. None where nodes are words.
@@ -81,6 +82,7 @@ class Diagnosis:
     graphbank: str
     systems: Sequence[str]
     evaluations: Sequence[Evaluation]
+    differences: Sequence[Difference]
     relations: Sequence[Relation]
     hard: Sequence[Relation]
     hard_below: float
@@ -101,7 +103,7 @@ def diagnose(
     scheme: Scheme,
     choices: Choices,
     *,
-    allow_missing: bool = False,
+    seed: int = 0,
     reference: Corpus | None = None,
     crossval: Sequence[Run] = (),
     progress: Progress = NO_PROGRESS,
@@ -109,17 +111,20 @@ def diagnose(
     """Score each system against the gold corpus, and analyse its mistakes.
 
     Args:
-        allow_missing: Score a sentence that a system lacks as empty, instead of raising.
+        systems: Each has its answer to every gold sentence, in the gold order.
+        seed: Seeds the intervals and the tests between systems.
         reference: A corpus, such as the training set, to compare the frequencies of relations with.
         crossval: Cross-validations of the whole treebank, to score the hard relations in.
 
     Raises:
-        AmtoolError: A system's sentences are not the gold ones, the gold corpus has no edges, a
-            relation in `choices.focus` does not occur, or `reference` shares no relation with gold.
+        AmtoolError: The gold corpus has no edges, a relation in `choices.focus` does not occur,
+            or `reference` shares no relation with gold.
     """
-    answers = [pair(gold.sentences, s.sentences, allow_missing=allow_missing) for s in systems]
+    answers = [system.sentences for system in systems]
     evaluations = [
-        evaluate_answers(gold.sentences, each, scheme.graphbank, scheme.options).with_intervals()
+        evaluate_answers(gold.sentences, each, scheme.graphbank, scheme.options).with_intervals(
+            seed
+        )
         for each in answers
     ]
     items = scheme.items(gold.sentences, answers)
@@ -138,6 +143,7 @@ def diagnose(
         graphbank=scheme.graphbank,
         systems=[system.name for system in systems],
         evaluations=evaluations,
+        differences=differences(evaluations, seed),
         relations=found,
         hard=hard,
         hard_below=threshold,

@@ -10,6 +10,7 @@ from amtool.diagnosis.difficulty import Setting
 from amtool.diagnosis.examples import Example
 from amtool.diagnosis.relations import Relation
 from amtool.diagnosis.report import Diagnosis
+from amtool.diagnosis.significance import Difference
 from amtool.diagnosis.skew import Skew
 from amtool.diagnosis.slices import Slice
 
@@ -22,7 +23,7 @@ _FREQUENCY = ("test", "reference", "test_share", "reference_share", "ratio", "p"
 
 def to_dict(diagnosis: Diagnosis) -> Json:
     """Convert a diagnosis to what `diagnose --json` writes."""
-    concept_confusions = None
+    differences, concept_confusions = diagnosis.differences, None
     if diagnosis.concepts is not None:
         concept_confusions = [
             {"gold": gold, "system": system, "counts": counts}
@@ -36,6 +37,8 @@ def to_dict(diagnosis: Diagnosis) -> Json:
             {"name": name, "missing": evaluation.missing, "scores": evaluation.to_dict()}
             for name, evaluation in zip(diagnosis.systems, diagnosis.evaluations, strict=True)
         ],
+        "significance": differences[0].test.to_dict() if len(differences) == 1 else None,
+        "differences": list(map(_difference, differences)),
         "hard_relations": [relation.label for relation in diagnosis.hard],
         "hard_criteria": {"min_count": diagnosis.min_count, "f1_below": diagnosis.hard_below},
         "relations": {
@@ -55,6 +58,11 @@ def to_dict(diagnosis: Diagnosis) -> Json:
 
 def _fields(value: object, keys: Iterable[str]) -> Json:
     return {key: getattr(value, key) for key in keys}
+
+
+def _difference(difference: Difference) -> Json:
+    fields = _fields(difference, ("systems", "gap", "corrected_p", "significant"))
+    return fields | difference.test.to_dict()
 
 
 def _relation(relation: Relation, diagnosis: Diagnosis) -> Json:

@@ -31,7 +31,10 @@ def show_diagnosis(diagnosis: Diagnosis, stream: TextIO) -> None:
 def _parts(findings: Findings) -> Iterator[RenderableType]:
     diagnosis = findings.diagnosis
     yield Text(legible(findings.subject), "bold")
-    tables = [findings.scores(), findings.hard_relations(), findings.constructions()]
+    tables = [findings.scores()]
+    if diagnosis.differences:
+        tables.append(findings.differences())
+    tables += [findings.hard_relations(), findings.constructions()]
     tables += [table for table in (*findings.lengths(), findings.confusions()) if table.rows]
     if diagnosis.concepts:
         tables.append(findings.concepts(diagnosis.concepts))

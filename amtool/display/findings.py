@@ -40,6 +40,7 @@ _REPRESENTATIONS = {
 }
 _METRICS = 3  # the first ones; `evaluate` shows them all
 _BRIEF = 15  # the rows of a long tail that a terminal shows
+_NAMED = 5  # the relations that a note lists
 _LONGEST = 200  # the rows of a long tail that any report shows
 
 
@@ -95,8 +96,29 @@ class Findings:
             ends = Cell(span(interval), interval[0]) if interval else Cell(DASH)
             rows.append([Cell(name), first, ends, *others, Cell(path)])
         columns.insert(1, Column("95% interval"))
-        note = "All scores are in percent."
+        notes = dict.fromkeys(note for each in diagnosis.evaluations for note in each.notes)
+        note = " ".join(["All scores are in percent.", *notes])
         return Table("Scores", note, [heading("System"), *columns, heading("File")], rows)
+
+    def differences(self) -> Table:
+        """Tabulate whether each two systems differ in the main metric."""
+        found = self.diagnosis.differences
+        rows = []
+        for each in found:
+            first, second = (self.names[system] for system in each.systems)
+            better = second if each.gap > 0 else first
+            finding = f"{better} is better" if each.significant else "no significant difference"
+            p = Cell(f"{each.corrected_p:.4f}", each.corrected_p)
+            gap = number(100 * each.gap, "+.2f")
+            rows.append([Cell(first), Cell(second), gap, p, Cell(finding)])
+        title = self.diagnosis.evaluations[0].metrics[0].title
+        note = (
+            f"The second system's score less the first's ({title}), and a paired randomisation "
+            f"test. They differ if p < {LEVEL}"
+        )
+        note += ", corrected for the number of pairs." if len(found) > 1 else "."
+        columns = [heading("First"), heading("Second"), Column("Difference"), Column("p")]
+        return Table("Do the systems differ?", note, [*columns, heading("Finding")], rows)
 
     def hard_relations(self) -> Table:
         """Tabulate the scores of the hard relations, with a note on what counts as hard."""
@@ -172,20 +194,24 @@ class Findings:
         ]
 
     def skew(self, skew: Skew) -> Table:
-        """Tabulate each relation's frequency in the test set and the reference, skewed first."""
-        skewed = sum(each.significant for each in skew.frequencies)
-        absent = sum(not each.test for each in skew.frequencies)
-        note = (
-            f"Against {skew.reference} ({plural(skew.sentences, 'sentence')}). Relations whose "
-            f"share differs at p < {LEVEL}, corrected for their number: {skewed} of "
-            f"{len(skew.frequencies)}. Absent from the test set: {absent}."
-        )
-        sides = [Column(title, side) for side in ("Test", "Reference") for title in ("Edges", "%")]
-        columns = [heading("Relation"), *sides, Column("Ratio"), Column("p"), heading("Finding")]
-        ranked = sorted(skew.frequencies, key=_notable_first)
-        notable = sum(each.representation is not Representation.EVEN for each in ranked)
-        brief = min(notable, skewed + _BRIEF)
-        return Table("Test-set skew", note, columns, list(map(_frequency, ranked)), brief)
+        """Tabulate the relations whose share differs between the test set and the reference."""
+        skewed = [each for each in skew.frequencies if each.significant]
+        test = f"differs at p < {LEVEL}, corrected for their number"
+        note = f"Against {skew.reference} ({plural(skew.sentences, 'sentence')}). "
+        if skewed:
+            note += f"Relations whose share {test}: {len(skewed)} of {len(skew.frequencies)}."
+        else:
+            note += f"Of {plural(len(skew.frequencies), 'relation')}, none has a share that {test}."
+        others = [each for each in skew.frequencies if not each.significant]
+        note += _one_sided("Absent from the test set", [f for f in others if not f.test])
+        note += _one_sided("Not in the reference", [f for f in others if not f.reference])
+        return Table("Test-set skew", note, _frequency_columns(), list(map(_frequency, skewed)))
+
+    def unskewed(self, skew: Skew) -> Table:
+        """Tabulate the frequencies of the relations that `skew` leaves out, by rising p."""
+        rows = [_frequency(each) for each in skew.frequencies if not each.significant]
+        note = "Their shares differ by no more than chance would explain."
+        return Table("Other relations", note, _frequency_columns(), rows)
 
     def reweighted(self, skew: Skew) -> Table:
         """Tabulate each system's score before and after reweighting to the reference."""
@@ -257,8 +283,19 @@ def _mean(counts: Sequence[Counts]) -> list[Cell]:
     return [count(counts[0].gold), percent(precision), percent(recall, bar=True)]
 
 
-def _notable_first(each: Frequency) -> tuple[bool, bool]:
-    return not each.significant, each.representation is Representation.EVEN
+def _one_sided(title: str, relations: Sequence[Frequency]) -> str:
+    """Name the commonest of the relations that only one corpus has, if there are any."""
+    if not relations:
+        return ""
+    ranked = sorted(relations, key=lambda each: -(each.test + each.reference))
+    names = ", ".join(each.label for each in ranked[:_NAMED])
+    more = f" and {len(ranked) - _NAMED} more" if ranked[_NAMED:] else ""
+    return f" {title}, perhaps by chance: {names}{more}."
+
+
+def _frequency_columns() -> list[Column]:
+    sides = [Column(title, side) for side in ("Test", "Reference") for title in ("Edges", "%")]
+    return [heading("Relation"), *sides, Column("Ratio"), Column("p"), heading("Finding")]
 
 
 def _frequency(each: Frequency) -> list[Cell]:

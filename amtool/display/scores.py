@@ -1,6 +1,7 @@
 """Scores as a table, in percent."""
 
 import math
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
@@ -17,23 +18,35 @@ from amtool.scoring.resampling import Interval
 _FIGURES = ("Precision", "Recall", "F1", "Gold", "System", "Correct")
 # Wider than any table, so that a narrow terminal or a pipe never cuts a figure short.
 _WIDTH = 10_000
+_NOTE_WIDTH = 96
 
 
 def show_scores(
-    systems: Sequence[tuple[str, Evaluation]], significance: Significance | None, stream: TextIO
+    systems: Sequence[tuple[str, Evaluation]],
+    significance: Significance | None,
+    stream: TextIO,
+    *,
+    per_pair: bool = False,
 ) -> None:
-    """Write a table for each named system, and then the p-value of `significance`, if given."""
+    """Write a table for each named system, and then the p-value of `significance`, if given.
+
+    `per_pair` adds a table with a row for each pair of graphs.
+    """
     console = wide_console(stream)
     for position, (name, evaluation) in enumerate(systems):
         if position:
             console.print()
         console.print(_heading(name, evaluation), style="bold")
         console.print(_metrics(evaluation))
+        for note in evaluation.notes:
+            console.print(textwrap.fill(legible(note), _NOTE_WIDTH), style="dim")
         for note in _unproven(evaluation):
             console.print(note)
         if evaluation.by_label is not None:
             rows = (_row(label, total) for label, total in evaluation.by_label.items())
             console.print("", table(("Label", *_FIGURES), rows), sep="\n")
+        if per_pair:
+            console.print("", _pairs(evaluation), sep="\n")
     if significance:
         title, p = significance.metric.title, significance.p
         console.print(f"\nDifference in {title}: p = {p:.4f} (paired randomisation test)")
@@ -45,16 +58,34 @@ def _heading(name: str, evaluation: Evaluation) -> str:
 
 
 def _metrics(evaluation: Evaluation) -> Table:
+    # A part may have the key of a metric, as MRP's properties have, but it has no interval.
+    intervals = {metric: evaluation.intervals.get(metric.key) for metric in evaluation.metrics}
     rows = (
-        [*_row(metric.title, total, metric.accuracy), span(evaluation.intervals.get(metric.key))]
+        [*_row(metric.title, total, metric.accuracy), span(intervals.get(metric))]
         for metric, total in _totals(evaluation)
     )
     return table(("Metric", *_FIGURES, "95% interval"), rows)
 
 
 def _totals(evaluation: Evaluation) -> list[tuple[Metric, Counts]]:
-    main = [(metric, evaluation.totals[metric.key]) for metric in evaluation.shown_metrics]
-    return [*main, *(evaluation.breakdown or {}).items()]
+    rows, totals = [], evaluation.totals
+    for metric in evaluation.shown_metrics:
+        parts = evaluation.parts_of(metric).items()
+        rows.append((metric, totals[metric.key]))
+        rows += [(part, total) for part, total in parts if total.gold or total.system]
+    return [*rows, *(evaluation.breakdown or {}).items()]
+
+
+def _pairs(evaluation: Evaluation) -> Table:
+    """A row has the gold sentence's id, or else its number, and each metric's F1."""
+    columns = {metric: evaluation.counts[metric.key] for metric in evaluation.shown_metrics}
+    columns |= {metric: evaluation.details[metric] for metric in evaluation.breakdown or ()}
+    rows = []
+    for at, (id, _) in enumerate(evaluation.ids):
+        name = (id or str(at + 1)) + (" (missing)" if at in evaluation.absent else "")
+        rows.append([name, *(percent(counts[at].f1) for counts in columns.values())])
+    titles = (metric.title if metric.accuracy else f"{metric.title} F1" for metric in columns)
+    return table(("Pair", *titles), rows)
 
 
 def wide_console(stream: TextIO) -> Console:

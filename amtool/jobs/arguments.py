@@ -45,12 +45,6 @@ def listed(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
-def corpora_in(given: Corpus | Sequence[Corpus]) -> list[Corpus]:
-    """The corpora of an argument that takes one or a list. A list of sentences is one corpus."""
-    is_several = isinstance(given, list | tuple) and given and not hasattr(given[0], "_sentence")
-    return listed(given if is_several else [given])
-
-
 def unwrapped(views: Iterable[SentenceView]) -> Iterable[Sentence]:
     """The sentences behind the Python API's views of them."""
     for view in views:

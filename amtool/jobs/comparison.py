@@ -7,7 +7,7 @@ from itertools import compress
 from pathlib import Path
 
 from amtool import formats
-from amtool.errors import AmtoolError, UsageError
+from amtool.errors import AmtoolError, Location, UsageError
 from amtool.graphs.declarations import (
     BANKS,
     GENERIC,
@@ -17,16 +17,18 @@ from amtool.graphs.declarations import (
 from amtool.graphs.graph import Sentence
 from amtool.graphs.labels import Relabelling
 from amtool.jobs.arguments import (
-    Corpus,
     File,
     check_one_stdin,
     is_file,
 )
+from amtool.jobs.graph_values import Values
 from amtool.jobs.reading import Reader, Skip
 from amtool.scoring import Evaluation
-from amtool.scoring.pairing import ALLOW_MISSING, is_blank
+from amtool.scoring.pairing import ALLOW_MISSING, PairingError, is_blank, pair, pair_in_order
 from amtool.util import files
 from amtool.util.progress import Progress
+
+Input = File | Values
 
 # The graphbanks whose scores each flag changes.
 _CHANGES: Mapping[str, Callable[[Declaration], bool]] = {
@@ -42,7 +44,7 @@ _CHANGES: Mapping[str, Callable[[Declaration], bool]] = {
 class Comparison:
     """Reads the `corpora`, which are all of a job's, as graphs with the same `labels`."""
 
-    corpora: Sequence[Corpus]
+    corpora: Sequence[Input]
     reader: Reader
     labels: Relabelling
 
@@ -50,18 +52,18 @@ class Comparison:
         check_one_stdin([*self.corpora, self.reader.text])
 
     def read(
-        self, gold: Corpus, systems: Sequence[Corpus], allow_missing: bool
+        self, gold: Input, systems: Sequence[Input], allow_missing: bool
     ) -> tuple[list[Sentence], list[list[Sentence]]]:
         """The gold sentences, and each system's in its own order."""
         in_gold = self._annotated(gold, self.reader.text)
         expected = self._relabelled(in_gold)
         return expected, [self._system(system, in_gold, allow_missing) for system in systems]
 
-    def reference(self, corpus: Corpus) -> list[Sentence]:
+    def reference(self, corpus: Input) -> list[Sentence]:
         """The sentences of another gold corpus."""
         return self._relabelled(self._annotated(corpus, None))
 
-    def _annotated(self, corpus: Corpus, text: File | None) -> list[Sentence]:
+    def _annotated(self, corpus: Input, text: File | None) -> list[Sentence]:
         sentences = self._graphs(corpus, self.reader.skip, text)
         if not sentences:
             raise AmtoolError("there is no gold sentence to score", remedy="give a gold corpus")
@@ -75,7 +77,7 @@ class Comparison:
         return list(self.labels.corpus(s for s in gold if not (self.reader.skip and is_blank(s))))
 
     def _system(
-        self, corpus: Corpus, gold: Sequence[Sentence], allow_missing: bool
+        self, corpus: Input, gold: Sequence[Sentence], allow_missing: bool
     ) -> list[Sentence]:
         faults: list[AmtoolError] = []
         found = self._graphs(corpus, faults.append)
@@ -86,9 +88,12 @@ class Comparison:
         _check_graphs(found)
         return list(self.labels.corpus(found, predicted=True))
 
-    def _graphs(self, corpus: Corpus, on_invalid: Skip, text: File | None = None) -> list[Sentence]:
-        format = self.reader.format if corpus in _in_need_of_a_format(self.corpora) else None
-        found = list(replace(self.reader, format=format, text=text).read(corpus, on_invalid))
+    def _graphs(self, corpus: Input, on_invalid: Skip, text: File | None = None) -> list[Sentence]:
+        if isinstance(corpus, Values):
+            found = list(self.reader.with_graphbank(corpus.read(on_invalid)))
+        else:
+            format = self.reader.format if corpus in _in_need_of_a_format(self.corpora) else None
+            found = list(replace(self.reader, format=format, text=text).read(corpus, on_invalid))
         if all(sentence.tree is None for sentence in found):
             return found
         from amtool.graphbanks.pipeline import with_graph  # late, since only trees need it
@@ -96,12 +101,39 @@ class Comparison:
         return list(map(with_graph, found))
 
 
-def names_of(corpora: Sequence[Corpus], role: str) -> list[str]:
-    """What a report calls each corpus: its path or, if it has none, its `role` and number."""
-    return [
-        files.input_name(os.fspath(corpus)) if is_file(corpus) else f"{role} {number}"
-        for number, corpus in enumerate(corpora, 1)
-    ]
+def name_of(corpus: Input) -> str:
+    """What a report calls a corpus."""
+    return corpus.name if isinstance(corpus, Values) else files.input_name(os.fspath(corpus))
+
+
+def answers_to(
+    gold: Sequence[Sentence],
+    system: Sequence[Sentence],
+    name: str,
+    *,
+    allow_missing: bool,
+    in_order: bool,
+    otherwise: str = "",
+) -> list[Sentence]:
+    """Find the answer of the system `name` to each gold sentence: by id or text, or `in_order`.
+
+    Where files of one length do not pair, the error offers --in-order, and then `otherwise`.
+
+    Raises:
+        AmtoolError: The sentences do not pair, or not one has an answer.
+    """
+    if all(map(is_blank, system)):
+        problem = "it has no graph to score"
+        raise AmtoolError(problem, Location(name), "give a parser's output for the gold sentences")
+    if in_order:
+        return pair_in_order(gold, system)
+    try:
+        return pair(gold, system, allow_missing=allow_missing)
+    except PairingError as error:
+        if len(gold) != len(system):
+            raise
+        remedy = f"{error.remedy}, or --in-order if they are the same, in order{otherwise}"
+        raise AmtoolError(error.problem, error.location, remedy) from None
 
 
 def check_flags(graphbank: str, flags: Mapping[str, bool]) -> None:
@@ -132,11 +164,12 @@ def common_graphbank(sentences: Sequence[Sentence]) -> str:
             declared(other).is_treebank and declared(graphbank).is_treebank
         ):
             problem = f"this graph is {other}, but the one at {first.location} is {graphbank}"
-            raise AmtoolError(problem, sentence.location, "compare graphs of one graphbank")
+            remedy = "compare graphs of one graphbank; -g selects one from a file with several"
+            raise AmtoolError(problem, sentence.location, remedy)
     return graphbank
 
 
-def _in_need_of_a_format(corpora: Sequence[Corpus]) -> Sequence[File]:
+def _in_need_of_a_format(corpora: Sequence[Input]) -> Sequence[File]:
     """The files that --from is for: those whose suffix does not tell, or failing that, all."""
     clear, paths = (*formats.GRAPH_FORMATS, "amconll"), list(filter(is_file, corpora))
     return [path for path in paths if formats.output_format(Path(path), None) not in clear] or paths
@@ -162,8 +195,10 @@ def _excused(
 ) -> str:
     """Stop at a system's first malformed sentence or, where they are allowed, describe it."""
     first = faults[0]
-    if all(is_blank(sentence) and not sentence.id for sentence in sentences):
-        raise first  # nothing at all could be read, so the whole file is the wrong one
+    if all(map(is_blank, sentences)):
+        # A score of 0 would pass for a result, where the whole file is the wrong one.
+        others = f" (nor can the other {len(faults) - 1:,} be read)" if faults[1:] else ""
+        raise AmtoolError(first.problem + others, first.location, first.remedy)
     if not allow_missing:
         raise AmtoolError(first.problem, first.location, f"{first.remedy}, or {ALLOW_MISSING}")
     others = f" (and {len(faults) - 1} more)" if faults[1:] else ""

@@ -22,32 +22,32 @@ from amtool.graphs.graph import Sentence
 from amtool.graphs.labels import Relabelling
 from amtool.graphs.labels.components import SIZES
 from amtool.jobs.arguments import (
-    Corpus,
     File,
     check_not_an_input,
     check_range,
-    corpora_in,
     listed,
     relabelling,
 )
 from amtool.jobs.comparison import (
     Comparison,
+    answers_to,
     check_flags,
     common_graphbank,
     mention_missing,
-    names_of,
+    name_of,
 )
+from amtool.jobs.graph_values import Graphs, corpora_of, corpus_of
 from amtool.jobs.reading import Reader, skipping
 from amtool.util import files
 from amtool.util.progress import Callback, Progress
 
 
 def diagnose(
-    gold: Corpus,
-    system: Corpus | Sequence[Corpus],
+    gold: Graphs,
+    system: Graphs | Sequence[Graphs],
     *,
     html: File | None = None,
-    reference: Corpus | Sequence[Corpus] | None = None,
+    reference: Graphs | Sequence[Graphs] | None = None,
     crossval: File | None = None,
     constructions: File | Sequence[File] | None = None,
     min_count: int = MIN_COUNT,
@@ -55,6 +55,8 @@ def diagnose(
     relation: str | Sequence[str] | None = None,
     examples: int = EXAMPLES,
     allow_missing: bool = False,
+    in_order: bool = False,
+    seed: int = 0,
     no_punct: bool = False,
     no_tops: bool = False,
     components: int | None = None,
@@ -70,12 +72,15 @@ def diagnose(
 
     `html` is a file for the report as a web page. `reference` is a corpus against which `gold` is
     tested for skew, and `crossval` the folder of a cross-validation. `hard_below` is in percent.
+    Corpora are given and paired as for `evaluate`, whose test tells whether two systems differ.
     """
     check_range("--min-count", min_count, 1)
     check_range("--hard-below", hard_below, 0, 100)
     check_range("--examples", examples, 0)
-    systems, references = corpora_in(system), corpora_in(reference) if reference else []
-    corpora, progress = [gold, *systems, *references], Progress.of(progress)
+    check_range("--seed", seed, 0)
+    test_set, systems = corpus_of(gold, "gold"), corpora_of(system, "system")
+    references = corpora_of(reference, "reference") if reference else []
+    corpora, progress = [test_set, *systems, *references], Progress.of(progress)
     if html:
         check_not_an_input(
             "--html", html, [*corpora, text, *listed(constructions), *listed(label_map)]
@@ -85,7 +90,7 @@ def diagnose(
     with skipping(skip_invalid, progress) as skip:
         reader = Reader(graphbank, format, encoding, text, skip, progress)
         comparison = Comparison(corpora, reader, labels)
-        expected, found = comparison.read(gold, systems, allow_missing)
+        expected, found = comparison.read(test_set, systems, allow_missing)
         pooled = list(chain(*map(comparison.reference, references)))
     runs = []
     if crossval:
@@ -93,14 +98,19 @@ def diagnose(
     bank = common_graphbank([*expected, *chain(*found), *pooled, *(run.gold[0] for run in runs)])
     check_flags(bank, {"--no-punct": no_punct, "--no-tops": no_tops})
 
+    paired = []
+    for name, own in zip(map(name_of, systems), found, strict=True):
+        answers = answers_to(expected, own, name, allow_missing=allow_missing, in_order=in_order)
+        paired.append(report.Corpus(name, answers))
+
     limit = None if hard_below is None else hard_below / 100
-    reference_name = ", ".join(names_of(references, "reference"))
+    reference_name = ", ".join(map(name_of, references))
     diagnosis = report.diagnose(
-        report.Corpus(names_of([gold], "gold")[0], expected),
-        list(map(report.Corpus, names_of(systems, "system"), found)),
+        report.Corpus(name_of(test_set), expected),
+        paired,
         Scheme(bank_name(bank), scoring.Options(tops=not no_tops, punctuation=not no_punct)),
         Choices(min_count, limit, examples, listed(relation), rows),
-        allow_missing=allow_missing,
+        seed=seed,
         reference=report.Corpus(reference_name, pooled) if references else None,
         crossval=runs,
         progress=progress,

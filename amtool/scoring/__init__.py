@@ -8,7 +8,14 @@ A new metric is one module with a function `metrics`, and its name in `registry.
 """
 
 from amtool.scoring.counts import Counts
-from amtool.scoring.evaluation import Evaluation, Significance, compare, evaluate, main_score
+from amtool.scoring.evaluation import (
+    Evaluation,
+    Significance,
+    compare,
+    evaluate,
+    evaluate_answers,
+    main_score,
+)
 from amtool.scoring.isomorphism import isomorphic
 from amtool.scoring.metric import Options
 
@@ -19,6 +26,7 @@ __all__ = [
     "Significance",
     "compare",
     "evaluate",
+    "evaluate_answers",
     "isomorphic",
     "main_score",
 ]

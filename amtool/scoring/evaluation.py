@@ -9,7 +9,7 @@ from amtool.scoring.counts import Counts
 from amtool.scoring.labels import count_labels
 from amtool.scoring.metric import Metric, Options, SharedPairs
 from amtool.scoring.pairing import is_blank, pair
-from amtool.scoring.registry import breakdown_of, metrics_of
+from amtool.scoring.registry import breakdown_of, chosen_metrics, metrics_of
 from amtool.scoring.resampling import Interval, interval, p_value
 from amtool.scoring.smatch import QUICK
 
@@ -26,6 +26,10 @@ class Evaluation:
             malformed.
         metrics: The graphbank's metrics, the main one first.
         counts: Under each metric's key, the counts of every sentence, in the gold order.
+        details: The same for the parts of metrics, and for the breakdown if that was asked for.
+        ids: The id of each gold sentence, and that of the system's.
+        absent: The positions of the sentences that are `missing`.
+        notes: What a reader must know to make sense of the scores.
         by_label: The total for each edge label, if that was asked for.
         breakdown: The total of each fine-grained score, if that was asked for.
         intervals: Under each metric's key, its 95% interval. `with_intervals` fills it.
@@ -35,6 +39,10 @@ class Evaluation:
     missing: int
     metrics: Sequence[Metric]
     counts: Mapping[str, Sequence[Counts]]
+    details: Mapping[Metric, Sequence[Counts]] = field(default_factory=dict)
+    ids: Sequence[tuple[str | None, str | None]] = ()
+    absent: frozenset[int] = frozenset()
+    notes: Sequence[str] = ()
     by_label: Mapping[str, Counts] | None = None
     breakdown: Mapping[Metric, Counts] | None = None
     intervals: Mapping[str, Interval | None] = field(default_factory=dict)
@@ -50,6 +58,10 @@ class Evaluation:
         totals = self.totals
         return [metric for metric in self.metrics if totals[metric.key].gold or not metric.optional]
 
+    def parts_of(self, metric: Metric) -> dict[Metric, Counts]:
+        """Total the counts of each part of one of the metrics, such as MRP's kinds of tuple."""
+        return {part: sum(self.details[part], Counts()) for part in metric.parts}
+
     def with_intervals(self, seed: int = 0) -> "Evaluation":
         """Return a copy that has a bootstrap interval for each metric."""
         intervals = {key: interval(counts, seed=seed) for key, counts in self.counts.items()}
@@ -63,7 +75,8 @@ class Evaluation:
         totals = self.totals
         found: dict[str, object] = {"sentences": self.sentences, "missing": self.missing}
         for metric in self.metrics:
-            found[metric.key] = _scores(metric, totals[metric.key], self.intervals.get(metric.key))
+            ci = self.intervals.get(metric.key)
+            found[metric.key] = _scores(metric, totals[metric.key], ci, self.parts_of(metric))
         accuracies = [metric.key for metric in self.metrics if metric.accuracy]
         if self.intervals and accuracies:
             found["ci"] = {key: self.intervals[key] for key in accuracies}
@@ -74,7 +87,23 @@ class Evaluation:
                 label: {key: getattr(total, key) for key in _LABEL_KEYS}
                 for label, total in self.by_label.items()
             }
+        if self.notes:
+            found["notes"] = list(self.notes)
         return found
+
+    def pairs_to_list(self) -> list[dict[str, object]]:
+        """Return each pair's scores, in the gold order, as `evaluate --per-pair` writes them."""
+        rows = []
+        for at, (gold_id, system_id) in enumerate(self.ids):
+            row: dict[str, object] = {"id": gold_id, "system_id": system_id}
+            row["missing"] = at in self.absent
+            for metric in self.metrics:
+                parts = {part: self.details[part][at] for part in metric.parts}
+                row[metric.key] = _scores(metric, self.counts[metric.key][at], parts=parts)
+            if self.breakdown is not None:
+                row["breakdown"] = {m.key: _scores(m, self.details[m][at]) for m in self.breakdown}
+            rows.append(row)
+        return rows
 
 
 class Significance(NamedTuple):
@@ -125,20 +154,34 @@ def evaluate_answers(
     *,
     by_label: bool = False,
     breakdown: bool = False,
+    mrp: bool = False,
 ) -> Evaluation:
-    """Score as `evaluate` does, where `answers[i]` is known to be the parse of `gold[i]`."""
-    metrics = metrics_of(graphbank)
-    details = breakdown_of(graphbank) if breakdown else ()
+    """Score as `evaluate` does, where `answers[i]` is known to belong with `gold[i]`.
+
+    `mrp` adds the MRP metric.
+    """
+    metrics = chosen_metrics(
+        graphbank, with_mrp=mrp, different_sentences=options.different_sentences
+    )
+    fine = breakdown_of(graphbank) if breakdown else ()
     pairs = SharedPairs(zip(gold, answers, strict=True))
     counts = {metric.key: metric.count(pairs, options) for metric in metrics}
+    parts = [part for metric in metrics for part in metric.parts]
+    details = {metric: metric.count(pairs, options) for metric in (*parts, *fine)}
+    notes = (note for metric in metrics if metric.notes for note in metric.notes(pairs, options))
+    absent = frozenset(at for at, answer in enumerate(answers) if is_blank(answer))
     edges = metrics[0].edges
     return Evaluation(
         sentences=len(gold),
-        missing=sum(map(is_blank, answers)),
+        missing=len(absent),
         metrics=metrics,
         counts=counts,
+        details=details,
+        ids=[(ours.id, None if is_blank(theirs) else theirs.id) for ours, theirs in pairs],
+        absent=absent,
+        notes=list(dict.fromkeys(notes)),
         by_label=count_labels(edges(pairs, options)) if by_label and edges else None,
-        breakdown={m: sum(m.count(pairs, options), Counts()) for m in details} or None,
+        breakdown={metric: sum(details[metric], Counts()) for metric in fine} or None,
     )
 
 
@@ -160,7 +203,12 @@ def compare(first: Evaluation, second: Evaluation, seed: int = 0) -> Significanc
     return Significance(main, p_value(first.counts[main.key], second.counts[main.key], seed=seed))
 
 
-def _scores(metric: Metric, total: Counts, ci: Interval | None = None) -> object:
+def _scores(
+    metric: Metric,
+    total: Counts,
+    ci: Interval | None = None,
+    parts: Mapping[Metric, Counts] | None = None,
+) -> object:
     """Return one metric's JSON: an accuracy, None if there are no items, or else a table."""
     if metric.accuracy or total.f1 is None:
         return total.recall
@@ -171,4 +219,6 @@ def _scores(metric: Metric, total: Counts, ci: Interval | None = None) -> object
     }
     if ci:
         scores["ci"] = ci
-    return {**scores, "upper_bound": total.upper_bound} if total.unproven else scores
+    if total.unproven:
+        scores["upper_bound"] = total.upper_bound
+    return scores | {part.key: _scores(part, counts) for part, counts in (parts or {}).items()}

@@ -3,11 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Set
-from dataclasses import replace
 
 from amtool.graphs.graph import Edge, Graph
 from amtool.scoring.counts import Counts
-from amtool.scoring.triples import normalised_edge
 
 Labelled = Set[tuple[Hashable, Hashable, str]]  # edges: their two ends, and their label
 
@@ -34,26 +32,22 @@ def mapped_edges(
     that its edges match nothing.
     """
     return (
-        {
-            (mapping.get(a, ~a), mapping.get(b, ~b), canonical_label(label))
-            for a, b, label in gold.edges
-        },
-        {(a, b, canonical_label(label)) for a, b, label in as_in_gold(gold, system, mapping).edges},
+        {(mapping.get(a, ~a), mapping.get(b, ~b), label) for a, b, label in canonical_edges(gold)},
+        set(canonical_edges(system)),
     )
 
 
-def as_in_gold(gold: Graph, system: Graph, mapping: Mapping[int, int]) -> Graph:
-    """Return the system's graph, with each edge that Smatch matches spelled as gold spells it.
+def canonical_edges(graph: Graph) -> list[Edge]:
+    """List a graph's edges with one spelling for all that Smatch takes for one, and no repeats.
 
-    So `tall :domain boy` is no mistake where gold has `boy :mod tall`.
+    `tall :domain boy` becomes `boy :mod tall`, which is by far the commoner.
     """
-    mapped = (Edge(mapping.get(a, ~a), mapping.get(b, ~b), label) for a, b, label in gold.edges)
-    spelling = {normalised_edge(edge): edge for edge in mapped}
-    edges = (spelling.get(normalised_edge(edge), edge) for edge in system.edges)
-    return replace(system, edges=tuple(edges))
+    edges = ((a, b, _canonical_label(label)) for a, b, label in graph.edges)
+    turned = (Edge(b, a, "mod") if role == "domain" else Edge(a, b, role) for a, b, role in edges)
+    return list(dict.fromkeys(turned))
 
 
-def canonical_label(label: str) -> str:
+def _canonical_label(label: str) -> str:
     """Fold case as Smatch does, but to the usual spelling: ARG1, BV, L-HNDL, polarity."""
     upper = label.upper()
     return upper if re.fullmatch(r"ARG\d*|BV|[LR]-(HNDL|INDEX)", upper) else label.lower()

@@ -1,8 +1,5 @@
 """Where a word stands in its sentence, in terms that two files of that sentence share.
 
-SDP spaces its tokens out and has typographic punctuation, while MRP has the text as it was. So a
-position is the number of letters and digits before it, and of punctuation marks since the last.
-
 >>> from amtool.graphs.graph import Node, Span
 >>> def owl(text, start):
 ...     return Sentence(text=text, graph=Graph((Node("owl", (Span(start, start + 3),)),)))
@@ -10,25 +7,24 @@ position is the number of letters and digits before it, and of punctuation marks
 ([((2, 1), (5, 0))], [((2, 1), (5, 0))])
 """
 
-import re
-from bisect import bisect_left
 from collections.abc import Hashable, Sequence
 from itertools import zip_longest
 
 from amtool.errors import AmtoolError
 from amtool.formats.format import is_placeholder
 from amtool.graphs.bilexical import hull
-from amtool.graphs.graph import Graph, Sentence
+from amtool.graphs.graph import Graph, Sentence, Span
+from amtool.scoring.anchors import trimmed
+from amtool.scoring.offsets import letter_offsets, letters
 
 Places = Sequence[Hashable]  # one for each node
-_UNIT = re.compile(r"--+|\.\.\.|``|''|\S")
 
 
 def places(gold: Sentence, system: Sentence) -> tuple[Places, Places]:
     """Give each node of the gold graph and of the system's a place that the two can be compared by.
 
-    A place is the node's character span if the texts are equal, and else the positions of the two
-    ends of that span, as described above.
+    A place is the node's span, trimmed as anchors are. It is in characters if the texts are equal,
+    and else in `letter_offsets`.
 
     Raises:
         AmtoolError: The two are not the same sentence, or a node has no anchor.
@@ -36,27 +32,27 @@ def places(gold: Sentence, system: Sentence) -> tuple[Places, Places]:
     if system.graph is not None:
         check_words(gold, system)
     respelled = None not in (gold.text, system.text) and gold.text != system.text
-    return _places(gold, respelled), _places(system, respelled)
+    return (
+        _places(gold, gold.text or system.text, respelled),
+        _places(system, system.text or gold.text, respelled),
+    )
 
 
-def letters(text: str) -> str:
-    """Keep only letters and digits, which depend neither on spacing nor on styles of quotes."""
-    return "".join(filter(str.isalnum, text))
-
-
-def _places(sentence: Sentence, respelled: bool) -> Places:
+def _places(sentence: Sentence, text: str | None, respelled: bool) -> Places:
     nodes = (sentence.graph or Graph()).nodes
     if not all(node.anchors for node in nodes):
         raise _error(sentence, "a node has no anchor", "anchor each node to its word")
-    spans = list(map(hull, nodes))
+    spans = [_word(hull(node), text) for node in nodes]
     if not respelled:
         return spans
-    starts, positions = [], [(0, 0)]
-    for unit in _UNIT.finditer(sentence.text or ""):
-        letter_count, marks = positions[-1]
-        starts.append(unit.start())
-        positions.append((letter_count + 1, 0) if unit[0].isalnum() else (letter_count, marks + 1))
-    return [tuple(positions[bisect_left(starts, end)] for end in span) for span in spans]
+    offset = letter_offsets(text or "")
+    return [(offset(start), offset(end)) for start, end in spans]
+
+
+def _word(span: Span, text: str | None) -> Span:
+    """A punctuation mark that is a node itself keeps its span, or all marks would be one word."""
+    inner = trimmed(span, text)
+    return inner if inner.start < inner.end else span
 
 
 def check_words(gold: Sentence, system: Sentence) -> None:

@@ -6,7 +6,7 @@ from importlib import import_module
 
 from amtool.errors import AmtoolError
 from amtool.graphs.declarations import BANKS, GENERIC, bank_name, declared
-from amtool.scoring import amr
+from amtool.scoring import amr, mrp, node_properties, smatch_metric
 from amtool.scoring.metric import Metric
 
 # Each has a function `metrics`, from a bank's declaration to those of its metrics that suit it.
@@ -25,6 +25,17 @@ def metrics_of(corpus: str) -> Sequence[Metric]:
         raise AmtoolError(f"there are no metrics for the graphbank {corpus!r}", remedy=remedy)
     modules = (import_module(f"amtool.scoring.{name}") for name in _MODULES)
     return tuple(metric for module in modules for metric in module.metrics(bank))
+
+
+def chosen_metrics(corpus: str, *, with_mrp: bool, different_sentences: bool) -> Sequence[Metric]:
+    """Return `metrics_of` a corpus, and after them the MRP metric if that is wanted.
+
+    For `different_sentences`, they give way to those that do not identify a node by its words.
+    """
+    metrics, bank = metrics_of(corpus), declared(bank_name(corpus))
+    if different_sentences:
+        metrics = [smatch_metric.metric(bank), *node_properties.metrics(bank)]
+    return [*metrics, mrp.metric(bank)] if with_mrp else metrics
 
 
 def breakdown_of(corpus: str) -> Sequence[Metric]:

@@ -5,7 +5,8 @@ and one predication: the verb *hoot* with all its core edges. Its frame adds the
 """
 
 import re
-from collections.abc import Callable, Hashable, Iterator, Set
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -19,6 +20,8 @@ from amtool.scoring.metric import Count, Metric, Options, Pairs
 from amtool.scoring.places import Places, places
 
 TOP = "(top)"  # the label of a virtual edge
+# With fewer of its senses known to gold than this, a system has another inventory, not mistakes.
+_KNOWN_SENSES = 0.1
 
 
 class Dependency(NamedTuple):
@@ -109,7 +112,31 @@ def metrics(bank: Declaration) -> list[Metric]:
         Metric("labeled", "Labelled", shared(Items.labeled), edges=edges),
         Metric("unlabeled", "Unlabelled", shared(Items.unlabeled)),
         Metric("predications", "Predications", shared(Items.predications)),
-        Metric("frames", "Frames", shared(Items.frames)),
+        Metric("frames", "Frames", shared(Items.frames), notes=_frame_notes),
         Metric("labeled_exact", "Labelled exact", exact(Items.labeled), accuracy=True),
         Metric("unlabeled_exact", "Unlabelled exact", exact(Items.unlabeled), accuracy=True),
     ]
+
+
+def _frame_notes(pairs: Pairs, options: Options) -> Iterator[str]:
+    """Say why frames or predications score nothing, where that is no matter of parsing well."""
+    gold, system = ([pair[side] for pair in pairs] for side in (0, 1))
+    expected, found = _values(gold, FRAME), _values(system, FRAME)
+    known = sum(count for sense, count in found.items() if sense in expected)
+    if expected and known < _KNOWN_SENSES * found.total():
+        ours, theirs = expected.most_common(1)[0][0], found.most_common(1)[0][0]
+        yield (
+            f"The sense inventories differ: gold has senses such as {ours!r}, and the system such "
+            f"as {theirs!r}. So frames cannot match. The other scores do not count senses."
+        )
+    if not any(sentence.graph and sentence.graph.nodes for sentence in system):
+        return
+    if expected and not found:
+        yield "The system has no senses, so frames cannot match."
+    if _values(gold, POS) and not _values(system, POS):
+        yield "The system has no tags to mark its verbs, so it has no predications or frames."
+
+
+def _values(sentences: Iterable[Sentence], name: str) -> Counter[str]:
+    nodes = (node for sentence in sentences for node in (sentence.graph or Graph()).nodes)
+    return Counter(value for node in nodes for key, value in node.properties if key == name)

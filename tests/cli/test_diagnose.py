@@ -135,6 +135,39 @@ def test_a_test_set_with_too_much_of_a_hard_relation_is_reweighted():
     assert "INDOBJ 20 25.00 20 2.50 10.00 <0.001 over-represented" in lines(arguments)
 
 
+def test_the_table_of_skew_has_only_findings_and_the_note_names_the_rest():
+    write("more.conll", *[GOLD] * 99, "0:TOP 1:SUBJ 1:OBJ 1:END")
+    shown = " ".join(lines("gold.conll out-a.conll --reference more.conll"))
+    assert "none has a share that differs" in shown
+    assert "Absent from the test set, perhaps by chance: SUBJ." in shown
+    assert "1.000" not in shown
+
+
+def test_two_systems_are_tested_as_evaluate_tests_them():
+    write("better.conll", *[GOLD] * 8, *[NO_INDOBJ] * 12)
+    arguments = "gold.conll out-a.conll better.conll --seed 3"
+    found = report(arguments)
+    assert found["significance"] == report(arguments, "evaluate")["significance"]
+    p = found["significance"]["p"]
+    assert p == pytest.approx(2 / 2**8, abs=0.003)  # eight sentences, all one way
+    assert f"out-a better +10.00 {p:.4f} better is better" in lines(arguments)
+    assert "a b +0.00 1.0000 no significant difference" in lines(
+        "gold.conll out-a.conll out-b.conll"
+    )
+    assert "better is better" in run(f"{arguments} --html -").stdout
+
+
+def test_three_systems_are_tested_in_pairs_and_one_is_not():
+    found = report("gold.conll out-a.conll out-b.conll gold.conll")
+    verdicts = [
+        (each["systems"], each["gap"], each["significant"]) for each in found["differences"]
+    ]
+    assert verdicts == [([0, 1], 0, False), ([0, 2], 0.25, True), ([1, 2], 0.25, True)]
+    assert found["differences"][1]["corrected_p"] > found["differences"][1]["p"]
+    alone = report("gold.conll out-a.conll")
+    assert (found["significance"], alone["significance"], alone["differences"]) == (None, None, [])
+
+
 def test_a_hard_relation_is_followed_through_each_granularity():
     write("cv/components-1/gold.conll", *[GOLD] * 4)
     write("cv/components-1/parsed.conll", GOLD, GOLD, GOLD, NO_INDOBJ)

@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 from random import Random
+from unittest.mock import ANY
 
 import pytest
 from click.testing import CliRunner
@@ -54,6 +55,7 @@ def test_json_has_a_key_for_each_metric():
         "smatch": dict.fromkeys(PERFECT, 6 / 7),
         "edm": dict.fromkeys(PERFECT, 4 / 7),
         "properties": None,
+        "notes": [ANY, ANY],
     }
 
 
@@ -64,7 +66,7 @@ def test_properties_are_scored_in_json_in_the_table_and_from_python():
     expected = {"precision": 2 / 3, "recall": 2 / 4, "f1": 4 / 7}
     assert scores("gold.eds out.eds")["properties"] == expected
     assert without_intervals(amtool.evaluate("gold.eds", "out.eds")["properties"]) == expected
-    row = run("evaluate gold.eds out.eds").stdout.splitlines()[-1]
+    row = run("evaluate gold.eds out.eds").stdout.splitlines()[5]
     assert row.split()[:7] == ["Properties", "66.67", "50.00", "57.14", "4", "3", "2"]
 
 
@@ -77,6 +79,12 @@ def test_the_table_is_in_percent_and_whole_in_a_narrow_terminal(monkeypatch):
         "─" * 76,
         "Smatch       85.71    85.71   85.71      7        7         6   80.00–100.00",
         "EDM          57.14    57.14   57.14      7        7         4     0.00–80.00",
+        "Smatch counts the top as smatch.py 1.0.4 does: one triple, which matches if the two top "
+        "nodes",
+        "are paired, whatever their concepts.",
+        "Neither file has the text of 1 sentence whose anchors differ, so punctuation cannot be "
+        "trimmed",
+        "from them. Give the text with --text.",
     ]
 
 
@@ -184,6 +192,7 @@ def test_empty_null_and_absent_anchors_are_the_same(anchors):
         "smatch": PERFECT,
         "edm": PERFECT,
         "properties": None,
+        "notes": [ANY],
     }
 
 

@@ -81,6 +81,34 @@ def test_only_amr_has_a_breakdown(amr):
         evaluate(amr(GOLD), amr(GOLD), "eds", breakdown=True)
 
 
+@pytest.mark.parametrize(
+    ("key", "once", "again"),
+    [
+        ("concepts", ":op1 (c / city)", ":op2 (d / city)"),
+        ("names", ":op1 (c / city :name (n / name))", ":op2 (d / city :name (m / name))"),
+        ("negation", ":op1 (c / city :polarity -)", ":op2 (d / city :polarity -)"),
+        ("wiki", ":op1 (c / city :wiki -)", ":op2 (d / town :wiki -)"),
+        ("unlabeled", ":op1 (c / city)", ":op2 c"),
+        ("unlabeled", ":op1 7", ":op2 7"),
+    ],
+)
+def test_the_breakdown_counts_repeats(amr, key, once, again):
+    found = breakdown(amr(f"(a / and {once} {again})"), amr(f"(a / and {once})"))[key]
+    assert found.gold - 1 == found.system == found.correct
+
+
+def test_the_breakdown_takes_domain_for_the_inverse_of_mod(amr):
+    gold = "(s / see-01 :ARG0 (o / owl :mod (w / wise)))"
+    found = breakdown(amr(gold), amr(gold.replace(":mod", ":domain-of")))
+    assert {total.f1 for total in found.values()} == {1, None}
+
+
+def test_mod_and_domain_are_one_label_even_where_they_are_wrong(amr):
+    gold = amr("(o / owl :mod (w / wise) :domain (i / it))")
+    system = amr("(o / owl :domain-of (w / wise :domain-of (v / very)) :domain (i / it))")
+    assert evaluate(gold, system, "amr", by_label=True).by_label == {"mod": Counts(2, 3, 2)}
+
+
 def test_a_domain_that_inverts_golds_mod_counts_as_that_mod(amr):
     gold = amr("(s / see-01 :ARG0 (o / owl :mod (w / wise)))")
     system = amr("(w / wise :domain (o / owl :ARG0-of (s / see-01)))")

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from random import Random
+from unittest.mock import ANY
 
 import pytest
 
@@ -32,6 +33,7 @@ def test_a_metric_with_no_items_is_null():
         "smatch": None,
         "edm": None,
         "properties": None,
+        "notes": [ANY],
     }
 
 

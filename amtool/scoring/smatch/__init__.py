@@ -11,7 +11,7 @@ mapping, grown from the most similar nodes, may raise the lower one. Nothing is 
 Counts(gold=3, system=3, correct=2, unproven=0)
 """
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from functools import partial
 
@@ -23,7 +23,7 @@ from amtool.scoring.smatch.growth import count_matched, grow, label_bound
 from amtool.scoring.smatch.problem import Mask, build_problem, equal_pairs
 from amtool.scoring.smatch.program import solve
 from amtool.scoring.smatch.relaxation import relax
-from amtool.scoring.triples import normalised, triples
+from amtool.scoring.triples import Triples, normalised, triples
 
 # A pair's size is that of its tables: each triple with each, and each node with each. Past MAX_SIZE
 # they would fill the memory, so the mapping is only grown. MAX_WORK bounds size times rounds.
@@ -76,12 +76,22 @@ def search(
 ) -> tuple[Counts, dict[int, int]]:
     """Return both the counts of `smatch` and the mapping of `best_mapping`, from one search."""
     expected, found = (normalised(triples(graph, properties)) for graph in (gold, system))
+    return match(expected, found, budget, lambda: _same_anchors(gold, system))
+
+
+def match(
+    expected: Triples, found: Triples, budget: Budget, hint: Callable[[], Mask] | None = None
+) -> tuple[Counts, dict[int, int]]:
+    """Find the mapping that matches the most of any two sets of triples, and count them under it.
+
+    `hint` gives the likely cells, to start from. It is not called for a pair too large to search.
+    """
     lower, upper, mapping = 0, None, {}
     size = len(expected) * len(found) + expected.nodes * found.nodes
     if size <= MAX_SIZE:
         problem = build_problem(expected, found)
         rounds = min(budget.rounds, MAX_WORK // max(size, 1))
-        bounds = relax(problem, _same_anchors(gold, system), rounds)
+        bounds = relax(problem, hint() if hint else np.zeros(problem.facts.size, bool), rounds)
         if 0 < (bounds.upper - bounds.lower) * problem.links <= budget.difficulty:
             bounds = solve(problem, bounds, budget.search_nodes)
         lower, upper, best = bounds
