@@ -11,6 +11,8 @@ from amtool.scoring.offsets import letters
 # The Penn Treebank's names for brackets, and the tags of a corpus with markup.
 _NOT_WORDS = re.compile(r"-[lr][rsc]b-|</?[a-z]+/?>")
 _UNKNOWN = re.compile("<unk>", re.IGNORECASE)
+_NEGATION = re.compile(r"\b([a-z]+?) ?n['’]t\b")
+_STEMS = {"wo": "will", "ca": "can", "sha": "shall"}
 # How alike the spellings of one sentence are at least, as `difflib` measures it.
 _ALIKE = 0.9
 _LONGEST_COMPARED = 2000  # letters, since `difflib` is quadratic
@@ -34,7 +36,7 @@ def is_respelling(gold: str, system: str) -> bool:
     False
     """
     expected, found = spelling(gold), spelling(system)
-    if expected == found:
+    if expected == found or spelling(_expanded(gold)) == spelling(_expanded(system)):
         return True
     unknown = len(_UNKNOWN.findall(system))
     if unknown:
@@ -50,6 +52,11 @@ def share_words(one: str, other: str) -> bool:
     """Tell whether one text has most words of the other. One with no words fits any."""
     few, many = sorted(map(_words, (one, other)), key=Counter.total)
     return not few or 2 * (few & many).total() > few.total()
+
+
+def _expanded(text: str) -> str:
+    """Spell out each *n't*, as some tokenisers do."""
+    return _NEGATION.sub(lambda found: _STEMS.get(found[1], found[1]) + " not", text.lower())
 
 
 def _words(text: str) -> Counter[str]:
