@@ -71,10 +71,11 @@ def json_outputs(fixtures, tiny_config, folder):
     gold, system = fixtures / "eds/dev.mrp", folder / "system.mrp"
     text = gold.read_text("utf-8")
     system.write_text(text.replace('"BV"', '"ARG3"').replace("_the_q", "_a_q"), "utf-8")
+    yield "evaluate-mrp", run("evaluate", gold, system, "--json", "--mrp", "--per-pair")
     yield "evaluate-systems", run("evaluate", gold, gold, system, "--json")
     yield (
         "diagnose-eds",
-        run("diagnose", gold, system, "--json", "--min-count=1", "--reference", gold),
+        run("diagnose", gold, system, gold, "--json", "--min-count=1", "--reference", gold),
     )
 
     (tensed := folder / "tensed.eds").write_text("{e2: e2:_rain_v_1<3:9>{e TENSE past}[]}")
