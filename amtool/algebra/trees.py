@@ -17,7 +17,7 @@ The cost is close to linear in the total size of the constants.
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import repeat
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from amtool.algebra.constants import Constant
 from amtool.algebra.types import ROOT_SOURCE, Type
@@ -54,6 +54,13 @@ class Entry(NamedTuple):
 
 Tree = tuple[Entry, ...]
 IGNORED = Entry(None, None, NO_HEAD, IGNORE)
+
+
+class Word(Protocol):
+    """A token, as far as an error message needs it."""
+
+    @property
+    def form(self) -> str: ...
 
 
 class Value(NamedTuple):
@@ -97,13 +104,15 @@ def term_type(tree: Tree) -> Type | None:
     return _check(tree).type
 
 
-def evaluate(tree: Tree) -> Value:
+def evaluate(tree: Tree, words: Sequence[Word] = ()) -> Value:
     """Build a tree's graph. A source that stays open is deleted, with its edges.
+
+    `words` are the sentence's tokens, by which an error names the place of the fault.
 
     Raises:
         AlgebraError: If the heads do not form a tree, or the tree is not well-typed.
     """
-    checked = _check(tree)
+    checked = _check(tree, words)
     order = checked.order
     if not order:
         return Value([], [], None)
@@ -178,8 +187,24 @@ class _Checked(NamedTuple):
     joins: list[tuple[int, int, _Pairs]]
 
 
-def _check(tree: Tree) -> _Checked:
-    order, children = _top_down(tree)
+class _ChildError(AlgebraError):
+    """A type error that is due to one child. `position` counts among its head's children."""
+
+    position: int
+
+    @staticmethod
+    def at(position: int, problem: str) -> "_ChildError":
+        error = _ChildError(problem)
+        error.position = position
+        return error
+
+
+def _name(token: int, words: Sequence[Word]) -> str:
+    return f"token {token + 1}" + (f" ({words[token].form})" if token < len(words) else "")
+
+
+def _check(tree: Tree, words: Sequence[Word] = ()) -> _Checked:
+    order, children = _top_down(tree, words)
     attached: dict[int, tuple[str, Type]] = {}  # each finished subtree's edge label and term type
     joins: list[tuple[int, int, _Pairs]] = []
     type_ = None
@@ -187,20 +212,25 @@ def _check(tree: Tree) -> _Checked:
         constant, label = tree[token].supertag, tree[token].label
         if constant is None:
             if len(order) > 1:
-                raise AlgebraError(f"token {token + 1} takes part in the tree but has no supertag")
+                raise AlgebraError(
+                    f"{_name(token, words)} takes part in the tree but has no supertag"
+                )
             return _Checked([], None, [])
         type_ = constant.type
         if below := children[token]:
             try:
                 type_, pairs = _combine(type_, *map(attached.__getitem__, below))
             except AlgebraError as error:
-                raise AlgebraError(f"the tree is ill-typed at token {token + 1}: {error}") from None
+                problem = f"the tree is ill-typed at {_name(token, words)}: {error}"
+                if isinstance(error, _ChildError):
+                    problem += f", for {_name(below[error.position], words)}"
+                raise AlgebraError(problem) from None
             joins.extend(zip(repeat(token), below, pairs))
         attached[token] = label, type_
     return _Checked(order, type_, joins)
 
 
-def _top_down(tree: Tree) -> tuple[list[int], list[list[int]]]:
+def _top_down(tree: Tree, words: Sequence[Word]) -> tuple[list[int], list[list[int]]]:
     """Return the tokens under the root, heads first, and each token's non-ignored children."""
     size = len(tree)
     children: list[list[int]] = [[] for _ in tree]
@@ -214,12 +244,14 @@ def _top_down(tree: Tree) -> tuple[list[int], list[list[int]]]:
         elif label == ROOT and head == NO_HEAD:
             roots.append(token)
         else:
-            raise AlgebraError(f"token {token + 1} is {label} with head {head + 1}")
+            raise AlgebraError(f"{_name(token, words)} is {label} with head {head + 1}")
     if len(roots) != 1 and len(ignored) < size:
-        raise AlgebraError(f"the tree has {len(roots)} roots, not one")
+        named = ": " + ", ".join(_name(root, words) for root in roots[:5]) if roots else ""
+        raise AlgebraError(f"the tree has {len(roots)} roots, not one{named}")
     order = _descendants(roots, children)
     if len(order) + len(_descendants(ignored, children)) < size:
-        raise AlgebraError("the tree's heads form a cycle")
+        cut_off = min(set(range(size)).difference(order, _descendants(ignored, children)))
+        raise AlgebraError(f"the tree's heads form a cycle, at or above {_name(cut_off, words)}")
     return order, children
 
 
@@ -239,17 +271,18 @@ def _combine(lexical: Type, *children: tuple[str, Type]) -> tuple[Type, list[_Pa
     """
     filled: set[str] = set()
     pairs: list[_Pairs] = []
-    for label, child in children:
+    for position, (label, child) in enumerate(children):
         operation, source = split_label(label)
         if operation == MOD:
             if not child.can_modify(source, lexical):
-                raise AlgebraError(f"{child} cannot modify {lexical} by MOD_{source}")
+                raise _ChildError.at(position, f"{child} cannot modify {lexical} by MOD_{source}")
             shared = [(name, name) for name in sorted(child.sources - {source})]
             pairs.append(((ROOT_SOURCE, source), *shared))
         elif source in filled or source not in lexical.sources:
-            raise AlgebraError(f"{lexical} has no open source {source}")
+            raise _ChildError.at(position, f"{lexical} has no open source {source}")
         elif child != lexical.request(source):
-            raise AlgebraError(f"{source} requests {lexical.request(source)}, not {child}")
+            problem = f"{source} requests {lexical.request(source)}, not {child}"
+            raise _ChildError.at(position, problem)
         else:
             filled.add(source)
             shared = sorted((ours, theirs) for theirs, ours in lexical.renaming(source).items())

@@ -26,7 +26,7 @@ def _check_encoding(ctx: click.Context, param: click.Parameter, name: str) -> st
     try:
         io.TextIOWrapper(io.BytesIO(), name)
     except LookupError:
-        raise click.BadParameter(f"{name!r} is no text encoding; try latin-1 or utf-16") from None
+        raise click.BadParameter(f"{name!r} is no text encoding; try cp1252 or utf-16") from None
     return name
 
 
@@ -35,7 +35,7 @@ graphbank = click.option(
     "--graphbank",
     metavar="NAME",
     type=str.lower,
-    help="The graphbank, where the file's content or name does not tell.",
+    help="The graphbank, where the file's content or name does not tell, or it holds several.",
 )
 input_format = click.option(
     "--from",

@@ -96,8 +96,10 @@ def command(source: str, output: str, target: str | None, **given: Any) -> None:
 
     limit = None if given["ids"] or given["numbers"] else FIRST
     progress = TerminalProgress()
-    pictures, sentences = show(source, **given, limit=limit, progress=progress)
+    pictures, sentences, failure = show(source, **given, limit=limit, progress=progress)
     _write(pictures, output, target, files.input_name(source))
+    if failure:
+        raise failure
     if not pictures:
         progress("the system's graphs are all the same as the gold ones")
     elif len(pictures) == limit and sentences > FIRST:

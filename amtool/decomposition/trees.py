@@ -74,7 +74,7 @@ def assemble(tree: Tree, tokens: Sequence[Token]) -> AlignedGraph | None:
         AlgebraError: If the tree is not well-typed.
         AmtoolError: If a lexical node has no template, or one that does not fit its token.
     """
-    value = evaluate(tree)
+    value = evaluate(tree, tokens)
     if value.root is None:
         return None
     nodes = []

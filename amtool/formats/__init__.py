@@ -5,6 +5,7 @@ A new format is one module that defines a `Format`, and its name in `registry._M
 
 from amtool.formats.amconll import is_original
 from amtool.formats.format import TextOptions, is_placeholder
+from amtool.formats.losses import Losses
 from amtool.formats.reading import read
 from amtool.formats.registry import (
     FORMATS,
@@ -21,6 +22,7 @@ __all__ = [
     "GRAPH_FORMATS",
     "READABLE",
     "WRITABLE",
+    "Losses",
     "TextOptions",
     "format_for_parses",
     "is_original",

@@ -11,12 +11,15 @@ A block of properties must start with a sort. A node that has none is written wi
 its properties imply. Under a variable that amtool made up, such as `n3`, that sort is not read
 back, so a graph gains nothing by passing through this format.
 
+A character that would end a predicate for PyDelphin is escaped, as in `_10\\u003a30_n_1`.
+
 PyDelphin's reader will not do: it changes letter case, keeps one of two like-named edges, refuses
 `:` or `<` in a predicate, and passes over a last graph that is cut short.
 """
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from amtool.errors import AmtoolError
 from amtool.formats import eds_graphs
@@ -46,6 +49,12 @@ _NODE = re.compile(
 )
 # What is left in a predicate when its anchor or its constant is malformed.
 _REMNANT = re.compile(r'<-?\d+[:#]|<@?\d+>$|\("')
+# The end of a graph that another follows on its line, or a string that might seem to hold one.
+_BETWEEN = re.compile(rf"[(:]{QUOTED}|(?P<end>\}})\s*+(?=[{{#])")
+_ENDS_A_SYMBOL = r'\s\x00-\x1f:,<(\[\]{}"'
+_CODE = r"u(?![dD][89a-fA-F])[0-9a-fA-F]{4}"
+_TO_ESCAPE = re.compile(rf"[{_ENDS_A_SYMBOL}]|\A[|#]|\\(?={_CODE})")
+_ESCAPED = re.compile(rf"\\{_CODE}")
 
 
 def recognises(opening: Sequence[str]) -> bool:
@@ -58,7 +67,7 @@ def recognises(opening: Sequence[str]) -> bool:
 def split(lines: Iterable[Line]) -> Split:
     """A graph ends at its closing brace or, if that is missing, where the next one starts."""
     after_id = False
-    for line in lines:
+    for line in chain.from_iterable(map(_parts, lines)):
         text = line.text.lstrip()
         if not text or (text[0] in "#;" and not _ID.match(text)):
             continue
@@ -68,6 +77,21 @@ def split(lines: Iterable[Line]) -> Split:
         after_id = bool(_ID.fullmatch(text))
         if text.endswith("}") and not after_id:
             yield END
+
+
+def _parts(line: Line) -> Iterator[Line]:
+    """Cut a line after each graph that another follows. A comment stays whole."""
+    text, start = line.text, 0
+    header = _ID.match(text)
+    if header or not text.lstrip().startswith(("#", ";")):
+        at = header.end() if header else 0
+        while match := _BETWEEN.search(text, at):
+            at = match.end()
+            if match["end"]:
+                yield line._replace(text=text[start : match.end("end")])
+                header, start = _ID.match(text, at), at
+                at = header.end() if header else at
+    yield line._replace(text=text[start:]) if start else line
 
 
 def decode(record: Record) -> Sentence:
@@ -135,11 +159,30 @@ def _decode_node(node: re.Match[str], position: int) -> Node:
     if sort != NO_SORT:
         properties.append((SORT, sort))
     return Node(
-        unquote(node["label"]),
+        _decode_predicate(node["label"]),
         eds_graphs.parse_anchors(node["anchors"]),
         (*properties, *pairs),
         name,
     )
+
+
+def _decode_predicate(text: str) -> str:
+    """Outside quotes, other backslashes stand for themselves, as in the grammar's `_1\\/2_n_1`."""
+    if text[0] == '"' and unquote(text) != text:
+        return unquote(text)
+    return _ESCAPED.sub(lambda match: unescape(match[0]), text) if "\\" in text else text
+
+
+def _encode_predicate(label: str) -> str:
+    """Quotes are only for a label that is empty or very long. PyDelphin takes them for letters."""
+    text = _TO_ESCAPE.sub(_code, label)
+    if 0 < len(text) <= _MAX_PREDICATE:
+        return text
+    return '"' + re.sub(rf"[{_ENDS_A_SYMBOL}\\]", _code, label) + '"'
+
+
+def _code(character: re.Match[str]) -> str:
+    return f"\\u{ord(character[0]):04x}"
 
 
 def _pairs(text: str) -> Iterator[tuple[str, str]]:
@@ -155,7 +198,7 @@ def encode(sentence: Sentence) -> str:
     edges: list[list[str]] = [[] for _ in names]
     for source, target, label in graph.edges:
         edges[source].append(f"{label} {names[target]}")
-    lines = ["#" + escape(sentence.id).replace("{", r"\u007b")] if sentence.id else []
+    lines = ["#" + re.sub(r"[\s{]", _code, escape(sentence.id))] if sentence.id else []
     lines.append("{" + (names[graph.tops[0]] if graph.tops else "") + ":")
     for name, node, outgoing in zip(names, graph.nodes, edges, strict=True):
         lines.append(f" {name}:{_encode_node(node)}[{', '.join(outgoing)}]")
@@ -179,13 +222,11 @@ def _encode_node(node: Node) -> str:
     properties = dict(node.properties)
     if node.label is None or len(properties) < len(node.properties):
         raise eds_graphs.unfit("eds", "a node with no label or with a repeated property")
-    bare = re.fullmatch(rf'[^\s\x00"\[\]{{}}]{{1,{_MAX_PREDICATE}}}', node.label)
-    text = node.label if bare and not _REMNANT.search(node.label) else quote(node.label)
-    text += eds_graphs.format_anchors(node.anchors)
+    text = _encode_predicate(node.label) + eds_graphs.format_anchors(node.anchors)
     if CARG in properties:
         text += f"({quote(properties.pop(CARG))})"
     for key, value in properties.items():
-        if not (re.fullmatch(_WORD, key) and re.fullmatch(_WORD, value)):
+        if not (re.fullmatch(_WORD, key) and re.fullmatch(_WORD, value)) or "<" in key + value:
             raise eds_graphs.unfit("eds", f"the property {key} = {value!r}")
     if properties:
         sort = properties.pop(SORT, None) or implied_sort(properties)

@@ -22,8 +22,11 @@ from amtool.util.files import Line
 CUT_SHORT = "check whether the file is cut short"
 GRAPH_EXTRAS = "graph-extras"  # metadata: what a file says of nodes and edges beyond a Graph
 CONFIDENCE = "confidence"
+GOLD_TREE = "gold-tree"  # metadata: the tree was made from a corpus's graph, and is no parse
+HEADLESS_DEPS = "conll-deps"  # metadata: the enhanced graph of a CoNLL-U sentence with no heads
 # AMR's aligners list a graph's alignments, and JAMR the graph itself, in comments.
-_ABOUT_THE_GRAPH = frozenset({GRAPH_EXTRAS, CONFIDENCE, "alignments", "node", "edge", "root"})
+GRAPH_COMMENTS = frozenset({"alignments", "node", "edge", "root"})
+_ABOUT_THE_GRAPH = GRAPH_COMMENTS | {GRAPH_EXTRAS, CONFIDENCE, GOLD_TREE, HEADLESS_DEPS}
 
 
 class Fault(NamedTuple):
@@ -87,6 +90,8 @@ class Format:
         read_text: Reads documents, in place of `split` and `decode`, given the file's name and
             lines. A format that has both uses this for a file that it does not recognise.
         holds_confidence: Whether `encode` writes a graph's confidence.
+        mixes_graphbanks: Whether a file may hold graphs of several banks, each of which names its
+            own, so that `-g` selects among them.
     """
 
     name: str
@@ -102,6 +107,7 @@ class Format:
     header: Callable[[Sentence], str] | None = None
     read_text: TextReader | None = None
     holds_confidence: bool = False
+    mixes_graphbanks: bool = False
 
 
 def graphbank_named(name: str | None) -> str | None:
@@ -118,6 +124,15 @@ def is_placeholder(sentence: Sentence) -> bool:
     if sentence.tokens or tree or (graph and graph.nodes):
         return False
     return not sentence.text or graph is not None or tree is not None
+
+
+def is_parse(sentence: Sentence) -> bool:
+    """Tell whether a sentence's graph is known to be a parser's.
+
+    Only then may a writer fill the columns of lemmas and tags from the graph. With a gold graph,
+    they would give it away to the next parser that reads them.
+    """
+    return sentence.tree is not None and GOLD_TREE not in sentence.metadata
 
 
 def without_graph(metadata: Mapping[str, Any]) -> dict[str, Any]:

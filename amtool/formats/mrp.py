@@ -2,17 +2,18 @@
 
 A node's name is its id, where that is not just its position. Keys that amtool has no use for go
 into the sentence's metadata, so that they are written again. An inverse role of AMR, such as
-`ARG0-of`, is read as the edge that it stands for.
+`ARG0-of`, is read as the edge that it stands for; `mrp_amr` has the rest of AMR's conventions.
 """
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from amtool.errors import AmtoolError
-from amtool.formats.format import CONFIDENCE, GRAPH_EXTRAS, Format, graphbank_named
+from amtool.formats import mrp_amr
+from amtool.formats.format import CONFIDENCE, GOLD_TREE, GRAPH_EXTRAS, Format, graphbank_named
 from amtool.formats.json_values import (
     Object,
     dump,
@@ -29,8 +30,12 @@ from amtool.graphs.graph import Confidence, Edge, Graph, Node, Sentence, Span, s
 from amtool.graphs.reserved import CARG
 
 VERSION = 1.0
+# mtool drops a graph that has no date. Today's would make equal runs write different bytes.
+TIME = "1970-01-01"
+_DATE = re.compile(r"[0-9]{4}-[01][0-9]-[0-3][0-9]( \([0-2][0-9]:[0-5][0-9]\))?")
+_MADE_UP_ID = "id-is-made-up"  # the key of a graph that has an id only because mtool needs one
 _SENTENCE_KEYS = frozenset({"id", "framework", "input", "tops", "nodes", "edges"})
-_NODE_KEYS = frozenset({"id", "label", "properties", "values", "anchors"})
+_NODE_KEYS = frozenset({"id", "label", "properties", "values", "anchors", mrp_amr.CONCEPT})
 _EDGE_KEYS = frozenset({"source", "target", "label"})
 # These only say how a file numbers an edge, and which way round it spells it.
 _SPELLING_KEYS = frozenset({"id", "normal"})
@@ -49,6 +54,8 @@ def decode(record: Record) -> Sentence:
     record.id = str(id) if type(id) is int else optional(id, str, '"id"')
     if "amtool" in fields or not fields.keys() & {"framework", "input", "nodes"}:
         raise AmtoolError("the object is not an MRP graph")
+    if fields.pop(_MADE_UP_ID, None):
+        record.id = None
     confidence = _take_confidence(fields)
     graphbank = graphbank_named(optional(fields.get("framework"), str, '"framework"'))
     defaults = _default_fields(graphbank)
@@ -57,9 +64,14 @@ def decode(record: Record) -> Sentence:
         for key, value in fields.items()
         if key not in _SENTENCE_KEYS and (key, value) not in defaults.items()
     }
-    graph, extras = _decode_graph(fields, is_amr=declared(graphbank).kind == "unanchored")
+    is_amr = declared(graphbank or record.graphbank).kind == "unanchored"
+    graph, extras = _decode_graph(fields, is_amr=is_amr)
     if confidence:
         graph = replace(graph, confidence=confidence)
+    if is_amr and (constants := mrp_amr.constant_nodes(graph)):
+        nodes = fields["nodes"]
+        constants = {at for at in constants if not nodes[at].get(mrp_amr.CONCEPT)}
+        graph = mrp_amr.as_properties(graph, constants, [node["id"] for node in nodes])
     if extras:
         metadata[GRAPH_EXTRAS] = extras
     text = optional(fields.get("input"), str, '"input"')
@@ -86,7 +98,11 @@ def _decode_graph(fields: Object, *, is_amr: bool) -> tuple[Graph, Object]:
         id = required(node.get("id"), int, 'a node\'s "id"')
         if index.setdefault(id, position) != position:
             raise AmtoolError(f"two nodes have the id {id}")
-        nodes.append(_decode_node(node, None if id == position else str(id)))
+        decoded = _decode_node(node, None if id == position else str(id))
+        if is_amr and decoded.properties:
+            roles = tuple((mrp_amr.role(key), value) for key, value in decoded.properties)
+            decoded = decoded._replace(properties=roles)
+        nodes.append(decoded)
         if not node.keys() <= _NODE_KEYS:
             extras[_node_key(node)] = _other_keys(node, _NODE_KEYS)
 
@@ -99,6 +115,10 @@ def _decode_graph(fields: Object, *, is_amr: bool) -> tuple[Graph, Object]:
         source = find(edge.get("source"), 'an edge\'s "source"')
         target = find(edge.get("target"), 'an edge\'s "target"')
         label = optional(edge.get("label"), str, 'an edge\'s "label"')
+        if is_amr and label:
+            label = edge["label"] = mrp_amr.role(label)
+            if isinstance(edge.get("normal"), str):
+                edge["normal"] = mrp_amr.role(edge["normal"])
         if is_amr and label and amr.is_inverse(label):
             source, target, label = target, source, label.removesuffix("-of")
             edge = _reversed_edge(edge, label)
@@ -133,37 +153,46 @@ def _decode_properties(node: Object) -> tuple[tuple[str, str], ...]:
     )
 
 
+def prepare(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """Give a sentence with no id its number in the file, since mtool pairs graphs by id."""
+    has_ids = False
+    for number, sentence in enumerate(sentences, 1):
+        if sentence.id is None:
+            id = f"no-id-{number}" if has_ids else str(number)
+            yield replace(sentence, id=id, metadata={**sentence.metadata, _MADE_UP_ID: True})
+        else:
+            has_ids = True
+            yield sentence
+
+
 def encode(sentence: Sentence) -> str:
     graph = sentence.graph
     assert graph is not None
-    ids = _node_ids(graph)
-    nodes = [_encode_node(id, node) for id, node in zip(ids, _anchored(sentence), strict=True)]
+    is_amr = declared(sentence.graphbank).kind == "unanchored"
+    ids, anchored = _node_ids(graph), _anchored(sentence)
+    if is_amr:
+        anchored = tuple(map(mrp_amr.without_wiki, anchored))
+    nodes = [_encode_node(id, node) for id, node in zip(ids, anchored, strict=True)]
     edges: list[Object] = [
         {"source": ids[source], "target": ids[target], "label": label}
         if label
         else {"source": ids[source], "target": ids[target]}
         for source, target, label in graph.edges
     ]
-    metadata = {k: v for k, v in sentence.metadata.items() if k not in _SENTENCE_KEYS | {"amtool"}}
+    metadata = _other_fields(sentence)
     extras = metadata.pop(GRAPH_EXTRAS, None)
     if isinstance(extras, dict):
         nodes = [_with_extras(node, extras.get(_node_key(node))) for node in nodes]
         edges = [_with_extras(edge, extras.get(_edge_key(edge))) for edge in edges]
-    if declared(sentence.graphbank).kind == "unanchored":
+    if is_amr:
         edges = [_amr_edge(edge) for edge in edges]
+        for at in mrp_amr.constant_nodes(replace(graph, nodes=tuple(anchored))):
+            nodes[at][mrp_amr.CONCEPT] = True
     if graph.confidence:
         metadata[CONFIDENCE] = graph.confidence.graph
         chances = (*graph.confidence.nodes, *graph.confidence.edges)
         for part, chance in zip((*nodes, *edges), chances, strict=True):
             part[CONFIDENCE] = chance
-    for key in (
-        "flavor",
-        "version",
-        CONFIDENCE,
-    ):  # formats without numbers have made strings of them
-        value = metadata.get(key)
-        if isinstance(value, str) and re.fullmatch(r"[0-9](\.[0-9]+)?", value):
-            metadata[key] = json.loads(value)
     head = {
         "id": sentence.id,
         "framework": sentence.graphbank,
@@ -172,6 +201,19 @@ def encode(sentence: Sentence) -> str:
     body = {"input": sentence.text, "tops": [ids[top] for top in graph.tops]}
     fields = without_nulls(head) | metadata | without_nulls(body)
     return dump(fields | {"nodes": nodes, "edges": edges}) + "\n"
+
+
+def _other_fields(sentence: Sentence) -> Object:
+    """The sentence's metadata, with those keys that MRP's tools read in the form that they need."""
+    unwritten = _SENTENCE_KEYS | {"amtool", GOLD_TREE}
+    fields = {key: value for key, value in sentence.metadata.items() if key not in unwritten}
+    for key in ("flavor", "version", CONFIDENCE):  # formats without numbers have made strings
+        value = fields.get(key)
+        if isinstance(value, str) and re.fullmatch(r"[0-9](\.[0-9]+)?", value):
+            fields[key] = json.loads(value)
+    if not _DATE.fullmatch(str(fields.get("time", TIME))):
+        fields["original-time"] = fields.pop("time")
+    return fields
 
 
 def _anchored(sentence: Sentence) -> Sequence[Node]:
@@ -227,11 +269,11 @@ def _extra_names(fields: Mapping[str, Any]) -> list[str]:
 
 
 def _amr_edge(edge: Object) -> Object:
-    """An edge that was read inverted is written so. MRP's tools take `mod` for an inverse too."""
+    """An edge that was read inverted is written so. MRP's tools take two more for inverses."""
     label = edge.get("label")
     if label and edge.get("normal") == label:
         return _reversed_edge(edge, f"{label}-of")
-    return {**edge, "normal": "domain"} if label == "mod" else edge
+    return {**edge, "normal": mrp_amr.NORMAL[label]} if label in mrp_amr.NORMAL else edge
 
 
 def _reversed_edge(edge: Object, label: str) -> Object:
@@ -259,8 +301,9 @@ def _encode_node(id: int, node: Node) -> Object:
 
 
 def _default_fields(graphbank: str | None) -> Object:
-    """The `flavor` and `version` that are written by default, and so need not be kept."""
-    return without_nulls({"flavor": declared(graphbank).mrp_flavor, "version": VERSION})
+    """The keys that are written by default, and so need not be kept."""
+    flavor = declared(graphbank).mrp_flavor
+    return without_nulls({"flavor": flavor, "version": VERSION, "time": TIME})
 
 
 def _node_key(node: Object) -> str:
@@ -289,4 +332,6 @@ FORMAT = Format(
     recognises=recognises,
     decode=decode,
     encode=encode,
+    prepare=prepare,
+    mixes_graphbanks=True,
 )

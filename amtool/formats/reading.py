@@ -7,18 +7,20 @@ from itertools import chain
 from pathlib import Path
 
 from amtool.errors import AmtoolError, Location
-from amtool.formats import jsonl, registry
+from amtool.formats import foreign, jsonl, registry
 from amtool.formats import text as plain_text
 from amtool.formats.documents.fields import is_record
 from amtool.formats.documents.wrapping import refusing_wrapped
 from amtool.formats.format import Fault, Format, TextOptions
 from amtool.formats.records import Record, look_ahead, records
+from amtool.formats.selection import selected
 from amtool.formats.text_file import TextFile
 from amtool.graphs.declarations import bank_name
 from amtool.graphs.graph import Graph, Sentence
 from amtool.util import files
 from amtool.util.files import Line
 from amtool.util.limits import MAX_CHARACTERS, MAX_EDGES, MAX_LINES, MAX_NODES, check_limit
+from amtool.util.progress import NO_PROGRESS
 
 _WITH_FIELDS = ("csv", "tsv", "jsonl")
 
@@ -34,6 +36,8 @@ def read(
     on_invalid: Callable[[AmtoolError], None] | None = None,
     skip: Callable[[AmtoolError], None] | None = None,
     options: TextOptions | None = None,
+    select: str | None = None,
+    report: Callable[[str], object] = NO_PROGRESS,
 ) -> Iterator[Sentence]:
     """Yield a file's sentences, one at a time, each with its graphbank and location.
 
@@ -42,18 +46,23 @@ def read(
         format: The name of its format. By default, the suffix or the content tells.
         default: The format to assume if neither tells.
         encoding: The encoding of the file, and of `text`.
-        graphbank: The name of a bank or a corpus, which overrides what the file says.
+        graphbank: The name of a bank or a corpus. If an MRP file has graphs of that bank, it
+            selects them. Otherwise it overrides what the file says.
         text: A file with the text of sentences that lack it: see `TextFile`.
         on_invalid: Takes the error of each malformed sentence, for which a placeholder is yielded.
         skip: Takes that error instead, and the sentence is left out.
         options: How to read documents.
+        select: A bank to select as `graphbank` does, but which overrides nothing.
+        report: Takes a message on the lines that the selection left out.
 
     Raises:
-        AmtoolError: If the file cannot be read or has no sentences, if `skip` took them all, or if
-            one is malformed and there is no callback to take the error.
+        AmtoolError: If the file cannot be read or has no sentences, if `skip` took them all, if
+            one is malformed and there is no callback to take the error, or if one is of a
+            framework that amtool does not parse.
     """
     name, options = files.input_name(path), options or TextOptions()
     graphbank = graphbank and bank_name(graphbank)  # a corpus, such as amr-bio, names one
+    wanted = graphbank or (select and bank_name(select))
     named_graphbank = registry.graphbank_in_name(path)
     goes_on = bool(skip or on_invalid)
     text_file = None if text is None else TextFile(text, encoding)
@@ -78,12 +87,15 @@ def read(
             if chosen.find_graphbank and not graphbank:
                 ahead = look_ahead(found, seen, goes_on=goes_on)
                 graphbank = chosen.find_graphbank(ahead, named_graphbank)
-            results = _decoded(chosen, chain(seen, found), text_file)
+            results = _decoded(chosen, chain(seen, found), text_file, wanted or named_graphbank)
+            if wanted and chosen.mixes_graphbanks:
+                results = selected(results, wanted, name, report)
         count = skipped = 0
         bank = None
         for result in results:
             count += 1
             if isinstance(result, Sentence):
+                foreign.check_framework(result, is_overridden=bool(wanted))
                 bank = graphbank or result.graphbank or named_graphbank
                 yield result if bank == result.graphbank else replace(result, graphbank=bank)
             elif skip:
@@ -121,6 +133,8 @@ def _format_of(
         return jsonl.FORMAT
     if registry.output_format(path, requested) == "jsonl" and is_record(opening[0]):
         return jsonl.FORMAT
+    if requested not in registry.FORMATS or registry.FORMATS[requested].decode:
+        foreign.check_format(path, opening, where)
     chosen = registry.input_format(path, opening, where, requested, default)
     if has_fields and chosen.name not in _WITH_FIELDS:
         problem = f"the file is read as {chosen.name}, which has no fields"
@@ -129,18 +143,22 @@ def _format_of(
 
 
 def _decoded(
-    format: Format, found: Iterable[Record], text_file: TextFile | None
+    format: Format, found: Iterable[Record], text_file: TextFile | None, graphbank: str | None
 ) -> Iterator[Sentence | Fault]:
-    position = 0
+    position, after_comments = 0, False
     for record in found:
+        record.graphbank = graphbank
         try:
             sentence = _decode(format, record, text_file, position)
         except AmtoolError as error:
             yield Fault(error, record.id, start=record.location)
         else:
             if sentence is None:
+                after_comments = True
                 continue
-            yield replace(sentence, location=record.location)
+            unread = (*sentence.unread, "comments") if after_comments else sentence.unread
+            after_comments = False
+            yield replace(sentence, location=record.location, unread=unread)
         position += 1
 
 

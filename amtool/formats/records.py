@@ -20,13 +20,15 @@ _HEAD = 20  # lines that are kept of too long a record, for its id
 class Record:
     """The lines of one sentence. A decoder notes the `id` early, so that errors can name it.
 
-    A record past a limit has a `fault`, and only its first lines.
+    A record past a limit has a `fault`, and only its first lines. `graphbank` is the one to assume
+    if the lines name none.
     """
 
     path: str
     lines: Sequence[Line]
     id: str | None = None
     fault: AmtoolError | None = None
+    graphbank: str | None = None
 
     @property
     def location(self) -> Location:

@@ -12,7 +12,7 @@ from itertools import count
 
 from amtool.errors import AmtoolError
 from amtool.formats.columns import NONE, cell, columns, value
-from amtool.formats.format import CUT_SHORT, Format, is_placeholder
+from amtool.formats.format import CUT_SHORT, GOLD_TREE, Format, is_parse, is_placeholder
 from amtool.formats.records import END, Record, Split
 from amtool.graphs.bilexical import FRAME, POS, PRED, places_of, word_node
 from amtool.graphs.declarations import BANKS, GENERIC, declared
@@ -195,24 +195,30 @@ def official_id(id: str) -> str | None:
 
 
 def prepare(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-    """Give all sentences the version of the first, and an id that the toolkit accepts.
+    """Give all sentences the version of the first, and an id.
 
-    From the first id that is no number, they are counted on from the highest, so none repeats.
-    A placeholder that has lost its id takes one from the far end, and so shifts no other.
+    A number is padded as the toolkit expects. Any other id, such as `7.2`, is kept, since it leads
+    back to the sentence's source. From the first sentence with no id, numbers are counted on from
+    the highest, so none repeats. A placeholder that has lost its id takes one from the far end,
+    and so shifts no other.
     """
     version, highest, counting = None, 0, False
     spare = count(10**_ID_DIGITS - 1, -1)
     for sentence in sentences:
         version = version or _version(sentence)
-        id = sentence.id
+        id = sentence.id or None
         if id is None and not counting and is_placeholder(sentence):
             id = str(next(spare))
-        elif id is None or id != sentence.metadata.get(OWN_ID):
-            id = official_id(id or "")
+        elif id is None or (official_id(id) and id != sentence.metadata.get(OWN_ID)):
             counting = counting or id is None
-            number = highest + 1 if counting or id is None else int(id)
+            number = highest + 1 if counting or id is None else int(id.removeprefix("#"))
             id, highest = f"{number:0{_ID_DIGITS}}", max(highest, number)
-        yield replace(sentence, id=id, metadata={VERSION: version})
+        elif _HEADER.fullmatch(f"#{id}".strip()):
+            id = "_".join(id.split())
+        metadata = {VERSION: version}
+        if GOLD_TREE in sentence.metadata:
+            metadata[GOLD_TREE] = sentence.metadata[GOLD_TREE]
+        yield replace(sentence, id=id, metadata=metadata)
 
 
 def header(first: Sentence) -> str:
@@ -223,7 +229,8 @@ def encode(sentence: Sentence) -> str:
     senses = _version(sentence) == _NEW
     placeholder = [*_PLACEHOLDER, NONE] if senses else _PLACEHOLDER
     rows = [placeholder] if is_placeholder(sentence) else _rows(sentence, senses)
-    return "\n".join([f"#{sentence.id}", *map("\t".join, rows)]) + "\n\n"
+    id = re.sub(r"[\r\n\0]", " ", str(sentence.id))
+    return "\n".join([f"#{id}", *map("\t".join, rows)]) + "\n\n"
 
 
 def _rows(sentence: Sentence, senses: bool) -> Iterator[list[str]]:
@@ -247,9 +254,13 @@ def _rows(sentence: Sentence, senses: bool) -> Iterator[list[str]]:
     for (source, target), label in labels.items():
         arguments[target][column[source]] = label
     tops = {place[top] for top in graph.tops}
+    is_predicted = is_parse(sentence)
     for at, token in enumerate(tokens):
         own = properties.get(at, {})
-        word = map(cell, (token.form, lemmas.get(at) or token.lemma, own.get(POS, token.pos)))
+        lemma, pos = token.lemma, token.pos
+        if is_predicted:
+            lemma, pos = lemmas.get(at) or lemma, own.get(POS, pos)
+        word = map(cell, (token.form, lemma, pos))
         sense = [cell(own.get(FRAME))] if senses else []
         top_flag = "+" if at in tops else "-"
         predicate_flag = "+" if at in column else "-"

@@ -80,7 +80,8 @@ def decode(record: Record) -> Sentence:
     tokens = tuple(Token(row.form, None, row.lemma, row.tags.split()[0]) for row in words)
     metadata = {TAGS: [_conll_tags(*row.tags.split()) for row in words]}
     sentence = Sentence(record.id, tokens=tokens, graphbank="tut", metadata=metadata).anchored()
-    return replace(sentence, graph=tree_graph(sentence.tokens or (), tree))
+    unread = ("null elements",) if len(words) < len(rows) else ()
+    return replace(sentence, graph=tree_graph(sentence.tokens or (), tree), unread=unread)
 
 
 def _row(record: Record, line: Line) -> _Row:

@@ -35,11 +35,12 @@ def write(
         remedy = f"choose one of: {', '.join(WRITABLE)}"
         raise AmtoolError(f"amtool does not write the format {format}", remedy=remedy)
     chosen = FORMATS[format]
-    count = failed = 0
+    failed = written = 0
     with files.open_output(path) as stream:
         for count, sentence in enumerate(chosen.prepare(sentences), 1):
             try:
                 text = _encode(chosen, sentence)
+                written += not is_placeholder(sentence)
             except AmtoolError as error:
                 if on_invalid is None:
                     raise
@@ -51,7 +52,7 @@ def write(
             stream.write(text)
             if str(path) == files.STANDARD_STREAM:  # the next command need not wait
                 stream.flush()
-        if failed and failed == count:
+        if failed and not written:
             problem = f"none of the sentences can be written as {format}"
             raise AmtoolError(problem, remedy="choose another format")
 

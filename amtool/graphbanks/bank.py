@@ -71,7 +71,7 @@ class Graphbank(ABC):
 
         Args:
             text: One sentence.
-            graph: Its gold graph, whose anchors may guide the split. None when parsing.
+            graph: Its gold graph, whose anchors may guide the split. None except in training.
 
         Returns:
             The tokens in order, each with its span in `text`.
@@ -148,6 +148,10 @@ class Graphbank(ABC):
 
         `graph` is the gold graph, and `aligned` is what `preprocess` made of it.
         """
+        return None
+
+    def why_misplaced(self, graph: Graph, sentence: Sentence) -> str | None:
+        """Say which node of a gold graph does not fit the sentence's tokens, or return None."""
         return None
 
     def repair(self, tree: Tree, tokens: Sequence[Token]) -> Tree:

@@ -17,10 +17,10 @@ from amtool.algebra import IGNORED, Tree
 from amtool.decomposition.report import Outcome
 from amtool.decomposition.rules import Rules
 from amtool.errors import AlgebraError, AmtoolError
-from amtool.formats.format import without_graph
+from amtool.formats.format import GOLD_TREE, without_graph
 from amtool.formats.mrp import name_extras
 from amtool.graphbanks import Graphbank, get_graphbank, lost_parts
-from amtool.graphs.bilexical import word_node
+from amtool.graphs.bilexical import adds_to_tokens, word_node
 from amtool.graphs.declarations import declared, differ
 from amtool.graphs.graph import AlignedGraph, Graph, Sentence, Token
 from amtool.text.tokenizer import tag
@@ -41,6 +41,8 @@ class Pipeline:
         rules: A rule table to replace the bank's own.
         random_rules: A seed with which to shuffle the table, as in the paper's ablation.
         lexicons: A folder of word lists, for a bank that can use them.
+        guided: Whether a gold graph's anchors may say where its text is split. That suits
+            training. Tokens that are written to a file, which a parser may read, must not be.
 
     Raises:
         AmtoolError: If the bank is unknown, or has no use for the rules or the word lists.
@@ -54,6 +56,7 @@ class Pipeline:
         rules: Rules | None = None,
         random_rules: int | None = None,
         lexicons: str | Path | None = None,
+        guided: bool = True,
     ) -> None:
         bank = get_graphbank(graphbank, has_rules=rules is not None)
         if bank.declaration.is_treebank and (rules is not None or random_rules is not None):
@@ -66,6 +69,7 @@ class Pipeline:
             rules = rules.shuffled(random_rules)
         self.graphbank = replace(bank, rules=rules)
         self.spacy = spacy
+        self.guided = guided
 
     def fit(self, sentences: Iterable[Sentence]) -> "Pipeline":
         """Return a pipeline whose bank has learned to align from a corpus, if it needs to."""
@@ -82,7 +86,7 @@ class Pipeline:
         return changed
 
     def with_tokens(self, sentence: Sentence) -> Sentence:
-        """Tokenise and tag a corpus's sentence with the help of its graph, which it keeps.
+        """Tokenise and tag a corpus's sentence, which keeps its graph.
 
         A sentence that is already tagged, aligned or decomposed is returned as it is.
         """
@@ -97,6 +101,7 @@ class Pipeline:
         Tokens that the sentence has already are not split anew. With neither tokens nor text, it
         raises AmtoolError.
         """
+        sentence = _without_partial_tags(sentence)
         return self._tokenize(sentence, None, without_graph(sentence.metadata))
 
     def _tokenize(
@@ -107,7 +112,7 @@ class Pipeline:
         if tokens is None:
             if sentence.text is None:
                 raise AmtoolError(f"{_name(sentence)} has no text", sentence.location, _GIVE_TEXT)
-            tokens = tuple(self.graphbank.tokenize(sentence.text, graph))
+            tokens = tuple(self.graphbank.tokenize(sentence.text, graph if self.guided else None))
         return Sentence(
             id=sentence.id,
             text=sentence.text,
@@ -116,6 +121,7 @@ class Pipeline:
             graphbank=self.graphbank.name,
             metadata=metadata,
             location=sentence.location,
+            unread=sentence.unread,
         )
 
     def preprocess(self, sentence: Sentence) -> Sentence:
@@ -159,14 +165,25 @@ class Pipeline:
         except RecursionError:
             return _failed(sentence, "it is nested too deeply")
         flaw = self.graphbank.why_approximate(gold, sentence.aligned)
-        sentence = replace(sentence, aligned=None, tree=tree)
+        sentence = self._with_gold_tree(sentence, gold, tree)
         restored = postprocess(sentence).graph or Graph()
         extras = name_extras(gold, sentence.metadata)  # a tree has no room for any of them
-        if not self.graphbank.is_same(gold, restored, sentence.tokens or ()):
+        if misfit := self.graphbank.why_misplaced(gold, sentence):
+            flaw = misfit
+        elif not self.graphbank.is_same(gold, restored, sentence.tokens or ()):
             flaw = lost_parts.describe(gold, restored, extras)
         elif extras:
             flaw = lost_parts.describe(gold, gold, extras)
         return Outcome(sentence, "approximate" if flaw else "exact", flaw)
+
+    def _with_gold_tree(self, sentence: Sentence, gold: Graph, tree: Tree) -> Sentence:
+        """Mark the tree as gold where a writer would otherwise take lemmas or tags from it."""
+        bank, metadata = self.graphbank.declaration, sentence.metadata
+        if bank.is_treebank or (
+            bank.nodes_are_words and adds_to_tokens(gold, sentence.tokens or ())
+        ):
+            metadata = {**metadata, GOLD_TREE: "true"}
+        return replace(sentence, aligned=None, tree=tree, metadata=metadata)
 
     def with_tree(self, sentence: Sentence, tree: Tree) -> Sentence:
         """Give a tokenised sentence a parser's tree, repaired and completed by the graphbank."""
@@ -259,8 +276,20 @@ def of_graphbank(name: str, sentences: Iterable[Sentence]) -> Iterator[Sentence]
     for sentence in sentences:
         if differ(name, sentence.graphbank):
             problem = f"this graph is {sentence.graphbank}, but the first one is {name}"
-            raise AmtoolError(problem, sentence.location, "give graphs of one graphbank")
+            raise AmtoolError(
+                problem,
+                sentence.location,
+                "give graphs of one graphbank, or select one with -g",
+            )
         yield sentence
+
+
+def _without_partial_tags(sentence: Sentence) -> Sentence:
+    """A table that was made from MRP may tag just the graph's words, which gives them away."""
+    tokens = sentence.tokens or ()
+    if declared(sentence.graphbank).kind != "bilexical" or len({not t.pos for t in tokens}) < 2:
+        return sentence
+    return replace(sentence, tokens=tuple(t._replace(lemma=None, pos=None) for t in tokens))
 
 
 def _failed(sentence: Sentence, reason: str) -> Outcome:

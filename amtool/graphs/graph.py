@@ -130,6 +130,7 @@ class Sentence:
         built: A graph that has no anchors, paired with the evaluated tree that it was restored
             from, which knows the token of each node.
         alignments: For a graph that has no anchors, if they are to be written with it.
+        unread: Names what its file held and the reader did not keep, such as "comments".
     """
 
     id: str | None = None
@@ -144,6 +145,7 @@ class Sentence:
     is_tagged: bool = field(default=False, compare=False, repr=False)
     built: tuple[Graph, AlignedGraph | None] | None = field(default=None, compare=False, repr=False)
     alignments: Alignments | None = field(default=None, compare=False, repr=False)
+    unread: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def source(self) -> Source | None:

@@ -7,10 +7,12 @@ from functools import partial
 from pathlib import Path
 
 from amtool import formats
-from amtool.errors import UsageError
+from amtool.errors import AmtoolError, UsageError
+from amtool.graphs.bilexical import on_tokens
 from amtool.graphs.declarations import (
     DERIVED_BANKS,
     GENERIC,
+    declared,
 )
 from amtool.graphs.graph import Sentence
 from amtool.jobs.arguments import (
@@ -22,7 +24,7 @@ from amtool.jobs.arguments import (
     listed,
     relabelling,
 )
-from amtool.jobs.reading import Reader, map_sentences, skipping
+from amtool.jobs.reading import Reader, at_least_one, map_sentences, skipping
 from amtool.util.progress import Callback, Progress
 
 
@@ -46,7 +48,8 @@ def convert(
     """Write a corpus to `output`, in the format that `to` or else the suffix names.
 
     It only respells what the corpus holds, but that `components` and `label_map` coarsen its
-    labels, and `derive="dm"` reduces EDS graphs to DM's edges between words.
+    labels, and `derive="dm"` reduces EDS graphs to DM's edges between words. What the format
+    has no room for is named in a warning to `progress`.
     """
     check_choice("--to", to, formats.WRITABLE)
     check_choice("--derive", derive, DERIVED_BANKS)
@@ -67,12 +70,15 @@ def convert(
             from amtool.graphbanks.pipeline import with_graph
 
             sentences = map(with_graph, sentences)  # a parser's sentence builds its graph on demand
+        losses = formats.Losses(target, of_graphs_only=bool(derive))
         if derive:
             sentences = map_sentences(partial(_derived, derive), sentences, skip)
+            sentences = at_least_one(sentences, lambda s: not formats.is_placeholder(s), _underived)
         elif target == "sdp":
-            sentences = map(_with_tokens, sentences)
-        tracked = progress.track(labels.corpus(sentences), "Converting")
+            sentences = map(partial(_with_tokens, losses), sentences)
+        tracked = progress.track(losses.watch(labels.corpus(sentences)), "Converting")
         formats.write(tracked, os.fspath(output), format=target, on_invalid=skip)
+        losses.report(progress)
 
 
 def _derived(graphbank: str, sentence: Sentence) -> Sentence:
@@ -83,13 +89,28 @@ def _derived(graphbank: str, sentence: Sentence) -> Sentence:
     return Pipeline(graphbank).derive(sentence)
 
 
-def _with_tokens(sentence: Sentence) -> Sentence:
-    """MRP has no token for a word outside the graph, so the gaps between nodes are tokenised."""
-    if sentence.tokens is not None or sentence.text is None or sentence.graph is None:
-        return sentence
-    from amtool.graphbanks import get_graphbank
-    from amtool.text.tokenizer import tag
+def _underived(first: Sentence) -> AmtoolError:
+    remedy = "give EDS graphs with their text"
+    return AmtoolError("no graph can be derived from the corpus", first.location, remedy)
 
-    return replace(
-        sentence, tokens=tag(get_graphbank(GENERIC).tokenize(sentence.text, sentence.graph), None)
-    )
+
+def _with_tokens(losses: formats.Losses, sentence: Sentence) -> Sentence:
+    """Add the tokens that MRP lacks, and fit the graph to them.
+
+    They are made from the text alone, since a parser may be scored on them.
+    """
+    graph = sentence.graph
+    if graph is None or declared(sentence.graphbank).kind in ("anchored", "unanchored"):
+        return sentence
+    if sentence.tokens is None and sentence.text is not None:
+        from amtool.graphbanks import get_graphbank
+        from amtool.text.tokenizer import tag
+
+        tokens = tag(get_graphbank(GENERIC).tokenize(sentence.text), None)
+        sentence = replace(sentence, tokens=tokens)
+    fitted = on_tokens(graph, sentence.anchored().tokens or ())
+    if len(fitted.nodes) < len(graph.nodes):
+        losses.add("nodes for parts of a token, whose edges go to the whole")
+    elif fitted is not graph:
+        losses.add("anchors that are not one token")
+    return replace(sentence, graph=fitted)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from amtool import formats
+from amtool.algebra import IGNORE
 from amtool.decomposition.report import Outcome, Report
 from amtool.decomposition.rules import read_rules
 from amtool.errors import AmtoolError, Location, UsageError
@@ -21,7 +22,7 @@ from amtool.jobs.arguments import (
     check_suffix,
     format_for_parses,
 )
-from amtool.jobs.reading import Reader, Skip, map_sentences, skipping
+from amtool.jobs.reading import Reader, Skip, at_least_one, map_sentences, skipping
 from amtool.util import files
 from amtool.util.progress import Callback, Progress
 
@@ -55,6 +56,11 @@ def preprocess(
     with skipping(source.skip_invalid, progress) as skip:
         pipeline, sentences = _open(source, skip, progress)
         aligned = map_sentences(pipeline.preprocess, sentences, skip, jobs=jobs)
+        aligned = at_least_one(
+            aligned,
+            lambda sentence: sentence.aligned is not None or _has_tree(sentence),
+            lambda first: _all_failed("aligned", pipeline.decompose(first)),
+        )
         formats.write(progress.track(aligned, "Aligning"), os.fspath(output), format="jsonl")
 
 
@@ -78,17 +84,30 @@ def decompose(
     jobs: int = 1,
     progress: Callback | None = None,
 ) -> Report:
-    """Write a corpus's trees as amconll, and return their counts, which `report` gets as JSON."""
+    """Write a corpus's trees as amconll, and return their counts, which `report` gets as JSON.
+
+    If every graph fails, it writes the report, leaves `output` as it was, and raises AmtoolError.
+    """
     if report == output:
         raise UsageError("--report and the trees would go to the same place; use two files")
     check_suffix(output, "amconll")
-    counts = Report()
+    counts, failure = Report(), None
     # The report is opened first, so that a path that cannot be written is known before the work.
     with files.open_output(os.fspath(report)) if report else nullcontext() as stream:
         outcomes = find_trees(source, jobs=jobs, progress=progress)
-        formats.write(map(counts.add, outcomes), os.fspath(output), format="amconll")
+        outcomes = at_least_one(
+            outcomes,
+            lambda outcome: outcome.status != "failed",
+            lambda first: _all_failed("decomposed", first),
+        )
+        try:
+            formats.write(map(counts.add, outcomes), os.fspath(output), format="amconll")
+        except _AllFailedError as error:
+            failure = error
         if stream:
             print(json.dumps(counts.to_dict(), indent=2, ensure_ascii=False), file=stream)
+    if failure:
+        raise failure
     return counts
 
 
@@ -112,8 +131,30 @@ def postprocess(
         first, sentences = reader.read_in_place(trees)
         target = format_for_parses(output, to) or graphbank_of(first).declaration.format
         graphs = map_sentences(stages.postprocess, sentences, skip, blank=_without_tree)
-        tracked = progress.track(graphs, "Evaluating")
+        graphs = at_least_one(graphs, _has_tree, _no_trees)
+        losses = formats.Losses(target, of_graphs_only=True)
+        tracked = progress.track(losses.watch(graphs), "Evaluating")
         formats.write(tracked, os.fspath(output), format=target, on_invalid=skip)
+        losses.report(progress)
+
+
+class _AllFailedError(AmtoolError):
+    """No graph of a corpus got through."""
+
+
+def _all_failed(stage: str, first: Outcome) -> AmtoolError:
+    problem = f"no graph can be {stage}; the first fails because {first.reason}"
+    remedy = f"check that these are graphs of {first.sentence.graphbank}, with their text"
+    return _AllFailedError(problem, first.sentence.location, remedy)
+
+
+def _has_tree(sentence: Sentence) -> bool:
+    return any(entry.label != IGNORE for entry in sentence.tree or ())
+
+
+def _no_trees(first: Sentence) -> AmtoolError:
+    remedy = "give trees from amtool parse or amtool decompose"
+    return AmtoolError("no sentence has a tree that gives a graph", first.location, remedy)
 
 
 def _without_tree(sentence: Sentence) -> Sentence:
@@ -133,6 +174,7 @@ def _open(source: Source, skip: Skip, progress: Progress) -> tuple[Pipeline, Ite
         rules=rules,
         random_rules=source.random_rules,
         lexicons=source.lexicons,
+        guided=False,
     )
     sentences = of_graphbank(name, sentences)
     if not pipeline.graphbank.needs_fit:
@@ -182,7 +224,9 @@ def _with_aligner(pipeline: Pipeline, path: str, lexicons: str | None) -> Pipeli
     if lexicons:
         kept["lexicons"] = own["lexicons"]
     try:
-        return pipeline.from_dict(json.loads(files.read_text(path)) | kept)
+        return pipeline.with_bank(
+            pipeline.from_dict(json.loads(files.read_text(path)) | kept).graphbank
+        )
     except (ValueError, LookupError, TypeError) as error:
         remedy = "give a file that --aligner has saved, or a new name to fit one"
         raise AmtoolError("this is not an aligner", Location(path), remedy) from error

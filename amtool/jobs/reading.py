@@ -46,7 +46,8 @@ class Reader:
     """The options that say how a job reads its corpora.
 
     `text` is a file with the text that native EDS lacks, and `default` the format of a file whose
-    name and content tell none. `options` are for documents.
+    name and content tell none. `options` are for documents. `select` picks one bank's lines from
+    an MRP file, as `graphbank` does, but leaves the graphs of any other file what they are.
     """
 
     graphbank: str | None = None
@@ -57,6 +58,7 @@ class Reader:
     progress: Progress = NO_PROGRESS
     default: str | None = None
     options: formats.TextOptions | None = None
+    select: str | None = None
 
     def __post_init__(self) -> None:
         check_choice("--from", self.format, formats.READABLE)
@@ -73,6 +75,8 @@ class Reader:
             text=optional_path(self.text),
             on_invalid=on_invalid,
             options=self.options,
+            select=self.graphbank or self.select,
+            report=self.progress,
         )
         return self.with_graphbank(sentences)
 
@@ -136,6 +140,25 @@ def map_sentences(
         if fault:
             skip(fault)
         yield result
+
+
+def at_least_one(
+    results: Iterable[Result],
+    is_good: Callable[[Result], bool],
+    error: Callable[[Result], AmtoolError],
+) -> Iterator[Result]:
+    """Pass results on. If none of them was good, then raise the `error` of the first.
+
+    It is raised before a writer has finished, so an existing output stays as it was.
+    """
+    first: list[Result] = []
+    any_good = False
+    for result in results:
+        first = first or [result]
+        any_good = any_good or is_good(result)
+        yield result
+    if first and not any_good:
+        raise error(first[0])
 
 
 def _attempt(

@@ -10,6 +10,7 @@ from amtool.display import gallery
 from amtool.display.figures import Picture
 from amtool.errors import AmtoolError, Location, UsageError
 from amtool.formats import TextOptions
+from amtool.graphs.declarations import BANKS
 from amtool.graphs.graph import Sentence
 from amtool.jobs.arguments import (
     File,
@@ -23,10 +24,14 @@ from amtool.util.progress import Callback, Progress
 
 
 class Shown(NamedTuple):
-    """The pictures, and the number of sentences in the corpus that they were chosen from."""
+    """The pictures, and the number of sentences in the corpus that they were chosen from.
+
+    `failure` is set if every graph that was drawn has failed to decompose. The pictures say why.
+    """
 
     pictures: Sequence[Picture]
     sentences: int
+    failure: AmtoolError | None = None
 
 
 def show(
@@ -84,8 +89,23 @@ def show(
         )
         pictures = gallery.of_comparison(corpus, chosen, answers, only_different=only_different)
     else:
-        pictures = gallery.of_corpus(corpus, chosen)
+        drawn = list(islice(gallery.of_corpus(corpus, chosen), limit))
+        return Shown(drawn, len(corpus), _failure([corpus[at] for at in chosen[:limit]], drawn))
     return Shown(list(islice(pictures, limit)), len(corpus))
+
+
+def _failure(sentences: Sequence[Sentence], pictures: Sequence[Picture]) -> AmtoolError | None:
+    """A graph with no text or no known bank is drawn alone, and has not failed."""
+
+    def has_failed(sentence: Sentence, picture: Picture) -> bool:
+        has_words = sentence.text is not None or sentence.tokens is not None
+        was_tried = has_words and sentence.graphbank in BANKS
+        return was_tried and any(note.startswith("No AM tree") for note in picture.notes)
+
+    if not pictures or not all(map(has_failed, sentences, pictures)):
+        return None
+    remedy = f"check that these are graphs of {sentences[0].graphbank}, with their text"
+    return AmtoolError("no graph that is shown can be decomposed", sentences[0].location, remedy)
 
 
 def _is_text(sentences: Sequence[Sentence]) -> bool:

@@ -13,7 +13,14 @@ from amtool.errors import AmtoolError
 from amtool.formats import json_values
 from amtool.formats.amconll.rows import ORIGINAL, Row, decode_row, encode_row
 from amtool.formats.escapes import escape, unescape
-from amtool.formats.format import CUT_SHORT, Format, check_version, graphbank_named, without_graph
+from amtool.formats.format import (
+    CUT_SHORT,
+    GOLD_TREE,
+    Format,
+    check_version,
+    graphbank_named,
+    without_graph,
+)
 from amtool.formats.records import Record, paragraphs
 from amtool.graphs.declarations import declared
 from amtool.graphs.graph import Sentence
@@ -21,6 +28,10 @@ from amtool.util.files import Line
 
 VERSION = 2
 _OWN_HEADERS = frozenset({"amtool", "id", "raw", "framework", "tokens", "json"})
+_ROW = re.compile(
+    r"\d+(\t[^\t]*){10}\t(true|false)\b | \d+(\t[^\t]*){5}(\t_){3}\t(\d+|_)\t_\t_(\t|$)",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 class _OriginalTree(tuple[Entry, ...]):
@@ -33,8 +44,7 @@ def is_original(sentence: Sentence) -> bool:
 
 
 def recognises(opening: Sequence[str]) -> bool:
-    row = re.match(r"\d+(\t[^\t]*){10}\t(true|false)\b", opening[-1], re.IGNORECASE)
-    return bool(row) or any(line.startswith("#amtool:") for line in opening)
+    return bool(_ROW.match(opening[-1])) or any(line.startswith("#amtool:") for line in opening)
 
 
 def decode(record: Record) -> Sentence | None:
@@ -44,6 +54,7 @@ def decode(record: Record) -> Sentence | None:
     headers = {key: value for key, colon, value in pairs if colon}
     if start == len(lines) and not headers.keys() & _OWN_HEADERS:
         return None
+    unread = ["comments or repeated headers"] if len(headers) < start else []
     ours = "amtool" in headers
     if ours:
         headers = {key: unescape(value) for key, value in headers.items()}
@@ -60,6 +71,7 @@ def decode(record: Record) -> Sentence | None:
         tree=_tree(rows, ours),
         graphbank=graphbank,
         metadata=headers | others,
+        unread=tuple(dict.fromkeys([*unread, *(name for row in rows for name in row.unread)])),
     )
 
 
@@ -111,6 +123,8 @@ def _headers(sentence: Sentence, ours: bool) -> dict[str, str | None]:
     if not ours:
         return headers | {key: str(value) for key, value in sentence.metadata.items()}
     headers = {"amtool": str(VERSION), **headers, "tokens": str(len(sentence.tokens or ()))}
+    if sentence.tree is not None and GOLD_TREE in sentence.metadata:
+        headers[GOLD_TREE] = "true"
     others = {}
     for key, value in without_graph(sentence.metadata).items():
         if isinstance(value, str) and key not in _OWN_HEADERS and re.fullmatch(r"[\w .-]+", key):

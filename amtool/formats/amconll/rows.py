@@ -41,10 +41,14 @@ _NODE_SPAN = re.compile(r"([^:]+):([0-9]{1,9})-([0-9]{1,9})")
 
 
 class Row(NamedTuple):
-    """The artificial root has no token, and an unannotated row has no entry."""
+    """The artificial root has no token, and an unannotated row has no entry.
+
+    `unread` names what else the row's line held.
+    """
 
     token: Token | None
     entry: Entry | None
+    unread: tuple[str, ...] = ()
 
 
 def decode_row(text: str, position: int, length: int, *, version: int, plain: bool) -> Row:
@@ -77,20 +81,23 @@ def decode_row(text: str, position: int, length: int, *, version: int, plain: bo
             f"expected token {position + 1}, found {columns[0][:20]!r}",
             remedy="number the tokens from 1, and put blank lines only between sentences",
         )
-    if columns[11].lower() not in ("true", "false"):
+    if columns[11].lower() not in ("true", "false", NONE):
         raise AmtoolError(f"column 12 is {columns[11][:20]!r}, not true", remedy=CUT_SHORT)
-    spans, properties, span = _decode_last(columns[12] if len(columns) > 12 else NONE)
+    spans, properties, span, unread = _decode_last(columns[12] if len(columns) > 12 else NONE)
     if version < _FIRST_WITH_PROPERTIES:
         properties = None
     entry = _decode_entry(columns[6:11], spans, properties, length, escaped, plain)
+    if entry is None and (columns[6] != NONE or columns[9] not in ("0", NONE)):
+        unread += ("supertags or heads that have no edge label",)
     if columns[1] == columns[4] == ART_ROOT and position == length - 1:
-        return Row(None, entry)
+        return Row(None, entry, unread)
     if escaped and "\\" in text:
         values = [_decode_value(column, escaped) for column in columns[1:6]]
     else:
         values = [None if column == NONE else column for column in columns[1:6]]
     form, replacement, lemma, pos, entity = values
-    return Row(Token(NONE if form is None else form, span, lemma, pos, entity, replacement), entry)
+    token = Token(NONE if form is None else form, span, lemma, pos, entity, replacement)
+    return Row(token, entry, unread)
 
 
 def _decode_value(column: str, escaped: bool) -> str | None:
@@ -101,12 +108,14 @@ def _decode_value(column: str, escaped: bool) -> str | None:
     return column[1:] if column in _RESERVED.values() else unescape(column)
 
 
-def _decode_last(column: str) -> tuple[str | None, str | None, Span | None]:
-    """The text of the nodes' spans, that of their properties, and the token's characters."""
+def _decode_last(column: str) -> tuple[str | None, str | None, Span | None, tuple[str, ...]]:
+    """The text of the nodes' spans and of their properties, the token's range, and other keys."""
     if usual := _USUAL_PAIRS.fullmatch(column):
-        return usual[1], usual[2], Span(int(usual[3]), int(usual[4]))
+        return usual[1], usual[2], Span(int(usual[3]), int(usual[4])), ()
     pairs = _decode_pairs(column)
-    return pairs.get("Spans"), pairs.get("Properties"), _decode_range(pairs.get("TokenRange"))
+    spans, properties = pairs.pop("Spans", None), pairs.pop("Properties", None)
+    span = _decode_range(pairs.pop("TokenRange", None))
+    return spans, properties, span, tuple(f"the key {key} of column 13" for key in pairs)
 
 
 def _decode_pairs(column: str) -> dict[str, str]:
@@ -138,7 +147,9 @@ def _decode_entry(
     plain: bool,
 ) -> Entry | None:
     graph, lexical_label, type, head, label = columns
-    if label == NONE and head in ("0", NONE):
+    # Some tools leave heads in their input for a parser. With no supertag, those say nothing.
+    is_bare = graph == NONE and head.isdecimal() and not plain
+    if label == NONE and (head in ("0", NONE) or is_bare):
         return None
     if not (head.isascii() and head.isdigit() and len(head) < 10):
         raise AmtoolError(f"the head is {head[:20]!r}, not a token's number")
@@ -181,7 +192,7 @@ def _decode_span(text: str, nodes: Mapping[str, int], length: int) -> tuple[int,
 
 def encode_row(row: Row, position: int, *, escaped: bool) -> str:
     """Write the row at `position`, from 0. `escaped` is False for the original parser's dialect."""
-    token, entry = row
+    token, entry = row.token, row.entry
     columns, pairs = [str(position + 1)], []
     if token is None:
         columns += _ARTIFICIAL_COLUMNS

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from amtool.formats.columns import NONE, columns
 from amtool.formats.conll.decoding import decode
-from amtool.formats.conll.encoding import encode_conll, encode_conllu
+from amtool.formats.conll.encoding import encode_conll, encode_conllu, numbered
 from amtool.formats.conll.rows import COMMENTS, ENHANCED, PROJECTIVE, Row
 from amtool.formats.format import Format
 from amtool.formats.records import Record, paragraphs
@@ -71,5 +71,6 @@ CONLLU = Format(
     decode=_decode_conllu,
     encode=encode_conllu,
     find_graphbank=find_graphbank,
+    prepare=numbered,
 )
 CONLL = replace(CONLLU, name="conll", suffixes=(".conll",), decode=decode, encode=encode_conll)

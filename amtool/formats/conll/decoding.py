@@ -12,12 +12,15 @@ from amtool.formats.conll.rows import (
     ENHANCED,
     MULTIWORDS,
     NO_SPACE,
+    OWN_ID,
     PLACEHOLDER,
     PROJECTIVE,
     TAGS,
     Row,
 )
-from amtool.formats.format import CUT_SHORT
+from amtool.formats.conll.universal import OTHER
+from amtool.formats.escapes import unescape
+from amtool.formats.format import CUT_SHORT, HEADLESS_DEPS
 from amtool.formats.records import Record
 from amtool.graphs.dependencies import Attachment, in_a_cycle, tree_graph
 from amtool.graphs.graph import Graph, Sentence, Span, Token
@@ -44,6 +47,8 @@ def decode(record: Record) -> Sentence | None:
     start = next((at for at, line in enumerate(lines) if line.text[0] != "#"), len(lines))
     comments = [line.text for line in lines[:start]]
     record.id, text = _comment("sent_id", comments), _comment("text", comments)
+    if own_id := _comment(OWN_ID, comments):
+        record.id = unescape(own_id)
     if start == len(lines) and record.id is None and text is None:
         return None
     table = _table(record, lines[start:])
@@ -57,12 +62,28 @@ def decode(record: Record) -> Sentence | None:
     }
     text = _with_outer_space(text, _text(table))
     tokens = (
-        Token(row.form, span, value(row.lemma), value(row.xpos) or value(row.upos))
-        for row, span in zip(table.words, _spans(table, text), strict=True)
+        Token(row.form, span, value(row.lemma), tag)
+        for row, span, tag in zip(table.words, _spans(table, text), _tags(table), strict=True)
     )
     sentence = Sentence(record.id, text, tuple(tokens)).anchored()
     graph = _graph(record, table, sentence.tokens or ())
-    return replace(sentence, graph=graph, metadata={k: v for k, v in metadata.items() if v})
+    kept_fields: dict[str, object] = {key: lines for key, lines in metadata.items() if lines}
+    if graph is None:  # there are no nodes to hold the enhanced graph
+        cells = [dict(_properties(table, at)) for at in range(len(table.words))]
+        if any(cells):
+            kept_fields[HEADLESS_DEPS] = cells
+    is_labelled = graph is None and any(row.deprel != NONE for row in table.words)
+    unread = ("relations that have no head",) if is_labelled else ()
+    return replace(sentence, graph=graph, metadata=kept_fields, unread=unread)
+
+
+def _tags(table: _Table) -> list[str | None]:
+    """Each word's XPOS, or else its UPOS. Unless UPOS tags other words, X only fills the column."""
+    is_universal = any(row.xpos == NONE and row.upos not in (OTHER, NONE) for row in table.words)
+    return [
+        value(row.xpos) or (value(row.upos) if is_universal or row.upos != OTHER else None)
+        for row in table.words
+    ]
 
 
 def _comment(key: str, comments: Sequence[str]) -> str | None:

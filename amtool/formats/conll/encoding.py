@@ -1,7 +1,8 @@
 """From a sentence to its lines in CoNLL-U or CoNLL-X. With no graph, the heads are left open."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from amtool.errors import AmtoolError
@@ -12,12 +13,15 @@ from amtool.formats.conll.rows import (
     ENHANCED,
     MULTIWORDS,
     NO_SPACE,
+    OWN_ID,
     PLACEHOLDER,
     PROJECTIVE,
     TAGS,
     Row,
 )
-from amtool.formats.format import is_placeholder
+from amtool.formats.conll.universal import UPOS, upos_of_parse, upos_of_tag
+from amtool.formats.escapes import escape
+from amtool.formats.format import HEADLESS_DEPS, is_parse, is_placeholder
 from amtool.graphs.declarations import declared
 from amtool.graphs.dependencies import attachments
 from amtool.graphs.graph import Graph, Sentence, Token
@@ -29,12 +33,20 @@ _SHAPES = {
 }
 
 
+def numbered(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """Give a sentence with no id its number in the file, unless it is to be written as it came."""
+    for number, sentence in enumerate(sentences, 1):
+        is_new = is_parse(sentence) or COMMENTS not in sentence.metadata
+        needs_id = is_new and not sentence.id and not is_placeholder(sentence)
+        yield replace(sentence, id=str(number)) if needs_id else sentence
+
+
 def encode_conllu(sentence: Sentence) -> str:
     """Write a sentence in CoNLL-U, with its comments, multiword tokens and empty nodes."""
     sentence = sentence.anchored()
     multiwords = {row.partition("-")[0]: row for row in _kept(sentence, MULTIWORDS) or ()}
     lines = list(_comments(sentence))
-    for row, own in _words(sentence):
+    for row, own in _words(sentence, is_universal=True):
         empty_nodes = own[EMPTY_NODES].split("\n") if EMPTY_NODES in own else []
         lines += (node for node in empty_nodes if node.startswith("0."))
         if row.id in multiwords:
@@ -48,21 +60,30 @@ def encode_conll(sentence: Sentence) -> str:
     """Write a sentence in CoNLL-X, which has only the rows of its words."""
     lines = (
         "\t".join((*row[:-2], own.get(PROJECTIVE, f"{NONE}\t{NONE}")))
-        for row, own in _words(sentence)
+        for row, own in _words(sentence, is_universal=False)
     )
     return "\n".join(lines) + "\n\n"
 
 
 def _comments(sentence: Sentence) -> Sequence[str]:
+    """Those that were read. Any but a corpus's own sentence also gets the two that UD requires."""
     kept = _kept(sentence, COMMENTS)
-    if kept is not None:
+    if kept is not None and not is_parse(sentence):
         return kept
-    known = {"sent_id": sentence.id, "text": sentence.text}
-    return [f"# {key} = {cell(value)}" for key, value in known.items() if value]
+    lines = list(kept or ())
+    present = {line[1:].partition("=")[0].strip() for line in lines}
+    if sentence.id and "sent_id" not in present:
+        plain = re.sub(r"[\s\0/]", "_", sentence.id)  # UD keeps the slash for parallel treebanks
+        lines.append(f"# sent_id = {plain}")
+        if plain != sentence.id:
+            lines.append(f"# {OWN_ID} = {escape(sentence.id)}")
+    if sentence.text and "text" not in present:
+        lines.append(f"# text = {cell(sentence.text)}")
+    return lines
 
 
-def _words(sentence: Sentence) -> Iterator[tuple[Row, Mapping[str, str]]]:
-    """Each word's row, with the properties of its node."""
+def _words(sentence: Sentence, *, is_universal: bool) -> Iterator[tuple[Row, Mapping[str, str]]]:
+    """Each word's row, with the properties of its node. `is_universal` asks for UD's tags."""
     if is_placeholder(sentence):
         yield PLACEHOLDER, {}
         return
@@ -70,29 +91,49 @@ def _words(sentence: Sentence) -> Iterator[tuple[Row, Mapping[str, str]]]:
     if graph.nodes and sentence.graphbank and not declared(sentence.graphbank).is_treebank:
         problem = f"the graphs of {sentence.graphbank} are not dependency trees"
         raise AmtoolError(problem, remedy="write mrp instead")
-    tree, tags = attachments(graph), _kept(sentence, TAGS) or _tags(tokens)
+    tree, tags = attachments(graph), _kept(sentence, TAGS) or _tags(tokens, is_universal)
     if not tokens or len(tree) not in (0, len(tokens)) or len(tags) not in (0, len(tokens)):
         problem = "CoNLL needs one or more tokens, and a node and tags for each"
         raise AmtoolError(problem, remedy="write jsonl instead")
+    is_guessed = is_universal and tree and is_parse(sentence)
+    guesses = upos_of_parse(tokens, tree) if is_guessed else None
+    properties = [dict(node.properties) for node in graph.nodes] or _headless_deps(sentence)
     for at, token in enumerate(tokens):
         upos, xpos, feats, misc = tags[at].split("\t")
+        if guesses and (upos == NONE or TAGS not in sentence.metadata):
+            upos = guesses[at]
         row = Row(str(at + 1), cell(token.form), cell(token.lemma), upos, xpos, feats, misc=misc)
         if tree:
             row = row._replace(head=str(tree[at].head + 1), deprel=cell(tree[at].label))
-        yield row, dict(graph.nodes[at].properties) if tree else {}
+        yield row, properties[at]
 
 
-def _tags(tokens: Sequence[Token]) -> list[str]:
+def _headless_deps(sentence: Sentence) -> Sequence[Mapping[str, str]]:
+    """What the nodes' properties would be, for a sentence that has no tree."""
+    count = len(sentence.tokens or ())
+    cells = sentence.metadata.get(HEADLESS_DEPS, [{}] * count)
+    is_whole = isinstance(cells, list) and len(cells) == count
+    if is_whole and all(
+        isinstance(own, dict) and all(isinstance(text, str) for text in own.values())
+        for own in cells
+    ):
+        return list(cells)
+    raise AmtoolError(f"its metadata {HEADLESS_DEPS!r} is damaged", remedy="remove it")
+
+
+def _tags(tokens: Sequence[Token], is_universal: bool) -> list[str]:
     """The tags of words that do not come from CoNLL."""
     joined = {
         at
         for at, (one, other) in enumerate(pairwise(token.span for token in tokens))
         if one and other and one.end == other.start
     }
-    return [
-        "\t".join((NONE, cell(token.pos), NONE, NO_SPACE if at in joined else NONE))
-        for at, token in enumerate(tokens)
-    ]
+    tags = []
+    for at, token in enumerate(tokens):
+        upos = upos_of_tag(token.pos) if is_universal else NONE
+        xpos = NONE if is_universal and token.pos in UPOS else cell(token.pos)
+        tags.append("\t".join((upos, xpos, NONE, NO_SPACE if at in joined else NONE)))
+    return tags
 
 
 def _kept(sentence: Sentence, key: str) -> Sequence[str] | None:

@@ -12,6 +12,7 @@ from itertools import accumulate
 from typing import Any
 
 from amtool.errors import AmtoolError
+from amtool.formats.escapes import QUOTED
 from amtool.formats.format import GRAPH_EXTRAS
 from amtool.formats.penman.syntax import library, parse_text
 from amtool.graphs.graph import Alignments, Place, Sentence
@@ -30,6 +31,11 @@ def layout_of(metadata: Mapping[str, Any]) -> str | None:
     return layout if isinstance(layout, str) else None
 
 
+def has_markers(layout: str) -> bool:
+    """Tell whether a graph's text has a marker such as `~e.3`."""
+    return "~" in layout and "~" in re.sub(QUOTED, "", layout)
+
+
 def given_alignments(sentence: Sentence) -> dict[Place, list[int]]:
     """Read the tokens that the corpus aligns to each concept and constant of a tokenised sentence.
 
@@ -41,7 +47,9 @@ def given_alignments(sentence: Sentence) -> dict[Place, list[int]]:
         return {}
     tokens = _tokens_of_words(sentence)
     found: dict[Place, list[int]] = defaultdict(list)
-    for place, word in _aligned_words(layout, str(sentence.metadata.get(COMMENT, ""))):
+    comment = sentence.metadata.get(COMMENT, "")
+    lines = comment if isinstance(comment, list) else [comment]
+    for place, word in _aligned_words(layout, " ".join(map(str, lines))):
         if word >= len(tokens):
             raise AmtoolError(
                 f"sentence {sentence.id or 'with no id'}: an alignment names token {word}, "

@@ -6,8 +6,8 @@ from typing import Any
 
 from amtool.errors import AmtoolError
 from amtool.formats import eds_graphs, json_values
-from amtool.formats.escapes import QUOTED, unquote
-from amtool.formats.format import GRAPH_EXTRAS
+from amtool.formats.escapes import unquote
+from amtool.formats.format import GRAPH_COMMENTS, GRAPH_EXTRAS
 from amtool.formats.penman import alignments, amr, comments, syntax
 from amtool.formats.penman.alignments import MARKER
 from amtool.formats.records import Record
@@ -26,7 +26,8 @@ Branches = dict[str, list[tuple[str, Any]]]
 def decode(record: Record) -> Sentence | None:
     """Read a record's comments and graph. Mere comments give None, unless they name a sentence."""
     body = [line for line in record.lines if not line.text.lstrip().startswith("#")]
-    fields = comments.parse(line.text for line in record.lines if line.text.lstrip()[0] == "#")
+    above = [line.text for line in record.lines if line.text.lstrip()[0] == "#"]
+    fields = comments.parse(above)
     own = {
         key: json_values.required(fields.pop(key), str, f"::{key}")
         for key in sorted(comments.OWN_KEYS & fields.keys())
@@ -46,10 +47,14 @@ def decode(record: Record) -> Sentence | None:
     tokens = None
     if declared(graphbank).kind == "unanchored":
         tokens = tuple(map(Token, words.split())) if words else None
-        if alignments.COMMENT in fields or ("~" in layout and "~" in re.sub(QUOTED, "", layout)):
+        is_addressed = not GRAPH_COMMENTS.isdisjoint(fields)  # by the places in this very text
+        if is_addressed or alignments.has_markers(layout):
             fields[GRAPH_EXTRAS] = {alignments.LAYOUT: layout}
     text = own.get(comments.TEXT, words)
-    return Sentence(record.id, text, tokens, graph, graphbank=graphbank, metadata=fields)
+    unread = ("comments",) if any(map(comments.is_remark, above)) else ()
+    return Sentence(
+        record.id, text, tokens, graph, graphbank=graphbank, metadata=fields, unread=unread
+    )
 
 
 def graph_in(layout: str) -> Graph:

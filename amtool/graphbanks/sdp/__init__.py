@@ -34,7 +34,16 @@ from amtool.graphbanks.sdp.labelling import (
     parts_of,
 )
 from amtool.graphbanks.sdp.tokens import Style
-from amtool.graphs.bilexical import FRAME, POS, PRED, places_of, token_of, word_node
+from amtool.graphs.bilexical import (
+    FRAME,
+    POS,
+    PRED,
+    misfits,
+    on_tokens,
+    places_of,
+    token_of,
+    word_node,
+)
 from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Sentence, Token
 from amtool.text.values import HALF_OF_DAY, read_value
 from amtool.text.words import words_of
@@ -60,6 +69,7 @@ class Bilexical(Graphbank):
     def preprocess(self, sentence: Sentence, graph: Graph) -> Sentence:
         tokens = sentence.tokens or ()
         check_size(len(graph.nodes), len(graph.edges), len(tokens))
+        graph = on_tokens(graph, tokens)
         places = places_of(graph.nodes, tokens)
         if places is None:
             raise AlgebraError("its nodes are not anchored to one word each")
@@ -117,6 +127,12 @@ class Bilexical(Graphbank):
             old.label in (None, new.label) and set(old.properties) <= set(new.properties)
             for old, new in pairs
         )
+
+    def why_misplaced(self, graph: Graph, sentence: Sentence) -> str | None:
+        words = [sentence.quoted(node.anchors) for node in misfits(graph, sentence.tokens or ())]
+        if not words:
+            return None
+        return f"the tree moves the node of {words[0]!r}, which is not one token"
 
     def remember(self, trees: Iterable[tuple[Sequence[Token], Tree]]) -> Self:
         return replace(self, style=Style.of(token for tokens, _ in trees for token in tokens))

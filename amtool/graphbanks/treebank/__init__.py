@@ -13,6 +13,7 @@ from amtool.algebra import IGNORED, NO_HEAD, Entry, Tree
 from amtool.decomposition.artificial import artificial_node
 from amtool.errors import AlgebraError
 from amtool.formats.conll import without_repeated_heads
+from amtool.formats.conll.universal import RELATIONS, ROOT
 from amtool.graphbanks.bank import Graphbank
 from amtool.graphs.dependencies import Attachment, attachments, in_a_cycle, tree_graph
 from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge, Graph, Sentence, Span, Token
@@ -31,6 +32,7 @@ _ITALIAN = re.compile(
     re.VERBOSE,
 )
 _CONTRACTION = re.compile(r"(a|da|de|ne|su)(l|ll[oae'’]|i|gli)|co[li]", re.IGNORECASE)
+_UNSPECIFIED = "dep"  # UD's relation for a dependent of no known kind
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,23 @@ class Treebank(Graphbank):
 
     def restore(self, graph: AlignedGraph | None, sentence: Sentence) -> Graph:
         return tree_graph(sentence.tokens or (), _attachments(graph)) if graph else Graph()
+
+    def repair(self, tree: Tree, tokens: Sequence[Token]) -> Tree:
+        """Give a tree in UD's labels one root, which alone has the relation `root`."""
+        relations = [entry.label.partition(":")[0] for entry in tree]
+        roots = [at for at, entry in enumerate(tree) if entry.head == NO_HEAD]
+        if not roots or not RELATIONS.issuperset(relations):
+            return tree
+        root = next((at for at in roots if relations[at] == ROOT), roots[0])
+        entries = []
+        for at, (entry, relation) in enumerate(zip(tree, relations, strict=True)):
+            if at == root:
+                label, head = entry.label if relation == ROOT else ROOT, NO_HEAD
+            else:
+                label = _UNSPECIFIED if relation == ROOT else entry.label
+                head = root if entry.head == NO_HEAD else entry.head
+            entries.append(entry._replace(head=head, label=label))
+        return tuple(entries)
 
     def without_redundancy(self, graph: Graph) -> Graph:
         return without_repeated_heads(graph)
