@@ -93,11 +93,13 @@ DEEP = json.loads(mrp("x", "", ["x"] * 1100, [(at, at + 1) for at in range(1099)
     "corpus", [UNANCHORED, json.dumps(DEEP | {"input": "hi"})], ids=["unanchored", "deep"]
 )
 def test_a_graph_that_cannot_be_aligned_keeps_its_place_at_every_stage(corpus):
+    good = {"id": 0, "label": "hi", "anchors": [{"from": 0, "to": 2}]}
+    corpus = corpus.strip() + "\n" + json.dumps(json.loads(corpus) | {"nodes": [good], "edges": []})
     result = run("decompose", "-", stdin=corpus)
     assert (result.exit_code, "1 failed" in result.stderr) == (0, True)
     staged = run("decompose", "-", stdin=run("preprocess", "-", stdin=corpus).stdout)
     assert (staged.stdout, staged.stderr) == (result.stdout, result.stderr)
-    graph = json.loads(run("postprocess", "--to", "mrp", stdin=result.stdout).stdout)
+    graph = json.loads(run("postprocess", "--to", "mrp", stdin=result.stdout).stdout.split("\n")[0])
     assert (graph["id"], graph["nodes"]) == ("x", [])
 
 

@@ -135,7 +135,11 @@ def test_nodes_for_parts_of_a_token_become_one_and_that_is_said(tmp_path):
 
 
 def test_a_parser_reads_no_tags_where_only_some_words_have_them():
-    tokens = Token("Owls", None, "OWL", "NNS"), Token("do", None, "do"), Token("hoot", None, "x", "VB")
+    tokens = (
+        Token("Owls", None, "OWL", "NNS"),
+        Token("do", None, "do"),
+        Token("hoot", None, "x", "VB"),
+    )
     found = Pipeline("dm").tokenize(Sentence(tokens=tokens, graphbank="dm")).tokens
     assert [(t.lemma, t.pos) for t in found] == [("owl", None), ("do", None), ("hoot", None)]
 

@@ -57,7 +57,9 @@ def test_convert_names_what_it_drops(text, format, loss):
     assert loss in result.stderr and result.stderr.endswith("(1 sentence)\n")
 
 
-@pytest.mark.parametrize("format", ["sdp", "mrp", "eds", "penman", "jsonl", "amconll", "conllu", "conll"])
+@pytest.mark.parametrize(
+    "format", ["sdp", "mrp", "eds", "penman", "jsonl", "amconll", "conllu", "conll"]
+)
 def test_a_file_in_its_own_format_loses_nothing(format):
     result = run(f"convert two.{format} --to {format}")
     assert (result.exit_code, result.stderr) == (0, "")
@@ -98,10 +100,18 @@ UNPLACEABLE = mrp("dm")  # its two nodes are one word
 @pytest.mark.parametrize(
     ("command", "text", "message"),
     [
-        ("decompose -", UNPLACEABLE, "no graph can be decomposed; the first fails because its nodes"),
+        (
+            "decompose -",
+            UNPLACEABLE,
+            "no graph can be decomposed; the first fails because its nodes",
+        ),
         ("preprocess -", UNPLACEABLE, "no graph can be aligned"),
         ("decompose - --skip-invalid", "{e1: e1:a[]}", "no graph can be decomposed"),
-        ("postprocess -g eds --skip-invalid", TREE.replace("ROOT", "APP_s"), "no sentence has a tree"),
+        (
+            "postprocess -g eds --skip-invalid",
+            TREE.replace("ROOT", "APP_s"),
+            "no sentence has a tree",
+        ),
         ("postprocess -g eds", "1\tOh" + "\t_" * 7 + "\t0\t_\ttrue\n", "no sentence has a tree"),
         ("convert - --to sdp --skip-invalid", UNPLACEABLE + "{cut\n", "none of the sentences"),
         ("convert - --to sdp --derive dm --skip-invalid", mrp("amr"), "no graph can be derived"),

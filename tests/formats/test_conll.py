@@ -55,7 +55,7 @@ def test_conll_x_has_only_the_words_and_the_basic_tree(samples, dump):
 
 def test_projective_heads_do_not_become_enhanced_dependencies(samples, dump):
     lines = dump(formats.read(samples / "two.conll"), "conllu").splitlines()
-    assert lines[:2] == ["# text = Zoë canta", "1\tZoë\tZOË\tNOUN\tNOUN\tPROPER|F\t2\tSUBJ\t_\t_"]
+    assert lines[1:3] == ["# text = Zoë canta", "1\tZoë\tZOË\tNOUN\tNOUN\tPROPER|F\t2\tSUBJ\t_\t_"]
 
 
 @pytest.mark.parametrize(("name", "bank"), [("two.conll", "tut"), ("two.conllu", "ud")])

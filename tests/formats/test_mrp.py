@@ -34,6 +34,7 @@ def test_unknown_keys_survive_at_every_level(load, dump):
         framework="amr",
         flavor=2,
         version=0.9,
+        time="2020-02-02",
         provenance={"by": ["me"]},
         tops=[5],
         nodes=[{"id": 5, "label": "a", "score": 0.5}, {"id": 2}],

@@ -111,7 +111,9 @@ def test_a_malformed_line_keeps_its_place_among_the_selected(load):
 
 
 def test_targets_say_which_lines_are_asked_for(load):
-    text = line("eds", targets=["amr"]) + line("eds", "2", targets=["amr", "EDS"]) + line("eds", "3")
+    text = (
+        line("eds", targets=["amr"]) + line("eds", "2", targets=["amr", "EDS"]) + line("eds", "3")
+    )
     assert [sentence.id for sentence in load("a.mrp", text, graphbank="eds")] == ["2", "3"]
     with pytest.raises(AmtoolError, match='no line has eds among its "targets"'):
         load("a.mrp", line("eds", targets=["amr"]), graphbank="eds")

@@ -113,8 +113,7 @@ def faults(text, level):
     """The names of the errors that UD's validator finds."""
     validator = Validator(lang="ud", level=level, output=None)
     state = validator.validate_file_handle(io.StringIO(text))
-    incidents = [*state.error_tracker.values()] if isinstance(state.error_tracker, dict) else []
-    return {incident.testid for group in incidents for incident in group if incident.is_error()}
+    return {incident.testid for incident in state.error_tracker if incident.is_error()}
 
 
 def parse(sentence, heads, labels):
@@ -129,7 +128,8 @@ def test_any_parse_is_valid_conllu_with_one_root(load, dump):
     for source in [Sentence(text="The owls can't."), Sentence("a/b c:1", "Hi, old owl!"), bare] * 8:
         heads = [draw.randrange(NO_HEAD, at) for at in range(5)]
         labels = draw.choices(["root", "det", "punct", "nmod:poss", "aux", "advmod", "conj"], k=5)
-        parses.append(parse(replace(source, id=source.id and f"{source.id}{len(parses)}"), heads, labels))
+        id = source.id and f"{source.id}{len(parses)}"
+        parses.append(parse(replace(source, id=id), heads, labels))
     text = dump(parses, "conllu")
     assert faults(text, 2) == set()
     assert not [fault for fault in faults(text, 3) if "root" in fault or "upos" in fault]
@@ -137,7 +137,10 @@ def test_any_parse_is_valid_conllu_with_one_root(load, dump):
 
 
 def test_a_right_parse_gets_the_right_upos(dump):
-    heads, labels = [1, 4, 4, 4, NO_HEAD, 4, 4], "det nsubj aux advmod root obj punct".split()
+    heads, labels = (
+        [1, 4, 4, 4, NO_HEAD, 4, 4],
+        ["det", "nsubj", "aux", "advmod", "root", "obj", "punct"],
+    )
     text = dump([parse(Sentence(text="The owl can't see it."), heads, labels)], "conllu")
     upos = [row.split("\t")[3] for row in text.splitlines()[2:-1]]
     assert upos == ["DET", "NOUN", "AUX", "PART", "VERB", "PRON", "PUNCT"]

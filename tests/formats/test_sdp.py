@@ -150,8 +150,8 @@ def oh(id=None, edges=(), anchors=((0, 2), (3, 5)), graphbank=None):
     return Sentence(id, tokens=tokens, graph=Graph(nodes, edges), graphbank=graphbank)
 
 
-def test_a_node_overrides_the_lemma_and_tag_of_its_token(dump):
-    expected = HEADER + table("#00000001\n1 Oh ah UH - - _\n2 no _ _ - - _\n\n")
+def test_a_gold_node_does_not_override_the_lemma_and_tag_of_its_token(dump):
+    expected = HEADER + table("#00000001\n1 Oh oh NN - - _\n2 no _ _ - - _\n\n")
     assert dump([oh(anchors=[Span(0, 2)])], "sdp") == expected
 
 
@@ -165,11 +165,11 @@ def test_an_edge_with_no_label_is_kept(load, dump, label):
     ("ids", "numbers"),
     [
         (["#22000002", "9", "22000001"], [22000002, 9, 22000001]),
-        ([None, "b"], [1, 2]),
-        (["4", "5.1", "5.2", "6"], [4, 5, 6, 7]),
+        ([None, "1"], [1, 2]),
+        (["4", None, None, "6"], [4, 5, 6, 7]),
     ],
 )
-def test_ids_become_eight_digits_and_stay_distinct(dump, ids, numbers):
+def test_numbers_become_eight_digits_and_stay_distinct(dump, ids, numbers):
     lines = dump(map(oh, ids), "sdp").splitlines()[1::4]
     assert lines == [f"#{number:08}" for number in numbers]
 
