@@ -63,11 +63,11 @@ def test_the_sample_in_penman_gets_the_edges_of_the_sample_in_mrp(data, dump):
         )
 
     ours = objects(dump(formats.read(data / "samples/amr.amr"), "mrp"))
-    by_text = {graph["input"]: edges(graph) for graph in ours}
+    by_text = {graph["input"].replace(" ", ""): edges(graph) for graph in ours}
     theirs = objects((data / "samples/amr.mrp").read_text("utf-8"))
-    shared = [graph for graph in theirs if graph["input"] in by_text]
+    shared = [graph for graph in theirs if graph["input"].replace(" ", "") in by_text]
     assert len(shared) > 50
-    assert [by_text[graph["input"]] for graph in shared] == list(map(edges, shared))
+    assert [by_text[g["input"].replace(" ", "")] for g in shared] == list(map(edges, shared))
 
 
 @pytest.mark.parametrize("framework", [{"framework": "amr"}, {}])
