@@ -81,7 +81,7 @@ def json_outputs(fixtures, tiny_config, folder):
     yield "evaluate-eds", run("evaluate", tensed, tensed, "--json")
 
     wordless = {"id": "1", "framework": "eds", "input": "", "nodes": [{"id": 0, "label": "hi"}]}
-    system.write_text(json.dumps(wordless), "utf-8")
+    system.write_text(text + json.dumps(wordless), "utf-8")
     yield "decompose", run("decompose", system, "-o", folder / "trees.amconll", "--report", "-")
 
     for name in "a.tut", "b.tut":
