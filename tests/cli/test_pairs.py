@@ -140,3 +140,14 @@ def test_a_note_says_when_senses_are_of_another_inventory(fixtures):
     assert "sense inventories differ" in found["notes"][0]
     assert "sense inventories differ" in run(f"evaluate {gold} out.sdp").stdout
     assert "notes" not in scores(f"{gold} {gold}")
+
+
+@pytest.mark.parametrize("command", ["evaluate", "diagnose"])
+def test_g_selects_one_framework_of_a_file_with_two_under_one_id(command, fixtures):
+    eds = (fixtures / "eds/dev.mrp").read_text("utf-8").splitlines()[0]
+    amr = json.loads(eds) | {"framework": "amr", "nodes": [{"id": 0, "label": "dog"}]}
+    amr |= {"flavor": 2, "tops": [0], "edges": []}
+    Path("gold.mrp").write_text(f"{json.dumps(amr)}\n{eds}\n", "utf-8")
+    Path("out.mrp").write_text(eds, "utf-8")
+    assert "100.00" in run(f"{command} gold.mrp out.mrp -g eds").stdout
+    assert "-g " in error(f"{command} gold.mrp out.mrp")
