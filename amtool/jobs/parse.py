@@ -15,7 +15,7 @@ from amtool.jobs.arguments import (
     File,
     format_for_parses,
 )
-from amtool.jobs.reading import Reader, skipping
+from amtool.jobs.reading import Reader, Skip, skipping
 from amtool.jobs.texts import Texts
 from amtool.settings import BATCH_SIZE
 from amtool.util import files, process
@@ -55,6 +55,10 @@ def parse(
 
     The output has trees, unless `to` or its suffix names a format of graphs, or `confidence` or
     `alignments` asks for what only graphs have.
+
+    Raises:
+        AmtoolError: For a sentence that cannot be read, parsed or written. With `skip_invalid`,
+            only if that is so of them all.
     """
     target = _target(output, to, confidence=confidence, alignments=alignments)
     is_table = target == TSV.name  # which has columns for the confidence and for each node's words
@@ -79,7 +83,7 @@ def parse(
         threads = max(torch.get_num_threads() // jobs, 1)
         graphs = target in formats.GRAPH_FORMATS
         worker = _Worker(parser, batch_size, graphs, alignments or is_table, skip_invalid, threads)
-        total = Tally()
+        total, outcome = Tally(), _Outcome(skip)
 
         def parses() -> Iterator[Sentence]:
             nonlocal total
@@ -89,12 +93,49 @@ def parse(
                 for fault in faults:
                     assert skip
                     skip(fault)
+                outcome.parsed += sum(bool(sentence.tokens) for sentence in parsed)
                 yield from parsed
                 del parsed  # or they would stay while the next window is parsed
+            outcome.finish(total.sentences)
 
         tracked = progress.track(parses(), "Parsing")
-        formats.write(tracked, os.fspath(output), format=target, on_invalid=skip)
+        on_invalid = outcome.not_written if skip else None
+        formats.write(tracked, os.fspath(output), format=target, on_invalid=on_invalid)
         progress(str(total))
+
+
+@dataclass
+class _Outcome:
+    """Fails a run that gives only placeholders, before its output replaces a file.
+
+    `parsed` counts the sentences that have a parse, and `unwritten` those that the format refused.
+    A format may read ahead, so the last refusal can come after `finish`.
+    """
+
+    skip: Skip
+    parsed: int = 0
+    unwritten: int = 0
+    sentences: int | None = None  # in the whole input, once it has ended
+
+    def not_written(self, error: AmtoolError) -> None:
+        assert self.skip
+        self.skip(error)
+        self.unwritten += 1
+        self._check()
+
+    def finish(self, sentences: int) -> None:
+        self.sentences = sentences
+        self._check()
+
+    def _check(self) -> None:
+        if self.sentences is None or self.parsed > self.unwritten:
+            return
+        if not self.parsed:
+            remedy = "give sentences with text, or --split-sentences if a line holds many"
+            raise AmtoolError("none of the sentences can be parsed", remedy=remedy)
+        if self.parsed < self.sentences:  # otherwise the writer says so itself
+            problem = "none of the sentences can be both parsed and written"
+            raise AmtoolError(problem, remedy="choose another format")
 
 
 @dataclass(frozen=True)

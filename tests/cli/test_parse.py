@@ -148,3 +148,27 @@ def test_nothing_of_a_gold_graph_reaches_the_output(parse):
         assert "2020" in written
         assert not re.search("golden|alignments", written)
     assert not re.search("#(node|root|alignments)", run("decompose", "-", stdin=corpus).stdout)
+
+
+LONG = "owl " * 2500
+
+
+@pytest.mark.parametrize(
+    "text",
+    [LONG, f"{LONG}\n{LONG}", '{"id": "1", "framework": "eds", "nodes": []}\n'],
+    ids=["one", "all", "no text"],
+)
+@pytest.mark.parametrize("suffix", ["mrp", "amconll"])
+def test_a_run_that_skips_every_sentence_fails_and_leaves_the_old_output(
+    parse, tmp_path, text, suffix
+):
+    (output := tmp_path / f"out.{suffix}").write_text("old")
+    result = parse("--skip-invalid", "-o", output, stdin=text)
+    assert (result.exit_code, output.read_text()) == (1, "old")
+    assert "none of the sentences can be parsed" in result.stderr
+
+
+def test_so_does_one_that_can_write_none_of_those_that_it_parses(parse):
+    result = parse("--skip-invalid", "--to", "sdp", stdin=f"{LONG}\nOwls sing.")
+    assert result.exit_code == 1
+    assert "none of the sentences can be both parsed and written" in result.stderr
