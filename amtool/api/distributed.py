@@ -2,15 +2,16 @@
 
 Lightning starts its other processes by running the main module again. That would repeat the
 caller's whole script, so the job gets a process of its own, whose main module is this one. It sends
-its progress back as lines of JSON, and leaves its result in a file.
+its progress back as lines of JSON, and leaves its result in a file. Under srun or torchrun, each of
+the caller's processes gets one.
 """
 
 import json
-import os
 import pickle
 import subprocess
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -20,7 +21,7 @@ from amtool.jobs.train import train
 from amtool.util import process
 from amtool.util.progress import Progress
 
-_KEYWORDS, _RESULT, _LOG = "keywords.pickle", "result.pickle", "log.txt"
+_KEYWORDS, _RESULT, _ERROR, _LOG = "keywords.pickle", "result.pickle", "error.pickle", "log.txt"
 
 
 def train_in_subprocess(keywords: Mapping[str, Any], progress: Progress) -> Path:
@@ -40,30 +41,34 @@ def train_in_subprocess(keywords: Mapping[str, Any], progress: Progress) -> Path
             except BaseException:
                 child.terminate()
                 raise
-        if not (folder / _RESULT).exists():
+        if (folder / _ERROR).exists():
+            raise pickle.loads((folder / _ERROR).read_bytes())
+        if child.returncode or not (folder / _RESULT).exists():
             said = (folder / _LOG).read_text("utf-8", "replace").strip().rpartition("\n")[2]
             problem = f"training ended with status {child.returncode}: {said}"
             raise AmtoolError(problem, remedy="give --resume to go on")
-        result: Path | AmtoolError = pickle.loads((folder / _RESULT).read_bytes())
-    if isinstance(result, AmtoolError):
-        raise result
+        result: Path = pickle.loads((folder / _RESULT).read_bytes())
     return result
 
 
 def _main(folder: Path) -> None:
-    is_first = os.environ.get("LOCAL_RANK", "0") == "0"  # Lightning numbers those that it starts
     keywords = pickle.loads((folder / _KEYWORDS).read_bytes())
-    result: Path | AmtoolError
     try:
         with process.owned():
             result = train(**keywords, progress=lambda line: print(json.dumps(line), flush=True))
-    except AmtoolError as error:
-        result = error
-    except OSError as error:
-        result = AmtoolError(describe(error))
-    if is_first:
-        (folder / _RESULT).write_bytes(pickle.dumps(result))
-    sys.exit(isinstance(result, AmtoolError))
+    except (AmtoolError, OSError) as error:
+        _leave(
+            error if isinstance(error, AmtoolError) else AmtoolError(describe(error)),
+            folder / _ERROR,
+        )
+        sys.exit(1)
+    _leave(result, folder / _RESULT)
+
+
+def _leave(outcome: Path | AmtoolError, path: Path) -> None:
+    """Of a machine's processes the first to end writes, since its error is the cause of others."""
+    with suppress(FileExistsError), path.open("xb") as file:
+        pickle.dump(outcome, file)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,10 @@ _GIVING_IDS = "to give ids, use parse_documents([(id, text), ...])"
 
 
 class Parser:
-    """A model, set to one graphbank. `amtool.load` makes it. It pickles, with its weights."""
+    """A model, set to one graphbank. `amtool.load` makes it.
+
+    It pickles with its weights, and a copy looks for its device anew.
+    """
 
     def __init__(self, parser: "InnerParser", /) -> None:
         """Parsers come from `load`; this constructor is private."""

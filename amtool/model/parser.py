@@ -4,7 +4,6 @@ Sentences are read a window at a time. Within a window those of like length shar
 little work goes to padding; the trees come back in input order, and memory stays bounded.
 """
 
-import shlex
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -20,14 +19,17 @@ from amtool.decomposition.budget import MAX_NODES
 from amtool.errors import AmtoolError, plural
 from amtool.graphbanks.node_tokens import node_entries
 from amtool.graphbanks.pipeline import Pipeline, postprocess, postprocess_with_value
-from amtool.graphs.declarations import BANKS
 from amtool.graphs.graph import Graph, Sentence
 from amtool.inference.confidence import Observation
 from amtool.inference.lexicon import Lexicon
 from amtool.model.folder import load
 from amtool.model.locating import bundled_models, find_model
 from amtool.model.model import Model
+from amtool.model.task_choice import bundled_task, task_index
 from amtool.network.devices import find_device
+from amtool.network.memory import in_parts_that_fit
+from amtool.network.model import Network
+from amtool.network.placement import FREE_MEMORY, Placement
 from amtool.network.prediction import Attacher, Prediction, Predictor
 from amtool.network.predictor_pool import Predict, PredictorPool
 from amtool.settings import BATCH_SIZE
@@ -36,7 +38,6 @@ from amtool.util.limits import MAX_TEXT, MAX_TOKENS
 from amtool.util.stopwatch import stage
 from amtool.util.workers import batches
 
-BUNDLED_TASK = "eds"
 WINDOW = 16  # batches that are read ahead
 BATCH_TOKENS = 4000  # with padding: long sentences get smaller batches
 
@@ -79,9 +80,10 @@ class Parser:
     """Parses sentences with one task of a model, or into a graphbank that the model derives.
 
     Args:
-        model: Its network should be in evaluation mode, and on the device where it is to run.
+        model: Its network should be in evaluation mode. It stays on the device where it is.
         task: A task's name, the graphbank of exactly one task, or a derived graphbank. It may be
             None if the model has only one task.
+        device: Where to run, as for `find_device`. None is where the network is.
         precision: "float32", "bfloat16" or "int8".
         confidence: Whether each sentence is to get its graph, and that its confidence. None is
             True if the model has a calibration for the task.
@@ -93,8 +95,8 @@ class Parser:
         tally: Running totals over all calls of `parse`.
 
     Raises:
-        AmtoolError: If `task` does not pick out one task, the device lacks the precision, or the
-            model lacks the confidence.
+        AmtoolError: If `task` does not pick out one task, the device is missing or lacks the
+            precision, or the model lacks the confidence.
     """
 
     def __init__(
@@ -102,12 +104,13 @@ class Parser:
         model: Model,
         task: str | None = None,
         *,
+        device: str | None = None,
         precision: str = "float32",
         confidence: bool | None = False,
         observing: bool = False,
     ) -> None:
         derived = Pipeline(task) if task and task in model.derived else None
-        index = _task_index(model, derived.graphbank.declaration.derived_from if derived else task)
+        index = task_index(model, derived.graphbank.declaration.derived_from if derived else task)
         self.model, self.task, self.precision = model, model.tasks[index], precision
         self.pipeline = derived or self.task.pipeline
         self.name = derived.graphbank.name if derived else self.task.name
@@ -117,25 +120,23 @@ class Parser:
             remedy = "go on training it with `amtool train --init`, or leave out --confidence"
             raise AmtoolError(problem, remedy=remedy)
         self.tally = Tally()
-        network, inputs, outputs = model.network, model.inputs, self.task.vocabulary
-        predictor: Callable[..., Predict]
-        if outputs.has_supertags:
-            settings = model.settings.parsing
-            # The workers share it, so that each word is looked up once.
-            lexicon = Lexicon(outputs, self.task.pipeline.graphbank.labelling, settings.seen_bonus)
-            predictor = partial(Predictor, network, index, inputs, outputs, settings, lexicon)
-        else:
-            predictor = partial(Attacher, network, index, inputs, outputs.labels)
-        # With a pretrained encoder, Python has too little of the time for a second worker to
-        # help, and the encoder's tokeniser serves only one thread.
-        workers = 2 if network.device.type == "cpu" and not network.embeddings.mix else 1
         evidence = observing or self.calibration is not None
-        predictor = partial(predictor, precision=precision, evidence=evidence)
-        self.pool = PredictorPool(predictor, max_workers=workers)
+        make_pool = partial(_predictors, model, index, precision, evidence)
+        self.placement = Placement(model.network, device, precision, make_pool)
+
+    @property
+    def pool(self) -> PredictorPool:
+        """The predictors, on the device where this process runs them."""
+        return self.placement.pool()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Pickle only the model. A copy builds its own tables and caches, and counts anew."""
-        rebuild = partial(Parser, precision=self.precision, confidence=bool(self.calibration))
+        """Pickle only the model. A copy finds its device, builds its tables and counts anew."""
+        rebuild = partial(
+            Parser,
+            device=self.placement.name,
+            precision=self.precision,
+            confidence=bool(self.calibration),
+        )
         return rebuild, (self.model, self.name)
 
     @staticmethod
@@ -147,7 +148,7 @@ class Parser:
         precision: str = "float32",
         confidence: bool | None = False,
     ) -> "Parser":
-        """Load a model onto a device, and make a parser for one of its tasks.
+        """Load a model, and make a parser that runs one of its tasks on a device.
 
         Args:
             model: A folder, a Hub id or a bundled model's name. None is the default bundled model.
@@ -156,14 +157,14 @@ class Parser:
             precision: As for `Parser`.
             confidence: As for `Parser`.
         """
-        place = find_device(device)
+        if device != "auto":
+            find_device(device)  # a wrong name is told before any download
         with process.gc_paused():
             folder = find_model(model)
             loaded = load(folder)
-            loaded.network.to(place)
             if folder in bundled_models().values():
-                task = _bundled_task(loaded, task)
-            return Parser(loaded, task, precision=precision, confidence=confidence)
+                task = bundled_task(loaded, task)
+            return Parser(loaded, task, device=device, precision=precision, confidence=confidence)
 
     def parse_text(self, text: str) -> Sentence:
         """Parse the text of one sentence."""
@@ -188,7 +189,8 @@ class Parser:
                 `postprocess` it afterwards.
 
         Raises:
-            AmtoolError: For such a sentence, if there is no `on_invalid`.
+            AmtoolError: For such a sentence, if there is no `on_invalid`. Also if the device has
+                no memory for a sentence, even in a batch of its own.
         """
 
         def finish(batch: Predicted) -> list[Sentence]:
@@ -220,7 +222,9 @@ class Parser:
 
         def parse_batch(predict: Predict, group: Sequence[int]) -> tuple[list[Result], int]:
             own = [tokenized[index] for index in group]
-            predictions = predict([sentence.read.tokens or () for sentence in own])
+            predictions = in_parts_that_fit(
+                lambda part: predict([each.read.tokens or () for each in part]), own, self._too_long
+            )
             with stage("evaluate"):
                 finished = finish(list(zip(own, predictions, strict=True)))
             return finished, sum(prediction.dropped for prediction in predictions)
@@ -234,6 +238,11 @@ class Parser:
             parsed[index] if index in parsed else finish([(sentence, _NOTHING)])[0]
             for index, sentence in enumerate(tokenized)
         )
+
+    def _too_long(self, sentence: _Tokenized) -> AmtoolError:
+        tokens = plural(len(sentence.read.tokens or ()), "token")
+        problem = f"{self.placement.device} is out of memory for this sentence of {tokens}"
+        return AmtoolError(problem, sentence.read.location, FREE_MEMORY)
 
     def _finished(
         self, tokenized: _Tokenized, tree: Tree, graphs: bool
@@ -281,6 +290,26 @@ class Parser:
         return _Tokenized(check_length(self.task.pipeline.tokenize(text)), derived)
 
 
+def _predictors(
+    model: Model, index: int, precision: str, evidence: bool, network: Network
+) -> PredictorPool:
+    """Make the predictors of the model's task `index`, which run `network`."""
+    task, settings = model.tasks[index], model.settings.parsing
+    inputs, outputs = model.inputs, task.vocabulary
+    predictor: Callable[..., Predict]
+    if outputs.has_supertags:
+        # The workers share it, so that each word is looked up once.
+        lexicon = Lexicon(outputs, task.pipeline.graphbank.labelling, settings.seen_bonus)
+        predictor = partial(Predictor, network, index, inputs, outputs, settings, lexicon)
+    else:
+        predictor = partial(Attacher, network, index, inputs, outputs.labels)
+    # With a pretrained encoder, Python has too little of the time for a second worker to help, and
+    # the encoder's tokeniser serves only one thread.
+    workers = 2 if network.device.type == "cpu" and not network.embeddings.mix else 1
+    predictor = partial(predictor, precision=precision, evidence=evidence)
+    return PredictorPool(predictor, max_workers=workers)
+
+
 def check_length(sentence: Sentence, max_tokens: int = MAX_TOKENS) -> Sentence:
     """Return the sentence as it is, if it is short enough to parse.
 
@@ -319,35 +348,3 @@ def batches_by_length(lengths: Sequence[int], size: int) -> Iterator[list[int]]:
         batch.append(index)
     if batch:
         yield batch
-
-
-def _task_index(model: Model, name: str | None) -> int:
-    found = _tasks_called(model, name)
-    if len(found) != 1:
-        problem = "the model has several tasks" if found else f"the model has no task {name!r}"
-        names = ", ".join(model.names)
-        raise AmtoolError(problem, remedy=f"give -g one of: {names}")
-    return found[0]
-
-
-def _tasks_called(model: Model, name: str | None) -> list[int]:
-    """List the index of the task with this name, or else those of this graphbank. None is all."""
-    tasks = list(enumerate(model.tasks))
-    if named := [index for index, task in tasks if task.name == name]:
-        return named
-    return [index for index, task in tasks if name in (None, task.pipeline.graphbank.name)]
-
-
-def _bundled_task(model: Model, name: str | None) -> str:
-    """Pick the task of a bundled model. If it lacks that, the error says how to get a model."""
-    name = name or BUNDLED_TASK
-    if _tasks_called(model, name) or name in model.derived:
-        return name
-    remedies = []
-    if Path("models", name).is_dir():
-        remedies.append(f"give -m {shlex.quote(f'models/{name}')}")
-    if name.partition("-")[0] in BANKS:
-        command = f"amtool train -g {shlex.quote(name)} --data DIR"
-        remedies.append(f"train a model with `{command}` and name it with -m")
-    problem = f"the bundled model parses {', '.join(model.names)}, not {name}"
-    raise AmtoolError(problem, remedy=", or ".join(remedies) or "give -g one of those")

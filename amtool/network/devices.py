@@ -5,26 +5,39 @@ import torch
 from amtool.errors import AmtoolError
 
 _REMEDY = "give --device auto, cpu, cuda, cuda:N or mps"
+_KINDS = {"cpu": torch.cpu, "cuda": torch.cuda, "mps": torch.mps}
 
 
 def find_device(name: str = "auto") -> torch.device:
-    """Return the torch device with this name. `auto` is a CUDA GPU if there is one, else the CPU.
+    """Return the torch device with this name. `auto` is a CUDA GPU if one is usable, else the CPU.
 
     Raises:
-        AmtoolError: If the name is malformed, or the machine has no such device.
+        AmtoolError: If the name is malformed, or this process has no such device.
     """
     if name == "auto":
-        name = "cuda" if torch.cuda.is_available() else "cpu"
-    counts = {"cpu": 1, "cuda": torch.cuda.device_count(), "mps": torch.mps.device_count()}
+        name = "cuda" if not is_lost_to_fork("cuda") and torch.cuda.is_available() else "cpu"
     kind, colon, number = name.partition(":")
-    if kind not in counts or (colon and not number.isdecimal()):
+    if kind not in _KINDS or (colon and not number.isdecimal()):
         raise AmtoolError(f"{name!r} is not a device", remedy=_REMEDY)
-    if int(number or 0) >= counts[kind]:
+    if is_lost_to_fork(kind):
+        raise AmtoolError(
+            f"{name} cannot be used in a process that was forked after its parent had used {kind}",
+            remedy="give --device auto, or start processes with multiprocessing's method `spawn`",
+        )
+    # Only the kind that is asked for is counted, since counting GPUs may wake their driver.
+    count = _KINDS[kind].device_count()
+    if int(number or 0) >= count:
+        remedy = "give --device cpu, or install a build of torch for your GPU"
         raise AmtoolError(
             f"torch {torch.__version__} finds no device {name} on this machine",
-            remedy="give --device cpu, or install a build of torch for your GPU",
+            remedy=f"the last that it sees is {kind}:{count - 1}" if count else remedy,
         )
     return torch.device("cpu") if kind == "cpu" else torch.device(kind, int(number or 0))
+
+
+def is_lost_to_fork(kind: str) -> bool:
+    """Tell whether this process was forked after its parent had used this type of device."""
+    return kind in ("cuda", "mps") and bool(_KINDS[kind]._is_in_bad_fork())
 
 
 def has_bfloat16(device: torch.device) -> bool:

@@ -6,7 +6,8 @@ has a scale of its own, which maps its largest magnitude to 127. So [0.5, -2.0] 
 -127], with the scale 2 / 127.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from copy import deepcopy
 
 import torch
@@ -14,6 +15,7 @@ from torch import Tensor, nn
 
 from amtool.errors import AmtoolError
 from amtool.network.devices import has_bfloat16, has_int8
+from amtool.network.float32 import true_float32
 from amtool.network.model import Network
 
 _INT8_MAX = 127
@@ -21,28 +23,40 @@ _INT8_MAX = 127
 _MIN_INPUTS, _MIN_HIDDEN_SIZE = 256, 192
 
 
-def for_parsing(network: Network, precision: str) -> Network:
-    """Return the network to run under `autocast`: a quantised copy for int8, else the same one.
-
-    Raises:
-        AmtoolError: If the precision is unknown, or the network's device does not have it.
-    """
+def check_precision(device: torch.device, precision: str) -> None:
+    """Raise AmtoolError if the precision is unknown, or the device does not have it."""
     checks = {"float32": lambda _: True, "bfloat16": has_bfloat16, "int8": has_int8}
     if precision not in checks:
         remedy = "give --precision float32, bfloat16 or int8"
         raise AmtoolError(f"{precision!r} is not a precision", remedy=remedy)
-    if not checks[precision](network.device):
-        usable = " or ".join(name for name, check in checks.items() if check(network.device))
-        raise AmtoolError(
-            f"this machine's {network.device} has no instructions for {precision}",
-            remedy=f"give --precision {usable}",
-        )
+    if not checks[precision](device):
+        usable = " or ".join(name for name, check in checks.items() if check(device))
+        problem = f"this machine's {device} has no instructions for {precision}"
+        if precision == "int8" and device.type != "cpu":
+            problem = f"int8 runs only on a CPU, and not on {device}"
+        or_cpu = ", or --device cpu" if checks[precision](torch.device("cpu")) else ""
+        raise AmtoolError(problem, remedy=f"give --precision {usable}{or_cpu}")
+
+
+def for_parsing(network: Network, precision: str) -> Network:
+    """Return the network to run under `computing_in`: a quantised copy for int8, else the same one.
+
+    Raises:
+        AmtoolError: If the precision is unknown, or the network's device does not have it.
+    """
+    check_precision(network.device, precision)
     return _quantized_copy(network) if precision == "int8" else network
 
 
-def autocast(device: torch.device, precision: str) -> torch.autocast:
-    """Return the context in which to run a network: autocast, which is on only for bfloat16."""
-    return torch.autocast(device.type, torch.bfloat16, enabled=precision == "bfloat16")
+@contextmanager
+def computing_in(device: torch.device, precision: str) -> Iterator[None]:
+    """Run a network's operations under autocast for bfloat16, and otherwise in true float32."""
+    is_mixed = precision == "bfloat16"
+    with (
+        torch.autocast(device.type, torch.bfloat16, enabled=is_mixed),
+        nullcontext() if is_mixed else true_float32(device),
+    ):
+        yield
 
 
 def quantize_layers(modules: Iterable[nn.Module]) -> None:

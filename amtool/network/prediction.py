@@ -26,7 +26,7 @@ from amtool.inference.structure import Grammar
 from amtool.network.evidence import Recorder, log_softmax
 from amtool.network.inputs import InputVocabulary
 from amtool.network.model import Network, States, Taggers
-from amtool.network.precision import autocast, for_parsing
+from amtool.network.precision import computing_in, for_parsing
 from amtool.network.spans import NodeTable, best_spans
 from amtool.settings import ParsingSettings
 from amtool.text.words import Word, words_of
@@ -58,7 +58,7 @@ class TaskRunner:
 
     @contextmanager
     def _forward(self) -> Iterator[None]:
-        with stage("network"), autocast(self.network.device, self.precision):
+        with stage("network"), computing_in(self.network.device, self.precision):
             yield
 
     def _encode(self, sentences: Batch, *, artificial_root: bool) -> tuple[Indices, States, Scores]:

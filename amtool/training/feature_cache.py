@@ -20,7 +20,8 @@ from torch import Tensor
 
 from amtool.errors import AmtoolError, Location
 from amtool.model.parser import batches_by_length
-from amtool.network.precision import autocast
+from amtool.network.memory import in_parts_that_fit
+from amtool.network.precision import computing_in
 from amtool.network.pretrained import Transformer
 from amtool.util.progress import Progress
 
@@ -50,7 +51,7 @@ class FeatureCache:
         """Encode and store the sentences that are new. An interruption loses only one batch.
 
         Raises:
-            AmtoolError: If the disk has too little room, or the file cannot be used.
+            AmtoolError: If the disk or the device has too little room, or the file cannot be used.
         """
         with self._reporting():
             known = {key for (key,) in self.database.execute("SELECT key FROM features")}
@@ -85,13 +86,23 @@ class FeatureCache:
         self.database.close()
 
     def _add(self, sentences: Sequence[Sequence[str]]) -> None:
-        device = next(self.transformer.parameters()).device
-        with torch.inference_mode(), autocast(device, self.precision):
-            features = self.transformer(sentences).clamp(float(_HALF.min), float(_HALF.max)).half()
-        parts = features.cpu().split([len(words) for words in sentences])
+        parts = in_parts_that_fit(self._encode, sentences, self._too_long)
         rows = [(_key(s), part.numpy().tobytes()) for s, part in zip(sentences, parts, strict=True)]
         with self._reporting(), self.database:
             self.database.executemany("INSERT OR IGNORE INTO features VALUES (?, ?)", rows)
+
+    @property
+    def _device(self) -> torch.device:
+        return next(self.transformer.parameters()).device
+
+    def _encode(self, sentences: Sequence[Sequence[str]]) -> list[Tensor]:
+        with torch.inference_mode(), computing_in(self._device, self.precision):
+            features = self.transformer(sentences).clamp(float(_HALF.min), float(_HALF.max)).half()
+        return list(features.cpu().split([len(words) for words in sentences]))
+
+    def _too_long(self, words: Sequence[str]) -> AmtoolError:
+        problem = f"{self._device} is out of memory for encoding a sentence of {len(words):,} words"
+        return AmtoolError(problem, remedy="free some, or give a smaller --encoder or --device cpu")
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:

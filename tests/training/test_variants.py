@@ -211,7 +211,9 @@ def test_two_nodes_share_the_sentences_and_write_one_model(options, fixtures, tm
         "MASTER_ADDR": "127.0.0.1",
         "MASTER_PORT": str(find_free_network_port()),
     }
-    nodes = [start(env=cluster | {"NODE_RANK": rank}) for rank in "01"]
+    nodes = [start(env=cluster | {"NODE_RANK": rank}, stderr=subprocess.PIPE) for rank in "01"]
+    leader, other = (node.communicate()[1].decode() for node in nodes)
+    assert "wrote" in leader and "training sentences" not in other and "wrote" not in other
     assert [node.wait() for node in nodes] == [0, 0]
     shares = [(tmp_path / f"seen-{rank}.txt").read_text().splitlines() for rank in (0, 1)]
     assert all(shares) and set(shares[0]).isdisjoint(shares[1])
