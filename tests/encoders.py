@@ -1,5 +1,8 @@
 """Tiny encoders with random weights, and vocabularies trained on a few sentences."""
 
+import json
+
+import safetensors.torch
 import torch
 import transformers
 
@@ -29,3 +32,30 @@ def build(kind, folder):
     transformers.AutoModel.from_config(config).save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return folder
+
+
+def build_as(model_class, folder, tokenizer_folder, **sizes):
+    """Save an encoder of any class of transformers, with the tokeniser of another."""
+    tokenizer = transformers.AutoTokenizer.from_pretrained(tokenizer_folder)
+    model_class = getattr(transformers, model_class)
+    sizes = {"vocab_size": len(tokenizer), "pad_token_id": tokenizer.pad_token_id, **sizes}
+    model_class(model_class.config_class(**sizes)).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return folder
+
+
+def edit_config(folder, **changes):
+    path = folder / "config.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+def edit_weights(folder, change):
+    """Replace the saved weights with what `change` makes of their dictionary."""
+    path = folder / "model.safetensors"
+    weights = change(safetensors.torch.load(path.read_bytes()))
+    path.unlink()  # a loaded encoder may have it mapped
+    safetensors.torch.save_file(weights, path)
+
+
+def retrain_top_layer(folder):
+    edit_weights(folder, lambda old: {k: w + 0.1 * ("layer.2." in k) for k, w in old.items()})

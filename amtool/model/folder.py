@@ -115,7 +115,7 @@ def load(folder: Path) -> Model:
     ]
     weights = read_weights(folder)
     transformer = _transformer(folder, settings.network, weights)
-    if transformer and fingerprint not in (None, transformer.fingerprint()):
+    if transformer and fingerprint is not None and not transformer.matches(str(fingerprint)):
         problem = f"the encoder {settings.network.encoder} is not the one that the model learned on"
         remedy = f"put that one back, or check the folder that {LOCAL_COPY} names"
         raise AmtoolError(problem, Location(str(folder)), remedy)
@@ -177,7 +177,7 @@ def _transformer(
     if not settings.tuned_layers:
         with _reading(folder / CONFIG):
             trust.check_encoder(settings.encoder)
-        return Transformer.load(settings)
+        return Transformer.load(settings, safetensors_only=not trust.is_listed(settings.encoder))
     with _reading(folder / ENCODER):
         return Transformer.from_files(folders.read_subfolder(folder, ENCODER), settings, weights)
 

@@ -9,9 +9,10 @@ import re
 from pathlib import Path
 
 from amtool.errors import AmtoolError, missing_pipeline
+from amtool.network.pinned_encoder import repository_of
 
 BUNDLED_ENCODER = "FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b"
-PRESET_ENCODERS = ("FacebookAI/roberta-base", "bert-large-uncased", BUNDLED_ENCODER)
+PRESET_ENCODERS = ("FacebookAI/roberta-base", "bert-large-uncased")
 _SPACY_RELEASE = re.compile(r"[a-z]{2,3}_[a-z]+_[a-z]+_(sm|md|lg|trf)")
 
 
@@ -36,7 +37,7 @@ def trust(name: str) -> None:
     Raises:
         OSError: If the list cannot be written.
     """
-    if not (_is_pipeline(name) or full_name(name) in (*PRESET_ENCODERS, *_listed())):
+    if not (_is_pipeline(name) or _is_of_a_preset(name) or is_listed(name)):
         list_path().parent.mkdir(parents=True, exist_ok=True)
         with list_path().open("ab") as file:
             file.write(b"\n" + os.fsencode(full_name(name)) + b"\n")
@@ -52,9 +53,18 @@ def check_spacy(name: str) -> None:
 
 
 def check_encoder(name: str) -> None:
-    """Raise AmtoolError unless this is a preset's encoder or is on the user's list."""
-    if full_name(name) not in (*PRESET_ENCODERS, *_listed()):
+    """Raise AmtoolError unless this is a preset's encoder, at any commit, or is on the list."""
+    if not (_is_of_a_preset(name) or is_listed(name)):
         raise _refusal("encoder", name)
+
+
+def is_listed(name: str) -> bool:
+    """Tell whether the user's list has this name. A repository there stands for all its commits."""
+    return not {full_name(name), repository_of(full_name(name))}.isdisjoint(_listed())
+
+
+def _is_of_a_preset(name: str) -> bool:
+    return repository_of(full_name(name)) in PRESET_ENCODERS
 
 
 def _refusal(kind: str, name: str) -> AmtoolError:

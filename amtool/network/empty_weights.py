@@ -21,19 +21,22 @@ _SPARE = 1 << 23  # numbers in what is not saved, such as an encoder's table of 
 class EmptyWeights(TorchFunctionMode):
     """A context manager in which new layers are allocated, but not filled at random.
 
-    Building raises RuntimeError once it has asked for over twice the saved weights, plus a margin.
+    Building raises RuntimeError once it has asked for over `copies` times the saved weights, plus a
+    margin.
 
     Args:
         weights: The saved weights that will be loaded, which set that budget.
         device: Where the layers are allocated. On "meta" they have no memory at all, and must be
             loaded with `assign=True`. Unlike `torch.device("meta")`, this leaves real the buffers
             that are computed and not saved.
+        copies: How many times the size of the weights building may take.
     """
 
-    def __init__(self, weights: Mapping[str, Tensor], device: str) -> None:
+    def __init__(self, weights: Mapping[str, Tensor], device: str, copies: int = 2) -> None:
         super().__init__()
         self.device = device
-        self.budget = _SPARE + 2 * sum(weight.numel() + _PER_TENSOR for weight in weights.values())
+        saved = sum(weight.numel() + _PER_TENSOR for weight in weights.values())
+        self.budget = _SPARE + copies * saved
 
     def __torch_function__(
         self, func: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None

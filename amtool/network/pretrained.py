@@ -5,8 +5,7 @@ network learns how to mix those. No code from a hub or a folder is ever run.
 """
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -15,9 +14,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from amtool.errors import AmtoolError
 from amtool.network import pinned_encoder
-from amtool.network.empty_weights import EmptyWeights
+from amtool.network.encoder_loading import (
+    empty_encoder,
+    pretrained_encoder,
+    read_config_and_tokenizer,
+    reporting,
+    used_weights,
+)
 from amtool.network.pieces import Splitter, Windows
 from amtool.network.saved_encoder import write_plain_copy
 from amtool.settings import NetworkSettings
@@ -25,20 +29,21 @@ from amtool.settings import NetworkSettings
 DEFAULT_WINDOW = 512
 _POSITION_OFFSET = 2  # RoBERTa and its kin number their positions from 2
 _FINGERPRINT_STEP = 50
-_OPTIONS: dict[str, Any] = {"trust_remote_code": False, "dtype": torch.float32}
+_ANOTHER = "give a text encoder's name on the Hugging Face Hub, or its folder"
 
 
 class Transformer(nn.Module):
     """A Hugging Face encoder with its tokeniser. Make one with `load` or `from_files`.
 
-    `bands` lists the layers of each band, and `size` is the width of a band's vector.
+    `bands` lists the layers of each band, and `size` is the width of a band's vector. `name` finds
+    the same encoder again from anywhere: it is an absolute path, or has the Hub's commit.
     """
 
-    def __init__(self, model: Any, tokenizer: Any, settings: NetworkSettings) -> None:
+    def __init__(
+        self, name: str, model: Any, config: Any, tokenizer: Any, settings: NetworkSettings
+    ) -> None:
         super().__init__()
-        config = model.config
-        self.config = config
-        self.model = model.get_encoder() if getattr(config, "is_encoder_decoder", False) else model
+        self.name, self.model, self.config = name, model, config
         self.size: int = config.hidden_size
         layers = config.num_hidden_layers
         self.bands = np.array_split(np.arange(layers), min(settings.layer_bands or layers, layers))
@@ -49,27 +54,34 @@ class Transformer(nn.Module):
         self._files: Mapping[str, bytes] = {}
 
     @staticmethod
-    def load(settings: NetworkSettings) -> "Transformer":
+    def load(settings: NetworkSettings, *, safetensors_only: bool = False) -> "Transformer":
         """Load the encoder that the settings name, without the layers above `encoder_layers`.
 
-        The name is a folder, a Hub id or `owner/name@commit`, so this may download it.
+        The name is a folder, a Hub id or `owner/name@commit`, so this may download it. With
+        `safetensors_only`, weights in torch's format are not read.
 
         Raises:
-            AmtoolError: If it cannot be found or read.
+            AmtoolError: If it cannot be found or read, or its weights do not fit its class.
         """
-        source = settings.encoder
-        remedy = "give a text encoder's name on the Hugging Face Hub, or its folder"
-        if pinned_encoder.is_pinned(source):
-            source = str(pinned_encoder.folder_of(source))
-            remedy = f"delete {source}, and fetch it again"
-        with _loading(f"the encoder {settings.encoder}", remedy):
-            from transformers import AutoModel
-
-            config, tokenizer = _config_and_tokenizer(source)
+        name, failure = settings.encoder, f"cannot load the encoder {settings.encoder}"
+        remedy = _ANOTHER
+        if pinned_encoder.is_pinned(name):
+            folder = str(pinned_encoder.folder_of(name, safetensors_only=safetensors_only))
+            remedy = f"delete {folder} and fetch it again, or {_ANOTHER}"
+        elif Path(name).is_dir():
+            name = folder = str(Path(name).resolve())
+        else:
+            with reporting(failure, remedy):
+                name = pinned_encoder.pin(name)
+                folder = str(
+                    pinned_encoder.folder_of(name, safetensors_only=safetensors_only, or_copy=False)
+                )
+        with reporting(failure, remedy):
+            config, tokenizer = read_config_and_tokenizer(folder)
             if 0 < settings.encoder_layers < config.num_hidden_layers:
                 config.num_hidden_layers = settings.encoder_layers
-            model = AutoModel.from_pretrained(source, config=config, **_OPTIONS)
-            return Transformer(model.eval(), tokenizer, settings)
+            model = pretrained_encoder(folder, config, safetensors_only=safetensors_only)
+            return Transformer(name, model, config, tokenizer, settings)
 
     @staticmethod
     def from_files(
@@ -85,17 +97,40 @@ class Transformer(nn.Module):
         Raises:
             AmtoolError: If the files are damaged, or ask for far more than the weights hold.
         """
-        remedy = "copy the model folder again"
-        with _loading("the model's encoder", remedy), TemporaryDirectory() as folder:
-            from transformers import AutoModel
+        with reporting("cannot load the model's encoder", "copy the model folder again"):
+            return Transformer._rebuilt(files, settings, weights)
 
+    @staticmethod
+    def _rebuilt(
+        files: Mapping[str, bytes], settings: NetworkSettings, weights: Mapping[str, Tensor]
+    ) -> "Transformer":
+        with TemporaryDirectory() as folder:
             write_plain_copy(files, Path(folder))
-            config, tokenizer = _config_and_tokenizer(folder)
-            with EmptyWeights(weights, "cpu"):
-                model = AutoModel.from_config(config, **_OPTIONS)
-            transformer = Transformer(model.eval(), tokenizer, settings)
+            config, tokenizer = read_config_and_tokenizer(folder)
+            model = empty_encoder(config, weights)
+            transformer = Transformer(settings.encoder, model, config, tokenizer, settings)
         transformer._files = files
         return transformer
+
+    def check_trainable(self, settings: NetworkSettings) -> None:
+        """Find out before training that this encodes text and, if it is to be tuned, loads again.
+
+        Raises:
+            AmtoolError: If it does not.
+        """
+        words = [["Owls", "don't", "sing", "in", "Zürich", "."]]
+        failure = f"cannot use the encoder {settings.encoder}"
+        with torch.no_grad(), torch.random.fork_rng([]):
+            with reporting(failure, _ANOTHER):
+                expected = self._encode(words)
+            if not settings.tuned_layers:
+                return
+            failure += ", since a model that had tuned it would not load"
+            with reporting(failure, "give another --encoder, or --set tuned_layers=0"):
+                copy = Transformer._rebuilt(self.files(), settings, self.state_dict())
+                copy.load_state_dict(self.state_dict(), assign=True)
+                if not torch.allclose(copy._encode(words), expected, atol=1e-4):
+                    raise ValueError("its saved copy gives other vectors")
 
     def tune(self, top: int) -> "Transformer":
         """Freeze all but the `top` layers, and return self.
@@ -111,9 +146,27 @@ class Transformer(nn.Module):
         return self
 
     def fingerprint(self) -> str:
-        """Hash a sample of the piece embeddings, to tell this encoder from others."""
+        """Return what tells this encoder from others, and from itself with any weight changed."""
+        return f"{self._embeddings_hash()}-{self._checksum()}"
+
+    def matches(self, fingerprint: str) -> bool:
+        """Tell whether this is the encoder of a saved fingerprint, which may have no checksum."""
+        embeddings, _, checksum = fingerprint.partition("-")
+        if embeddings != self._embeddings_hash():
+            return False
+        return not checksum or checksum == self._checksum()
+
+    def _embeddings_hash(self) -> str:
         rows = self.model.get_input_embeddings().weight[::_FINGERPRINT_STEP]
         return hashlib.sha256(rows.detach().cpu().numpy().tobytes()).hexdigest()[:16]
+
+    def _checksum(self) -> str:
+        """Add up the weights' bits, so that their names, order and shapes may change."""
+        weights = {
+            weight for weight in used_weights(self.model) if isinstance(weight, nn.Parameter)
+        }
+        arrays = (weight.detach().float().cpu().numpy().view(np.uint32) for weight in weights)
+        return f"{sum(int(array.sum(dtype=np.uint64)) for array in arrays):x}"
 
     def files(self) -> Mapping[str, bytes]:
         """Return the files of the architecture and the tokeniser, by name, for `from_files`."""
@@ -127,6 +180,9 @@ class Transformer(nn.Module):
 
     def forward(self, sentences: Sequence[Sequence[str]]) -> Tensor:
         """Encode sentences of N words in all, and return (N, bands, size)."""
+        return self._encode(sentences)
+
+    def _encode(self, sentences: Sequence[Sequence[str]]) -> Tensor:
         device = next(self.parameters()).device
         windows = Windows(*(tensor.to(device) for tensor in self.split(sentences)))
         _, *layers = self.model(
@@ -144,40 +200,3 @@ class Transformer(nn.Module):
             return sums / counts[:, None]
         ends = counts.cumsum(0)
         return states[cells[ends - 1 if self.pooling == "last" else ends - counts]]
-
-
-def _config_and_tokenizer(name: str) -> tuple[Any, Any]:
-    from transformers import AutoConfig, AutoTokenizer
-
-    config = AutoConfig.from_pretrained(name, trust_remote_code=False)
-    tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-    if len(tokenizer) <= len(tokenizer.all_special_ids):
-        raise ValueError("it has no tokeniser")
-    return config, tokenizer
-
-
-@contextmanager
-def _loading(what: str, remedy: str) -> Iterator[None]:
-    """Report any failure in the block as a one-line AmtoolError."""
-    try:
-        with _quiet_transformers():
-            yield
-    except Exception as error:  # the hub, the tokenisers and the weights each have their own
-        reason = str(error).strip().partition("\n")[0].rstrip(".")[:200]
-        raise AmtoolError(f"cannot load {what}: {reason}", remedy=remedy) from error
-
-
-@contextmanager
-def _quiet_transformers() -> Iterator[None]:
-    """Silence transformers, whose report on the unused weights of its heads would only alarm."""
-    from transformers.utils import logging
-
-    level, bar = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    try:
-        yield
-    finally:
-        logging.set_verbosity(level)
-        if bar:
-            logging.enable_progress_bar()

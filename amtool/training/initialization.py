@@ -16,14 +16,16 @@ from amtool.errors import AmtoolError
 from amtool.inference.outputs import OutputVocabulary
 from amtool.model.model import Model, Task
 from amtool.network.inputs import InputVocabulary
+from amtool.network.pinned_encoder import repository_of
 from amtool.network.pretrained import Transformer
 from amtool.network.vectors import read_vectors
-from amtool.settings import Settings
+from amtool.settings import NetworkSettings, Settings
 from amtool.training.tasks import Prepared
 
 # The names of weights that belong to one task: its scorers, and its own encoders.
 _OF_A_TASK = re.compile(r"(?P<owner>tasks\.|\w+\.own\.)(?P<task>\d+)\.(?P<rest>.*)")
 _INPUT_TABLE = re.compile(r"^embeddings\.(features|spelling\.characters)\.")
+_ENCODER_SETTINGS = ("encoder_layers", "layer_bands", "pooling")  # fixed once it is loaded
 
 
 def new_model(
@@ -32,7 +34,11 @@ def new_model(
     """Build the vocabularies from the tasks' trees, and an untrained model for them.
 
     `transformer` is the pretrained encoder that the settings name, if any. The model's settings may
-    differ from those given: one task gets no LSTM of its own, and an encoder's path is absolute.
+    differ from those given: one task gets no LSTM of its own, and an encoder is named by its
+    absolute path, or with its commit on the Hub.
+
+    Raises:
+        AmtoolError: If the encoder cannot be trained with.
     """
     network = settings.network
     tokens = [token for task in tasks for tree in task.examples for token in tree.tokens]
@@ -42,8 +48,9 @@ def new_model(
         vectors = read_vectors(network.vectors, words, network.max_vectors)
     # With one task there is nothing to keep apart.
     network = replace(network, task_lstms=network.task_lstms and len(tasks) > 1)
-    if network.encoder and Path(network.encoder).is_dir():  # so that it is found from anywhere
-        network = replace(network, encoder=str(Path(network.encoder).resolve()))
+    if transformer:
+        transformer.check_trainable(network)
+        network = replace(network, encoder=transformer.name)
     model = Model.untrained(
         preset,
         replace(settings, network=network),
@@ -78,6 +85,11 @@ def continued_model(tasks: Sequence[Prepared], settings: Settings, old: Model) -
         problem = "the --init model's encoder was tuned, so its name no longer stands for it"
         raise AmtoolError(problem, remedy="keep tuned_layers above 0")
     transformer = mix.transformer.tune(settings.network.tuned_layers) if mix else None
+    name = transformer.name if transformer else ""
+    network = _with_encoder_of(old.settings.network, settings.network, name)
+    settings = replace(settings, network=network)
+    if transformer:
+        transformer.check_trainable(network)
     model = Model.untrained(old.preset, settings, inputs, new_tasks, transformer)
     with torch.no_grad():
         for name, new, old_weight, rows in _inherited(model, old, donors):
@@ -90,6 +102,18 @@ def continued_model(tasks: Sequence[Prepared], settings: Settings, old: Model) -
                 new[:] = old_weight.mean(dim=0)
             new[slice(None) if rows is None else rows] = old_weight
     return model
+
+
+def _with_encoder_of(old: NetworkSettings, new: NetworkSettings, name: str) -> NetworkSettings:
+    """Name the old model's encoder in the new settings, which must not ask for another."""
+    changed = [key for key in _ENCODER_SETTINGS if name and getattr(old, key) != getattr(new, key)]
+    is_same = new.encoder in (old.encoder, name, repository_of(name))
+    if not (is_same or Path(new.encoder).resolve() == Path(name)):
+        changed.append("encoder")
+    if changed:
+        problem = f"the settings change the --init model's {changed[0]}"
+        raise AmtoolError(problem, remedy="keep that, or train without --init")
+    return replace(new, encoder=name)
 
 
 def _task(task: Prepared, settings: Settings) -> Task:

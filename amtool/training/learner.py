@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from math import ceil
+from typing import Any
 
 import numpy as np
 import torch
@@ -11,10 +12,13 @@ from torch import Tensor
 from torch.nn.utils import clip_grad_norm_
 from torch.utils.data import DataLoader
 
+from amtool.errors import AmtoolError
 from amtool.network.losses import loss
 from amtool.network.model import Network
 from amtool.settings import TrainingSettings
 from amtool.training.batching import Batch, Batches
+
+_ENCODER = "frozen_encoder"  # the key of its fingerprint in a checkpoint
 
 
 class Learner(LightningModule):
@@ -47,6 +51,19 @@ class Learner(LightningModule):
         # Lightning's own clipping refuses a fused optimiser under mixed precision.
         if self.settings.max_gradient_norm:
             clip_grad_norm_(self.parameters(), self.settings.max_gradient_norm)
+
+    def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        mix = self.network.embeddings.mix
+        if mix and not mix.tuned:
+            checkpoint[_ENCODER] = mix.transformer.fingerprint()
+
+    def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        """Refuse to go on over a frozen encoder that has changed since the run began."""
+        mix = self.network.embeddings.mix
+        if mix and _ENCODER in checkpoint and not mix.transformer.matches(checkpoint[_ENCODER]):
+            problem = f"the encoder {mix.transformer.name} is not the one that this run began with"
+            remedy = "put that one back, or give --force without --resume to start again"
+            raise AmtoolError(problem, remedy=remedy)
 
     def configure_optimizers(self) -> OptimizerLRSchedulerConfig:
         """Set up AdamW, with a rate of its own for a tuned encoder and no decay on vectors."""

@@ -1,8 +1,10 @@
+import json
 import shutil
 
 import huggingface_hub
 import pytest
 from click.testing import CliRunner
+from huggingface_hub.utils import filter_repo_objects
 
 from amtool.cli import main
 from amtool.errors import AmtoolError
@@ -12,6 +14,7 @@ from amtool.network.pinned_encoder import FILES, LOCAL_COPY, folder_of, is_pinne
 
 COMMIT = "0123456789" * 4
 NAME = f"owls/encoder@{COMMIT}"
+SHARD = "model-00001-of-00001.safetensors"
 
 
 @pytest.fixture
@@ -75,3 +78,26 @@ def test_a_model_refuses_another_encoder_of_the_same_shape(
     save_file({key: 2 * value for key, value in load_file(weights).items()}, weights)
     with pytest.raises(AmtoolError, match="is not the one that the model learned on"):
         load(tmp_path / "model")
+
+
+@pytest.mark.parametrize(
+    ("wanted", "unwanted"),
+    [
+        (list(FILES), ["pytorch_model.bin", "modeling.py", "onnx/model.onnx", "training_args.bin"]),
+        (["config.json", "vocab.txt", "pytorch_model.bin"], ["tf_model.h5"]),
+        (
+            ["config.json", "spiece.model", "model.safetensors.index.json", SHARD],
+            ["pytorch_model-00001-of-00001.bin"],
+        ),
+    ],
+    ids=["usual", "old", "sharded"],
+)
+def test_only_data_is_fetched_and_the_weights_in_one_form(snapshot, monkeypatch, wanted, unwanted):
+    def download(repository, *, revision, allow_patterns):
+        snapshot.mkdir(parents=True, exist_ok=True)
+        for file in filter_repo_objects(wanted + unwanted, allow_patterns=allow_patterns):
+            (snapshot / file).write_text(json.dumps({"weight_map": {"weight": SHARD}}))
+        return snapshot
+
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
+    assert {file.name for file in folder_of(NAME).iterdir()} == set(wanted)
