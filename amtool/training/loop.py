@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import signal
 import sys
 import warnings
@@ -162,7 +163,8 @@ def _reporting_lost_processes() -> Iterator[None]:
         is_gloos = "gloo" in str(error).lower()  # whose errors have no class of their own
         if not (is_gloos or type(error).__module__ == "torch.distributed"):
             raise
-        reason = str(error).strip().partition("\n")[0][:200]
+        reason = re.sub(r"^\[.*?\] ", "", str(error).strip())  # a place in gloo's source
+        reason = re.split(r"\n|\. ", reason)[0][:200]
         problem = f"another process of this run has ended, or cannot be reached ({reason})"
         raise AmtoolError(problem, remedy="see what that one said, and give --resume") from error
 
