@@ -75,11 +75,12 @@ def write(
     *,
     format: str | None = None,
     alignments: bool = False,
+    progress: Callback | None = None,
 ) -> None:
     """Write sentences in the format that the suffix names: trees as amconll, or else graphs.
 
     An existing file is replaced only once the new one is whole. With `alignments`, a parsed AMR
-    is written with the tokens of its concepts.
+    is written with the tokens of its concepts. `progress` is told what the format has no room for.
     """
     target = formats.format_for_parses(Path(path), format)
     if target is None:
@@ -90,7 +91,10 @@ def write(
         stream = map(with_graph, stream)
     if alignments or formats.FORMATS.get(target) is TSV:
         stream = map(with_alignments, stream)
-    formats.write(stream, Path(path), format=target)
+    losses = formats.Losses(target)
+    formats.write(losses.watch(stream), Path(path), format=target)
+    if progress:
+        losses.report(progress)
 
 
 def decompose(

@@ -79,7 +79,8 @@ def parse(
         parser.pipeline.tokenize(Sentence(text="Ready?"))  # loads spaCy, before any waiting
 
     with skipping(skip_invalid, progress) as skip:
-        sentences = texts.read(Reader(None, format, encoding, text, skip, default="text"))
+        reader = Reader(None, format, encoding, text, skip, progress, "text", select=graphbank)
+        sentences = texts.read(reader)
         threads = max(torch.get_num_threads() // jobs, 1)
         graphs = target in formats.GRAPH_FORMATS
         worker = _Worker(parser, batch_size, graphs, alignments or is_table, skip_invalid, threads)
@@ -98,9 +99,12 @@ def parse(
                 del parsed  # or they would stay while the next window is parsed
             outcome.finish(total.sentences)
 
-        tracked = progress.track(parses(), "Parsing")
+        losses = formats.Losses(target, of_graphs_only=True)
+        # The table of edges is a view of the graphs, which no one takes for all of them.
+        tracked = progress.track(parses() if is_table else losses.watch(parses()), "Parsing")
         on_invalid = outcome.not_written if skip else None
         formats.write(tracked, os.fspath(output), format=target, on_invalid=on_invalid)
+        losses.report(progress)
         progress(str(total))
 
 
