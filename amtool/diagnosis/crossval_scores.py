@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean, stdev
 from typing import NamedTuple
 
-from amtool.diagnosis.crossval import Fold
+from amtool.diagnosis.crossval import Fold, Parses
 from amtool.diagnosis.relations import hard_relations, relations
 from amtool.graphs.declarations import declared
 from amtool.graphs.graph import Sentence
@@ -32,6 +32,7 @@ class Outcome:
         pooled: The scores over the whole corpus.
         first_fold: The scores of the first fold, which show what one test set would have said.
         no_punct: The pooled scores without punctuation. Only dependency trees have them.
+        untagged: The pooled scores without the corpus's tags. None if it has none.
     """
 
     components: int | None
@@ -39,6 +40,7 @@ class Outcome:
     pooled: Evaluation
     first_fold: Evaluation
     no_punct: Evaluation | None
+    untagged: Evaluation | None
 
     @property
     def labels(self) -> int:
@@ -75,6 +77,7 @@ class Outcome:
             "labels": self.labels,
             "pooled": self.pooled.to_dict(),
             "no_punct": self.no_punct and self.no_punct.to_dict(),
+            "untagged": self.untagged and self.untagged.to_dict(),
             "by_fold": {key: self.by_fold(key) for key in self.pooled.counts},
             "spread": {key: spread and spread._asdict() for key, spread in spreads.items()},
         }
@@ -82,12 +85,13 @@ class Outcome:
 
 def score(
     gold: Sequence[Sentence],
-    parsed: Sequence[Sentence],
+    parses: Parses,
     graphbank: str,
     folds: Sequence[Fold],
     components: int | None,
 ) -> Outcome:
-    """Score a cross-validation, where `parsed[i]` is the out-of-fold parse of `gold[i]`."""
+    """Score a cross-validation, from the out-of-fold parses of the `gold` sentences."""
+    parsed, untagged = parses
     first = [gold[at] for at in folds[0].test], [parsed[at] for at in folds[0].test]
     no_punct = None
     if declared(graphbank).is_treebank:
@@ -99,6 +103,7 @@ def score(
         pooled=evaluate(gold, parsed, graphbank, by_label=True).with_intervals(),
         first_fold=evaluate(*first, graphbank, by_label=True),
         no_punct=no_punct,
+        untagged=evaluate(gold, untagged, graphbank).with_intervals() if untagged else None,
     )
 
 

@@ -58,8 +58,13 @@ def _scores(outcomes: Sequence[Outcome]) -> Table:
         (metric.title, [outcome.pooled.totals[metric.key].f1 for outcome in outcomes])
         for metric in first.pooled.shown_metrics
     ]
-    rows.append(("Labels", [outcome.labels for outcome in outcomes]))
     title = f"{first.pooled.sentences:,} sentences in {len(first.folds)} folds"
+    if first.untagged:
+        main = first.pooled.metrics[0]
+        scores = [each.untagged and each.untagged.totals[main.key].f1 for each in outcomes]
+        rows.append((f"{main.title} without those tags", scores))
+        title += ", parsed with the corpus's tags"
+    rows.append(("Labels", [outcome.labels for outcome in outcomes]))
     return Table(title, _columns(outcomes), rows)
 
 

@@ -27,6 +27,7 @@ from amtool.jobs.reading import Reader, skipping
 from amtool.settings import Settings
 from amtool.training import presets
 from amtool.training.corpus import Corpus as TaskCorpus
+from amtool.training.held_out import without_corpus_tags
 from amtool.util import files, process
 from amtool.util.progress import Callback, Progress
 
@@ -83,14 +84,15 @@ def crossval(
         parts = [_filled(reader.with_graphbank(read([path]))) for path in paths]
     bank = graphbank_of(parts[0][0])
     sentences = [_gold(sentence, bank.name) for sentence in chain(*parts)]
-    split = make_folds([len(part) for part in parts], folds, chosen.training.seed)
+    split = make_folds(parts, folds, chosen.training.seed)
 
+    learn = _Learner(Pipeline(bank.name, spacy=spacy), preset, chosen, device, progress)
+    learn.check()  # before `force` deletes anything
+    untagged, recipe = without_corpus_tags(sentences, learn.pipeline), repr((chosen, spacy))
     runs = {}
     for size, labels in choices.items():
         folder = Path(output, folder_name(size))
-        runs[size] = Run(list(labels.corpus(sentences)), split, folder, repr((chosen, spacy)))
-    learn = _Learner(Pipeline(bank.name, spacy=spacy), preset, chosen, device, progress)
-    learn.check()  # before `force` deletes anything
+        runs[size] = Run(list(labels.corpus(sentences)), split, folder, recipe, untagged)
     for run in runs.values():
         run.claim(force=force)
     if force:

@@ -81,6 +81,8 @@ def parse(
     with skipping(skip_invalid, progress) as skip:
         reader = Reader(None, format, encoding, text, skip, progress, "text", select=graphbank)
         sentences = texts.read(reader)
+        if "pos" in parser.model.inputs.features:
+            sentences = _noting_tags(sentences, progress)
         threads = max(torch.get_num_threads() // jobs, 1)
         graphs = target in formats.GRAPH_FORMATS
         worker = _Worker(parser, batch_size, graphs, alignments or is_table, skip_invalid, threads)
@@ -106,6 +108,16 @@ def parse(
         formats.write(tracked, os.fspath(output), format=target, on_invalid=on_invalid)
         losses.report(progress)
         progress(str(total))
+
+
+def _noting_tags(sentences: Iterable[Sentence], progress: Progress) -> Iterator[Sentence]:
+    """Say once that the input is tagged, so that its score is not taken for one on raw text."""
+    is_noted = False
+    for sentence in sentences:
+        if not is_noted and sentence.tokens and all(token.pos for token in sentence.tokens):
+            progress("note: the parser reads the input's own tags; raw text will score lower")
+            is_noted = True
+        yield sentence
 
 
 @dataclass

@@ -43,6 +43,7 @@ CONFIG, INPUTS, WEIGHTS = "config.json", "inputs.json", "weights.safetensors"
 OUTPUTS, PIPELINE = "task-{}.outputs.json", "task-{}.pipeline.json"
 ENCODER = "encoder"
 CONFIDENCE = "confidence"  # a key of the config
+UNTAGGED = "untagged_dev_score"  # in config.json, for a task whose dev set has tags
 LIBRARIES = ("torch", "pytorch-lightning", "transformers", "spacy", "numpy")
 
 _RESTORE = "copy the model folder again, or train it anew"
@@ -101,7 +102,9 @@ def load(folder: Path) -> Model:
         _check_version(version, folder)
         settings = Settings.of(checked(config["settings"]))
         preset, epoch = config["preset"], config["epoch"]
-        listed = [(str(task["name"]), task["dev_score"]) for task in config["tasks"]]
+        listed = [
+            (str(task["name"]), task["dev_score"], task.get(UNTAGGED)) for task in config["tasks"]
+        ]
         derived, fingerprint = list(map(str, config.get("derived", ()))), config.get("encoder")
         fitted = config.get(CONFIDENCE, {})
         calibrations = {name: Calibration.from_dict(own) for name, own in fitted.items()}
@@ -109,10 +112,7 @@ def load(folder: Path) -> Model:
             raise ValueError("no tasks")
     with _reading(folder / INPUTS):
         inputs = InputVocabulary(**_json(folder, INPUTS))
-    tasks = [
-        _task(folder, version, inputs, number, name, dev_score)
-        for number, (name, dev_score) in enumerate(listed, 1)
-    ]
+    tasks = [_task(folder, version, inputs, number, *task) for number, task in enumerate(listed, 1)]
     weights = read_weights(folder)
     transformer = _transformer(folder, settings.network, weights)
     if transformer and fingerprint is not None and not transformer.matches(str(fingerprint)):
@@ -155,6 +155,7 @@ def _task(
     number: int,
     name: str,
     dev_score: float | None,
+    untagged_dev_score: float | None,
 ) -> Task:
     with _reading(folder / PIPELINE.format(number)) as path:
         pipeline = Pipeline.from_dict(_json(folder, path.name))
@@ -165,7 +166,8 @@ def _task(
         if version == 1:
             words = inputs.counts.get("word", ())
             outputs = outputs_from_version_1(outputs, pipeline.graphbank.labelling, words)
-        return Task(name, pipeline, OutputVocabulary.from_dict(outputs), dev_score)
+        vocabulary = OutputVocabulary.from_dict(outputs)
+        return Task(name, pipeline, vocabulary, dev_score, untagged_dev_score)
 
 
 def _transformer(
@@ -207,6 +209,7 @@ def _files(model: Model, float16: bool) -> Iterator[tuple[str, bytes]]:
                 "graphbank": task.pipeline.graphbank.name,
                 "tokenizer": task.pipeline.spacy or "blank",
                 "dev_score": task.dev_score,
+                UNTAGGED: task.untagged_dev_score,
             }
             for task in model.tasks
         ],

@@ -14,12 +14,16 @@ from amtool.settings import Settings
 
 @dataclass(frozen=True)
 class Task:
-    """One corpus that a model has learned to parse, under the name that `-g` gave it."""
+    """One corpus that a model has learned to parse, under the name that `-g` gave it.
+
+    If its dev set has tags of its own, `dev_score` is with them and `untagged_dev_score` without.
+    """
 
     name: str
     pipeline: Pipeline
     vocabulary: OutputVocabulary
     dev_score: float | None = None
+    untagged_dev_score: float | None = None
 
 
 @dataclass(frozen=True)

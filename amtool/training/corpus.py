@@ -14,7 +14,7 @@ class Corpus:
     Attributes:
         name: The name that the task has in the model.
         dev: Has the gold graphs or trees on which each epoch is scored.
-        test: Is read only for its text, to keep that out of silver and out of multi-task training.
+        test: Is read only for its text, to keep that out of training.
         weight: How often an epoch sees each training sentence, on average.
         silver: Has graphs that a parser made. The last epochs leave them out.
     """

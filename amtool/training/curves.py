@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from amtool.util.folders import replace_file
 
 METRICS, PLOT = "metrics.csv", "learning-curves.svg"
 DEV = "dev_"  # starts the column of each task's dev score
+UNTAGGED = "untagged_dev_"  # and of its score without the corpus's tags, if that has any
 
 History = Sequence[Mapping[str, float]]  # for each epoch: its number, its loss, the dev scores
 
@@ -17,7 +19,7 @@ History = Sequence[Mapping[str, float]]  # for each epoch: its number, its loss,
 def write_metrics(history: History, folder: Path) -> None:
     """Write metrics.csv into the model folder, with one row for each epoch."""
     stream = io.StringIO()
-    writer = csv.DictWriter(stream, list(history[0]), lineterminator="\n")
+    writer = csv.DictWriter(stream, list(history[-1]), lineterminator="\n")
     writer.writeheader()
     writer.writerows({key: round(value, 6) for key, value in row.items()} for row in history)
     _write(folder / METRICS, stream)
@@ -32,10 +34,9 @@ def write_plot(history: History, best_epoch: int, folder: Path) -> None:
     loss, dev = figure.subplots(1, 2)
     epochs = [row["epoch"] for row in history]
     loss.plot(epochs, [row["loss"] for row in history], marker=".")
-    for column in history[0]:
-        if column.startswith(DEV):
-            scores = [100 * row[column] for row in history]
-            dev.plot(epochs, scores, marker=".", label=column.removeprefix(DEV).replace("$", r"\$"))
+    for column, label in _curves(history[-1]).items():
+        scores = [100 * row.get(column, math.nan) for row in history]
+        dev.plot(epochs, scores, marker=".", label=label.replace("$", r"\$"))
     dev.axvline(best_epoch, color="grey", linestyle=":", label="chosen epoch")
     dev.legend()
     for axes, title in ((loss, "training loss per token"), (dev, "dev score")):
@@ -46,6 +47,17 @@ def write_plot(history: History, best_epoch: int, folder: Path) -> None:
     with rc_context({"svg.hashsalt": "amtool"}):
         figure.savefig(stream, format="svg", metadata={"Date": None})
     _write(folder / PLOT, stream)
+
+
+def _curves(row: Mapping[str, float]) -> dict[str, str]:
+    """Name the curve of each column that holds a dev score."""
+    labels = {}
+    for task in (column.removeprefix(DEV) for column in row if column.startswith(DEV)):
+        labels[DEV + task] = task
+        if UNTAGGED + task in row:
+            labels[DEV + task] = f"{task}, with the corpus's tags"
+            labels[UNTAGGED + task] = f"{task}, without them"
+    return labels
 
 
 def _write(path: Path, stream: io.StringIO) -> None:

@@ -16,6 +16,18 @@ from amtool.util.progress import Progress, ShowBar
 REFRESH = 0.5  # seconds
 
 
+def with_and_without_tags(score: float, untagged: float | None, width: int = 0) -> str:
+    """Write a dev score in percent and, if the corpus's tags helped it, the score without them.
+
+    >>> with_and_without_tags(0.666, 0.501)
+    "66.60 with the corpus's tags (50.10 without)"
+    """
+    percent = f"{100 * score:{width}.2f}"
+    if untagged is None:
+        return percent
+    return f"{percent} with the corpus's tags ({100 * untagged:{width}.2f} without)"
+
+
 class Meter(Callback):
     """Reports the loss per token, the speed and the time left.
 
@@ -74,12 +86,17 @@ class Meter(Callback):
         """Say in the bar that the dev set is being scored."""
         self.show(self.description, self.steps, self.steps, "scoring the dev set")
 
-    def epoch_done(self, epoch: int, scores: Mapping[str, float], *, best: bool) -> None:
-        """Report an epoch's line, with each task's dev score, and a star if it is the `best`."""
+    def epoch_done(
+        self, epoch: int, scores: Mapping[str, float], untagged: Mapping[str, float], *, best: bool
+    ) -> None:
+        """Report an epoch's line, with each task's dev score, and a star if it is the `best`.
+
+        `untagged` has the scores without the corpus's tags, for the tasks that have such tags.
+        """
         number = f"epoch {epoch:{len(str(self.epochs))}}/{self.epochs}"
         named = []
         for name, score in scores.items():
-            percent = f"{100 * score:5.2f}"
+            percent = with_and_without_tags(score, untagged.get(name), width=5)
             named.append(f"{name} {percent}" if len(scores) > 1 else percent)
         dev = f"dev {', '.join(named)}{'*' if best else ' '}"
         self.progress(f"{number}  {dev}  {self._figures()}  {self._time_left()}")

@@ -125,7 +125,7 @@ def train(
             save_calibrations(calibrated(model, dev), folder)
     checkpoint.remove()
     best = selection.best
-    progress(f"wrote {folder}: epoch {best.epoch}, dev score {100 * best.score:.2f}")
+    progress(f"wrote {folder}: {best}")
     return best
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -15,8 +16,9 @@ from amtool.model.model import Model
 from amtool.model.parser import Parser
 from amtool.scoring import main_score
 from amtool.training.checkpoints import Checkpoint
-from amtool.training.curves import DEV, write_metrics, write_plot
-from amtool.training.meter import Meter
+from amtool.training.curves import DEV, UNTAGGED, write_metrics, write_plot
+from amtool.training.held_out import without_corpus_tags
+from amtool.training.meter import Meter, with_and_without_tags
 from amtool.training.trees import without_tagger
 
 
@@ -25,18 +27,23 @@ class Best:
     """The best dev score so far.
 
     Of epochs with that score, `epoch` is the last, whose model is kept. `first_reached` is the
-    first, from which patience is counted.
+    first, from which patience is counted. `untagged` is that epoch's score without the dev set's
+    own tags, or None if it has none.
     """
 
     score: float = -1.0
     epoch: int = 0
     first_reached: int = 0
+    untagged: float | None = None
 
-    def update(self, score: float, epoch: int) -> None:
+    def __str__(self) -> str:
+        return f"epoch {self.epoch}, dev score {with_and_without_tags(self.score, self.untagged)}"
+
+    def update(self, score: float, untagged: float | None, epoch: int) -> None:
         if score > self.score:
             self.first_reached = epoch
         if score >= self.score:
-            self.score, self.epoch = score, epoch
+            self.score, self.untagged, self.epoch = score, untagged, epoch
 
 
 @dataclass(eq=False)
@@ -58,6 +65,13 @@ class Selection(Callback):
     best: Best = field(default_factory=Best)
     history: list[dict[str, float]] = field(default_factory=list)
 
+    @cached_property
+    def untagged_dev(self) -> dict[str, Sequence[Sentence]]:
+        """The dev sets that bring tags of their own, tagged as raw text would be."""
+        tasks = self.model.tasks
+        found = {t.name: without_corpus_tags(self.dev[t.name], t.pipeline) for t in tasks}
+        return {name: sentences for name, sentences in found.items() if sentences}
+
     def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
         """On resuming, write what a run killed just after its checkpoint had not yet written."""
         if trainer.current_epoch and trainer.is_global_zero:
@@ -70,9 +84,17 @@ class Selection(Callback):
     def on_train_epoch_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
         epoch = trainer.current_epoch + 1
         self.meter.scoring()
-        scores = trainer.strategy.broadcast(self.dev_scores() if trainer.is_global_zero else {})
-        self.best.update(scores[self.select] if self.select else fmean(scores.values()), epoch)
+        scores: dict[str, float] = {}
+        untagged: dict[str, float] = {}
+        if trainer.is_global_zero:
+            scores, untagged = self.dev_scores(), self._scores(self.untagged_dev)
+        scores, untagged = trainer.strategy.broadcast((scores, untagged))
+        selected_untagged = None
+        if self.select in untagged or (untagged and not self.select):
+            selected_untagged = self._selected(scores | untagged)
+        self.best.update(self._selected(scores), selected_untagged, epoch)
         by_task = {DEV + name: score for name, score in scores.items()}
+        by_task |= {UNTAGGED + name: score for name, score in untagged.items()}
         self.history.append({"epoch": epoch, "loss": self.meter.mean_loss, **by_task})
         # Patience only starts to run out once the epochs with silver are over.
         waited = epoch - max(self.best.first_reached, self.meter.batches.silver_epochs)
@@ -84,7 +106,7 @@ class Selection(Callback):
             self.checkpoint.begin()
         if trainer.is_global_zero:
             self.keep(epoch)
-        self.meter.epoch_done(epoch, scores, best=self.best.epoch == epoch)
+        self.meter.epoch_done(epoch, scores, untagged, best=self.best.epoch == epoch)
         if trainer.should_stop and epoch != trainer.max_epochs:
             self.meter.stopped(since=self.best.first_reached)
 
@@ -96,16 +118,29 @@ class Selection(Callback):
         """Write the metrics, and the model too if `epoch`, which has just ended, is the best."""
         if self.best.epoch == epoch:
             scores = self.history[-1]
-            tasks = [replace(task, dev_score=scores[DEV + task.name]) for task in self.model.tasks]
+            tasks = [
+                replace(
+                    task,
+                    dev_score=scores[DEV + task.name],
+                    untagged_dev_score=scores.get(UNTAGGED + task.name),
+                )
+                for task in self.model.tasks
+            ]
             save(replace(self.model, tasks=tasks, epoch=epoch), self.folder)
         write_metrics(self.history, self.folder)
 
     def dev_scores(self) -> dict[str, float]:
         """Parse each task's dev set, and return its graphbank's main score, from 0 to 1."""
+        return self._scores(self.dev)
+
+    def _selected(self, scores: Mapping[str, float]) -> float:
+        return scores[self.select] if self.select else fmean(scores.values())
+
+    def _scores(self, dev: Mapping[str, Sequence[Sentence]]) -> dict[str, float]:
         self.model.network.eval()
         tasks = [replace(task, pipeline=without_tagger(task.pipeline)) for task in self.model.tasks]
         scores = {}
-        for name, gold in self.dev.items():
+        for name, gold in dev.items():
             parser = Parser(replace(self.model, tasks=tasks), name)
             parsed = list(parser.parse(gold, graphs=True))
             scores[name] = main_score(gold, parsed, parser.pipeline.graphbank.name)

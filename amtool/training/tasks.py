@@ -2,9 +2,8 @@
 
 import hashlib
 import json
-import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -20,11 +19,12 @@ from amtool.training import tree_cache
 from amtool.training.augmentation import augment
 from amtool.training.compact import CompressedSentences, Interner
 from amtool.training.corpus import Corpus
+from amtool.training.held_out import HeldOut
 from amtool.training.trees import TrainingTrees, decompose_corpus
 from amtool.util import process
 from amtool.util.progress import Progress
 
-MIN_OVERLAP = 6  # words: shorter sentences, such as "Thank you.", recur by chance
+_REPEATED = "left out for being in a dev or test set"
 
 
 @dataclass(frozen=True)
@@ -68,9 +68,7 @@ def prepare(
 ) -> list[Prepared]:
     """Decompose and augment each corpus, and take a sample of its dev set.
 
-    Graphbanks share their text, so with several tasks, none trains on a sentence in any dev or test
-    set. Silver never does, since a parser's input is often drawn from the same texts. Sentences of
-    fewer than MIN_OVERLAP words are exempt.
+    A sentence that is in a dev or test set is left out of training, as `HeldOut` says.
 
     Args:
         corpora: One for each task.
@@ -82,21 +80,15 @@ def prepare(
     Raises:
         AmtoolError: If a task has no gold tree, or no annotated dev set.
     """
-    several = len(corpora) > 1
-    samples = []
-    held_out: set[str] = set()
-    for corpus in corpora:
-        dev = list(corpus.dev)
-        samples.append(_sample(dev, settings.dev_sentences, corpus.name))
-        if several or corpus.silver is not None:
-            held_out.update("".join(_words(sentence)) for sentence in chain(dev, corpus.test))
+    devs = [list(corpus.dev) for corpus in corpora]
+    tasks = list(zip(corpora, devs, strict=True))
+    samples = [_sample(dev, settings.dev_sentences, corpus.name) for corpus, dev in tasks]
+    held_outs = HeldOut.of_tasks((dev, corpus.test) for corpus, dev in tasks)
+    del devs, tasks
     prepared = []
-    for corpus, sample in zip(corpora, samples, strict=True):
+    for corpus, sample, held_out in zip(corpora, samples, held_outs, strict=True):
         remarks = Counter[str]()
-        parts = (
-            CompressedSentences(_without(corpus.train, held_out if several else (), remarks)),
-            CompressedSentences(_without(corpus.silver or (), held_out, remarks)),
-        )
+        parts = _parts(corpus, held_out, remarks, progress)
         trees = _trees(corpus, parts, jobs, cache, progress)
         remarks.update(trees.remarks)
         gold = _augmented(trees.gold, trees.pipeline, settings)
@@ -107,15 +99,36 @@ def prepare(
     return prepared
 
 
-def _without(
-    sentences: Iterable[Sentence], held_out: Collection[str], remarks: Counter[str]
-) -> Iterator[Sentence]:
-    """Yield the sentences that are not held out, and count the others in `remarks`."""
-    for sentence in sentences:
-        if _overlaps(sentence, held_out):
-            remarks["left out for being in a dev or test set"] += 1
-        else:
-            yield sentence
+def _parts(
+    corpus: Corpus, held_out: HeldOut, remarks: Counter[str], progress: Progress
+) -> tuple[CompressedSentences, CompressedSentences]:
+    """Read the gold and the silver sentences that are not held out, and count the others.
+
+    To give one corpus as both train and dev is no split, but a check that it can be learned.
+    """
+    repeats: list[Sentence] = []
+
+    def new(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+        for sentence in sentences:
+            if sentence in held_out:
+                repeats.append(sentence)
+            else:
+                yield sentence
+
+    gold = CompressedSentences(new(corpus.train))
+    if repeats and not len(gold):
+        if not held_out.is_all_dev(repeats):
+            problem = f"every training sentence of {corpus.name} is in a dev or test set"
+            raise AmtoolError(problem, repeats[0].location, "hold other sentences out")
+        progress(
+            f"warning: the dev set of {corpus.name} is its training set, "
+            "so its score shows only what the model remembers"
+        )
+        gold = CompressedSentences(repeats)
+        repeats.clear()
+    silver = CompressedSentences(new(corpus.silver or ()))
+    remarks[_REPEATED] += len(repeats)
+    return gold, silver
 
 
 def _trees(
@@ -163,22 +176,6 @@ def _summary(name: str, gold: Part, silver: Part, remarks: Counter[str]) -> str:
     if variants := len(gold.variants) + len(silver.variants):
         summary += f"; {variants:,} variants of them"
     return summary
-
-
-def _overlaps(sentence: Sentence, held_out: Collection[str]) -> bool:
-    words = _words(sentence) if held_out else []
-    return len(words) >= MIN_OVERLAP and "".join(words) in held_out
-
-
-def _words(sentence: Sentence) -> list[str]:
-    """Split a sentence into words of only letters and digits, since banks differ in punctuation.
-
-    >>> _words(Sentence(text="“ Owls do n’t hoot . ”"))
-    ['owls', 'do', 'nt', 'hoot']
-    """
-    text = (sentence.anchored().text or "").lower()
-    stripped = [re.sub(r"[\W_]", "", word) for word in text.split()]
-    return [word for word in stripped if word]
 
 
 def digest(tasks: Sequence[Prepared]) -> str:

@@ -110,3 +110,12 @@ def test_graphs_become_plain_text_only_on_request(fixtures, tmp_path):
         amtool.write(sentences, tmp_path / "out.txt")
     amtool.write(sentences, tmp_path / "out.txt", format="text")
     assert (tmp_path / "out.txt").read_text("utf-8").splitlines() == [s.text for s in sentences]
+
+
+def test_write_says_what_the_format_has_no_room_for(tmp_path):
+    source, log = tmp_path / "a.amr", []
+    source.write_text('# ::snt Oslo\n(c / city :wiki "Oslo")\n')
+    amtool.write(amtool.read(source), tmp_path / "a.penman", progress=log.append)
+    assert log == []
+    amtool.write(amtool.read(source), tmp_path / "a.mrp", progress=log.append)
+    assert len(log) == 1 and "wiki" in log[0]

@@ -1,10 +1,11 @@
 from dataclasses import replace
+from random import Random
 from statistics import stdev
 
 import pytest
 
 from amtool import formats
-from amtool.diagnosis.crossval import Run, make_folds
+from amtool.diagnosis.crossval import Parses, Run, make_folds
 from amtool.diagnosis.crossval_scores import score
 from amtool.display.crossval import tables
 from amtool.errors import AmtoolError
@@ -13,8 +14,14 @@ from amtool.graphs.graph import Sentence, Token
 from tests.crashes import contents, crash_states
 
 
+def files(*sizes):
+    return [
+        [Sentence(text=f"{n} of {file}") for n in range(size)] for file, size in enumerate(sizes)
+    ]
+
+
 def test_each_sentence_is_tested_once_and_never_by_a_model_that_saw_it():
-    folds = make_folds([37, 5, 21], 10, seed=1)
+    folds = make_folds(files(37, 5, 21), 10, seed=1)
     assert sorted(at for fold in folds for at in fold.test) == list(range(63))
     for train, dev, test in folds:
         assert sorted(train + dev + test) == list(range(63))
@@ -22,24 +29,48 @@ def test_each_sentence_is_tested_once_and_never_by_a_model_that_saw_it():
 
 
 def test_each_fold_has_its_share_of_each_file():
-    for fold in make_folds([40, 20, 10], 10, seed=3):
+    for fold in make_folds(files(40, 20, 10), 10, seed=3):
         assert [sum(at < end for at in fold.test) for end in (40, 60, 70)] == [4, 6, 7]
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_the_repeats_of_a_sentence_are_never_on_two_sides(seed):
+    random = Random(seed)
+    spellings = ["Owl {} hoots.", "owl {} hoots", "“ OWL {} hoots ! ”"]
+    owls = [random.randrange(25) for _ in range(80)]
+    corpus = [Sentence(text=random.choice(spellings).format(owl)) for owl in owls]
+    folds = make_folds([corpus[:30], corpus[30:]], 4, seed)
+    assert sorted(at for fold in folds for at in fold.test) == list(range(80))
+    for fold in folds:
+        train, dev, test = ({owls[at] for at in part} for part in fold)
+        assert not (train & dev or train & test or dev & test)
+        assert sum(map(len, fold)) == 80
+        assert abs(len(fold.test) - 20) <= max(map(owls.count, owls))
+
+
+def test_repeats_do_not_make_a_corpus_large_enough():
+    with pytest.raises(AmtoolError, match=r"more folds \(3\) than different sentences \(2\)"):
+        make_folds(files(2) * 5, 3, seed=1)
+
+
 def test_the_seed_decides_the_folds():
-    assert make_folds([30], 3, seed=1) == make_folds([30], 3, seed=1) != make_folds([30], 3, seed=2)
+    assert (
+        make_folds(files(30), 3, seed=1)
+        == make_folds(files(30), 3, seed=1)
+        != make_folds(files(30), 3, seed=2)
+    )
 
 
 @pytest.mark.parametrize(("size", "message"), [(1, r"more folds \(2\) than"), (3, "too few")])
 def test_a_corpus_can_be_too_small(size, message):
     with pytest.raises(AmtoolError, match=message):
-        make_folds([size], 2, seed=1)
+        make_folds(files(size), 2, seed=1)
 
 
 @pytest.fixture
 def run(fixtures, tmp_path):
     gold = list(formats.read(fixtures / "ud/train.conllu"))
-    return Run(gold, make_folds([len(gold)], 3, seed=1), tmp_path / "run", "recipe")
+    return Run(gold, make_folds(files(len(gold)), 3, seed=1), tmp_path / "run", "recipe")
 
 
 def finish(run, *, stop_after=None, force=False):
@@ -103,10 +134,11 @@ def test_the_tables_pool_the_folds_and_group_labels_by_function():
         tree = [Attachment(-1, "TOP-VERB"), Attachment(0, label), Attachment(end, "END")]
         return Sentence(tokens=tokens, graph=tree_graph(tokens, tree)).anchored()
 
-    folds = make_folds([4], 2, seed=1)
+    folds = make_folds(files(4), 2, seed=1)
     gold = [sentence("VERB-INDOBJ", 0)] * 4
     parsed = [gold[at] if at in folds[0].test else sentence("NOUN-INDOBJ", 1) for at in range(4)]
-    found = {title: dict(rows) for title, _, rows in tables([score(gold, parsed, "tut", folds, 2)])}
+    outcome = score(gold, Parses(parsed), "tut", folds, 2)
+    found = {title: dict(rows) for title, _, rows in tables([outcome])}
     assert found["Table 1: 4 sentences in 2 folds"]["LAS"] == [8 / 12]
     assert found["Table 2: COORD+COMPAR"]["Precision"] == [None, None]
     assert found["Table 4: INDOBJ"] == {"Precision": [1, 0.5], "Recall": [1, 0.5], "Gold": [2, 4]}
