@@ -4,13 +4,17 @@ import sys
 
 
 def run() -> None:
+    """Run the command that `sys.argv` names, as the whole life of this process."""
     try:
-        from amtool.cli import main
+        from amtool.util.signals import stoppable
 
-        main(prog_name="amtool")
-    except KeyboardInterrupt:
-        print("amtool: interrupted", file=sys.stderr)
-        sys.exit(130)
+        with stoppable():
+            from amtool.cli import main
+
+            main(prog_name="amtool")
+    except KeyboardInterrupt as stop:  # while the modules were loading
+        print(f"amtool: {str(stop) or 'interrupted'}", file=sys.stderr)
+        sys.exit(getattr(stop, "status", 130))
 
 
 if __name__ == "__main__":

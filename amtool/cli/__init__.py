@@ -5,13 +5,15 @@ import io
 import keyword
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NoReturn
 
 import click
 
 from amtool import __version__
 from amtool.errors import AmtoolError, TerminatedError, UsageError, describe
-from amtool.util import process
+from amtool.util import process, signals
 
 # In the order of the pipeline. The summaries are here so that --help imports no command.
 COMMANDS = {
@@ -28,7 +30,7 @@ COMMANDS = {
     "show": "Draw a sentence's AM tree and its graph.",
 }
 # Shells report 128 plus the number of the signal.
-_INTERRUPTED, _BROKEN_PIPE, _TERMINATED = 130, 141, 143
+_BROKEN_PIPE, _TERMINATED = 141, 143
 
 
 class _Commands(click.Group):
@@ -47,46 +49,75 @@ class _Commands(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        with _ending_with_the_reader():  # of the message about bad usage
+            return super().main(*args, **kwargs)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         _use_utf8()
-        try:
-            with process.owned():
+        with _ending_with_the_reader(), _reporting(debug=False):  # --help and --version write here
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _ending_with_the_reader(), _reporting(debug=ctx.params["debug"]), process.owned():
+            try:
                 return super().invoke(ctx)
-        except UsageError as error:
-            name = ctx.invoked_subcommand or ""
-            usage = click.Context(self.get_command(ctx, name) or self, ctx, name)
-            raise click.UsageError(str(error), usage) from None
-        except BrokenPipeError:
-            _drop_unwritten_output()
-            ctx.exit(_BROKEN_PIPE)
-        except (AmtoolError, OSError, KeyboardInterrupt) as error:
-            if ctx.params["debug"]:
-                raise
-            _fail(ctx, error)
+            except UsageError as error:
+                name = ctx.invoked_subcommand or ""
+                usage = click.Context(self.get_command(ctx, name) or self, ctx, name)
+                raise click.UsageError(str(error), usage) from None
 
 
 def _use_utf8() -> None:
-    """Data is UTF-8 whatever the locale, and no odd file name can spoil a message."""
+    """Data is UTF-8 with LF on every system, and no odd file name can spoil a message."""
     for stream, errors in ((sys.stdout, "strict"), (sys.stderr, "backslashreplace")):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors=errors)
+            stream.reconfigure(encoding="utf-8", errors=errors, newline="\n")
+
+
+@contextmanager
+def _ending_with_the_reader() -> Iterator[None]:
+    """End quietly if the block writes to a closed pipe, which click and rich answer with 1."""
+    try:
+        yield
+    except (BrokenPipeError, SystemExit) as error:
+        if isinstance(error, SystemExit) and not isinstance(error.__context__, BrokenPipeError):
+            raise
+        _drop_unwritten_output()
+        sys.exit(_BROKEN_PIPE)
+
+
+@contextmanager
+def _reporting(*, debug: bool) -> Iterator[None]:
+    """Show a signal, or a fault that the user can mend, as one line, and end with its status."""
+    try:
+        yield
+    except (Exception, KeyboardInterrupt) as error:
+        stop = signals.stop_behind(error)
+        if debug:
+            raise
+        if isinstance(error, TerminatedError):
+            _fail(f"error: {error}", _TERMINATED)
+        if stop:
+            _fail(str(stop), stop.status)
+        if isinstance(error, AmtoolError | OSError) and not isinstance(error, BrokenPipeError):
+            _fail("error: " + " ".join(describe(error).splitlines()), 1)
+        raise
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    click.echo(f"amtool: {message}", err=True)
+    _drop_unwritten_output()
+    raise click.exceptions.Exit(status)
 
 
 def _drop_unwritten_output() -> None:
-    """Python flushes stdout at exit, and would report a closed pipe or a full disk again."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def _fail(ctx: click.Context, error: BaseException) -> NoReturn:
-    _drop_unwritten_output()
-    if isinstance(error, KeyboardInterrupt):
-        click.echo("amtool: interrupted", err=True)
-        ctx.exit(_INTERRUPTED)
-    click.echo("amtool: error: " + " ".join(describe(error).splitlines()), err=True)
-    ctx.exit(_TERMINATED if isinstance(error, TerminatedError) else 1)
+    """Python flushes both streams at exit, and would report a closed pipe or a full disk again."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from amtool import formats
 from amtool.diagnosis.crossval import Run, folder_name, make_folds
 from amtool.diagnosis.crossval_scores import Outcome, score, summary
-from amtool.errors import AmtoolError, UsageError
+from amtool.errors import AmtoolError, TerminatedError, UsageError
 from amtool.formats import data_folder
 from amtool.graphbanks import get_graphbank
 from amtool.graphbanks.pipeline import Pipeline, graphbank_of, postprocess
@@ -27,7 +27,7 @@ from amtool.jobs.reading import Reader, skipping
 from amtool.settings import Settings
 from amtool.training import presets
 from amtool.training.corpus import Corpus as TaskCorpus
-from amtool.util import files, process
+from amtool.util import files, locks, process
 from amtool.util.progress import Callback, Progress
 
 
@@ -91,18 +91,21 @@ def crossval(
         runs[size] = Run(list(labels.corpus(sentences)), split, folder, repr((chosen, spacy)))
     learn = _Learner(Pipeline(bank.name, spacy=spacy), preset, chosen, device, progress)
     learn.check()  # before `force` deletes anything
-    for run in runs.values():
-        run.claim(force=force)
-    if force:
-        Path(output, "summary.json").unlink(missing_ok=True)
+    with locks.claim_folder(Path(output)):
+        for run in runs.values():
+            run.claim(force=force)
+            for folder in [run.folder, *run.folder.glob("*/")]:
+                locks.clear_leftovers(folder)
+        if force:
+            Path(output, "summary.json").unlink(missing_ok=True)
 
-    outcomes = {}
-    for size, run in runs.items():
-        parsed = run.parse(learn, bank.declaration.format, progress)
-        outcomes[run.folder.name] = score(run.gold, parsed, bank.name, split, size)
-    study = Study(list(outcomes.values()), summary(outcomes, bank.name, chosen.training.seed))
-    with files.open_output(Path(output, "summary.json")) as stream:
-        print(json.dumps(study.summary, indent=2), file=stream)
+        outcomes = {}
+        for size, run in runs.items():
+            parsed = run.parse(learn, bank.declaration.format, progress)
+            outcomes[run.folder.name] = score(run.gold, parsed, bank.name, split, size)
+        study = Study(list(outcomes.values()), summary(outcomes, bank.name, chosen.training.seed))
+        with files.open_output(Path(output, "summary.json")) as stream:
+            print(json.dumps(study.summary, indent=2), file=stream)
     return study
 
 
@@ -152,14 +155,17 @@ class _Learner:
         from amtool.training.checkpoints import is_finished
 
         if not is_finished(folder := scratch / "model"):
-            run.train(
-                [TaskCorpus(self.pipeline.graphbank.name, self.pipeline, train, dev)],
-                folder,
-                preset=self.preset,
-                settings=self.settings,
-                device=self.device,
-                resume=True,
-                progress=self.progress,
-            )
+            try:
+                run.train(
+                    [TaskCorpus(self.pipeline.graphbank.name, self.pipeline, train, dev)],
+                    folder,
+                    preset=self.preset,
+                    settings=self.settings,
+                    device=self.device,
+                    resume=True,
+                    progress=self.progress,
+                )
+            except TerminatedError as error:  # whose remedy names a flag of `train`
+                raise TerminatedError(error.problem, remedy="repeat it to go on") from None
         parser = Parser.load(folder, device=self.device)
         return list(parser.parse(test, graphs=True))

@@ -6,6 +6,7 @@ from amtool import releases
 from amtool.errors import AmtoolError, plural
 from amtool.jobs.arguments import File, check_range
 from amtool.jobs.reading import skipping
+from amtool.util import folders, locks
 from amtool.util.progress import Callback, Progress
 
 
@@ -37,7 +38,10 @@ def import_release(
         unconverted.append(error)
         say(str(error))
 
-    with skipping(skip_invalid, say) as skip:
+    with locks.claim_folder(Path(data)), skipping(skip_invalid, say) as skip:
+        releases.check_targets(found, Path(data), force=force)  # another import may have just ended
+        for drafts in Path(data).glob(f"{locks.PREFIX}import-*/"):  # of one that was killed
+            folders.remove(drafts)
         written = releases.write(found, Path(data), releases.Reading(report, skip, say.track, jobs))
         for path, count in written:
             say(

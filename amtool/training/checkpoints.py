@@ -7,7 +7,7 @@ A model with no checkpoint beside it is a finished one.
 import io
 import pickle
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
@@ -20,6 +20,7 @@ from amtool.errors import AmtoolError, Location
 from amtool.model.folder import is_model
 from amtool.settings import Settings, flattened
 from amtool.util.folders import replace_file
+from amtool.util.locks import claim_folder
 
 _RUN = "amtool"  # the key of our record in Lightning's checkpoint
 _ANEW = "give --force without --resume to start again"
@@ -65,7 +66,7 @@ class PlainFiles(CheckpointIO):
 class Checkpoint(Callback):
     """The checkpoint of a run into `folder`, which is the file `folder.ckpt`.
 
-    A run calls `claim`, then `start`, then `save` between epochs, and `remove` when it has ended.
+    Inside `claim`, a run calls `start`, then `save` between epochs, and `remove` when it has ended.
     All its processes read the checkpoint, and only the main one writes it.
     """
 
@@ -75,27 +76,40 @@ class Checkpoint(Callback):
         self._resumed: Mapping[str, Any] | None = None
         self._has_weights = False
 
-    def claim(self, *, resume: bool, force: bool) -> None:
-        """Check, before any work is done, that this run may write its model there and can.
+    @contextmanager
+    def claim(self, *, resume: bool, force: bool) -> Iterator[None]:
+        """Check that this run may write its model there and can, and keep other runs out.
+
+        The main process holds the folder on behalf of all the run's processes.
 
         Args:
             resume: Whether to continue from the checkpoint, if there is one.
-            force: Whether to replace a finished model or an unfinished run.
+            force: Whether to replace a finished model or an interrupted run. A live one stays.
 
         Raises:
             AmtoolError: If the folder is taken or cannot be written, or the checkpoint to resume is
                 damaged or has other settings.
         """
+        self._check_place()
+        with claim_folder(self.folder) if self.is_main_process else nullcontext():
+            if resume and self.path.exists():
+                self._read()
+            elif not force and self.is_main_process:
+                self._check_unused()
+            yield
+
+    def _check_unused(self) -> None:
         location = Location(str(self.folder))
-        if resume and self.path.exists():
-            self._read()
-        elif not force and self.is_main_process:
-            if self.path.exists():
-                problem = "an unfinished run is writing here, or was interrupted"
-                raise AmtoolError(problem, location, "give --resume, or --force to start again")
-            if is_model(self.folder):
-                problem = "there is a finished model here"
-                raise AmtoolError(problem, location, "give another -o, or --force to replace it")
+        if self.path.exists():
+            problem = "an unfinished run was interrupted here"
+            raise AmtoolError(problem, location, "give --resume, or --force to start again")
+        if is_model(self.folder):
+            problem = "there is a finished model here"
+            raise AmtoolError(problem, location, "give another -o, or --force to replace it")
+
+    def _check_place(self) -> None:
+        """Refuse a folder of other files, and a place that cannot be written."""
+        location = Location(str(self.folder))
         ours = self.path.exists() or is_model(self.folder)
         if self.folder.is_file() or (not ours and any(self.folder.glob("[!.]*"))):
             problem = "this exists, and is not a model folder"

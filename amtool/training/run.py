@@ -72,7 +72,8 @@ def train(
         The best epoch and its dev score.
 
     Raises:
-        AmtoolError: If the options or the corpora are not usable, or training diverges.
+        AmtoolError: If the options or the corpora are not usable, another run is writing the
+            folder, or training diverges.
     """
     names = [corpus.name for corpus in corpora]
     if select is not None and select not in names:
@@ -83,9 +84,42 @@ def train(
     hardware = Hardware.find(device, devices, nodes, settings.training.precision)
     progress = progress if hardware.is_main_process else NO_PROGRESS
     checkpoint = Checkpoint(folder, settings, is_main_process=hardware.is_main_process)
-    checkpoint.claim(resume=resume, force=force)
     cache = cache or trust.cache_folder()
+    with ExitStack() as stack:
+        stack.enter_context(checkpoint.claim(resume=resume, force=force))
+        if hardware.processes > 1:
+            stack.enter_context(process.supervising())
+        return _train(
+            corpora,
+            checkpoint,
+            preset=preset,
+            settings=settings,
+            select=select,
+            init=init,
+            derived=derived,
+            cache=cache,
+            hardware=hardware,
+            jobs=jobs,
+            progress=progress,
+        )
 
+
+def _train(
+    corpora: Sequence[Corpus],
+    checkpoint: Checkpoint,
+    *,
+    preset: str,
+    settings: Settings,
+    select: str | None,
+    init: Model | None,
+    derived: list[str],
+    cache: Path,
+    hardware: Hardware,
+    jobs: int,
+    progress: Progress,
+) -> Best:
+    """Do the work of `train`, once its options are checked and its folder is claimed."""
+    folder = checkpoint.folder
     with hardware.private_random_state(), progress.bar() as show:
         show("reading and decomposing", 0, None, "")
         seed_torch(settings.training.seed, epoch=0)

@@ -1,1 +1,1 @@
-"""Plumbing that knows nothing of graphs: files, folders, limits, workers, progress and timing."""
+"""Plumbing that knows nothing of graphs: files, locks, limits, signals, workers and progress."""

@@ -1,6 +1,7 @@
 """Text files in and out. `-` is the standard stream, and gzip is transparent.
 
-Output is always UTF-8, and takes the place of an existing file only once it is whole.
+Output is always UTF-8, and takes the place of an existing file only once it is whole. A file
+has one writer at a time.
 """
 
 import errno
@@ -17,6 +18,7 @@ from pathlib import Path
 from typing import IO, NamedTuple, TextIO, cast
 
 from amtool.errors import AmtoolError, Location
+from amtool.util import locks
 from amtool.util.limits import MAX_CHARACTERS, MAX_TABLE
 
 STANDARD_STREAM = "-"
@@ -151,13 +153,11 @@ def open_output(path: str | Path) -> Iterator[TextIO]:
     written directly.
 
     Raises:
-        AmtoolError: The output cannot be written. A broken pipe, and an error about some other
-            file, pass through as they are.
+        AmtoolError: The output cannot be written, or another run is writing it. A broken pipe, and
+            an error about some other file, pass through as they are.
     """
-    standard = str(path) == STANDARD_STREAM
-    where = Location("<stdout>" if standard else str(path))
-    try:
-        if standard:
+    with _reporting(path):
+        if str(path) == STANDARD_STREAM:
             yield sys.stdout
             sys.stdout.flush()
             return
@@ -170,6 +170,32 @@ def open_output(path: str | Path) -> Iterator[TextIO]:
                 binary, line_buffered = cast(IO[bytes], stack.enter_context(packed)), False
             text = io.TextIOWrapper(binary, "utf-8", newline="\n", line_buffering=line_buffered)
             yield stack.enter_context(text)
+
+
+@contextmanager
+def claim_output(path: str | Path) -> Iterator[None]:
+    """Keep other runs from an output that the block is going to write with `open_output`.
+
+    What killed runs have left in its folder is removed. Streams need no claim.
+
+    Raises:
+        AmtoolError: As for `open_output`.
+    """
+    with ExitStack() as stack:
+        with _reporting(path):
+            if str(path) != STANDARD_STREAM and not _is_stream(Path(path)):
+                draft = stack.enter_context(locks.claim_file(Path(path)))
+                locks.clear_leftovers(draft.parent)
+        yield
+
+
+@contextmanager
+def _reporting(path: str | Path) -> Iterator[None]:
+    """Turn the faults of writing an output into errors that name it."""
+    standard = str(path) == STANDARD_STREAM
+    where = Location("<stdout>" if standard else str(path))
+    try:
+        yield
     except BrokenPipeError:
         raise
     except UnicodeEncodeError as error:
@@ -178,6 +204,8 @@ def open_output(path: str | Path) -> Iterator[TextIO]:
     except OSError as error:
         if error.filename is not None and not _concerns(error, Path(path)):
             raise
+        if standard and error.errno == errno.EINVAL and sys.platform == "win32":
+            raise BrokenPipeError from error  # which is how Windows reports one
         remedies = {errno.ENOENT: "create its folder", errno.ENOSPC: "make room on the disk"}
         remedy = remedies.get(error.errno or 0, "choose another output")
         raise AmtoolError(f"cannot write it: {_reason(error)}", where, remedy) from error
@@ -193,16 +221,17 @@ def _open_binary_output(path: Path) -> Iterator[IO[bytes]]:
     target = Path(os.path.realpath(path))  # a link keeps pointing at the file
     if path.exists() and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-    partial = target.with_name(f".amtool-{os.urandom(4).hex()}.part")
-    stream = partial.open("xb")
-    try:
-        with stream:
-            if target.exists():
-                shutil.copymode(target, partial)
-            yield stream
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+    with locks.claim_file(path) as draft:
+        if draft.exists():  # this very thread is writing it
+            raise locks.busy_error(path)
+        try:
+            with draft.open("xb") as stream:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                yield stream
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 def _is_stream(path: Path) -> bool:
@@ -212,7 +241,8 @@ def _is_stream(path: Path) -> bool:
 
 def _concerns(error: OSError, output: Path) -> bool:
     """Whether an error is about the output, and not about some file that the caller opened."""
-    return Path(str(error.filename)) == output or str(error.filename).endswith(".part")
+    concerned = Path(str(error.filename))
+    return concerned == output or concerned.name.startswith(locks.PREFIX)
 
 
 def _reason(error: OSError) -> str:

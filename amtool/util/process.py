@@ -1,4 +1,4 @@
-"""Switches of the whole process that make amtool faster, and change no result.
+"""What concerns the whole process: switches that make it faster, and ending with its parent.
 
 Python's cycle collector runs whenever many objects have been made, and now and then visits all that
 there are. With torch and spaCy loaded those are half a million, and tokens, trees and graphs have
@@ -6,24 +6,70 @@ no cycles to find. What cannot be undone is done only in a process that is amtoo
 """
 
 import gc
+import os
+import threading
+import time
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 _KEPT_BYTES = 1 << 29
+_PARENT = "AMTOOL_PARENT_PID"  # how `supervising` tells a child whom to watch
+_POLL = 0.2  # seconds between two looks at that process
 _is_owned = ContextVar("is_owned", default=False)
 
 
 @contextmanager
 def owned() -> Iterator[None]:
-    """Declare that the process exists only to run this block, as that of a command does."""
+    """Declare that the process exists only to run this block, as that of a command does.
+
+    If it was started inside a `supervising` block, it ends with the process that started it.
+    """
+    if parent := os.environ.get(_PARENT):
+        end_after(lambda: _wait_for(int(parent)))
     token = _is_owned.set(True)
     try:
         yield
     finally:
         _is_owned.reset(token)
+
+
+@contextmanager
+def supervising() -> Iterator[None]:
+    """Make the `owned` processes that start in this block end with this one, however it ends.
+
+    It works through the environment, and so also for those that Lightning starts.
+    """
+    before = os.environ.get(_PARENT, "")
+    os.environ[_PARENT] = str(os.getpid())
+    try:
+        yield
+    finally:
+        os.environ.pop(_PARENT, None)
+        if before:
+            os.environ[_PARENT] = before
+
+
+def end_after(wait: Callable[[], object]) -> None:
+    """Call `wait` in a thread, and end this process at once when it returns."""
+
+    def watch() -> None:
+        wait()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _wait_for(pid: int) -> None:
+    """Wait until a process has died, whether or not its own parent has noticed."""
+    import psutil
+
+    with suppress(psutil.NoSuchProcess):
+        watched = psutil.Process(pid)
+        while watched.is_running() and watched.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_POLL)
 
 
 @contextmanager

@@ -1,28 +1,23 @@
 """Work on a stream in batches, in order and on several processes, reading only a little ahead."""
 
-import multiprocessing
-import pickle
-import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import Future
+from contextlib import closing
 from functools import partial
 from itertools import chain, islice
 from queue import Empty, Queue
 from time import monotonic
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
-from amtool.errors import AmtoolError
-from amtool.util import process
+from amtool.util.pool import Pool
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CHUNK = 64
 BATCH_WAIT = 0.05  # seconds that a batch waits for more of a slow stream
-_function: Callable[[Any], Any]  # in a worker, which is sent it only once
 
 
 def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
@@ -92,7 +87,8 @@ def map_batches(
 
     An empty batch has no result, but lets finished ones out while the stream stalls. With one job,
     all runs in this process. With more, `function`, the batches and the results must pickle, and
-    reading stays about two batches per job ahead.
+    reading stays about two batches per job ahead. The workers end when the iterator is finished or
+    closed, or when this process dies.
 
     Raises:
         AmtoolError: A worker was killed.
@@ -101,35 +97,15 @@ def map_batches(
         yield from map(function, filter(None, stream))
         return
     pending: deque[Future[Result]] = deque()
-    # Forking is unsafe once torch or a progress bar has started a thread. A function that is sent
-    # as bytes needs no shared memory for its tensors, and the workers all unpack it at once.
-    context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(jobs, context, _start, (pickle.dumps(function),))
-    try:
+    with closing(Pool(function, jobs)) as pool:
         for batch in stream:
             if batch:
-                pending.append(pool.submit(_run, batch))
+                pending.append(pool.submit(batch))
             while pending and (len(pending) > 2 * jobs or pending[0].done()):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
-    except BrokenProcessPool as error:
-        problem = "a worker process was killed, perhaps for want of memory"
-        raise AmtoolError(problem, remedy="give fewer --jobs") from error
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _each(function: Callable[[Item], Result], batch: list[Item]) -> list[Result]:
     return [function(item) for item in batch]
-
-
-def _start(pickled: bytes) -> None:
-    global _function
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports Ctrl-C, once
-    with process.loading():
-        _function = pickle.loads(pickled)
-
-
-def _run(batch: list[Any]) -> Any:
-    return _function(batch)

@@ -7,11 +7,12 @@ import click
 
 if __name__ == "__main__":
     try:
-        from amtool.util import process
+        from amtool.util import process, signals
         from scripts.reproduce.command import main
 
         # Calling `main` itself would let click answer Ctrl-C.
         with (
+            signals.stoppable(),
             process.owned(),
             main.make_context("python -m scripts.reproduce", sys.argv[1:]) as context,
         ):
@@ -21,6 +22,6 @@ if __name__ == "__main__":
         sys.exit(error.exit_code)
     except click.exceptions.Exit as done:
         sys.exit(done.exit_code)
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as stop:
         click.echo("interrupted; the same command resumes", err=True)
-        sys.exit(128 + signal.SIGINT)
+        sys.exit(getattr(stop, "status", 128 + signal.SIGINT))

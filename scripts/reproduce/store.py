@@ -3,16 +3,16 @@
 So work that was done with other data or options has another name, and is never taken for done.
 """
 
-import fcntl
 import hashlib
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from importlib import metadata
 from pathlib import Path
 
 from amtool import __version__
 from amtool.util.files import open_output
+from amtool.util.locks import BusyError, claim_folder
 
 
 def digest(*parts: object) -> str:
@@ -47,13 +47,11 @@ def write_json(value: object, path: Path) -> None:
 def claimed(folder: Path, *, wait: bool = True) -> Iterator[bool]:
     """Hold a folder against other processes, and say if that worked. A killed one lets go."""
     folder.mkdir(parents=True, exist_ok=True)
-    with (folder / ".lock").open("w") as lock:
+    with ExitStack() as stack:
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-        except BlockingIOError:
+            stack.enter_context(claim_folder(folder, wait=wait))
+        except BusyError:
             held = False
         else:
             held = True
-            for unfinished in folder.glob(".*.part"):
-                unfinished.unlink()
         yield held

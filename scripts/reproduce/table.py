@@ -9,7 +9,7 @@ from scripts.lay_out_data import DERIVED
 from scripts.reproduce import paper
 from scripts.reproduce.paper import Column
 from scripts.reproduce.plan import Plan
-from scripts.reproduce.store import write_json
+from scripts.reproduce.store import claimed, write_json
 from scripts.reproduce.systems import System
 
 Json = dict[str, Any]
@@ -20,11 +20,12 @@ _TITLES = {"labeled": "F", "smatch": "Smatch", "edm": "EDM"}
 
 def write(plan: Plan, failures: Mapping[str, str]) -> str:
     """Write table.json and table.md, and return the latter's text."""
-    table = summary(plan, failures)
-    write_json(table, plan.output / "table.json")
-    text = markdown(table)
-    with open_output(plan.output / "table.md") as stream:
-        stream.write(text)
+    with claimed(plan.output):  # several processes may share the runs, and each writes the table
+        table = summary(plan, failures)
+        write_json(table, plan.output / "table.json")
+        text = markdown(table)
+        with open_output(plan.output / "table.md") as stream:
+            stream.write(text)
     return text
 
 
