@@ -138,6 +138,7 @@ def _amtool(arguments: list[str], stderr: Connection, cold: bool) -> None:
     stderr.send(os.getpid())
     if cold:
         os.execv(sys.executable, [sys.executable, "-m", "amtool", *arguments])
+    sys.stdout, sys.stderr = (os.fdopen(at, "w", 1, closefd=False) for at in (1, 2))
     sys.argv = ["amtool", *arguments]
     run()
 
@@ -287,9 +288,7 @@ def parsing(scratch: Path) -> Callable[[Path], list[object]]:
 @click.argument("command", type=click.Choice(["train", "crossval", "parse"]), default="train")
 @click.option("--kills", default=20, show_default=True)
 @click.option("--signal", "name", type=click.Choice(["KILL", "INT", "TERM"]), default="KILL")
-@click.option(
-    "--cold", is_flag=True, help="Start Python anew, so that signals fall in imports too."
-)
+@click.option("--cold", is_flag=True, help="Start Python anew, so that imports are hit too.")
 @click.option("--seed", default=1, help="Seeds the times of the signals.")
 def main(command: str, kills: int, name: str, cold: bool, seed: int) -> None:
     random.seed(f"{command} {name} {seed}")

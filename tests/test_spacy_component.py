@@ -2,13 +2,17 @@ import pickle
 import shutil
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import spacy
+import srsly
 from spacy.tokens import Doc, DocBin
 
 import amtool
 from amtool.model.locating import BUNDLED
+from amtool.spacy_component import Component
 
 TEXT = "The cat is asleep. The dog is hungry."
 
@@ -112,3 +116,48 @@ def test_a_document_that_is_too_long_goes_to_the_error_handler():
     nlp.set_error_handler(lambda name, component, docs, error: failed.extend(docs))
     assert [doc.text for doc in nlp.pipe(texts) if doc[0]._.amtool_nodes] == texts[::2]
     assert [doc.text for doc in failed] == texts[1:2]
+
+
+def test_threads_share_one_model_and_take_turns_with_it(nlp, monkeypatch):
+    texts = [TEXT, "Owls sing.", "Tom wants to sleep.", "The shy cat eats."]
+    expected = [ties(nlp(text)) for text in texts]
+    load, loads, barrier = amtool.load, [], threading.Barrier(len(texts))
+    monkeypatch.setattr(amtool, "load", lambda *a, **k: loads.append(a) or load(*a, **k))
+    shared = spacy.blank("en")
+    shared.add_pipe("amtool", config={"device": "cpu"})
+
+    def parse(text):
+        barrier.wait()
+        return ties(shared(text))
+
+    with ThreadPoolExecutor(len(texts)) as threads:
+        assert list(threads.map(parse, texts)) == expected
+    assert len(loads) == 1
+
+
+def test_a_model_of_ones_own_comes_back_from_bytes(nlp, tiny_model, tmp_path):
+    folder = shutil.copytree(tiny_model, tmp_path / "model")
+    own = spacy.blank("en")
+    own.add_pipe("amtool", config={"model": str(folder), "device": "cpu"})
+    expected, data = ties(own(TEXT)), own.to_bytes()
+    assert expected != ties(nlp(TEXT))
+    shutil.rmtree(folder)
+    restored = type(own).from_config(own.config).from_bytes(data)
+    assert ties(restored(TEXT)) == expected
+    plain = Component("amtool", None, {}).from_bytes(restored.get_pipe("amtool").to_bytes())
+    assert ties(pickle.loads(pickle.dumps(plain))(own.make_doc(TEXT))) == expected
+
+
+def test_a_bundled_model_is_saved_by_its_name_and_never_swapped_for_another():
+    data = Component("amtool", "bundled-large", {}).to_bytes()
+    assert len(data) < 100
+    assert Component("amtool", "bundled-large", {}).from_bytes(data).to_bytes() == data
+    with pytest.raises(amtool.AmtoolError, match="saved with the model bundled-large"):
+        Component("amtool", None, {}).from_bytes(data)
+
+
+@pytest.mark.parametrize("saved", [[], {}, {"model": 7}, {"model": {"../config.json": b""}}])
+def test_bytes_that_hold_no_model_are_refused(saved):
+    for data in srsly.msgpack_dumps(saved), srsly.msgpack_dumps(saved)[:-1]:
+        with pytest.raises(amtool.AmtoolError, match="damaged"):
+            Component("amtool", None, {}).from_bytes(data)

@@ -3,9 +3,9 @@
 A writer holds a lock on a hidden file, and removes that file when it ends. The system releases the
 lock of a killed process, so a lock file that can be taken marks what a dead run has left:
 
-    .amtool-graphs.mrp.lock     beside the output graphs.mrp
-    .amtool-graphs.mrp.part     its draft, which is renamed once it is whole
-    .amtool.lock                inside an output that is a folder
+    .amtool-graphs.mrp.part       the draft of graphs.mrp, which is renamed once it is whole
+    .amtool-graphs.mrp.part.lock  its lock
+    .amtool.lock                  inside an output that is a folder
 """
 
 import errno
@@ -50,8 +50,8 @@ def claim_file(path: Path) -> Iterator[Path]:
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
     name = os.fsencode(target.name)
     stem = target.name if len(name) <= _LONGEST_NAME else hashlib.sha256(name).hexdigest()
-    lock = target.with_name(PREFIX + stem + _LOCK)
-    draft = lock.with_suffix(_DRAFT)
+    draft = target.with_name(PREFIX + stem + _DRAFT)
+    lock = draft.with_name(draft.name + _LOCK)
     with _holding(lock, path, _PATIENCE, reentrant=True) as is_first, ExitStack() as stack:
         if is_first:
             remove(draft)
@@ -82,9 +82,9 @@ def claim_folder(folder: Path, *, wait: bool = False) -> Iterator[None]:
 
 def clear_leftovers(folder: Path) -> None:
     """Remove the locks and drafts that killed runs left in a folder. Those of live runs stay."""
-    for lock in folder.glob(f"{PREFIX}*{_LOCK}"):
+    for lock in folder.glob(f"{PREFIX}*{_DRAFT}{_LOCK}"):
         with suppress(BusyError, OSError), _holding(lock, lock, 0):  # it may be another user's
-            remove(lock.with_suffix(_DRAFT))
+            remove(lock.with_suffix(""))
 
 
 @contextmanager

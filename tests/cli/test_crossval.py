@@ -5,6 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from amtool.cli import main
+from amtool.util.locks import claim_folder
 
 NATIVE = Path(__file__).parents[1] / "formats" / "samples" / "two.tut"
 
@@ -71,3 +72,15 @@ def test_force_deletes_nothing_if_the_run_cannot_start(crossval, fixtures, mista
     before = sorted(Path("crossval").rglob("*"))
     crossval(f"{corpus} --force {mistake}", status=1)
     assert sorted(Path("crossval").rglob("*")) == before
+
+
+def test_a_folder_has_one_run_and_the_next_clears_what_a_killed_one_left(crossval, fixtures):
+    corpus, folds = fixtures / "ud/dev.conllu", Path("crossval/labels-as-given/folds")
+    corpora = f"{corpus} {corpus.with_stem('test')}"
+    with claim_folder(Path("crossval")):
+        assert "another run is writing here" in crossval(f"{corpora} --force", status=1).stderr
+    folds.mkdir(parents=True)
+    for name in ".amtool-9.jsonl.part.lock", ".amtool-9.jsonl.part":
+        (folds / name).touch()
+    crossval(corpora)
+    assert not list(Path().rglob(".*"))

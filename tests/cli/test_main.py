@@ -91,3 +91,24 @@ def test_a_job_that_sigterm_stops_ends_with_the_shells_status(monkeypatch):
 
     monkeypatch.setattr("amtool.jobs.train.train", stopped)
     assert CliRunner().invoke(main, ["train", "-g", "eds"]).exit_code == 143
+
+
+@pytest.mark.parametrize(
+    ("arguments", "stream"),
+    [
+        ("--help", "stdout"),
+        ("--version", "stdout"),
+        ("convert --help", "stdout"),
+        ("evaluate dm/dev.sdp dm/dev.sdp", "stdout"),
+        ("nonsense", "stderr"),
+        ("convert absent.mrp --to eds", "stderr"),
+    ],
+)
+def test_a_pipe_that_is_closed_before_the_first_write_gives_141(fixtures, arguments, stream):
+    reader, writer = os.pipe()
+    os.close(reader)
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, stream: writer}
+    command = [sys.executable, "-m", "amtool", *arguments.split()]
+    done = subprocess.run(command, cwd=fixtures, **streams)
+    os.close(writer)
+    assert (done.returncode, done.stdout or done.stderr or b"") == (141, b"")

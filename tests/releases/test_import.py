@@ -3,6 +3,7 @@
 import pytest
 
 from amtool import formats
+from amtool.util.locks import claim_folder
 from tests.releases import samples
 from tests.releases.samples import ids, listing, put
 
@@ -52,6 +53,16 @@ def test_only_force_replaces_a_corpus_and_then_all_its_splits(do_import, target,
     assert "--force" in result.stderr
     assert do_import(release, "--force").exit_code == 0
     assert listing(target / "ud-ewt") == ["dev.conllu", "notes.md", "test.conllu", "train.conllu"]
+
+
+def test_one_import_writes_at_a_time_and_clears_what_a_killed_one_left(do_import, target, tmp_path):
+    release, draft = samples.ud(tmp_path / "ud"), put(target / ".amtool-import-x/a/dev.conllu", "")
+    with claim_folder(target):
+        result = do_import(release, "--force")
+    assert (result.exit_code, draft.exists()) == (1, True)
+    assert "another run is writing here" in result.stderr
+    assert do_import(release).exit_code == 0
+    assert [path.name for path in target.iterdir()] == ["ud-ewt"]
 
 
 def test_force_replaces_a_link_and_spares_what_it_leads_to(do_import, target, tmp_path):

@@ -48,11 +48,14 @@ def test_wherever_a_forced_run_is_killed_a_model_loads_and_the_run_resumes(run, 
     for state in states:
         model = load(state / "model")
         loaded.append(model.epoch if model.tasks[0].name == "dm" else 0)
-        if is_finished(state / "model"):  # killed before it had changed anything
-            assert loaded[-1] == 0
-        else:
+        if not is_finished(state / "model"):
             run(state, resume=True)
-            assert contents(state) == contents(place)
+        elif loaded[-1] == 0:  # killed before it had changed anything
+            continue
+        else:  # killed when only its lock was left
+            with pytest.raises(AmtoolError, match="there is a finished model"):
+                run(state, resume=True)
+        assert contents(state) == contents(place)
     assert loaded == sorted(loaded) and set(loaded) == {0, 1, 2}
 
 
@@ -61,8 +64,10 @@ def test_a_run_of_one_epoch_is_not_finished_until_it_has_written_everything(run,
     place.mkdir()
     with crash_states(place, tmp_path / "states") as states:
         run(place, epochs=1)
-    assert len(states) > 5 and not any(is_finished(state / "model") for state in states)
-    assert is_finished(place / "model")
+    assert len(states) > 5 and is_finished(place / "model")
+    for state in states:
+        (state / "model/.amtool.lock").unlink(missing_ok=True)
+        assert not is_finished(state / "model") or contents(state) == contents(place)
 
 
 @pytest.mark.parametrize("writes", range(7))

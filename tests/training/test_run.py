@@ -229,3 +229,17 @@ def test_a_model_trained_on_tags_parses_raw_text_and_tags_that_it_never_saw(run,
 def test_divergence_is_reported(run):
     with pytest.raises(AmtoolError, match=r"diverged in epoch 1; .*learning_rate"):
         run(settings={"learning_rate": 1e30})
+
+
+def test_a_second_run_into_a_folder_is_refused_from_the_first_ones_start(run, tmp_path):
+    refused = []
+
+    def start_others(line):
+        for options in {}, {"force": True}, {"resume": True}:
+            with pytest.raises(AmtoolError, match="model: another run is writing here"):
+                run(**options)
+        refused.append(line)
+
+    run(settings={"epochs": 1}, progress=Progress(start_others))
+    assert "training sentences" in refused[0] and refused[-1].startswith("wrote")
+    assert not list(tmp_path.rglob(".*"))

@@ -1,6 +1,5 @@
 import gzip
 import os
-import resource
 from pathlib import Path
 
 import pytest
@@ -103,6 +102,7 @@ def test_a_full_disk_is_reported():
 @pytest.mark.parametrize("name", ["a", "a.gz"])
 def test_a_disk_that_fills_up_leaves_the_old_file_whole(tmp_path, name):
     (tmp_path / name).write_text("old")
+    resource = pytest.importorskip("resource")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
     try:

@@ -1,4 +1,7 @@
+import multiprocessing
 import os
+import subprocess
+import sys
 import threading
 import time
 
@@ -57,3 +60,33 @@ def test_workers_answer_while_the_stream_stalls():
     for answer in map_batches(sum, stream(), jobs=2):
         answers.append(answer)
     assert answers == [3, 4]
+
+
+def test_a_workers_error_is_raised_in_its_turn():
+    before = set(multiprocessing.active_children())
+    results = map_batches(sum, [[1], ["a"], [2]], jobs=2)
+    assert next(results) == 1
+    with pytest.raises(TypeError, match="unsupported operand"):
+        next(results)
+    assert set(multiprocessing.active_children()) <= before
+
+
+BUSY_WORKER = """
+from amtool.util.workers import parallel_map
+list(parallel_map(exec, ["import time; print(flush=True); time.sleep(600)"], jobs=2))
+"""
+BUSY_RANK = """
+import subprocess, sys
+from amtool.util import process
+child = "from amtool.util import process\\nwith process.owned(): print(flush=True); sleep(600)"
+with process.supervising():
+    subprocess.run([sys.executable, "-c", "from time import sleep; " + child])
+"""
+
+
+@pytest.mark.parametrize("script", [BUSY_WORKER, BUSY_RANK], ids=["worker", "rank"])
+def test_a_busy_child_ends_when_its_parent_is_killed(script):
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
+        assert parent.stdout.readline()
+        parent.kill()
+        parent.communicate(timeout=60)  # the pipe ends when the last process that has it does
