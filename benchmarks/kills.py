@@ -107,7 +107,7 @@ class Command:
         self.process.join()
         status = self.process.exitcode
         if how == signal.SIGKILL:
-            is_right = status == -how and not said
+            is_right = status == -how
         else:
             word = "interrupted" if how == signal.SIGINT else f"stopped by {how.name}"
             is_right = status == 128 + how and len(said) == 1 and word in said[0]

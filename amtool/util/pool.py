@@ -10,9 +10,9 @@ import pickle
 import signal
 import threading
 import traceback
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from multiprocessing import resource_tracker
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -52,7 +52,8 @@ class Pool(Generic[Item, Result]):
         self._tasks.put((pickle.dumps(item), future))
         self._unfinished = [*(each for each in self._unfinished if not each.done()), future]
         if len(self._workers) < min(self._size, len(self._unfinished)):
-            self._start_worker()
+            with ThreadPoolExecutor(1) as thread:  # where no Ctrl-C can cut the start in half
+                thread.submit(self._start_worker).result()
         return future
 
     def close(self) -> None:
@@ -64,12 +65,16 @@ class Pool(Generic[Item, Result]):
             worker.join()
 
     def _start_worker(self) -> None:
+        # The worker inherits this thread's mask, which shields it until it can ignore Ctrl-C.
+        if hasattr(signal, "pthread_sigmask"):  # Windows has none
+            resource_tracker.ensure_running()  # first, since its start lifts the mask
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         ours, theirs = _CONTEXT.Pipe()
         # Both are daemons, so that Python's exit does not wait for a pool that nobody has closed.
         worker = _CONTEXT.Process(target=_work, args=(theirs,), daemon=True)
-        with theirs, _interrupts_blocked():
+        with theirs:
             worker.start()
-            self._workers.append(worker)
+        self._workers.append(worker)
         threading.Thread(target=self._serve, args=(ours,), daemon=True).start()
 
     def _serve(self, pipe: "Pipe") -> None:
@@ -96,20 +101,6 @@ def _ask(pipe: "Pipe", item: bytes) -> Any:
     if fault is not None:
         raise fault
     return result
-
-
-@contextmanager
-def _interrupts_blocked() -> Iterator[None]:
-    """Shield a process that starts in the block from Ctrl-C, until it can ignore that itself."""
-    if not hasattr(signal, "pthread_sigmask"):  # Windows
-        yield
-        return
-    resource_tracker.ensure_running()  # its own start would lift the block
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _work(pipe: "Pipe") -> None:
