@@ -1,11 +1,10 @@
 """The large model's trees for raw text, from which the small model learns."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
-from multiprocessing import get_context
 from pathlib import Path
 
 import torch
@@ -20,6 +19,7 @@ from amtool.network.devices import has_bfloat16, has_int8
 from amtool.network.mixing import Features
 from amtool.network.precision import quantize_layers
 from amtool.util import files
+from amtool.util.pool import Pool
 
 TASKS = ("eds", "amr")
 # The sentences that each file of text/ adds to a lesson. Everyday ones are half as long as others.
@@ -46,8 +46,9 @@ def teach(teacher: Path, texts: Path, target: Path, lessons: int, jobs: int) -> 
         for number, lines in enumerate(islice(_lessons(texts), lessons))
         if not all(_file(target, task, number).exists() for task in TASKS)
     ]
-    with ProcessPoolExecutor(jobs, get_context("spawn"), torch.set_num_threads, (1,)) as workers:
-        list(workers.map(partial(_write_lesson, teacher, target), missing))
+    with closing(Pool(partial(_write_on_one_thread, teacher, target), jobs)) as workers:
+        for written in list(map(workers.submit, missing)):
+            written.result()
 
 
 def taught(target: Path, task: str) -> list[Path]:
@@ -123,6 +124,11 @@ def _parsers(teacher: Path) -> list[Parser]:
     if mix and precision == "float32" and has_int8(device):
         quantize_layers(mix.transformer.modules())
     return [Parser(model, task, precision=precision) for task in TASKS]
+
+
+def _write_on_one_thread(teacher: Path, target: Path, lesson: tuple[int, Sequence[str]]) -> None:
+    torch.set_num_threads(1)
+    _write_lesson(teacher, target, lesson)
 
 
 def _write_lesson(teacher: Path, target: Path, lesson: tuple[int, Sequence[str]]) -> None:
