@@ -25,7 +25,7 @@ import os, signal, sys
 import filelock, multiprocessing.resource_tracker, numpy, subprocess  # these ask sys.platform
 sys.modules.update(dict.fromkeys({MODULES!r}.split()))
 for module, names in {NAMES!r}.items():
-    for name in names.split():
+    for name in set(names.split()) - {{"O_NONBLOCK"}}:  # which filelock needs on this system
         vars(sys.modules[module]).pop(name, None)
 del signal.pthread_sigmask
 multiprocessing.resource_tracker._HAVE_SIGMASK = False

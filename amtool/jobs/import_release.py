@@ -38,6 +38,7 @@ def import_release(
         unconverted.append(error)
         say(str(error))
 
+    Path(data).mkdir(parents=True, exist_ok=True)
     with locks.claim_folder(Path(data)), skipping(skip_invalid, say) as skip:
         releases.check_targets(found, Path(data), force=force)  # another import may have just ended
         for drafts in Path(data).glob(f"{locks.PREFIX}import-*/"):  # of one that was killed
