@@ -57,9 +57,9 @@ class Pool(Generic[Item, Result]):
         return future
 
     def close(self) -> None:
-        """Kill the workers, busy or not, and wait until they are gone."""
+        """End the workers, busy or not, and wait until they are gone."""
         for worker in self._workers:
-            worker.kill()
+            worker.terminate()
             self._tasks.put(None)
         for worker in self._workers:
             worker.join()
@@ -106,6 +106,7 @@ def _ask(pipe: "Pipe", item: bytes) -> Any:
 def _work(pipe: "Pipe") -> None:
     """Be a worker: take the function from the pipe, and then answer each item that comes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports Ctrl-C, once
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # whatever the program's main module has set
     parent = multiprocessing.parent_process()
     assert parent
     process.end_after(parent.join)
