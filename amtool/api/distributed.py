@@ -13,12 +13,11 @@ import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from amtool.errors import AmtoolError, describe
 from amtool.jobs.train import train
-from amtool.util import process
+from amtool.util import locks, process
 from amtool.util.progress import Progress
 
 _KEYWORDS, _RESULT, _ERROR, _LOG = "keywords.pickle", "result.pickle", "error.pickle", "log.txt"
@@ -26,10 +25,9 @@ _KEYWORDS, _RESULT, _ERROR, _LOG = "keywords.pickle", "result.pickle", "error.pi
 
 def train_in_subprocess(keywords: Mapping[str, Any], progress: Progress) -> Path:
     """Run the job `train` with these keywords, and return its result or raise its error."""
-    with TemporaryDirectory(prefix="amtool-") as name:
-        folder = Path(name)
+    with locks.scratch_folder() as folder, process.supervising():
         (folder / _KEYWORDS).write_bytes(pickle.dumps(keywords))
-        command = [sys.executable, "-m", __name__, name]
+        command = [sys.executable, "-m", __name__, str(folder)]
         with (
             (folder / _LOG).open("wb") as log,
             subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True) as child,

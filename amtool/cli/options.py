@@ -12,7 +12,7 @@ from amtool import formats
 from amtool.graphs.labels import READY_MAPS
 from amtool.graphs.labels.components import SIZES
 from amtool.jobs import arguments
-from amtool.util.files import STANDARD_STREAM
+from amtool.util.files import STANDARD_STREAM, claim_output
 
 T = TypeVar("T")
 
@@ -154,12 +154,13 @@ _CORPUS_OPTIONS = (
 
 
 def output(command: Callable[..., T]) -> Callable[..., T]:
-    """Add -o, and refuse an output that is also one of the command's other files."""
+    """Add -o, and refuse an output that is also one of the command's other files, or in use."""
 
     @functools.wraps(command)
     def guarded(*args: Any, **kwargs: Any) -> T:
         check_not_an_input("output", "-o")
-        return command(*args, **kwargs)
+        with claim_output(kwargs["output"]):
+            return command(*args, **kwargs)
 
     return click.option(
         "-o",

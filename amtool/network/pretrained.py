@@ -7,7 +7,6 @@ network learns how to mix those. No code from a hub or a folder is ever run.
 import hashlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -25,6 +24,7 @@ from amtool.network.encoder_loading import (
 from amtool.network.pieces import Splitter, Windows
 from amtool.network.saved_encoder import write_plain_copy
 from amtool.settings import NetworkSettings
+from amtool.util.locks import scratch_folder
 
 DEFAULT_WINDOW = 512
 _POSITION_OFFSET = 2  # RoBERTa and its kin number their positions from 2
@@ -104,9 +104,9 @@ class Transformer(nn.Module):
     def _rebuilt(
         files: Mapping[str, bytes], settings: NetworkSettings, weights: Mapping[str, Tensor]
     ) -> "Transformer":
-        with TemporaryDirectory() as folder:
-            write_plain_copy(files, Path(folder))
-            config, tokenizer = read_config_and_tokenizer(folder)
+        with scratch_folder() as folder:
+            write_plain_copy(files, folder)
+            config, tokenizer = read_config_and_tokenizer(str(folder))
             model = empty_encoder(config, weights)
             transformer = Transformer(settings.encoder, model, config, tokenizer, settings)
         transformer._files = files
@@ -172,10 +172,10 @@ class Transformer(nn.Module):
         """Return the files of the architecture and the tokeniser, by name, for `from_files`."""
         if self._files:
             return self._files
-        with TemporaryDirectory() as folder:
+        with scratch_folder() as folder:
             self.config.save_pretrained(folder)
             self.split.tokenizer.save_pretrained(folder)
-            found = sorted(filter(Path.is_file, Path(folder).iterdir()))
+            found = sorted(filter(Path.is_file, folder.iterdir()))
             return {file.name: file.read_bytes() for file in found}
 
     def forward(self, sentences: Sequence[Sequence[str]]) -> Tensor:

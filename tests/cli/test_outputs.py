@@ -3,12 +3,14 @@
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from amtool.cli import main
+from amtool.util import files
 
 
 @pytest.fixture(autouse=True)
@@ -43,3 +45,11 @@ def test_a_mistaken_output_is_refused_before_any_is_written(command, message, co
     result = CliRunner().invoke(main, command.split())
     assert (result.exit_code, list(Path().iterdir())) == (2, [corpus])
     assert message in result.stderr
+
+
+@pytest.mark.parametrize("command", ["parse", "preprocess", "decompose", "convert"])
+def test_an_output_is_claimed_before_any_input_is_read(command, corpus):
+    with files.claim_output("new"), ThreadPoolExecutor() as thread:
+        result = thread.submit(CliRunner().invoke, main, [command, "absent", "-o", "new"]).result()
+    assert (result.exit_code, list(Path().iterdir())) == (1, [corpus])
+    assert "new: another run is writing here" in result.stderr

@@ -167,3 +167,10 @@ def test_the_c_locale_changes_nothing(samples, tmp_path):
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     subprocess.run([sys.executable, "-c", copy, source, target], check=True, env=ascii_only)
     assert target.read_bytes() == source.read_bytes()
+
+
+def test_the_advice_for_a_file_from_windows_keeps_its_quotes(load):
+    saved = "“Zoë’s owl”".encode("cp1252")
+    with pytest.raises(AmtoolError, match="--encoding, such as cp1252"):
+        load("a.txt", saved)
+    assert load("a.txt", saved, encoding="cp1252")[0].text == "“Zoë’s owl”"
