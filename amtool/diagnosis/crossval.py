@@ -151,7 +151,7 @@ class Run:
                 train, dev = ([self.gold[at] for at in part] for part in (fold.train, fold.dev))
                 test = [_unannotated(corpus[at]) for corpus in inputs.values() for at in fold.test]
                 scratch.mkdir(exist_ok=True)
-                found = (replace(each, tree=None) for each in learn(train, dev, test, scratch))
+                found = iter(learn(train, dev, test, scratch))
                 for path in paths.values():
                     formats.write(islice(found, size), path, format="jsonl")
             remove(scratch)

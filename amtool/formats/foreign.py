@@ -23,7 +23,8 @@ _FRAMEWORKS = {
 _SUFFIXES = {".umr": "UMR", ".mrs": "MRS", ".dmrs": "DMRS", ".sbn": "DRS", ".clf": "DRS"}
 # How one of a file's first lines starts. None of these opens a sentence or a corpus of ours.
 _OPENINGS = {
-    "UMR": r"#\s*(meta-info\s*(::|$)|sentence level graph:|:: +snt\d+\b)|\(s\d+s0 / sentence",
+    "UMR": r"#\s*(meta-info\s*(::|$)|sentence level graph:|:: +snt\d+\b)|\(s\d+s0 / sentence"
+    r"|user name: \S*$",  # as the annotation tool exports it
     "UCCA in XML": r"(<\?xml.*?>\s*)?<root\s[^>]*\b(passageID|annotationID)=",
     "MRS": r"\[\s*(<\S*>\s*)?(\".*?\"\s*)?L?TOP:\s*h[0-9]|<mrs(-list)?[\s>]",
     "DMRS": r"dmrs\s+(\S+\s+)?\{|<dmrs(-list)?[\s>]",

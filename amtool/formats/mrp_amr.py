@@ -18,6 +18,8 @@ WIKI = "wiki"
 NORMAL = {"mod": "domain", "consist-of": "consist"}
 CONCEPT = "is-concept"  # the key of a node of ours that would otherwise be read as a constant
 _CORE_ROLE = re.compile(r"\Aarg(?=[0-9]+(-of)?\Z)", re.IGNORECASE)
+_NO_INVERSES = ("consist-of", "prep-on-behalf-of", "prep-out-of")
+_TIME_OR_ADDRESS = re.compile(r"[0-9]+:[0-9:]+|\w+://\S+|www\.\S+")
 _INVERSE = re.compile(r"-of\Z", re.IGNORECASE)
 
 
@@ -27,6 +29,8 @@ def role(spelling: str) -> str:
     >>> [role(spelling) for spelling in ("arg0", "ARG1-OF", "Agent")]
     ['ARG0', 'ARG1-of', 'Agent']
     """
+    if spelling.lower() in _NO_INVERSES:
+        return spelling.lower()
     return _INVERSE.sub("-of", _CORE_ROLE.sub("ARG", spelling))
 
 
@@ -52,8 +56,8 @@ def _is_constant(owner: Node, role: str, node: Node) -> bool:
     if not role or value is None or node.properties or value == "amr-unknown":
         return False
     is_word_of_name = (owner.label or "").lower() == "name" and re.fullmatch("op[0-9]+", role)
-    is_quoted = unquote(value) != value
-    return bool(is_word_of_name) or is_quoted or role == WIKI or amr.is_symbol(None, role, value)
+    is_string = unquote(value) != value or bool(_TIME_OR_ADDRESS.fullmatch(value))
+    return bool(is_word_of_name) or is_string or role == WIKI or amr.is_symbol(None, role, value)
 
 
 def as_properties(graph: Graph, constants: set[int], ids: Sequence[int]) -> Graph:

@@ -37,6 +37,7 @@ def read(
     skip: Callable[[AmtoolError], None] | None = None,
     options: TextOptions | None = None,
     select: str | None = None,
+    only_for_text: bool = False,
     report: Callable[[str], object] = NO_PROGRESS,
 ) -> Iterator[Sentence]:
     """Yield a file's sentences, one at a time, each with its graphbank and location.
@@ -53,6 +54,7 @@ def read(
         skip: Takes that error instead, and the sentence is left out.
         options: How to read documents.
         select: A bank to select as `graphbank` does, but which overrides nothing.
+        only_for_text: Whether the graphs are of no use, so that any bank's lines will do.
         report: Takes a message on the lines that the selection left out.
 
     Raises:
@@ -89,7 +91,7 @@ def read(
                 graphbank = chosen.find_graphbank(ahead, named_graphbank)
             results = _decoded(chosen, chain(seen, found), text_file, wanted or named_graphbank)
             if wanted and chosen.mixes_graphbanks:
-                results = selected(results, wanted, name, report)
+                results = selected(results, wanted, name, report, only_for_text=only_for_text)
         count = skipped = 0
         bank = None
         for result in results:

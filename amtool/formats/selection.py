@@ -17,7 +17,12 @@ _IN_MEMORY = 1 << 22  # bytes of waiting lines
 
 
 def selected(
-    results: Iterable[Sentence | Fault], graphbank: str, name: str, report: Callable[[str], object]
+    results: Iterable[Sentence | Fault],
+    graphbank: str,
+    name: str,
+    report: Callable[[str], object],
+    *,
+    only_for_text: bool = False,
 ) -> Iterator[Sentence | Fault]:
     """Leave out the graphs of other banks, and lines whose `targets` do not ask for this one.
 
@@ -26,6 +31,8 @@ def selected(
         graphbank: The bank to select.
         name: What messages call the file.
         report: Takes a message that says how many lines were left out, if any.
+        only_for_text: Whether the graphs are of no use. A file that has several banks but not this
+            one then gives the first line of each id.
 
     Raises:
         AmtoolError: If no line asks for the bank, or if the file has several banks but not this.
@@ -56,11 +63,13 @@ def selected(
                 kept += 1
                 yield result
         if not is_found:
-            if len(others) > 1:
+            if len(others) > 1 and not only_for_text:
                 problem = f"the file has graphs of {', '.join(others)}, and none of {graphbank}"
                 raise AmtoolError(problem, Location(name), "select one with amtool convert -g")
-            kept += waiting
-            yield from _reloaded(spool, waiting)
+            rest = _reloaded(spool, waiting)
+            for result in _first_of_each_id(rest) if len(others) > 1 else rest:
+                kept += 1
+                yield result
     if total and not kept:
         problem = f'no line has {graphbank} among its "targets"'
         raise AmtoolError(problem, Location(name), "name one that they list with -g")
@@ -73,6 +82,16 @@ def _is_asked_for(sentence: Sentence, graphbank: str) -> bool:
     if not targets or not isinstance(targets, list):
         return True
     return graphbank in (str(target).lower() for target in targets)
+
+
+def _first_of_each_id(results: Iterable[Sentence | Fault]) -> Iterator[Sentence | Fault]:
+    seen = set()
+    for result in results:
+        if isinstance(result, Sentence) and result.id is not None:
+            if (result.id, result.text) in seen:
+                continue
+            seen.add((result.id, result.text))
+        yield result
 
 
 def _reloaded(spool: IO[bytes], count: int) -> Iterator[Sentence | Fault]:

@@ -15,6 +15,7 @@ from amtool.errors import AmtoolError, TerminatedError, UsageError
 from amtool.formats import data_folder
 from amtool.graphbanks import get_graphbank
 from amtool.graphbanks.pipeline import Pipeline, graphbank_of, postprocess
+from amtool.graphs.declarations import Declaration
 from amtool.graphs.graph import Sentence
 from amtool.jobs.arguments import (
     File,
@@ -103,12 +104,18 @@ def crossval(
 
         outcomes = {}
         for size, run in runs.items():
-            parsed = run.parse(learn, bank.declaration.format, progress)
+            parsed = run.parse(learn, _format(bank.declaration, sentences), progress)
             outcomes[run.folder.name] = score(run.gold, parsed, bank.name, split, size)
         study = Study(list(outcomes.values()), summary(outcomes, bank.name, chosen.training.seed))
         with files.open_output(Path(output, "summary.json")) as stream:
             print(json.dumps(study.summary, indent=2), file=stream)
     return study
+
+
+def _format(bank: Declaration, gold: Sequence[Sentence]) -> str:
+    """The bank's usual format, unless that is a table of tokens and the corpus has none."""
+    lacks_tokens = bank.nodes_are_words and any(sentence.tokens is None for sentence in gold)
+    return "mrp" if lacks_tokens else bank.format
 
 
 def _filled(sentences: Iterable[Sentence]) -> list[Sentence]:

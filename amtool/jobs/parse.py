@@ -81,7 +81,8 @@ def parse(
     with skipping(skip_invalid, progress) as skip:
         reader = Reader(None, format, encoding, text, skip, progress, "text", select=graphbank)
         sentences = texts.read(reader)
-        if "pos" in parser.model.inputs.features:
+        writes_tags = parser.pipeline.graphbank.declaration.kind == "bilexical"
+        if writes_tags or "pos" in parser.model.inputs.features:
             sentences = _noting_tags(sentences, progress)
         threads = max(torch.get_num_threads() // jobs, 1)
         graphs = target in formats.GRAPH_FORMATS
@@ -115,7 +116,7 @@ def _noting_tags(sentences: Iterable[Sentence], progress: Progress) -> Iterator[
     is_noted = False
     for sentence in sentences:
         if not is_noted and sentence.tokens and all(token.pos for token in sentence.tokens):
-            progress("note: the parser reads the input's own tags; raw text will score lower")
+            progress("note: the parses use the input's own tags; raw text will score lower")
             is_noted = True
         yield sentence
 

@@ -46,8 +46,8 @@ class Reader:
     """The options that say how a job reads its corpora.
 
     `text` is a file with the text that native EDS lacks, and `default` the format of a file whose
-    name and content tell none. `options` are for documents. `select` picks one bank's lines from
-    an MRP file, as `graphbank` does, but leaves the graphs of any other file what they are.
+    name and content tell none. `options` are for documents. `select` is for a job that reads only
+    the text. It picks one bank's lines from an MRP file, as `graphbank` does, if there are any.
     """
 
     graphbank: str | None = None
@@ -76,6 +76,7 @@ class Reader:
             on_invalid=on_invalid,
             options=self.options,
             select=self.graphbank or self.select,
+            only_for_text=self.graphbank is None,
             report=self.progress,
         )
         return self.with_graphbank(sentences)

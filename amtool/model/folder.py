@@ -114,7 +114,9 @@ def load(folder: Path) -> Model:
         inputs = InputVocabulary(**_json(folder, INPUTS))
     tasks = [_task(folder, version, inputs, number, *task) for number, task in enumerate(listed, 1)]
     weights = read_weights(folder)
-    transformer = _transformer(folder, settings.network, weights)
+    transformer = _transformer(
+        folder, settings.network, weights, is_checked=fingerprint is not None
+    )
     if transformer and fingerprint is not None and not transformer.matches(str(fingerprint)):
         problem = f"the encoder {settings.network.encoder} is not the one that the model learned on"
         remedy = f"put that one back, or check the folder that {LOCAL_COPY} names"
@@ -171,7 +173,7 @@ def _task(
 
 
 def _transformer(
-    folder: Path, settings: NetworkSettings, weights: Mapping[str, Tensor]
+    folder: Path, settings: NetworkSettings, weights: Mapping[str, Tensor], *, is_checked: bool
 ) -> Transformer | None:
     """Load the pretrained encoder, if any: by its name if frozen, from the folder if tuned."""
     if not settings.encoder:
@@ -179,7 +181,8 @@ def _transformer(
     if not settings.tuned_layers:
         with _reading(folder / CONFIG):
             trust.check_encoder(settings.encoder)
-        return Transformer.load(settings, safetensors_only=not trust.is_listed(settings.encoder))
+        is_listed = trust.is_listed(settings.encoder)
+        return Transformer.load(settings, safetensors_only=not is_listed, or_copy=is_checked)
     with _reading(folder / ENCODER):
         return Transformer.from_files(folders.read_subfolder(folder, ENCODER), settings, weights)
 

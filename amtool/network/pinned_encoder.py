@@ -72,9 +72,10 @@ def folder_of(name: str, *, safetensors_only: bool = False, or_copy: bool = True
     except Exception as error:  # the Hub's client and its HTTP library each have their own
         reason = f"no {error}" if type(error) is FileNotFoundError else type(error).__name__
         command = f"hf download {repository} --revision {commit} --local-dir DIR"
+        use = f"set {LOCAL_COPY}=DIR" if or_copy else "give --encoder DIR"
         raise AmtoolError(
             f"cannot download the encoder {repository} ({reason})",
-            remedy=f"try again online, or run `{command}` elsewhere and set {LOCAL_COPY}=DIR",
+            remedy=f"try again online, or run `{command}` elsewhere and {use}",
         ) from error
     return folder
 

@@ -54,11 +54,14 @@ class Transformer(nn.Module):
         self._files: Mapping[str, bytes] = {}
 
     @staticmethod
-    def load(settings: NetworkSettings, *, safetensors_only: bool = False) -> "Transformer":
+    def load(
+        settings: NetworkSettings, *, safetensors_only: bool = False, or_copy: bool = False
+    ) -> "Transformer":
         """Load the encoder that the settings name, without the layers above `encoder_layers`.
 
         The name is a folder, a Hub id or `owner/name@commit`, so this may download it. With
-        `safetensors_only`, weights in torch's format are not read.
+        `safetensors_only`, weights in torch's format are not read. `or_copy` lets AMTOOL_ENCODER
+        stand in for a download, and is for a caller that checks the `fingerprint`.
 
         Raises:
             AmtoolError: If it cannot be found or read, or its weights do not fit its class.
@@ -66,7 +69,9 @@ class Transformer(nn.Module):
         name, failure = settings.encoder, f"cannot load the encoder {settings.encoder}"
         remedy = _ANOTHER
         if pinned_encoder.is_pinned(name):
-            folder = str(pinned_encoder.folder_of(name, safetensors_only=safetensors_only))
+            folder = str(
+                pinned_encoder.folder_of(name, safetensors_only=safetensors_only, or_copy=or_copy)
+            )
             remedy = f"delete {folder} and fetch it again, or {_ANOTHER}"
         elif Path(name).is_dir():
             name = folder = str(Path(name).resolve())

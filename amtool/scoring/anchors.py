@@ -14,6 +14,7 @@ from functools import partial
 
 from amtool.graphs.graph import Span
 from amtool.scoring.offsets import letter_offsets, letters
+from amtool.scoring.spelling import aligned_offsets
 
 _TRIMMED = ".?!;,:“\"”‘'’()[]{}" + string.whitespace
 
@@ -53,14 +54,22 @@ def anchor_keys(gold: str | None, system: str | None) -> tuple[AnchorKey, Anchor
     """Make the functions that put the anchors of each side in common terms, given the two texts.
 
     A side with no text borrows the other's. Texts that differ only in spacing or punctuation, such
-    as a raw and a tokenised one, are measured in `letter_offsets`.
+    as a raw and a tokenised one, are measured in `letter_offsets`. Where their letters differ too,
+    the system's are aligned with gold's.
     """
     gold, system = gold or system, system or gold
-    if gold and system and gold != system and letters(gold).lower() == letters(system).lower():
+    if not gold or not system or gold == system:
+        return partial(characters, text=gold), partial(characters, text=system)
+    if letters(gold).lower() == letters(system).lower():
         return _by_letters(gold), _by_letters(system)
-    return partial(characters, text=gold), partial(characters, text=system)
+    return _by_alignment(gold, gold), _by_alignment(system, gold)
 
 
 def _by_letters(text: str) -> AnchorKey:
     offset = letter_offsets(text)
+    return lambda anchors: tuple((offset(a), offset(b)) for a, b in characters(anchors, text))
+
+
+def _by_alignment(text: str, gold: str) -> AnchorKey:
+    offset = aligned_offsets(text, gold)
     return lambda anchors: tuple((offset(a), offset(b)) for a, b in characters(anchors, text))

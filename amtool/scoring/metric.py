@@ -108,6 +108,15 @@ def untrimmed_anchors(pairs: Pairs, options: Options) -> list[str]:
     ]
 
 
+def property_names(pairs: Pairs, options: Options) -> tuple[set[str], set[str]]:
+    """Collect the names of the node properties that gold has, and those of the system."""
+    names: tuple[set[str], set[str]] = set(), set()
+    for graphs in scored_graphs(pairs, options):
+        for own, graph in zip(names, graphs, strict=True):
+            own.update(name.lower() for node in graph.nodes for name, _ in node.properties)
+    return names
+
+
 def scored_graphs(pairs: Pairs, options: Options) -> Iterator[tuple[Graph, Graph]]:
     """Yield each pair's two graphs, without `:wiki` if the options say so.
 

@@ -19,9 +19,19 @@ from amtool.formats import mrp
 from amtool.formats.eds_graphs import SORT
 from amtool.graphs.declarations import Declaration
 from amtool.graphs.graph import Edge, Graph, Sentence, Span
+from amtool.graphs.reserved import CARG
 from amtool.scoring.anchors import AnchorKey, anchor_keys
 from amtool.scoring.counts import Counts
-from amtool.scoring.metric import Count, Metric, Options, Pairs, once, untrimmed_anchors
+from amtool.scoring.metric import (
+    Count,
+    Metric,
+    Options,
+    Pairs,
+    once,
+    property_names,
+    scored_graphs,
+    untrimmed_anchors,
+)
 from amtool.scoring.smatch import match
 from amtool.scoring.smatch.growth import count_matched
 from amtool.scoring.triples import Fact, Triples
@@ -43,10 +53,22 @@ def metric(bank: Declaration) -> Metric:
         return lambda pairs, options: [counts[key] for counts in by_kind(pairs, options)]
 
     def notes(pairs: Pairs, options: Options) -> list[str]:
-        return [] if options.different_sentences else untrimmed_anchors(pairs, options)
+        untrimmed = [] if options.different_sentences else untrimmed_anchors(pairs, options)
+        return [*untrimmed, *_one_sided(pairs, options, bank)]
 
     parts = tuple(Metric(kind, f"MRP {kind}", count(kind)) for kind in KINDS)
     return Metric("mrp", "MRP", count("all"), parts=parts, notes=notes)
+
+
+def _one_sided(pairs: Pairs, options: Options, bank: Declaration) -> Iterator[str]:
+    """Make a note of each layer of annotation that one file lacks, since mtool counts it too."""
+    graphs = list(scored_graphs(pairs, options))
+    anchored = [any(node.anchors for pair in graphs for node in pair[at].nodes) for at in (0, 1)]
+    if anchored[0] != anchored[1] and not options.different_sentences:
+        yield "Only one of the files has anchors, and MRP counts them all as mistakes."
+    gold, system = property_names(pairs, options)
+    if bank.kind == "anchored" and (extra := sorted(system - gold - {SORT, CARG})):
+        yield f"Gold has no property {', '.join(extra)}, so MRP counts the system's as mistakes."
 
 
 def _compare(

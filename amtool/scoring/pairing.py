@@ -15,7 +15,7 @@ from contextlib import suppress
 from amtool.errors import AmtoolError, plural
 from amtool.graphs.graph import Graph, Sentence
 from amtool.scoring.places import check_words
-from amtool.scoring.spelling import is_respelling, share_words, spelling
+from amtool.scoring.spelling import is_respelling, share_words, spellings
 
 ALLOW_MISSING = "use --allow-missing to score it as empty"
 _SAME_CORPUS = "give the gold file that the system parsed"
@@ -68,12 +68,15 @@ def _answers(gold: Sequence[Sentence], system: Sequence[Sentence]) -> Answers:
     gold_ids = set(map(_id, gold))
     if not all(gold_ids) or not gold_ids.issuperset(map(_id, present)):
         return _by_text(gold, system)
+    is_in_step = list(map(_id, gold)) == list(map(_id, system))
+    may_be_chance = _are_line_numbers(present, len(gold))  # and so the gold ids without meaning to
     try:
-        is_in_step = list(map(_id, gold)) == list(map(_id, system))
         answers = dict(enumerate(system)) if is_in_step else _by_id(gold, present)
-        _check_texts(gold, answers, share_words)
+        _check_texts(
+            gold, answers, is_respelling if may_be_chance and not is_in_step else share_words
+        )
     except PairingError:
-        if _are_line_numbers(present, len(gold)):  # which are the gold ids only by chance
+        if may_be_chance:
             with suppress(PairingError):
                 return _by_text(gold, system)
         raise
@@ -116,15 +119,15 @@ def _check_texts(
     A parser may respell a sentence. It is another one if the gold file has it elsewhere, or if the
     two are not alike.
     """
-    spellings = [spelling(sentence.text or "") for sentence in gold]
-    known = set(spellings) - {""}
+    expected = [spellings(sentence.text or "") for sentence in gold]
+    known = set[str]().union(*expected) - {""}
     mismatches = []
     for index, answer in sorted(answers.items()):
         text = gold[index].text
         if not text or not answer.text or text == answer.text:
             continue
-        spelled = spelling(answer.text)
-        if spelled != spellings[index] and (spelled in known or not are_alike(text, answer.text)):
+        found = spellings(answer.text)
+        if not found & expected[index] and (found & known or not are_alike(text, answer.text)):
             mismatches.append((gold[index], answer))
     if mismatches:
         raise _mismatch(*mismatches[0], others=len(mismatches) - 1)
@@ -150,7 +153,7 @@ def _candidates(gold: Sequence[Sentence], system: Sequence[Sentence]) -> list[Ca
     texts = {at: sentence.text for at, sentence in enumerate(gold) if sentence.text}
     textless = [at for at in everything if at not in texts]
     by_characters = _grouped(("".join(text.split()), at) for at, text in texts.items())
-    by_spelling = _grouped((spelling(text), at) for at, text in texts.items())
+    by_spelling = _grouped((each, at) for at, text in texts.items() for each in spellings(text))
     by_id = _grouped((_id(gold[at]), at) for at in everything)
     textless_by_id = _grouped((_id(gold[at]), at) for at in textless)
 
@@ -158,7 +161,9 @@ def _candidates(gold: Sequence[Sentence], system: Sequence[Sentence]) -> list[Ca
         id, text = _id(answer), answer.text
         if not text:
             return everything if _is_empty(answer) or not id else (by_id[id] or by_id[None])
-        if found := by_characters["".join(text.split())] or by_spelling[spelling(text)]:
+        if found := by_characters["".join(text.split())]:
+            return found
+        if found := sorted({at for each in spellings(text) for at in by_spelling[each]}):
             return found
         if len(system) == len(gold) and position in texts and is_respelling(texts[position], text):
             return [position]

@@ -3,7 +3,15 @@
 from amtool.graphs.declarations import Declaration
 from amtool.scoring.counts import Counts
 from amtool.scoring.labels import Labelled, mapped_edges
-from amtool.scoring.metric import Metric, Options, Pairs, Search, once, scored_graphs
+from amtool.scoring.metric import (
+    Metric,
+    Options,
+    Pairs,
+    Search,
+    once,
+    property_names,
+    scored_graphs,
+)
 from amtool.scoring.smatch import search
 
 # Other scorers put the concept into the top's triple, or have no such triple.
@@ -43,4 +51,11 @@ def metric(bank: Declaration) -> Metric:
         found = searches(pairs, options, bank.constants)
         return [mapped_edges(each.gold, each.system, each.mapping) for each in found]
 
-    return Metric("smatch", "Smatch", count, edges=edges, notes=lambda pairs, options: [_TOP])
+    return Metric("smatch", "Smatch", count, edges=edges, notes=_notes)
+
+
+def _notes(pairs: Pairs, options: Options) -> list[str]:
+    gold, system = property_names(pairs, options)
+    if ("wiki" in gold) == ("wiki" in system):
+        return [_TOP]
+    return [_TOP, "Only one of the files has :wiki, which counts. --no-wiki leaves it out."]

@@ -1,15 +1,15 @@
 """Whether two texts are one sentence, which a parser may have tokenised, escaped or respelled."""
 
-import html
 import re
+from bisect import bisect_left
 from collections import Counter
+from collections.abc import Callable
 from difflib import SequenceMatcher
-from unicodedata import combining, normalize
 
 from amtool.scoring.offsets import letters
+from amtool.text.repeats import NOT_WORDS, plain
 
-# The Penn Treebank's names for brackets, and the tags of a corpus with markup.
-_NOT_WORDS = re.compile(r"-[lr][rsc]b-|</?[a-z]+/?>")
+_UNIT = re.compile(rf"{NOT_WORDS.pattern}|&#?\w+;|\S", re.IGNORECASE)  # what `plain` reads as one
 _UNKNOWN = re.compile("<unk>", re.IGNORECASE)
 _NEGATION = re.compile(r"\b([a-z]+?) ?n['’]t\b")
 _STEMS = {"wo": "will", "ca": "can", "sha": "shall"}
@@ -24,7 +24,16 @@ def spelling(text: str) -> str:
     >>> spelling("Café (open)") == spelling("cafe -LRB- open -RRB-")
     True
     """
-    return letters(_plain(text))
+    return letters(plain(text))
+
+
+def spellings(text: str) -> set[str]:
+    """Give a text's `spelling`, and that with each *n't* spelled out as some tokenisers do.
+
+    >>> sorted(spellings("I can't"))
+    ['icannot', 'icant']
+    """
+    return {spelling(text), spelling(_expanded(text))}
 
 
 def is_respelling(gold: str, system: str) -> bool:
@@ -35,15 +44,15 @@ def is_respelling(gold: str, system: str) -> bool:
     >>> is_respelling("The cat sleeps", "The dog sleeps")
     False
     """
-    expected, found = spelling(gold), spelling(system)
-    if expected == found or spelling(_expanded(gold)) == spelling(_expanded(system)):
+    if spellings(gold) & spellings(system):
         return True
     unknown = len(_UNKNOWN.findall(system))
     if unknown:
         ours, theirs = _words(gold), _words(system)
         if theirs <= ours and (ours - theirs).total() <= unknown:
             return True
-    if max(len(expected), len(found)) > _LONGEST_COMPARED:
+    expected, found = spelling(gold), spelling(system)
+    if _digits(expected) != _digits(found) or max(len(expected), len(found)) > _LONGEST_COMPARED:
         return False
     return SequenceMatcher(None, expected, found, autojunk=False).ratio() >= _ALIKE
 
@@ -54,15 +63,37 @@ def share_words(one: str, other: str) -> bool:
     return not few or 2 * (few & many).total() > few.total()
 
 
+def aligned_offsets(text: str, gold: str) -> Callable[[int], int]:
+    """Make the function from an offset in `text` to the number of gold's letters before it.
+
+    >>> aligned_offsets("-LRB- colour -RRB- TV", "(color) TV")(19)
+    5
+    """
+    starts, own = _placed_letters(text)
+    expected = _placed_letters(gold)[1]
+    before = list(range(len(own) + 1))
+    if own != expected:
+        matcher = SequenceMatcher(None, own, expected, autojunk=len(own) > _LONGEST_COMPARED)
+        for _, start, end, gold_start, gold_end in matcher.get_opcodes():
+            for at in range(start, end):
+                before[at] = min(gold_start + at - start, gold_end)
+        before[-1] = len(expected)
+    return lambda offset: before[bisect_left(starts, offset)]
+
+
+def _placed_letters(text: str) -> tuple[list[int], list[str]]:
+    """The offset in `text` of each letter of its `spelling`, and those letters."""
+    placed = [(unit.start(), each) for unit in _UNIT.finditer(text) for each in spelling(unit[0])]
+    return [start for start, _ in placed], [letter for _, letter in placed]
+
+
 def _expanded(text: str) -> str:
-    """Spell out each *n't*, as some tokenisers do."""
     return _NEGATION.sub(lambda found: _STEMS.get(found[1], found[1]) + " not", text.lower())
 
 
+def _digits(text: str) -> list[str]:
+    return list(filter(str.isdigit, text))
+
+
 def _words(text: str) -> Counter[str]:
-    return Counter(re.findall(r"[^\W_]+", _plain(text)))
-
-
-def _plain(text: str) -> str:
-    decomposed = normalize("NFKD", html.unescape(text).casefold())
-    return _NOT_WORDS.sub(" ", "".join(char for char in decomposed if not combining(char)))
+    return Counter(re.findall(r"[^\W_]+", plain(text)))

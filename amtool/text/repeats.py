@@ -1,14 +1,17 @@
 """Telling that two sentences are the same, so that a split does not put one on each side.
 
-Corpora differ in capitals, punctuation and tokens, so only letters and digits are compared.
+Corpora differ in capitals, punctuation, escapes and tokens, so only letters and digits count.
 """
 
+import html
 import re
-import unicodedata
 from typing import NamedTuple
+from unicodedata import combining, normalize
 
 from amtool.graphs.graph import Sentence
 
+# The Penn Treebank's names for brackets, and the tags of a corpus with markup.
+NOT_WORDS = re.compile(r"-[lr][rsc]b-|</?[a-z]+/?>", re.IGNORECASE)
 _NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]")
 
 
@@ -19,15 +22,27 @@ class Wording(NamedTuple):
     words: int
 
 
-def wording(sentence: Sentence) -> Wording:
-    """Reduce a sentence to its letters and digits, in lower case, or else to its marks.
+def plain(text: str) -> str:
+    """Take away a text's case, accents, escapes and markup.
 
-    >>> wording(Sentence(text="“ Owls do n’t hoot . ”"))
+    >>> plain("<i>Café</i> &amp; bar").split()
+    ['cafe', '&', 'bar']
+    """
+    decomposed = normalize("NFKD", html.unescape(text).casefold())
+    if not decomposed.isascii():
+        decomposed = "".join(char for char in decomposed if not combining(char))
+    return NOT_WORDS.sub(" ", decomposed)
+
+
+def wording(sentence: Sentence) -> Wording:
+    """Reduce a sentence to its `plain` letters and digits or, if it has none, to its marks.
+
+    >>> wording(Sentence(text="-LRB- Owls do n’t hoot . -RRB-"))
     Wording(key='owlsdonthoot', words=4)
     >>> wording(Sentence(text="* * *"))
     Wording(key='***', words=0)
     """
-    chunks = unicodedata.normalize("NFKC", sentence.anchored().text or "").casefold().split()
-    stripped = [_NOT_A_LETTER_OR_DIGIT.sub("", chunk) for chunk in chunks]
+    text = sentence.anchored().text or ""
+    stripped = [_NOT_A_LETTER_OR_DIGIT.sub("", chunk) for chunk in plain(text).split()]
     words = [word for word in stripped if word]
-    return Wording("".join(words or chunks), len(words))
+    return Wording("".join(words or text.split()), len(words))

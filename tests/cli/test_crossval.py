@@ -6,8 +6,7 @@ from click.testing import CliRunner
 
 from amtool.cli import main
 from amtool.util.locks import claim_folder
-
-NATIVE = Path(__file__).parents[1] / "formats" / "samples" / "two.tut"
+from tests.treebanks import write_two_treebanks
 
 
 @pytest.fixture
@@ -24,8 +23,7 @@ def run(arguments, status=0):
 
 
 def test_the_study_prints_the_tables_and_is_not_trained_twice(crossval):
-    for name in "a.tut", "b.tut":
-        Path(name).write_bytes(NATIVE.read_bytes())
+    write_two_treebanks(Path())
     first = crossval("a.tut b.tut --components 3,1")
     titles = [line[:7] for line in first.stdout.splitlines() if line.startswith("Table")]
     assert titles == [f"Table {number}" for number in range(1, 6)]
@@ -84,3 +82,9 @@ def test_a_folder_has_one_run_and_the_next_clears_what_a_killed_one_left(crossva
         (folds / name).touch()
     crossval(corpora)
     assert not list(Path().rglob(".*"))
+
+
+def test_dm_in_mrp_has_no_tokens_and_is_written_as_mrp(crossval, fixtures):
+    run(f"convert {fixtures}/dm/dev.sdp -o dm.mrp")
+    assert "those tags" not in crossval("dm.mrp").stdout
+    run("evaluate crossval/labels-as-given/gold.mrp crossval/labels-as-given/parsed.mrp")

@@ -151,3 +151,16 @@ def test_g_selects_one_framework_of_a_file_with_two_under_one_id(command, fixtur
     Path("out.mrp").write_text(eds, "utf-8")
     assert "100.00" in run(f"{command} gold.mrp out.mrp -g eds").stdout
     assert "-g " in error(f"{command} gold.mrp out.mrp")
+
+
+def test_notes_name_what_only_one_file_has():
+    def notes(gold, system, **node):
+        for name, own in (gold, {}), (system, node):
+            graph = {"id": "1", "framework": name[:3], "input": "Hi", "tops": [0]}
+            Path(name).write_text(json.dumps({**graph, "nodes": [{"id": 0, "label": "hi", **own}]}))
+        return " ".join(run(f"evaluate --mrp {gold} {system}").stdout.split())
+
+    assert "Only one" not in notes("amr1.mrp", "amr2.mrp")
+    assert "--no-wiki" in notes("amr1.mrp", "amr2.mrp", properties=["wiki"], values=["-"])
+    assert "has anchors" in notes("amr1.mrp", "amr2.mrp", anchors=[{"from": 0, "to": 2}])
+    assert "no property tense" in notes("eds1.mrp", "eds2.mrp", properties=["TENSE"], values=["x"])

@@ -131,3 +131,21 @@ def test_evaluate_scores_the_selected_graphs(samples, tmp_path):
     (tmp_path / "gold.mrp").write_text(gold, "utf-8")
     scores = amtool.evaluate(tmp_path / "gold.mrp", samples / "two.mrp", graphbank="eds")
     assert (scores["sentences"], scores["edm"]["f1"]) == (2, 1)
+
+
+def test_times_and_addresses_as_nodes_are_constants_and_roles_may_be_capitals(load):
+    labels = ["thing", "16:30", "https://example.org", "gold"]
+    nodes = [{"id": at, "label": label} for at, label in enumerate(labels)]
+    roles = enumerate(["time", "value", "CONSIST-OF"], 1)
+    edges = [{"source": 0, "target": at, "label": role} for at, role in roles]
+    [sentence] = load("a.mrp", line("amr", nodes=nodes, edges=edges))
+    assert sentence.graph.nodes[0].properties == (("time", "16:30"), ("value", labels[2]))
+    assert sentence.graph.edges == ((0, 1, "consist-of"),)
+
+
+def test_a_reader_of_the_text_alone_takes_each_id_once_if_its_bank_is_absent(tmp_path):
+    path = tmp_path / "a.mrp"
+    path.write_text("".join(line(bank, id) for id in "12" for bank in ("amr", "eds")))
+    assert [s.id for s in formats.read(path, select="dm", only_for_text=True)] == ["1", "2"]
+    with pytest.raises(AmtoolError, match="none of dm"):
+        list(formats.read(path, graphbank="dm"))

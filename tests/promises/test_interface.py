@@ -13,9 +13,9 @@ from click.testing import CliRunner
 
 import amtool
 from amtool.cli import main
+from tests.treebanks import write_two_treebanks
 
 PINNED = Path(__file__).with_name("interface.txt")
-NATIVE_TUT = Path(__file__).parents[1] / "formats" / "samples" / "two.tut"
 KEYED_BY_DATA = {"by_label", "relations", "constructions"}
 
 
@@ -85,8 +85,7 @@ def json_outputs(fixtures, tiny_config, folder):
     system.write_text(text + json.dumps(wordless), "utf-8")
     yield "decompose", run("decompose", system, "-o", folder / "trees.amconll", "--report", "-")
 
-    for name in "a.tut", "b.tut":
-        (folder / name).write_bytes(NATIVE_TUT.read_bytes())
+    write_two_treebanks(folder)
     quick = ["--config", tiny_config, "--epochs=1", "--set=min_batches=1", "--device=cpu"]
     study = [folder / "a.tut", folder / "b.tut", "--folds=2", "--components=1", "--json"]
     yield "crossval", run("crossval", *study, *quick, "-o", folder / "cv")

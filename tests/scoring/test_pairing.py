@@ -93,3 +93,23 @@ def test_files_that_do_not_correspond_are_refused(gold, system, message):
 )
 def test_a_system_may_respell_its_sentence(gold, system):
     assert pair([Sentence(text=gold)], [Sentence(text=system)])[0].text == system
+
+
+def numbered(*texts):
+    return [Sentence(str(n), text, graph=Graph((Node(text),))) for n, text in enumerate(texts, 1)]
+
+
+def test_a_line_number_does_not_pair_a_respelled_sentence_with_a_similar_one():
+    gold = numbered("Sit down.", "I can't move the blue block.", "I can't move the green block.")
+    system = numbered("Sit down.", "I can not move the green block .")
+    answers = pair(gold, system, allow_missing=True)
+    assert is_blank(answers[1]) and answers[2] is system[1]
+    with pytest.raises(AmtoolError, match="not hold the same sentences"):
+        pair(gold, numbered("Sit down.", "I can't move the big red block."), allow_missing=True)
+
+
+def test_sentences_with_other_numbers_are_no_respelling():
+    frame = "The company reported a profit of {} million dollars in the last year."
+    gold, system = (Sentence(id, frame.format(id), graph=Graph()) for id in ("12", "95"))
+    with pytest.raises(AmtoolError, match="sentence 95 is not in"):
+        pair([gold], [system])

@@ -131,7 +131,7 @@ def test_training_gives_the_score_with_the_corpus_s_tags_and_without(given_away,
     for source, is_noted in (dev, True), (text, False):
         result = CliRunner().invoke(main, ["parse", str(source), "-m", str(folder)])
         assert result.exit_code == 0
-        assert ("the parser reads the input's own tags" in result.stderr) == is_noted
+        assert ("the parses use the input's own tags" in result.stderr) == is_noted
 
 
 def test_cross_validation_gives_both_scores(given_away, tmp_path):
@@ -141,5 +141,5 @@ def test_cross_validation_gives_both_scores(given_away, tmp_path):
     [scores] = summary["settings"].values()
     tagged, untagged = (scores[key]["las"] for key in ("pooled", "untagged"))
     assert tagged > untagged + 0.1
-    written = formats.read(tmp_path / "run/labels-as-given/untagged.conll")
-    assert not any(token.pos for sentence in written for token in sentence.tokens)
+    gold, parsed = (tmp_path / f"run/labels-as-given/{name}.conll" for name in ("gold", "untagged"))
+    assert amtool.evaluate(gold, parsed)["las"] == untagged

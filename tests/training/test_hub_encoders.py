@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import huggingface_hub
 import pytest
@@ -11,7 +12,10 @@ from amtool.cli import main
 from amtool.errors import AmtoolError
 from amtool.model import trust
 from amtool.model.folder import load
+from amtool.network import pinned_encoder
 from amtool.network.pinned_encoder import LOCAL_COPY
+from amtool.network.pretrained import Transformer
+from amtool.training.presets import settings_for
 from amtool.training.selection import Selection
 from tests.encoders import retrain_top_layer
 
@@ -64,6 +68,18 @@ def test_a_model_stays_with_the_commit_that_it_learned_on(
     retrain_top_layer(publish(name, SECOND))
     assert load(tmp_path / "model").settings.network.encoder == f"{name}@{FIRST}"
     assert vectors(tmp_path / "model").equal(before)
+
+
+def test_training_does_not_take_another_model_s_local_copy(encoders, monkeypatch):
+    def offline(*arguments):
+        raise ConnectionError
+
+    monkeypatch.setenv(LOCAL_COPY, str(encoders["bpe"]))
+    monkeypatch.setattr(pinned_encoder, "_download", offline)
+    settings = replace(settings_for().network, encoder=f"owls/absent@{FIRST}")
+    with pytest.raises(AmtoolError, match=r"cannot download.*--encoder DIR"):
+        Transformer.load(settings)
+    assert Transformer.load(settings, or_copy=True).size
 
 
 def test_a_model_with_no_pin_opens_and_going_on_from_it_pins(publish, train, tmp_path):
