@@ -61,7 +61,7 @@ def _scores(outcomes: Sequence[Outcome]) -> Table:
     title = f"{first.pooled.sentences:,} sentences in {len(first.folds)} folds"
     if first.untagged:
         main = first.pooled.metrics[0]
-        scores = [each.untagged and each.untagged.totals[main.key].f1 for each in outcomes]
+        scores = [o.untagged.totals[main.key].f1 if o.untagged else None for o in outcomes]
         rows.append((f"{main.title} without those tags", scores))
         title += ", parsed with the corpus's tags"
     rows.append(("Labels", [outcome.labels for outcome in outcomes]))

@@ -173,7 +173,8 @@ def _of_sentence(sentence: Sentence, format: str) -> Iterator[str]:
         yield "the AM tree"
     if sentence.aligned is not None and format != "jsonl":
         yield "the aligned graph"
-    if sentence.id and format in ("text", "edm", "conll"):
+    is_line_number = sentence.location and sentence.id == str(sentence.location.line)
+    if sentence.id and not is_line_number and format in ("text", "edm", "conll"):
         yield "the id"
     if sentence.text and format in ("eds", "edm"):
         yield "the text"

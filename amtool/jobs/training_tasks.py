@@ -98,12 +98,15 @@ class TaskOptions:
         silver = None
         if paths := given("silver"):
             silver = of_graphbank(bank, map(labels.sentence, read(paths)))
+        # A test file that is named as training data is a test set no more.
+        trained = {path.resolve() for path in given("train")}
+        tests = data_folder.held_out_files(self.data, name) if name else []
         return Corpus(
             name or bank,
             self._pipeline(bank, rules, self.spacy),
             of_graphbank(bank, chain([first], train)),
             of_graphbank(bank, dev),
-            read(data_folder.held_out_files(self.data, name) if name else []),
+            read([path for path in tests if path.resolve() not in trained]),
             self._weight(name),
             silver,
         )

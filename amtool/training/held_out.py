@@ -57,14 +57,15 @@ def without_corpus_tags(sentences: Sequence[Sentence], pipeline: Pipeline) -> li
     Returns:
         The sentences with their graphs and new tags, or None if that changes no sentence.
     """
+    tokens = chain.from_iterable(sentence.tokens or () for sentence in sentences)
+    if not any(token.lemma or token.pos or token.entity for token in tokens):
+        return None
     retagged, is_changed = [], False
     for sentence in sentences:
-        given = sentence.tokens or ()
-        if not any(token.lemma or token.pos or token.entity for token in given):
-            retagged.append(sentence)
-            continue
-        bare = [token._replace(lemma=None, pos=None, entity=None) for token in given]
-        tokens = pipeline.tokenize(replace(sentence, tokens=tuple(bare))).tokens
-        is_changed = is_changed or tokens != pipeline.tokenize(sentence).tokens
-        retagged.append(replace(sentence, tokens=tokens))
+        bare = sentence.tokens and tuple(
+            token._replace(lemma=None, pos=None, entity=None) for token in sentence.tokens
+        )
+        own = pipeline.tokenize(replace(sentence, tokens=bare)).tokens
+        is_changed = is_changed or own != pipeline.tokenize(sentence).tokens
+        retagged.append(replace(sentence, tokens=own))
     return retagged if is_changed else None

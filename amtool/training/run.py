@@ -135,6 +135,7 @@ def _train(
             batches = _batches(tasks, model)
         resumed = checkpoint.start(f"{digest(tasks)} {select}")
         dev = {task.name: task.dev for task in tasks}
+        untagged = {task.name: task.untagged_dev for task in tasks if task.untagged_dev}
         del tasks  # frees the trees, which `batches` holds in packed form
     if hardware.is_main_process:
         _trust(model, progress)
@@ -151,7 +152,7 @@ def _train(
         count = sum(w.numel() for w in model.network.parameters() if w.requires_grad)
         progress(f"{'resuming' if resumed else 'training'} {count:,} parameters on {hardware}")
         meter = Meter(progress, stack.enter_context(progress.bar()), batches)
-        selection = Selection(model, dev, select, folder, checkpoint, meter)
+        selection = Selection(model, dev, untagged, select, folder, checkpoint, meter)
         learner = Learner(model.network, batches, settings.training)
         fit(learner, [meter, selection, checkpoint], hardware, resumed)
         if hardware.is_main_process:

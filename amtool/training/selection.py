@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -17,7 +16,6 @@ from amtool.model.parser import Parser
 from amtool.scoring import main_score
 from amtool.training.checkpoints import Checkpoint
 from amtool.training.curves import DEV, UNTAGGED, write_metrics, write_plot
-from amtool.training.held_out import without_corpus_tags
 from amtool.training.meter import Meter, with_and_without_tags
 from amtool.training.trees import without_tagger
 
@@ -52,25 +50,20 @@ class Selection(Callback):
 
     Attributes:
         dev: Each task's dev sentences, with tagged tokens and gold graphs.
+        untagged_dev: The same without the corpus's own tags, for the tasks that have any.
         select: The task whose score picks the epoch. None takes the mean of all tasks.
         history: The rows of metrics.csv. It is kept in the checkpoint, as `best` is.
     """
 
     model: Model
     dev: Mapping[str, Sequence[Sentence]]
+    untagged_dev: Mapping[str, Sequence[Sentence]]
     select: str | None
     folder: Path
     checkpoint: Checkpoint
     meter: Meter
     best: Best = field(default_factory=Best)
     history: list[dict[str, float]] = field(default_factory=list)
-
-    @cached_property
-    def untagged_dev(self) -> dict[str, Sequence[Sentence]]:
-        """The dev sets that bring tags of their own, tagged as raw text would be."""
-        tasks = self.model.tasks
-        found = {t.name: without_corpus_tags(self.dev[t.name], t.pipeline) for t in tasks}
-        return {name: sentences for name, sentences in found.items() if sentences}
 
     def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
         """On resuming, write what a run killed just after its checkpoint had not yet written."""

@@ -19,8 +19,8 @@ from amtool.training import tree_cache
 from amtool.training.augmentation import augment
 from amtool.training.compact import CompressedSentences, Interner
 from amtool.training.corpus import Corpus
-from amtool.training.held_out import HeldOut
-from amtool.training.trees import TrainingTrees, decompose_corpus
+from amtool.training.held_out import HeldOut, without_corpus_tags
+from amtool.training.trees import TrainingTrees, decompose_corpus, without_tagger
 from amtool.util import process
 from amtool.util.progress import Progress
 
@@ -43,6 +43,7 @@ class Prepared:
     """A task that is ready for training.
 
     Its `pipeline` has learned from the training set, and `dev` has tokens and gold graphs.
+    `untagged_dev` is `dev` without the corpus's own tags, or empty if it has none.
     """
 
     name: str
@@ -51,6 +52,7 @@ class Prepared:
     silver: Part
     dev: Sequence[Sentence]
     weight: float
+    untagged_dev: Sequence[Sentence] = ()
 
     @property
     def examples(self) -> Iterator[TrainingSentence]:
@@ -95,7 +97,11 @@ def prepare(
         silver = _augmented(trees.silver, trees.pipeline, settings)
         progress(f"{corpus.name}: {_summary(corpus.name, gold, silver, remarks)}")
         dev = [_with_graph(sentence, trees.pipeline) for sentence in sample]
-        prepared.append(Prepared(corpus.name, trees.pipeline, gold, silver, dev, corpus.weight))
+        retagged = without_corpus_tags(sample, trees.pipeline) or ()
+        untagged = [_with_graph(each, without_tagger(trees.pipeline)) for each in retagged]
+        prepared.append(
+            Prepared(corpus.name, trees.pipeline, gold, silver, dev, corpus.weight, untagged)
+        )
     return prepared
 
 

@@ -56,10 +56,10 @@ def test_raw_preprocessed_and_decomposed_corpora_train_the_same_model(train, fix
 
 
 def test_files_repeat_and_options_reach_the_settings(train, fixtures, tmp_path):
-    files = ["--train", fixtures / "eds/dev.mrp", "--train", fixtures / "eds/test.mrp"]
+    files = ["--train", fixtures / "eds/train.mrp", "--train", fixtures / "eds/test.mrp"]
     settings = ["--seed", 7, "--set", "lstm_layers=1", "--set", "dev_sentences=3"]
     result = train("-g", "eds", "--data", fixtures, *files, *settings)
-    assert result.stderr.startswith("eds: 16 training sentences")
+    assert result.stderr.startswith("eds: 56 training sentences")
     written = config(tmp_path / "models/eds")
     assert (written["seed"], written["settings"]["network"]["lstm_layers"]) == (7, 1)
     assert written["settings"]["training"]["dev_sentences"] == 3
@@ -94,17 +94,18 @@ def test_not_even_force_writes_into_a_folder_of_other_things(train, fixtures, tm
         ("-g eds --train plain.txt --dev dev.mrp", "plain.txt:1: sentence 1 has no graph"),
         ("--train dev.mrp --dev plain.txt", "plain.txt:1: this dev sentence has neither"),
         ("--train dev.mrp --dev dev.mrp --device cuda:99", "no device cuda:99"),
-        ("--train dev.mrp --dev dev.mrp --spacy xx_none", "xx_none is not installed"),
+        ("--train dev.mrp --dev other.mrp --spacy xx_none", "xx_none is not installed"),
         ("--train dev.mrp --dev dev.mrp -o plain.txt/model", "cannot write here"),
     ],
 )
 def test_bad_input_is_one_line(train, fixtures, tmp_path, arguments, message):
     shutil.copy(fixtures / "eds/dev.mrp", tmp_path)
+    shutil.copy(fixtures / "eds/test.mrp", tmp_path / "other.mrp")
     (tmp_path / "plain.txt").write_text("Owls sing.\n")
     result = train(*arguments.split())
     assert result.exit_code == 1
     assert message in result.stderr and result.stderr.count("\n") == 1
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["dev.mrp", "plain.txt"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["dev.mrp", "other.mrp", "plain.txt"]
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,8 @@ def prepared(tmp_path, monkeypatch):
 
     def prepared(sentences, pipeline, cache=tmp_path):
         log = []
-        given = Corpus("task", pipeline, iter(sentences[:8]), sentences[:1], silver=sentences[8:])
+        dev = [replace(sentences[0], text="Held out.", tokens=None)]
+        given = Corpus("task", pipeline, iter(sentences[:8]), dev, silver=sentences[8:])
         [task] = prepare(
             [given], settings_for().training, jobs=1, cache=cache, progress=Progress(log.append)
         )

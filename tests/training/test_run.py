@@ -31,8 +31,9 @@ EDS = Pipeline("eds")
 @pytest.fixture
 def run(fixtures, tiny_config, tmp_path):
     corpus = list(formats.read(fixtures / "eds/train.mrp"))[:16]
+    held_out = list(formats.read(fixtures / "eds/dev.mrp"))[:3]
 
-    def run(name="model", *, sentences=corpus, dev=corpus[:3], silver=None, settings=(), **options):
+    def run(name="model", *, sentences=corpus, dev=held_out, silver=None, settings=(), **options):
         overrides = {"epochs": 3, "min_batches": 3, **dict(settings)}
         options |= {"preset": "fast", "settings": settings_for("fast", tiny_config, overrides)}
         corpora = [Corpus("eds", EDS, sentences, dev, silver=silver)]

@@ -118,8 +118,8 @@ def test_no_task_trains_on_a_long_sentence_that_another_holds_out(train, fixture
     (data / "eds-b/test.mrp").unlink()
     (data / "eds-b/test.txt").write_text("“THE shy cat wants – to eat”\nThe cat sleeps.\n")
     log = train("-g", "eds-a", "-g", "eds-b", "--data", data, "--epochs", 1)
-    assert log.count("47 training sentences") == 2
-    assert log.count("1 left out for being in a dev or test set") == 2
+    assert "eds-a: 47 training sentences" in log  # keeps the short one, which eds-b must not
+    assert "eds-b: 46 training sentences" in log
 
 
 @pytest.mark.parametrize(
