@@ -42,8 +42,8 @@ def main(corpus: Path, vectors: str, encoder: str, sentences: int, output: Path)
     gold = list(formats.read(test))
     options = {"fast": [], "paper-glove": [f"--vectors={vectors}"]}
 
-    click.echo("| Model | Smatch | EDM | Tokens a second | Size | Training |")
-    click.echo("|---|---|---|---|---|---|")
+    click.echo("| Model | Smatch | Tokens a second | Size | Training |")
+    click.echo("|---|---|---|---|---|")
     for preset, epochs in EPOCHS.items():
         arguments = [f"--train={output}/train.mrp", f"--dev={dev}", f"--epochs={epochs}"]
         arguments += [f"--preset={preset}", *options.get(preset, [f"--encoder={encoder}"])]
@@ -69,9 +69,9 @@ def _row(folder: Path, gold: list[Sentence], training: str) -> str:
     speed = sum(len(s.tokens or ()) for s in parsed) / (time.process_time() - start)
     # Proving the best mapping of a poor parse takes long, and adds little.
     totals = evaluate(gold, parsed, "eds", options=Options(budget=QUICK)).totals
-    scores = [f"{100 * (totals[metric].f1 or 0):.1f}" for metric in ("smatch", "edm")]
+    score = f"{100 * (totals['smatch'].f1 or 0):.1f}"
     size = sum(file.stat().st_size for file in folder.rglob("*")) / 1e6
-    cells = [f"`{folder.name}`", *scores, f"{speed:,.0f}", f"{size:,.0f} MB", training]
+    cells = [f"`{folder.name}`", score, f"{speed:,.0f}", f"{size:,.0f} MB", training]
     return f"| {' | '.join(cells)} |"
 
 
