@@ -71,13 +71,7 @@ from amtool.util import files
 )
 @options.allow_missing
 @click.option("--in-order", is_flag=True, help="Pair by position, whatever the ids and texts.")
-@click.option(
-    "--seed",
-    metavar="N",
-    type=click.IntRange(min=0),
-    default=0,
-    help="The seed of the intervals and of the tests between systems.",
-)
+@options.resampling_seed
 @options.no_punct
 @options.no_tops
 @options.components

@@ -34,13 +34,7 @@ from amtool.util import files
 @click.option("--edm-compat", is_flag=True, help="EDS: compute EDM as the older scorer does.")
 @click.option("--no-wiki", is_flag=True, help="AMR: leave :wiki out on both sides.")
 @click.option("--breakdown", is_flag=True, help="AMR: add the fine-grained scores.")
-@click.option(
-    "--seed",
-    metavar="N",
-    type=click.IntRange(min=0),
-    default=0,
-    help="The seed of the intervals and of the significance test.",
-)
+@options.resampling_seed
 @options.output
 @options.graphbank
 @options.input_format

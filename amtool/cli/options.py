@@ -117,6 +117,13 @@ rules = click.option(
     type=FILE,
     help="A rule table in TOML, in place of the graphbank's own or for a new bilexical bank.",
 )
+resampling_seed = click.option(
+    "--seed",
+    metavar="N",
+    type=click.IntRange(min=0),
+    default=0,
+    help="The seed of the intervals and of the significance test.",
+)
 random_rules = click.option(
     "--random-rules",
     metavar="SEED",

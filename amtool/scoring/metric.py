@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
 from amtool.errors import plural
+from amtool.formats import mrp_amr
 from amtool.graphs.graph import Graph, Sentence, Span
 from amtool.scoring.counts import Counts
 from amtool.scoring.labels import Labelled
@@ -129,8 +130,4 @@ def scored_graphs(pairs: Pairs, options: Options) -> Iterator[tuple[Graph, Graph
 
 def without_wiki(graph: Graph) -> Graph:
     """Remove AMR's links to Wikipedia."""
-    nodes = (
-        node._replace(properties=tuple(p for p in node.properties if p[0].lower() != "wiki"))
-        for node in graph.nodes
-    )
-    return replace(graph, nodes=tuple(nodes))
+    return replace(graph, nodes=tuple(map(mrp_amr.without_wiki, graph.nodes)))
