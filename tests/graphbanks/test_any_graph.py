@@ -27,15 +27,18 @@ ROLES = {
     "sdp": ["a", "b", "c"],
     "eds": ["ARG1", "R-INDEX", "ARG2", "BV", "L-HNDL"],
     "amr": ["ARG0", "op2", "op1", "ARG1", "mod", "time", "name"],
+    "graphs": ["agent", "and", "theme", "member"],
 }
 WORDS = ["cat", "saw", "and", "he", "his", ",", "2", "Ada"]
 LABELS = {
     "eds": ["_cat_n_1", "_see_v_1", "_and_c", "named", "udef_q", "compound", "implicit_conj"],
     "amr": ["cat", "see-01", "and", "he", "person", "name", "date-entity"],
+    "graphs": ["cat.n", "see.v", "and", "he", "scope", "entity"],
 }
 CONSTANTS = {
     "eds": [(), (), (("carg", "Ada"),), (("carg", "2"),)],
     "amr": [(), (), (("polarity", "-"),), (("op1", "Ada"),), (("quant", "2"), ("wiki", "-"))],
+    "graphs": [(), (), (("when", "now"),), (("name", "Ada"), ("count", "2"))],
 }
 
 
@@ -48,7 +51,8 @@ def plain(bank, size, edges, tops=(0,)):
     """A graph with a word for each node. Edges are (source, target, number of the role)."""
     sentence = worded(bank, [f"w{n}" for n in range(size)])
     label = "_{}_n_1" if bank == "eds" else "{}"
-    nodes = (Node(label.format(t.form), (t.span,) * (bank != "amr")) for t in sentence.tokens)
+    is_anchored = BANKS[bank].kind != "unanchored"
+    nodes = (Node(label.format(t.form), (t.span,) * is_anchored) for t in sentence.tokens)
     edges = (Edge(source, target, ROLES[bank][role]) for source, target, role in edges)
     return replace(sentence, graph=Graph(tuple(nodes), tuple(edges), tuple(tops)))
 
