@@ -32,7 +32,7 @@ def parse(
     sources: Sequence[File],
     output: File,
     *,
-    model: str | None = None,
+    model: "str | Parser | None" = None,
     graphbank: str | None = None,
     to: str | None = None,
     format: str | None = None,
@@ -54,7 +54,8 @@ def parse(
     """Parse documents, plain text or the sentences of corpora, and write each parse as it is done.
 
     The output has trees, unless `to` or its suffix names a format of graphs, or `confidence` or
-    `alignments` asks for what only graphs have.
+    `alignments` asks for what only graphs have. `model` may be a `Parser` that is loaded already,
+    which then keeps its own task, device, precision and confidence.
 
     Raises:
         AmtoolError: For a sentence that cannot be read, parsed or written. With `skip_invalid`,
@@ -69,13 +70,16 @@ def parse(
 
         from amtool.model.parser import WINDOW, Parser, Tally
 
-        parser = Parser.load(
-            model,
-            task=graphbank,
-            device=device,
-            precision=precision,
-            confidence=confidence or (None if is_table else False),
-        )
+        if isinstance(model, Parser):
+            parser = model
+        else:
+            parser = Parser.load(
+                model,
+                task=graphbank,
+                device=device,
+                precision=precision,
+                confidence=confidence or (None if is_table else False),
+            )
         parser.pipeline.tokenize(Sentence(text="Ready?"))  # loads spaCy, before any waiting
 
     with skipping(skip_invalid, progress) as skip:
