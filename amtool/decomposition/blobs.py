@@ -12,8 +12,6 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from networkx.utils import UnionFind
-
 from amtool.decomposition.reachability import components, reachable
 from amtool.decomposition.rules import ARTIFICIAL_EDGE, Rules
 from amtool.graphs.graph import AlignedGraph, Edge
@@ -176,6 +174,10 @@ def _redirected(
     graph: AlignedGraph, stranded: list[Claim], roots: dict[int, int]
 ) -> Iterator[Claim]:
     """Point each stranded edge that holds the graph together at the root of its far blob."""
+    if not stranded:
+        return
+    from networkx.utils import UnionFind  # late, so that parsing starts without it
+
     joined = UnionFind()
     for source, target, _ in set(graph.edges).difference(claim.edge for claim in stranded):
         joined.union(source, target)

@@ -15,8 +15,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-import networkx as nx
-
 from amtool.decomposition.blobs import Blobs, divide
 from amtool.decomposition.budget import trials
 from amtool.decomposition.rules import ARTIFICIAL_EDGE, Rules
@@ -72,6 +70,8 @@ def _try(
 
 def _edges_on_cycles(graph: AlignedGraph) -> list[Edge]:
     """The edges on a cycle of tokens, the longest first: those are the hardest to parse anyway."""
+    import networkx as nx  # late, so that parsing starts without it
+
     token = [node.token for node in graph.nodes]
     crossing = [edge for edge in graph.edges if token[edge.source] != token[edge.target]]
     tokens = nx.MultiGraph((token[edge.source], token[edge.target]) for edge in crossing)
@@ -87,8 +87,10 @@ def _edges_on_cycles(graph: AlignedGraph) -> list[Edge]:
 
 def _rebuild(graph: AlignedGraph, rules: Rules, cyclic: Sequence[Edge]) -> Plan:
     """Keep a spanning tree of the shortest `cyclic` edges, and put back the others that fit."""
+    from networkx.utils import UnionFind
+
     token = [node.token for node in graph.nodes]
-    joined = nx.utils.UnionFind()
+    joined = UnionFind()
     for edge in set(graph.edges).difference(cyclic):
         joined.union(token[edge.source], token[edge.target])
     dropped: dict[Edge, None] = {}

@@ -23,7 +23,6 @@ from amtool.errors import AmtoolError
 from amtool.graphbanks.labelling import Labelling
 from amtool.graphs.declarations import Declaration
 from amtool.graphs.graph import AlignedGraph, Alignments, Graph, Sentence, Token
-from amtool.scoring import isomorphic
 
 
 @dataclass(frozen=True)
@@ -141,6 +140,8 @@ class Graphbank(ABC):
 
         A decomposition counts as exact only if it does.
         """
+        from amtool.scoring import isomorphic  # late, so that parsing starts without it
+
         return isomorphic(gold, restored, properties=None)
 
     def why_approximate(self, graph: Graph, aligned: AlignedGraph) -> str | None:

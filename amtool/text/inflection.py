@@ -8,10 +8,16 @@ with spacy-lookups-data.
 ('do', 'tax', 'ground', 'zork')
 """
 
+import gzip
+import json
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, Literal, get_args
+
+from amtool.errors import AmtoolError
 
 WordClass = Literal["noun", "verb", "adj"]
 
@@ -134,7 +140,10 @@ def _guess(word: str, word_class: WordClass) -> str:
 
 @cache
 def _table(name: str) -> Mapping[str, Any]:
-    from spacy.util import load_language_data, registry  # late, because spaCy imports torch
-
-    table: Mapping[str, Any] = load_language_data(registry.lookups.get("en")[name])  # type: ignore[assignment]
+    """Read a table from its file. The package's own loader needs spaCy, which is slow to import."""
+    package = find_spec("spacy_lookups_data")
+    if package is None or package.origin is None:
+        raise AmtoolError("the tables of lemmas are missing", remedy="install spacy-lookups-data")
+    path = Path(package.origin).with_name("data") / f"en_{name}.json.gz"
+    table: Mapping[str, Any] = json.loads(gzip.decompress(path.read_bytes()))
     return table

@@ -7,8 +7,6 @@ the graph it is easy, and decomposing the result gives a well-typed tree again.
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-import networkx as nx
-
 from amtool.decomposition.rules import MARK, Rules
 from amtool.graphbanks.amr.draft import is_constant
 from amtool.graphbanks.amr.names import NAME, PART
@@ -127,6 +125,8 @@ class Editor:
         """Take away a token's nodes, and let another token's `node` stand in their place."""
         if token not in self._nodes_of:
             return
+        import networkx as nx  # late, since few sentences need it and it is slow to load
+
         top, *others = self._nodes_of.pop(token)
         self._merge(top, others)
         path = nx.shortest_path(nx.Graph([edge[:2] for edge in self.edges]), top, node)

@@ -13,8 +13,6 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 
-import networkx as nx
-
 from amtool.decomposition.blobs import divide
 from amtool.decomposition.budget import trials
 from amtool.decomposition.repair import shape_of
@@ -51,6 +49,8 @@ def _beyond_spanning_tree(graph: AlignedGraph) -> list[Edge]:
     It takes the edges within a token first, then those that are a node's only way in, and then the
     others, the shortest first.
     """
+    from networkx.utils import UnionFind  # late, so that parsing starts without it
+
     token = [node.token for node in graph.nodes]
     incoming = Counter(edge.target for edge in graph.edges)
 
@@ -59,7 +59,7 @@ def _beyond_spanning_tree(graph: AlignedGraph) -> list[Edge]:
         is_shared = incoming[edge.target] > 1 or edge.target == graph.root
         return length > 0, is_shared, length
 
-    joined = nx.utils.UnionFind()
+    joined = UnionFind()
     extra = []
     for edge in sorted(graph.edges, key=priority):
         links_tokens = token[edge.source] != token[edge.target]
