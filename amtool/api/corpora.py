@@ -59,6 +59,7 @@ def read(
             text=None if text is None else Path(text),
             skip=(lambda fault: None) if skip_invalid else None,
             options=options,
+            any_graphs=True,
         )
         for each in paths
     )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from amtool.errors import AmtoolError
 from amtool.formats.penman import encoding
+from amtool.formats.penman.quoting import QUOTING
 from amtool.graphbanks import node_tokens
 from amtool.graphs import graph as inner
 from amtool.graphs.declarations import declared
@@ -181,7 +182,7 @@ class Graph:
         from penman.models.amr import model as amr_model
 
         sentence = self._source
-        model = amr_model if declared(sentence.graphbank).kind == "unanchored" else None
+        model = amr_model if declared(sentence.graphbank).follows_amr else None
         converted = penman.decode(str(self), model=model)
         fields: Mapping[str, str | None] = {"id": sentence.id, "snt": sentence.text}
         converted.metadata = {key: " ".join(text.split()) for key, text in fields.items() if text}
@@ -201,7 +202,9 @@ class Graph:
         graph, bank = self._graph, self._source.graphbank
         if declared(bank).kind != "unanchored":
             graph, bank = _fit_for_penman(graph, self._source.text or ""), None
-        lines = encoding.encode(inner.Sentence(graph=graph, graphbank=bank)).strip().split("\n")
+        spelling = {QUOTING: self._source.metadata.get(QUOTING, "")}
+        text = encoding.encode(inner.Sentence(graph=graph, graphbank=bank, metadata=spelling))
+        lines = text.strip().split("\n")
         return "\n".join(line for line in lines if not line.startswith("#"))
 
     def __repr__(self) -> str:

@@ -138,9 +138,11 @@ class Scheme:
         if self.trees:
             return list(nodes)
         if self.abstract:
-            properties = declared(self.graphbank).constants
+            bank, budget = declared(self.graphbank), self.options.budget
             graphs = _graph(gold), _graph(system)
-            mapping = best_mapping(*graphs, properties=properties, budget=self.options.budget)
+            mapping = best_mapping(
+                *graphs, properties=bank.constants, budget=budget, verbatim=bank.verbatim
+            )
             partners = {node: partner for partner, node in mapping.items()}
             return [partners.get(node, ~node) for node in nodes]
         expected, found = places(gold, system)
@@ -152,7 +154,8 @@ class Scheme:
             tree = attachment.dependencies_of(sentence, self.options.punctuation)
             return set(map(Arc._make, tree))
         if self.abstract:
-            return set(map(Arc._make, canonical_edges(_graph(sentence))))
+            edges = canonical_edges(_graph(sentence), declared(self.graphbank).verbatim)
+            return set(map(Arc._make, edges))
         graph = sdp.scored_graph(sentence, self.options.punctuation)
         tops = {Arc(None, top, sdp.TOP) for top in graph.tops if self.options.tops}
         return tops | set(map(Arc._make, graph.edges))

@@ -88,8 +88,10 @@ def _paired_nodes(gold: Sentence, system: Sentence) -> dict[int, int]:
     if not (gold.graph and gold.graph.nodes and system.graph and system.graph.nodes):
         return {}
     if not nodes_are_words(gold):
-        counted = declared(gold.graphbank).constants
-        return best_mapping(gold.graph, system.graph, properties=counted)
+        bank = declared(gold.graphbank)
+        return best_mapping(
+            gold.graph, system.graph, properties=bank.constants, verbatim=bank.verbatim
+        )
     if declared(gold.graphbank).is_treebank:  # node i is token i
         return _paired_tokens(gold, system)
     # Tokens that were made for the picture may differ between the two, so only the text counts.
@@ -119,10 +121,10 @@ def _mark_graph(own: Sentence, other: Sentence, paired: Mapping[int, int], marks
             match and paired[index] in theirs.tops and _relation(node) == _relation(match)
         ):
             marks.tops.add(index)
-    edges = {_comparable(edge, by_words) for edge in theirs.edges}
+    edges = {_comparable(edge, own) for edge in theirs.edges}
     for index, (source, target, label) in enumerate(ours.edges):
         moved = Edge(paired.get(source, -1), paired.get(target, -1), label)
-        if _comparable(moved, by_words) not in edges:
+        if _comparable(moved, own) not in edges:
             marks.edges.add(index)
 
 
@@ -143,8 +145,10 @@ def _mark_tree(own: Sentence, other: Sentence, paired: Mapping[int, int], marks:
             marks.supertags.add(position)
 
 
-def _comparable(edge: Edge, by_words: bool) -> Edge:
-    return edge if by_words else normalised_edge(edge)
+def _comparable(edge: Edge, sentence: Sentence) -> Edge:
+    if nodes_are_words(sentence):
+        return edge
+    return normalised_edge(edge, declared(sentence.graphbank).verbatim)
 
 
 def _relation(node: Node) -> str | None:

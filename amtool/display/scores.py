@@ -61,7 +61,7 @@ def _metrics(evaluation: Evaluation) -> Table:
     # A part may have the key of a metric, as MRP's properties have, but it has no interval.
     intervals = {metric: evaluation.intervals.get(metric.key) for metric in evaluation.metrics}
     rows = (
-        [*_row(metric.title, total, metric.accuracy), span(intervals.get(metric))]
+        [*_row(metric.title, total, metric.accuracy, metric.is_mean), span(intervals.get(metric))]
         for metric, total in _totals(evaluation)
     )
     return table(("Metric", *_FIGURES, "95% interval"), rows)
@@ -102,10 +102,12 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
     return laid_out
 
 
-def _row(title: str, total: Counts, accuracy: bool = False) -> list[str]:
+def _row(title: str, total: Counts, accuracy: bool = False, is_mean: bool = False) -> list[str]:
     """An accuracy is a single figure, which stands in the column of F1."""
     sides = ("", "") if accuracy else (percent(total.precision), percent(total.recall))
-    counts = (f"{count:,}" for count in (total.gold, total.system, total.correct))
+    counts = (
+        "" if is_mean else f"{count:,}" for count in (total.gold, total.system, total.correct)
+    )
     return [title, *sides, percent(total.f1), *counts]
 
 

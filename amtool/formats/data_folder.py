@@ -47,6 +47,7 @@ def read(
     format: str | None = None,
     encoding: str = "utf-8",
     skip: Callable[[AmtoolError], None] | None = None,
+    select: str | None = None,
 ) -> Iterator[Sentence]:
     """Yield the sentences of several files in order, each read as by `formats.read`.
 
@@ -55,7 +56,13 @@ def read(
     for path in paths:
         text = _text_beside(path)
         yield from formats.read(
-            path, format=format, encoding=encoding, graphbank=bank, text=text, skip=skip
+            path,
+            format=format,
+            encoding=encoding,
+            graphbank=bank,
+            text=text,
+            skip=skip,
+            select=select,
         )
 
 

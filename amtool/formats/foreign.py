@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from amtool.errors import AmtoolError, Location
-from amtool.graphs.declarations import BANKS, GENERIC
+from amtool.graphs.declarations import ANY_GRAPHS, BANKS, GENERIC, declared
 from amtool.graphs.graph import Sentence
 from amtool.util import files
 
@@ -42,24 +42,28 @@ def check_format(path: str | Path, opening: Sequence[str], where: Location) -> N
         if not named and any(re.match(pattern, line.lstrip()[:1000]) for line in opening):
             named = name
     if named:
-        remedy = f"give text, or graphs of {_ours()}"
+        remedy = f"give text, graphs of {_ours()}, or others in PENMAN or MRP with -g {ANY_GRAPHS}"
         raise AmtoolError(f"the file holds {named}, which amtool does not read", where, remedy)
 
 
-def check_framework(sentence: Sentence, *, is_overridden: bool) -> None:
-    """Raise AmtoolError if a sentence says that it is of a framework that amtool does not parse.
+def check_framework(sentence: Sentence, requested: str | None) -> None:
+    """Raise AmtoolError if a sentence says that it is of a framework that amtool has no bank for.
 
     An unknown name may be that of a user's own bilexical bank. It passes unless MRP's `flavor` says
-    that the nodes are no words, and always if the caller names the graphbank (`is_overridden`).
+    that the nodes are no words, and always if a graphbank is `requested`. A verbatim bank takes
+    any framework.
     """
     name = sentence.graphbank
-    if name is None or name in BANKS:
+    if name is None or name in BANKS or declared(requested).verbatim:
         return
-    if name in _FRAMEWORKS or (sentence.metadata.get("flavor") in (1, 2) and not is_overridden):
-        problem = f"this graph is {_FRAMEWORKS.get(name, name)}, which amtool does not parse"
-        remedy = f"give graphs of {_ours()}; if the file has those too, select them with -g"
+    if name in _FRAMEWORKS or (sentence.metadata.get("flavor") in (1, 2) and not requested):
+        problem = f"this graph is {_FRAMEWORKS.get(name, name)}, which amtool does not know"
+        remedy = (
+            f"give -g {ANY_GRAPHS}, which takes any graphs; "
+            f"if the file has graphs of {_ours()} too, -g selects those"
+        )
         raise AmtoolError(problem, sentence.location, remedy)
 
 
 def _ours() -> str:
-    return ", ".join(name for name in BANKS if name != GENERIC)
+    return ", ".join(name for name in BANKS if name not in (GENERIC, ANY_GRAPHS))

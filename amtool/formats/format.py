@@ -84,6 +84,8 @@ class Format:
             (see `is_placeholder`). A read-only format has none.
         find_graphbank: Names the graphbank of a whole file, for a format that does not state it.
             It gets the first records, and the bank that the file's path suggests, if any.
+        doubt: Says why a file that names no graphbank is plainly not of the one that `decode`
+            would take it for, given its first records. Otherwise it returns None.
         prepare: Adjusts the stream of sentences before they are encoded, for what depends on more
             than one of them, such as unique ids.
         header: Makes the text that opens the file, given the first sentence.
@@ -103,6 +105,7 @@ class Format:
     decode: Callable[[Record], Sentence | None] | None = None
     encode: Callable[[Sentence], str] | None = None
     find_graphbank: Callable[[Iterable[Record], str | None], str] | None = None
+    doubt: Callable[[Iterable[Record]], str | None] | None = None
     prepare: Callable[[Iterable[Sentence]], Iterator[Sentence]] = iter
     header: Callable[[Sentence], str] | None = None
     read_text: TextReader | None = None

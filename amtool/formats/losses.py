@@ -21,6 +21,7 @@ from amtool.formats.format import (
 from amtool.formats.mrp import name_extras
 from amtool.formats.mrp_amr import WIKI
 from amtool.formats.penman import alignments
+from amtool.formats.penman.quoting import QUOTING
 from amtool.formats.registry import FORMATS
 from amtool.graphs.bilexical import FRAME, POS, PRED, adds_to_tokens, token_of
 from amtool.graphs.declarations import declared
@@ -41,7 +42,9 @@ _PROPERTIES = {
     "conllu": {RELATION, rows.ENHANCED, rows.EMPTY_NODES},
 }
 # Metadata that only says how a file was spelled.
-_SPELLING = frozenset({GOLD_TREE, GRAPH_EXTRAS, sdp.VERSION, sdp.OWN_ID, "version", "flavor"})
+_SPELLING = frozenset(
+    {GOLD_TREE, GRAPH_EXTRAS, sdp.VERSION, sdp.OWN_ID, QUOTING, "version", "flavor"}
+)
 # Plain names for what a reader keeps under keys of its own.
 _NAMES = {
     rows.COMMENTS: "comments",
@@ -94,7 +97,7 @@ class Losses:
 
 
 def _of_graph(sentence: Sentence, format: str) -> Iterator[str]:
-    graph, kind = sentence.graph, declared(sentence.graphbank).kind
+    graph = sentence.graph
     if not graph or not graph.nodes:
         return
     if not FORMATS[format].holds_graphs:
@@ -110,7 +113,7 @@ def _of_graph(sentence: Sentence, format: str) -> Iterator[str]:
     elif format == "tsv":
         yield from _of_table(sentence, graph)
     yield from _of_extras(sentence, graph, format)
-    if format == "mrp" and kind == "unanchored":
+    if format == "mrp" and declared(sentence.graphbank).follows_amr:
         if any(key.lower() == WIKI for node in graph.nodes for key, _ in node.properties):
             yield ":wiki, which MRP's AMR does not have"
     elif format == "edm" and not all(node.anchors for node in graph.nodes):
@@ -152,16 +155,16 @@ def _of_table(sentence: Sentence, graph: Graph) -> Iterator[str]:
 
 def _of_extras(sentence: Sentence, graph: Graph, format: str) -> Iterator[str]:
     """What the graph's own file said beyond its labels, properties and edges."""
-    is_amr = declared(sentence.graphbank).kind == "unanchored"
-    is_amr_in_penman = is_amr and format == "penman"
-    holds_extras = format in _WITH_FIELDS and not is_amr_in_penman
+    bank = declared(sentence.graphbank)
+    is_laid_out = bank.kind == "unanchored" and format == "penman"
+    holds_extras = format in _WITH_FIELDS and not is_laid_out
     if not holds_extras and name_extras(graph, sentence.metadata):
         yield "the attributes of nodes and edges"
     layout = alignments.layout_of(sentence.metadata)
     if layout and format not in ("penman", "jsonl") and alignments.has_markers(layout):
         yield "alignment markers"
-    if is_amr_in_penman and sentence.alignments is None:
-        if any(node.anchors for node in graph.nodes):
+    if is_laid_out and sentence.alignments is None:
+        if not bank.verbatim and any(node.anchors for node in graph.nodes):
             yield "anchors"
         if not layout and alignments.COMMENT in sentence.metadata:
             yield f"the field {alignments.COMMENT}"

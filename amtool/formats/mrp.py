@@ -3,6 +3,7 @@
 A node's name is its id, where that is not just its position. Keys that amtool has no use for go
 into the sentence's metadata, so that they are written again. An inverse role of AMR, such as
 `ARG0-of`, is read as the edge that it stands for; `mrp_amr` has the rest of AMR's conventions.
+In a verbatim bank, a label is an inverse only where the edge's `normal` says so.
 """
 
 import json
@@ -25,7 +26,7 @@ from amtool.formats.json_values import (
 )
 from amtool.formats.penman import amr
 from amtool.formats.records import Record
-from amtool.graphs.declarations import declared
+from amtool.graphs.declarations import Declaration, declared
 from amtool.graphs.graph import Confidence, Edge, Graph, Node, Sentence, Span, spans_of_tokens
 from amtool.graphs.reserved import CARG
 
@@ -58,14 +59,15 @@ def decode(record: Record) -> Sentence:
         record.id = None
     confidence = _take_confidence(fields)
     graphbank = graphbank_named(optional(fields.get("framework"), str, '"framework"'))
-    defaults = _default_fields(graphbank)
+    bank = record.bank_to_read_as(graphbank)
+    is_amr = bank.follows_amr
+    graph, extras = _decode_graph(fields, bank)
+    defaults = _default_fields(bank.name if bank.verbatim else graphbank, graph.nodes)
     metadata = {
         key: value
         for key, value in fields.items()
         if key not in _SENTENCE_KEYS and (key, value) not in defaults.items()
     }
-    is_amr = declared(graphbank or record.graphbank).kind == "unanchored"
-    graph, extras = _decode_graph(fields, is_amr=is_amr)
     if confidence:
         graph = replace(graph, confidence=confidence)
     if is_amr and (constants := mrp_amr.constant_nodes(graph)):
@@ -90,15 +92,16 @@ def _take_confidence(fields: Object) -> Confidence | None:
     return Confidence(fields.pop(CONFIDENCE), of_nodes, of_edges)
 
 
-def _decode_graph(fields: Object, *, is_amr: bool) -> tuple[Graph, Object]:
+def _decode_graph(fields: Object, bank: Declaration) -> tuple[Graph, Object]:
     """The graph, and the keys of its nodes and edges that a `Graph` has no field for."""
     index: dict[int, int] = {}
     nodes, edges, extras = [], [], {}
+    is_amr = bank.follows_amr
     for position, node in enumerate(items(fields.get("nodes"), dict, '"nodes"')):
         id = required(node.get("id"), int, 'a node\'s "id"')
         if index.setdefault(id, position) != position:
             raise AmtoolError(f"two nodes have the id {id}")
-        decoded = _decode_node(node, None if id == position else str(id))
+        decoded = _decode_node(node, None if id == position else str(id), bank.verbatim)
         if is_amr and decoded.properties:
             roles = tuple((mrp_amr.role(key), value) for key, value in decoded.properties)
             decoded = decoded._replace(properties=roles)
@@ -119,7 +122,8 @@ def _decode_graph(fields: Object, *, is_amr: bool) -> tuple[Graph, Object]:
             label = edge["label"] = mrp_amr.role(label)
             if isinstance(edge.get("normal"), str):
                 edge["normal"] = mrp_amr.role(edge["normal"])
-        if is_amr and label and amr.is_inverse(label):
+        is_normalised = bank.verbatim and label == f"{edge.get('normal')}-of"
+        if label and (is_normalised or (is_amr and amr.is_inverse(label))):
             source, target, label = target, source, label.removesuffix("-of")
             edge = _reversed_edge(edge, label)
         edges.append(Edge(source, target, label or ""))
@@ -129,24 +133,25 @@ def _decode_graph(fields: Object, *, is_amr: bool) -> tuple[Graph, Object]:
     return Graph(tuple(nodes), tuple(edges), tops), extras
 
 
-def _decode_node(node: Object, name: str | None) -> Node:
+def _decode_node(node: Object, name: str | None, verbatim: bool) -> Node:
     anchors = [
         Span(required(span.get("from"), int, '"from"'), required(span.get("to"), int, '"to"'))
         for span in items(node.get("anchors"), dict, '"anchors"')
     ]
     label = optional(node.get("label"), str, 'a node\'s "label"')
     has_properties = "properties" in node or "values" in node
-    return Node(label, tuple(anchors), _decode_properties(node) if has_properties else (), name)
+    properties = _decode_properties(node, verbatim) if has_properties else ()
+    return Node(label, tuple(anchors), properties, name)
 
 
-def _decode_properties(node: Object) -> tuple[tuple[str, str], ...]:
+def _decode_properties(node: Object, verbatim: bool) -> tuple[tuple[str, str], ...]:
     keys = items(node.get("properties"), str, '"properties"')
     values = optional(node.get("values"), list, '"values"') or []
     if len(keys) != len(values):
         raise AmtoolError(f"node {node['id']} has {len(keys)} properties and {len(values)} values")
     return tuple(
         (
-            CARG if key.lower() == CARG else key,
+            CARG if key.lower() == CARG and not verbatim else key,
             value if isinstance(value, str) else json.dumps(value),
         )
         for key, value in zip(keys, values, strict=True)
@@ -168,7 +173,8 @@ def prepare(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
 def encode(sentence: Sentence) -> str:
     graph = sentence.graph
     assert graph is not None
-    is_amr = declared(sentence.graphbank).kind == "unanchored"
+    bank = declared(sentence.graphbank)
+    is_amr = bank.follows_amr
     ids, anchored = _node_ids(graph), _anchored(sentence)
     if is_amr:
         anchored = tuple(map(mrp_amr.without_wiki, anchored))
@@ -188,6 +194,8 @@ def encode(sentence: Sentence) -> str:
         edges = [_amr_edge(edge) for edge in edges]
         for at in mrp_amr.constant_nodes(replace(graph, nodes=tuple(anchored))):
             nodes[at][mrp_amr.CONCEPT] = True
+    elif bank.verbatim:
+        edges = [_as_it_was_read(edge) for edge in edges]
     if graph.confidence:
         metadata[CONFIDENCE] = graph.confidence.graph
         chances = (*graph.confidence.nodes, *graph.confidence.edges)
@@ -196,7 +204,7 @@ def encode(sentence: Sentence) -> str:
     head = {
         "id": sentence.id,
         "framework": sentence.graphbank,
-        **_default_fields(sentence.graphbank),
+        **_default_fields(sentence.graphbank, anchored),
     }
     body = {"input": sentence.text, "tops": [ids[top] for top in graph.tops]}
     fields = without_nulls(head) | metadata | without_nulls(body)
@@ -217,9 +225,9 @@ def _other_fields(sentence: Sentence) -> Object:
 
 
 def _anchored(sentence: Sentence) -> Sequence[Node]:
-    """The nodes. With alignments, each is anchored to the tokens of its concept and constants."""
+    """The nodes. With alignments and no anchors, each gets those of its concept and constants."""
     nodes = (sentence.graph or Graph()).nodes
-    if sentence.alignments is None:
+    if sentence.alignments is None or any(node.anchors for node in nodes):
         return nodes
     positions: list[set[int]] = [set() for _ in nodes]
     for (node, _), own in sentence.alignments.items():
@@ -269,11 +277,17 @@ def _extra_names(fields: Mapping[str, Any]) -> list[str]:
 
 
 def _amr_edge(edge: Object) -> Object:
-    """An edge that was read inverted is written so. MRP's tools take two more for inverses."""
+    """MRP's tools take two of AMR's own roles for inverses."""
     label = edge.get("label")
-    if label and edge.get("normal") == label:
-        return _reversed_edge(edge, f"{label}-of")
-    return {**edge, "normal": mrp_amr.NORMAL[label]} if label in mrp_amr.NORMAL else edge
+    if label in mrp_amr.NORMAL and edge.get("normal") != label:
+        return {**edge, "normal": mrp_amr.NORMAL[label]}
+    return _as_it_was_read(edge)
+
+
+def _as_it_was_read(edge: Object) -> Object:
+    """An edge that was read inverted is written so."""
+    label = edge.get("label")
+    return _reversed_edge(edge, f"{label}-of") if label and edge.get("normal") == label else edge
 
 
 def _reversed_edge(edge: Object, label: str) -> Object:
@@ -300,9 +314,12 @@ def _encode_node(id: int, node: Node) -> Object:
     return fields
 
 
-def _default_fields(graphbank: str | None) -> Object:
+def _default_fields(graphbank: str | None, nodes: Sequence[Node]) -> Object:
     """The keys that are written by default, and so need not be kept."""
-    flavor = declared(graphbank).mrp_flavor
+    bank = declared(graphbank)
+    flavor = bank.mrp_flavor
+    if bank.verbatim:
+        flavor = 1 if any(node.anchors for node in nodes) else 2
     return without_nulls({"flavor": flavor, "version": VERSION, "time": TIME})
 
 

@@ -15,13 +15,14 @@ from amtool.formats.format import Fault, Format, TextOptions
 from amtool.formats.records import Record, look_ahead, records
 from amtool.formats.selection import selected
 from amtool.formats.text_file import TextFile
-from amtool.graphs.declarations import bank_name
+from amtool.graphs.declarations import ANY_GRAPHS, bank_name, declared
 from amtool.graphs.graph import Graph, Sentence
 from amtool.util import files
 from amtool.util.files import Line
 from amtool.util.limits import MAX_CHARACTERS, MAX_EDGES, MAX_LINES, MAX_NODES, check_limit
 from amtool.util.progress import NO_PROGRESS
 
+NOT_AMR = f"give -g {ANY_GRAPHS}, which takes any graphs, or -g amr if they are AMR all the same"
 _WITH_FIELDS = ("csv", "tsv", "jsonl")
 
 
@@ -38,6 +39,7 @@ def read(
     options: TextOptions | None = None,
     select: str | None = None,
     only_for_text: bool = False,
+    any_graphs: bool = False,
     report: Callable[[str], object] = NO_PROGRESS,
 ) -> Iterator[Sentence]:
     """Yield a file's sentences, one at a time, each with its graphbank and location.
@@ -55,7 +57,9 @@ def read(
         options: How to read documents.
         select: A bank to select as `graphbank` does, but which overrides nothing.
         only_for_text: Whether the graphs are of no use, so that any bank's lines will do.
-        report: Takes a message on the lines that the selection left out.
+        any_graphs: Whether PENMAN that names no bank and is plainly not AMR is read verbatim, as
+            of the bank `graphs`. Otherwise it is refused.
+        report: Takes a message on that, and on the lines that the selection left out.
 
     Raises:
         AmtoolError: If the file cannot be read or has no sentences, if `skip` took them all, if
@@ -89,7 +93,11 @@ def read(
             if chosen.find_graphbank and not graphbank:
                 ahead = look_ahead(found, seen, goes_on=goes_on)
                 graphbank = chosen.find_graphbank(ahead, named_graphbank)
-            results = _decoded(chosen, chain(seen, found), text_file, wanted or named_graphbank)
+            elif chosen.doubt and not wanted:
+                doubt = chosen.doubt(look_ahead(found, seen, goes_on=goes_on))
+                if doubt and _is_read_verbatim(doubt, path, where, any_graphs, report):
+                    graphbank = wanted = ANY_GRAPHS
+            results = _decoded(chosen, chain(seen, found), text_file, wanted, named_graphbank)
             if wanted and chosen.mixes_graphbanks:
                 results = selected(results, wanted, name, report, only_for_text=only_for_text)
         count = skipped = 0
@@ -97,7 +105,7 @@ def read(
         for result in results:
             count += 1
             if isinstance(result, Sentence):
-                foreign.check_framework(result, is_overridden=bool(wanted))
+                foreign.check_framework(result, wanted)
                 bank = graphbank or result.graphbank or named_graphbank
                 yield result if bank == result.graphbank else replace(result, graphbank=bank)
             elif skip:
@@ -119,6 +127,19 @@ def read(
         raise AmtoolError("none of its sentences can be read", where, remedy)
     if text_file:
         text_file.check_count(count)
+
+
+def _is_read_verbatim(
+    doubt: str, path: str | Path, where: Location, may: bool, report: Callable[[str], object]
+) -> bool:
+    """Decide on graphs that are not what they would be taken for. A data folder's name holds."""
+    named = declared(registry.graphbank_of_folder(path))
+    if named.kind == "unanchored":
+        return named.verbatim
+    if not may:
+        raise AmtoolError(doubt, where, NOT_AMR)
+    report(f"{where}: warning: {doubt}; reading them as -g {ANY_GRAPHS}")
+    return True
 
 
 def _format_of(
@@ -145,11 +166,15 @@ def _format_of(
 
 
 def _decoded(
-    format: Format, found: Iterable[Record], text_file: TextFile | None, graphbank: str | None
+    format: Format,
+    found: Iterable[Record],
+    text_file: TextFile | None,
+    requested: str | None,
+    suggested: str | None,
 ) -> Iterator[Sentence | Fault]:
     position, after_comments = 0, False
     for record in found:
-        record.graphbank = graphbank
+        record.graphbank, record.is_requested = requested or suggested, bool(requested)
         try:
             sentence = _decode(format, record, text_file, position)
         except AmtoolError as error:

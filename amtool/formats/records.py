@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from amtool.errors import AmtoolError, Location
+from amtool.graphs.declarations import Declaration, declared
 from amtool.util.files import CUT, Line, line_too_long_error
 from amtool.util.limits import MAX_CHARACTERS, MAX_LINES
 
@@ -21,7 +22,7 @@ class Record:
     """The lines of one sentence. A decoder notes the `id` early, so that errors can name it.
 
     A record past a limit has a `fault`, and only its first lines. `graphbank` is the one to assume
-    if the lines name none.
+    if the lines name none, and `is_requested` says that the user named it.
     """
 
     path: str
@@ -29,10 +30,20 @@ class Record:
     id: str | None = None
     fault: AmtoolError | None = None
     graphbank: str | None = None
+    is_requested: bool = False
 
     @property
     def location(self) -> Location:
         return Location(self.path, self.lines[0].number)
+
+    def bank_to_read_as(self, stated: str | None) -> Declaration:
+        """Choose whose conventions to read the lines by, given the bank that they state, if any.
+
+        Any graph can be read verbatim, and a verbatim one as any bank's, so there a request wins.
+        """
+        own, assumed = declared(stated), declared(self.graphbank)
+        is_overridden = self.is_requested and (own.verbatim or assumed.verbatim)
+        return assumed if is_overridden or not stated else own
 
     def error(self, problem: str, line: Line, remedy: str | None = None) -> AmtoolError:
         """Make an error that points at one of the record's lines, for the caller to raise."""

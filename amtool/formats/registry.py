@@ -7,7 +7,7 @@ from pathlib import Path
 
 from amtool.errors import AmtoolError, Location
 from amtool.formats.format import Format
-from amtool.graphs.declarations import BANKS, GENERIC
+from amtool.graphs.declarations import ANY_GRAPHS, BANKS, GENERIC, bank_name
 from amtool.util import files
 
 # Every `Format` that these modules define. They are asked in this order whether a file is theirs.
@@ -35,7 +35,8 @@ READABLE = tuple(name for name, format in FORMATS.items() if format.decode or fo
 WRITABLE = tuple(name for name, format in FORMATS.items() if format.encode)
 GRAPH_FORMATS = tuple(name for name, format in FORMATS.items() if format.holds_graphs)
 
-_GRAPHBANKS = frozenset(BANKS) - {GENERIC}  # which is also a format
+# One of these is also a format, and the other a word that any corpus's name may hold.
+_GRAPHBANKS = frozenset(BANKS) - {GENERIC, ANY_GRAPHS}
 _TEXT = "text"
 # JSON, or a table with numbered rows: data in some format, and certainly not a sentence.
 _DATA = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*[\[{]$|\d+(-\d+)?(\t[^\t]*){3}')
@@ -106,8 +107,14 @@ def graphbank_in_name(path: str | Path) -> str | None:
     file = Path(str(Path(path).absolute()).lower().removesuffix(".gz"))
     # A suffix does not count: `.amr` is PENMAN of any graphbank.
     banks = _GRAPHBANKS.intersection(re.split(r"[\W_]", file.stem))
-    banks = banks or _GRAPHBANKS & {file.parent.name.partition("-")[0]}
+    banks = banks or _GRAPHBANKS & {graphbank_of_folder(path) or ""}
     return next(iter(banks)) if len(banks) == 1 else None
+
+
+def graphbank_of_folder(path: str | Path) -> str | None:
+    """Find the graphbank that a file's folder is named for, as in the data layout."""
+    name = bank_name(Path(path).absolute().parent.name)
+    return name if name in BANKS and str(path) != files.STANDARD_STREAM else None
 
 
 def _alike(one: str, other: str) -> bool:

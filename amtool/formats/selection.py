@@ -11,6 +11,7 @@ from typing import IO
 
 from amtool.errors import AmtoolError, Location, plural
 from amtool.formats.format import Fault
+from amtool.graphs.declarations import declared
 from amtool.graphs.graph import Sentence
 
 _IN_MEMORY = 1 << 22  # bytes of waiting lines
@@ -79,7 +80,7 @@ def selected(
 
 def _is_asked_for(sentence: Sentence, graphbank: str) -> bool:
     targets = sentence.metadata.get("targets")
-    if not targets or not isinstance(targets, list):
+    if not targets or not isinstance(targets, list) or declared(graphbank).verbatim:
         return True
     return graphbank in (str(target).lower() for target in targets)
 

@@ -21,6 +21,7 @@ Kind = Literal[
     "unanchored",  # no node says where it comes from, as in AMR
 ]
 GENERIC = "sdp"  # the bank of any other bilexical corpus, whose user brings a rule table
+ANY_GRAPHS = "graphs"  # the bank of any other graphs, which learns its rules from them
 _SUFFIX = ".bank.toml"
 
 
@@ -35,6 +36,7 @@ class Declaration:
     format: str = "mrp"  # the format that its graphs usually come in
     rules: str | None = None  # its rule table, in the folder
     mrp_flavor: int | None = None
+    verbatim: bool = False  # whether its graphs are taken as spelled, without AMR's conventions
     derived_from: str | None = None  # the bank whose graphs its own can be made from, by rule
     label_components: bool = False  # whether its labels have parts, as TUT's do
     typical_labels: str | None = None  # a pattern that tells its SDP files from those of others
@@ -45,6 +47,11 @@ class Declaration:
     @property
     def is_treebank(self) -> bool:
         return self.kind == "dependency"
+
+    @property
+    def follows_amr(self) -> bool:
+        """Whether AMR's conventions hold, such as that `mod` is the inverse of `domain`."""
+        return self.kind == "unanchored" and not self.verbatim
 
     @property
     def nodes_are_words(self) -> bool:

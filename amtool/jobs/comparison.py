@@ -12,6 +12,7 @@ from amtool.graphs.declarations import (
     BANKS,
     GENERIC,
     Declaration,
+    bank_name,
     declared,
 )
 from amtool.graphs.graph import Sentence
@@ -36,7 +37,7 @@ _CHANGES: Mapping[str, Callable[[Declaration], bool]] = {
     "--no-tops": lambda bank: bank.kind == "bilexical",
     "--universal": lambda bank: bank.is_treebank,
     "--edm-compat": lambda bank: bank.kind == "anchored",
-    "--no-wiki": lambda bank: bank.kind == "unanchored",
+    "--no-wiki": lambda bank: bank.follows_amr,
 }
 
 
@@ -90,7 +91,8 @@ class Comparison:
 
     def _graphs(self, corpus: Input, on_invalid: Skip, text: File | None = None) -> list[Sentence]:
         if isinstance(corpus, Values):
-            found = list(self.reader.with_graphbank(corpus.read(on_invalid)))
+            bank = self.reader.graphbank and bank_name(self.reader.graphbank)
+            found = list(self.reader.with_graphbank(corpus.read(on_invalid, bank)))
         else:
             format = self.reader.format if corpus in _in_need_of_a_format(self.corpora) else None
             found = list(replace(self.reader, format=format, text=text).read(corpus, on_invalid))

@@ -64,7 +64,9 @@ def convert(
         get_graphbank(graphbank)
     with skipping(skip_invalid, progress) as skip:
         options = formats.TextOptions(text_field, id_field)
-        reader = Reader(graphbank, format, encoding, text, skip, progress, options=options)
+        reader = Reader(
+            graphbank, format, encoding, text, skip, progress, options=options, any_graphs=True
+        )
         _, sentences = reader.read_in_place(corpus)
         if not is_file(corpus) and target in formats.GRAPH_FORMATS:
             from amtool.graphbanks.pipeline import with_graph

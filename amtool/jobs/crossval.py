@@ -81,7 +81,14 @@ def crossval(
         get_graphbank(graphbank)
     with skipping(skip_invalid, progress) as skip:
         reader = Reader(graphbank, progress=progress)
-        read = partial(data_folder.read, bank=None, format=format, encoding=encoding, skip=skip)
+        read = partial(
+            data_folder.read,
+            bank=None,
+            format=format,
+            encoding=encoding,
+            skip=skip,
+            select=graphbank,
+        )
         parts = [_filled(reader.with_graphbank(read([path]))) for path in paths]
     bank = graphbank_of(parts[0][0])
     sentences = [_gold(sentence, bank.name) for sentence in chain(*parts)]

@@ -3,13 +3,17 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from amtool.errors import AmtoolError, Location
 from amtool.formats.penman import FORMAT, syntax
 from amtool.formats.penman.decoding import decode
+from amtool.formats.penman.not_amr import doubt
+from amtool.formats.reading import NOT_AMR
 from amtool.formats.records import Record, records
+from amtool.graphs.declarations import declared
 from amtool.graphs.graph import Sentence
 from amtool.jobs.arguments import Corpus, File, is_file
 from amtool.jobs.reading import Skip
@@ -42,15 +46,22 @@ class Values:
     name: str
     items: Iterable[Any]
 
-    def read(self, on_invalid: Skip) -> Iterator[Sentence]:
-        """Yield a sentence for each item. If `on_invalid` takes a fault, a blank is yielded."""
-        for number, item in enumerate(self.items, 1):
+    def read(self, on_invalid: Skip, graphbank: str | None) -> Iterator[Sentence]:
+        """Yield a sentence for each item. If `on_invalid` takes a fault, a blank is yielded.
+
+        Strings are read by the conventions of `graphbank`. With none, they must not be plainly
+        other than AMR.
+        """
+        items = list(self.items)
+        if graphbank is None and (reason := doubt(_records_of_all(items))):
+            raise AmtoolError(reason, Location(self.name, 1), NOT_AMR)
+        for number, item in enumerate(items, 1):
             if hasattr(item, "_sentence"):
                 yield item._sentence
             elif hasattr(item, "_source"):
                 yield item._source
             else:
-                yield _decoded(item, Location(self.name, number), on_invalid)
+                yield _decoded(item, graphbank, Location(self.name, number), on_invalid)
 
 
 def corpus_of(given: Graphs, name: str) -> File | Values:
@@ -86,11 +97,19 @@ def _is_from_penman(value: object) -> bool:
     return any(base.__module__.startswith("penman.") for base in type(value).__mro__)
 
 
-def _decoded(item: object, location: Location, on_invalid: Skip) -> Sentence:
+def _records_of_all(items: Iterable[object]) -> Iterator[Record]:
+    for item in items:
+        if isinstance(item, str) or _is_from_penman(item):
+            with suppress(AmtoolError):  # it is reported when its turn comes
+                yield from _records(item if isinstance(item, str) else _encoded(item, None))
+
+
+def _decoded(item: object, graphbank: str | None, location: Location, on_invalid: Skip) -> Sentence:
     found: list[Record] = []
     try:
-        found = _records(item if isinstance(item, str) else _encoded(item))
+        found = _records(item if isinstance(item, str) else _encoded(item, graphbank))
         for record in found:
+            record.graphbank, record.is_requested = graphbank, bool(graphbank)
             if record.fault:
                 raise record.fault
         sentences = [sentence for sentence in map(decode, found) if sentence]
@@ -106,7 +125,7 @@ def _decoded(item: object, location: Location, on_invalid: Skip) -> Sentence:
     return replace(sentences[0], location=location)
 
 
-def _encoded(item: object) -> str:
+def _encoded(item: object, graphbank: str | None) -> str:
     """Write one of the `penman` library's graphs or trees as text."""
     from penman.models.amr import model
 
@@ -118,7 +137,7 @@ def _encoded(item: object) -> str:
         raise TypeError(f"expected sentences, graphs or strings in PENMAN notation, not {kind}")
     try:
         # AMR's model inverts `:consist-of` rightly, and all other roles as the default one does.
-        return str(penman.encode(item, model=model))
+        return str(penman.encode(item, model=None if declared(graphbank).verbatim else model))
     except penman.PenmanError as error:
         problem = f"penman cannot write the graph: {error}"
         raise AmtoolError(problem, remedy="give a connected graph with a top") from error

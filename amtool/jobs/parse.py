@@ -83,9 +83,13 @@ def parse(
         parser.pipeline.tokenize(Sentence(text="Ready?"))  # loads spaCy, before any waiting
 
     with skipping(skip_invalid, progress) as skip:
-        reader = Reader(None, format, encoding, text, skip, progress, "text", select=graphbank)
+        bank = parser.pipeline.graphbank.declaration
+        select = graphbank or (bank.name if bank.verbatim else None)
+        reader = Reader(
+            None, format, encoding, text, skip, progress, "text", select=select, any_graphs=True
+        )
         sentences = texts.read(reader)
-        writes_tags = parser.pipeline.graphbank.declaration.kind == "bilexical"
+        writes_tags = bank.kind == "bilexical"
         if writes_tags or "pos" in parser.model.inputs.features:
             sentences = _noting_tags(sentences, progress)
         threads = max(torch.get_num_threads() // jobs, 1)

@@ -14,7 +14,7 @@ from typing import TypeVar
 
 from amtool import formats
 from amtool.errors import AmtoolError, plural
-from amtool.graphs.declarations import bank_name, differ
+from amtool.graphs.declarations import bank_name, declared, differ
 from amtool.graphs.graph import Sentence
 from amtool.jobs.arguments import Corpus, File, check_choice, is_file, optional_path, unwrapped
 from amtool.util.progress import NO_PROGRESS, Progress
@@ -48,6 +48,8 @@ class Reader:
     `text` is a file with the text that native EDS lacks, and `default` the format of a file whose
     name and content tell none. `options` are for documents. `select` is for a job that reads only
     the text. It picks one bank's lines from an MRP file, as `graphbank` does, if there are any.
+    `any_graphs` is for a job that neither learns nor scores, and so need not refuse PENMAN that is
+    not AMR.
     """
 
     graphbank: str | None = None
@@ -59,6 +61,7 @@ class Reader:
     default: str | None = None
     options: formats.TextOptions | None = None
     select: str | None = None
+    any_graphs: bool = False
 
     def __post_init__(self) -> None:
         check_choice("--from", self.format, formats.READABLE)
@@ -77,6 +80,7 @@ class Reader:
             options=self.options,
             select=self.graphbank or self.select,
             only_for_text=self.graphbank is None,
+            any_graphs=self.any_graphs,
             report=self.progress,
         )
         return self.with_graphbank(sentences)
@@ -105,8 +109,10 @@ class Reader:
             yield from sentences
             return
         name, mentioned = bank_name(self.graphbank), set()
+        takes_any = declared(name).verbatim
         for sentence in sentences:
-            if (own := sentence.graphbank) not in mentioned and differ(name, own):
+            own = sentence.graphbank
+            if own not in mentioned and differ(name, own) and not takes_any:
                 mentioned.add(own)
                 warning = f"warning: the file says that this is {own}, and -g makes it {name}"
                 self.progress(f"{sentence.location}: {warning}")

@@ -60,7 +60,7 @@ def show(
     if system and model:
         raise UsageError("give either a SYSTEM file or -m, not both")
     check_one_stdin([source, system, text])
-    reader = Reader(graphbank, encoding=encoding, progress=Progress.of(progress))
+    reader = Reader(graphbank, encoding=encoding, progress=Progress.of(progress), any_graphs=True)
     options = TextOptions(text_field, id_field)
     corpus = list(
         replace(reader, format=format, text=text, default="text", options=options).read(source)

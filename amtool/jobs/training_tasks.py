@@ -75,7 +75,12 @@ class TaskOptions:
 
         def read(paths: Sequence[Path]) -> Iterator[Sentence]:
             sentences = data_folder.read(
-                paths, None, format=reader.format, encoding=reader.encoding, skip=reader.skip
+                paths,
+                None,
+                format=reader.format,
+                encoding=reader.encoding,
+                skip=reader.skip,
+                select=bank,
             )
             return reader.with_graphbank(sentences)
 

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
+_PARTS = 10**9  # of one sentence, in a mean
+
 
 @dataclass(frozen=True, slots=True)
 class Counts:
@@ -52,6 +54,18 @@ def overlap(gold: Iterable[Hashable], system: Iterable[Hashable]) -> Counts:
     """Count the items of two multisets, and those of their intersection."""
     expected, found = Counter(gold), Counter(system)
     return Counts(expected.total(), found.total(), (expected & found).total())
+
+
+def as_one_item(counts: Counts) -> Counts:
+    """Scale a sentence's counts to a fixed size, so that the F1 of a sum is the mean of its F1s.
+
+    >>> (as_one_item(Counts(1, 1, 1)) + as_one_item(Counts(40, 60, 25))).f1
+    0.75
+    """
+    if counts.f1 is None or counts.upper_bound is None:
+        return counts
+    correct = round(_PARTS * counts.f1)
+    return Counts(_PARTS, _PARTS, correct, round(_PARTS * counts.upper_bound) - correct)
 
 
 def _fraction(part: int, whole: int) -> float | None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from amtool.graphs.declarations import bank_name, declared
 from amtool.graphs.graph import Sentence
 from amtool.scoring.counts import Counts
 from amtool.scoring.labels import count_labels
@@ -158,8 +159,11 @@ def evaluate_answers(
 ) -> Evaluation:
     """Score as `evaluate` does, where `answers[i]` is known to belong with `gold[i]`.
 
-    `mrp` adds the MRP metric.
+    `mrp` adds the MRP metric. A verbatim bank has it anyway where both sides have anchors, which
+    Smatch does not count.
     """
+    if declared(bank_name(graphbank)).verbatim and not options.different_sentences:
+        mrp = mrp or (_has_anchors(gold) and _has_anchors(answers))
     metrics = chosen_metrics(
         graphbank, with_mrp=mrp, different_sentences=options.different_sentences
     )
@@ -183,6 +187,10 @@ def evaluate_answers(
         by_label=count_labels(edges(pairs, options)) if by_label and edges else None,
         breakdown={metric: sum(details[metric], Counts()) for metric in fine} or None,
     )
+
+
+def _has_anchors(sentences: Sequence[Sentence]) -> bool:
+    return any(node.anchors for each in sentences if each.graph for node in each.graph.nodes)
 
 
 def main_score(gold: Sequence[Sentence], system: Sequence[Sentence], graphbank: str) -> float:

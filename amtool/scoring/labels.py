@@ -24,24 +24,25 @@ def count_labels(pairs: Iterable[tuple[Labelled, Labelled]]) -> dict[str, Counts
 
 
 def mapped_edges(
-    gold: Graph, system: Graph, mapping: Mapping[int, int]
+    gold: Graph, system: Graph, mapping: Mapping[int, int], verbatim: bool = False
 ) -> tuple[Labelled, Labelled]:
     """Return the gold and the system's edges, both in terms of the system's node numbers.
 
     `mapping` takes gold nodes to the system's. A gold node outside it gets a negative number, so
     that its edges match nothing.
     """
-    return (
-        {(mapping.get(a, ~a), mapping.get(b, ~b), label) for a, b, label in canonical_edges(gold)},
-        set(canonical_edges(system)),
-    )
+    expected, found = (canonical_edges(graph, verbatim) for graph in (gold, system))
+    return {(mapping.get(a, ~a), mapping.get(b, ~b), label) for a, b, label in expected}, set(found)
 
 
-def canonical_edges(graph: Graph) -> list[Edge]:
+def canonical_edges(graph: Graph, verbatim: bool = False) -> list[Edge]:
     """List a graph's edges with one spelling for all that Smatch takes for one, and no repeats.
 
-    `tall :domain boy` becomes `boy :mod tall`, which is by far the commoner.
+    `tall :domain boy` becomes `boy :mod tall`, which is by far the commoner. If `verbatim`, every
+    label stays as it is.
     """
+    if verbatim:
+        return list(dict.fromkeys(graph.edges))
     edges = ((a, b, _canonical_label(label)) for a, b, label in graph.edges)
     turned = (Edge(b, a, "mod") if role == "domain" else Edge(a, b, role) for a, b, role in edges)
     return list(dict.fromkeys(turned))

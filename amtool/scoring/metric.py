@@ -76,6 +76,7 @@ class Metric:
         title: Its name in a table.
         count: Computes the counts of each pair of sentences.
         accuracy: Whether it is one number, the share of the gold items that are correct.
+        is_mean: Whether that number is a mean over sentences, whose counts mean nothing alone.
         edges: Gives the gold and the system's edges of each pair, for scores by label.
         optional: Whether a table leaves it out if the gold corpus has nothing for it to count.
         parts: The metrics whose counts add up to its own, if it has such.
@@ -86,6 +87,7 @@ class Metric:
     title: str
     count: Count
     accuracy: bool = False
+    is_mean: bool = False
     edges: Callable[[Pairs, Options], Iterable[tuple[Labelled, Labelled]]] | None = None
     optional: bool = False
     parts: tuple["Metric", ...] = ()

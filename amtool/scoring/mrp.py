@@ -111,7 +111,7 @@ def _node_items(
     graph: Object, index: Mapping[int, int], bank: Declaration, key: AnchorKey | None
 ) -> Iterator[Item]:
     # MRP's AMR has no links to Wikipedia, and only native EDS states a node's sort.
-    left_out = {"unanchored": "wiki", "anchored": SORT}.get(bank.kind or "")
+    left_out = "wiki" if bank.follows_amr else {"anchored": SORT}.get(bank.kind or "")
     for top in graph.get("tops", ()):
         yield "tops", index[top], index[top], None
     for at, node in enumerate(graph["nodes"]):
@@ -128,9 +128,10 @@ def _edge_items(graph: Object, index: Mapping[int, int], bank: Declaration) -> I
     for edge in graph["edges"]:
         source, target = index[edge["source"]], index[edge["target"]]
         label = _folded(edge.get("label", ""))
-        if edge.get("normal"):
+        # A parser of a verbatim bank gives no `normal`, so only the plain inverses can count.
+        if edge.get("normal") and (not bank.verbatim or label == f"{_folded(edge['normal'])}-of"):
             source, target, label = target, source, _folded(edge["normal"])
-        if bank.kind == "unanchored" and (normal := _normal_role(label)):
+        if bank.follows_amr and (normal := _normal_role(label)):
             source, target, label = target, source, normal
         yield "edges", source, target, label
         for name, value in _attributes(edge):

@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 
 from amtool.errors import AmtoolError
-from amtool.graphs.declarations import BANKS, GENERIC, bank_name, declared
+from amtool.graphs.declarations import ANY_GRAPHS, BANKS, GENERIC, bank_name, declared
 from amtool.scoring import amr, mrp, node_properties, smatch_metric
 from amtool.scoring.metric import Metric
 
@@ -21,7 +21,10 @@ def metrics_of(corpus: str) -> Sequence[Metric]:
     """
     bank = BANKS.get(bank_name(corpus))
     if bank is None:
-        remedy = f"use one of: {', '.join(BANKS)}; a bank with your own rule table is {GENERIC}"
+        remedy = (
+            f"use one of: {', '.join(BANKS)}; -g {ANY_GRAPHS} takes any graphs, "
+            f"and a bank with your own rule table is {GENERIC}"
+        )
         raise AmtoolError(f"there are no metrics for the graphbank {corpus!r}", remedy=remedy)
     modules = (import_module(f"amtool.scoring.{name}") for name in _MODULES)
     return tuple(metric for module in modules for metric in module.metrics(bank))
@@ -39,9 +42,9 @@ def chosen_metrics(corpus: str, *, with_mrp: bool, different_sentences: bool) ->
 
 
 def breakdown_of(corpus: str) -> Sequence[Metric]:
-    """Return the fine-grained scores of a corpus's graphbank, or raise if it is not unanchored."""
-    if declared(bank_name(corpus)).kind != "unanchored":
-        suitable = ", ".join(name for name, bank in BANKS.items() if bank.kind == "unanchored")
+    """Return the fine-grained scores of a corpus's graphbank, or raise if it is not like AMR."""
+    if not declared(bank_name(corpus)).follows_amr:
+        suitable = ", ".join(name for name, bank in BANKS.items() if bank.follows_amr)
         problem = f"there is no breakdown for the graphbank {corpus!r}"
         raise AmtoolError(problem, remedy=f"use one of: {suitable}")
     return amr.BREAKDOWN

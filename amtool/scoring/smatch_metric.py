@@ -1,7 +1,9 @@
 """Smatch as the main metric of the banks whose nodes are not words."""
 
+from dataclasses import replace
+
 from amtool.graphs.declarations import Declaration
-from amtool.scoring.counts import Counts
+from amtool.scoring.counts import Counts, as_one_item
 from amtool.scoring.labels import Labelled, mapped_edges
 from amtool.scoring.metric import (
     Metric,
@@ -22,20 +24,33 @@ _TOP = (
 
 
 def metrics(bank: Declaration) -> list[Metric]:
-    """Return Smatch, over the graphbank's constants, unless its nodes are words."""
-    return [] if bank.nodes_are_words else [metric(bank)]
+    """Return Smatch, over the graphbank's constants, unless its nodes are words.
+
+    A verbatim bank also has the mean of its sentences' scores, which some corpora report instead.
+    """
+    if bank.nodes_are_words:
+        return []
+    mean = Metric(
+        "smatch_mean", "Mean Smatch", _mean, accuracy=True, is_mean=True, notes=_mean_note
+    )
+    return [metric(bank), mean] if bank.verbatim else [metric(bank)]
 
 
-def searches(pairs: Pairs, options: Options, properties: frozenset[str] | None) -> list[Search]:
+def searches(
+    pairs: Pairs, options: Options, properties: frozenset[str] | None, verbatim: bool = False
+) -> list[Search]:
     """Run Smatch on each pair, or reuse the results if `pairs` is a `SharedPairs` that has them.
 
     `properties` names, in lower case, the node properties that count; None counts all.
+    `verbatim` leaves out AMR's conventions, so `:wiki` is a role like any other.
     """
 
     def search_all() -> list[Search]:
         return [
-            Search(gold, system, *search(gold, system, properties, options.budget))
-            for gold, system in scored_graphs(pairs, options)
+            Search(gold, system, *search(gold, system, properties, options.budget, verbatim))
+            for gold, system in scored_graphs(
+                pairs, replace(options, wiki=options.wiki or verbatim)
+            )
         ]
 
     return once(pairs, ("smatch", properties, options), search_all)
@@ -45,13 +60,30 @@ def metric(bank: Declaration) -> Metric:
     """Return Smatch over a graphbank's labels, edges and constants, whatever its nodes are."""
 
     def count(pairs: Pairs, options: Options) -> list[Counts]:
-        return [each.counts for each in searches(pairs, options, bank.constants)]
+        return [each.counts for each in searches(pairs, options, bank.constants, bank.verbatim)]
 
     def edges(pairs: Pairs, options: Options) -> list[tuple[Labelled, Labelled]]:
-        found = searches(pairs, options, bank.constants)
-        return [mapped_edges(each.gold, each.system, each.mapping) for each in found]
+        found = searches(pairs, options, bank.constants, bank.verbatim)
+        return [mapped_edges(s.gold, s.system, s.mapping, bank.verbatim) for s in found]
 
-    return Metric("smatch", "Smatch", count, edges=edges, notes=_notes)
+    notes = (lambda pairs, options: [_TOP]) if bank.verbatim else _notes
+    return Metric("smatch", "Smatch", count, edges=edges, notes=notes)
+
+
+def _mean(pairs: Pairs, options: Options) -> list[Counts]:
+    """Each sentence's F1 without tops. The best mapping may differ, so it is searched anew."""
+    means = []
+    for found in searches(pairs, options, None, verbatim=True):
+        counts = found.counts
+        if counts.f1 != 1:
+            gold, system = (replace(graph, tops=()) for graph in (found.gold, found.system))
+            counts, _ = search(gold, system, None, options.budget, verbatim=True)
+        means.append(as_one_item(counts))
+    return means
+
+
+def _mean_note(pairs: Pairs, options: Options) -> list[str]:
+    return ["Mean Smatch is the mean of the sentences' F1, with no triple for the top."]
 
 
 def _notes(pairs: Pairs, options: Options) -> list[str]:

@@ -50,16 +50,18 @@ def triples(graph: Graph, properties: Container[str] | None) -> Triples:
     return Triples(len(graph.nodes), tuple(sorted(facts)), tuple(sorted(edges)))
 
 
-def normalised(plain: Triples) -> Triples:
-    """Fold case, and write `mod` between two nodes as the inverse of `domain`."""
+def normalised(plain: Triples, verbatim: bool = False) -> Triples:
+    """Fold case and, unless `verbatim`, write `mod` between nodes as the inverse of `domain`."""
     facts = {
         (node, (kind, role.lower(), value.lower())) for node, (kind, role, value) in plain.facts
     }
-    edges = set(map(normalised_edge, plain.edges))
+    edges = {normalised_edge(edge, verbatim) for edge in plain.edges}
     return Triples(plain.nodes, tuple(sorted(facts)), tuple(sorted(edges)))
 
 
-def normalised_edge(edge: Edge) -> Edge:
-    """Spell an edge as Smatch compares it: in lower case, and `mod` as the inverse of `domain`."""
+def normalised_edge(edge: Edge, verbatim: bool = False) -> Edge:
+    """Spell an edge as Smatch compares it: see `normalised`."""
     source, target, label = edge.source, edge.target, edge.label.lower()
-    return Edge(target, source, "domain") if label == "mod" else Edge(source, target, label)
+    if label == "mod" and not verbatim:
+        return Edge(target, source, "domain")
+    return Edge(source, target, label)

@@ -25,7 +25,9 @@ def verdicts(gold: Sentence, parsed: Sentence) -> Verdicts:
     label is left out. An edge is right if gold has it between the partners of its ends.
     """
     bank = declared(parsed.graphbank)
-    expected, found = (without_wiki(each.graph or Graph()) for each in (gold, parsed))
+    expected, found = gold.graph or Graph(), parsed.graph or Graph()
+    if bank.follows_amr:
+        expected, found = without_wiki(expected), without_wiki(found)
     partners: Mapping[int, int]
     if bank.is_treebank:
         partners = {at: at for at in range(min(len(expected.nodes), len(found.nodes)))}
@@ -34,7 +36,9 @@ def verdicts(gold: Sentence, parsed: Sentence) -> Verdicts:
         placed = ((at, node.anchors) for at, node in enumerate(found.nodes))
         partners = {at: at_anchors[anchors] for at, anchors in placed if anchors in at_anchors}
     else:
-        mapping = best_mapping(expected, found, properties=bank.constants, budget=QUICK)
+        mapping = best_mapping(
+            expected, found, properties=bank.constants, budget=QUICK, verbatim=bank.verbatim
+        )
         partners = {ours: theirs for theirs, ours in mapping.items()}
 
     def content(node: Node) -> Hashable:
@@ -46,9 +50,11 @@ def verdicts(gold: Sentence, parsed: Sentence) -> Verdicts:
         at in partners and content(node) == content(expected.nodes[partners[at]])
         for at, node in enumerate(found.nodes)
     ]
-    gold_edges = set(map(normalised_edge, expected.edges))
+    gold_edges = {normalised_edge(edge, bank.verbatim) for edge in expected.edges}
     edges = [
-        normalised_edge(Edge(partners.get(source, -1), partners.get(target, -1), label))
+        normalised_edge(
+            Edge(partners.get(source, -1), partners.get(target, -1), label), bank.verbatim
+        )
         in gold_edges
         for source, target, label in found.edges
     ]

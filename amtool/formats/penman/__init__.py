@@ -1,4 +1,4 @@
-"""AMR and EDS in PENMAN notation, such that `penman` and `smatch` read it and nothing is lost.
+"""Graphs in PENMAN notation, such that `penman` and `smatch` read it and nothing is lost.
 
     # ::id 7
     # ::snt Ada sang.
@@ -10,7 +10,8 @@
             :BV-of (n0 / proper_q)))
 
 The triples are those that Smatch counts, and `:fragment` edges that hold the graph together.
-Everything else is in comments. An AMR has no anchors, and all its constants are triples.
+Everything else is in comments. An AMR has no anchors, and all its constants are triples. So are
+those of a verbatim bank, in which every role that ends in `-of` is an inverse, and none is special.
 """
 
 import re
@@ -20,6 +21,7 @@ from amtool.formats.escapes import QUOTED
 from amtool.formats.format import Format
 from amtool.formats.penman.decoding import decode
 from amtool.formats.penman.encoding import encode
+from amtool.formats.penman.not_amr import doubt
 from amtool.formats.records import END, Split
 from amtool.util.files import Line
 
@@ -66,6 +68,7 @@ FORMAT = Format(
     needs="graph",
     recognises=recognises,
     split=split,
+    doubt=doubt,
     decode=decode,
     encode=encode,
 )

@@ -104,7 +104,7 @@ def addresses(layout: str, *, jamr: bool = False) -> Iterator[tuple[str, Place, 
     stack = [("0" if jamr else "1", tree.node)]
     while stack:
         address, (variable, roles) = stack.pop()
-        (_, concept), *branches = roles
+        (_, concept), *branches = roles if roles and roles[0][0] == "/" else [("/", ""), *roles]
         yield address, (index[variable], None), concept
         number, constants = (0 if jamr else 1), 0
         for _, target in branches:

@@ -17,7 +17,8 @@ ANCHORS = "anchors"  # every variable, in the order of the nodes, with its ancho
 TOPS = "tops"  # present where the tops are not just the first node
 PROPERTIES = "properties"  # a variable's properties, where it has any but a constant
 EMPTY = "empty"  # the graph has no nodes, and the one that is written only holds its place
-OWN_KEYS = frozenset({ID, TEXT, FRAMEWORK, ANCHORS, TOPS, PROPERTIES, EMPTY})
+JOINER = "joined-by"  # in a verbatim bank, the role that only holds the components together
+OWN_KEYS = frozenset({ID, TEXT, FRAMEWORK, ANCHORS, TOPS, PROPERTIES, EMPTY, JOINER})
 
 _JSON = "json"
 _TO_END_OF_LINE = frozenset({TEXT, "tok", PROPERTIES, _JSON})  # these may hold `::`

@@ -8,7 +8,7 @@ from amtool.errors import AmtoolError
 from amtool.formats import eds_graphs, json_values
 from amtool.formats.escapes import unquote
 from amtool.formats.format import GRAPH_COMMENTS, GRAPH_EXTRAS
-from amtool.formats.penman import alignments, amr, comments, syntax
+from amtool.formats.penman import alignments, amr, comments, quoting, syntax
 from amtool.formats.penman.alignments import MARKER
 from amtool.formats.records import Record
 from amtool.graphs.declarations import declared
@@ -18,7 +18,6 @@ from amtool.graphs.reserved import CARG
 FRAGMENT = "fragment"  # the role that joins a further component to the top
 _ANCHORS = re.compile(rf"(?:{eds_graphs.ANCHOR})*")
 _PREDICATE = re.compile(r"^_|_q$")
-_LOOKS_LIKE_A_VARIABLE = re.compile(r"[a-z_][0-9]+")
 
 Branches = dict[str, list[tuple[str, Any]]]
 
@@ -40,9 +39,14 @@ def decode(record: Record) -> Sentence | None:
             )
         return None
     tree, layout = syntax.parse(record, body)
-    branches = _branches(tree)
-    graph = Graph() if comments.EMPTY in own and len(branches) < 2 else _graph(branches, own)
-    graphbank = own.get(comments.FRAMEWORK, "").lower() or likely_graphbank(graph)
+    stated = own.get(comments.FRAMEWORK, "").lower() or None
+    bank = record.bank_to_read_as(stated)
+    branches = _branches(tree, bank.verbatim)
+    is_empty = comments.EMPTY in own and len(branches) < 2
+    graph = Graph() if is_empty else _graph(branches, own, bank.verbatim)
+    graphbank = bank.name if bank.verbatim else stated or likely_graphbank(graph)
+    if bank.verbatim and (habits := quoting.observe(_atoms(branches))):
+        fields[quoting.QUOTING] = quoting.spell(habits)
     words = json_values.optional(fields.get(alignments.TOKENS), str, "::tok")
     tokens = None
     if declared(graphbank).kind == "unanchored":
@@ -57,26 +61,38 @@ def decode(record: Record) -> Sentence | None:
     )
 
 
-def graph_in(layout: str) -> Graph:
+def graph_in(layout: str, *, verbatim: bool = False) -> Graph:
     """Read the graph of a PENMAN text that was kept in a sentence's metadata."""
-    return _graph(_branches(syntax.parse_text(layout)), {})
+    return _graph(_branches(syntax.parse_text(layout), verbatim), {}, verbatim)
 
 
-def _branches(tree: syntax.Tree) -> Branches:
-    """Each variable's roles and targets, with no nesting and no alignment markers."""
+def _branches(tree: syntax.Tree, verbatim: bool) -> Branches:
+    """Each variable's roles and targets, with no nesting and no alignment markers.
+
+    The first is its concept, which is None for a node of a verbatim bank that has no label.
+    """
     found: Branches = {}
     stack = [tree]
     while stack:
         variable, branches = stack.pop()
         if variable is None and not found:
             break
-        if variable is None or not branches or branches[0][0] != "/":
+        has_concept = bool(branches) and branches[0][0] == "/"
+        if variable is None or not (has_concept or verbatim):
             raise AmtoolError(f"the node ({variable or ''}) has no concept")
         if variable in found:
             raise AmtoolError(f"the variable {variable} is defined twice")
         stack.extend(target for _, target in reversed(branches) if isinstance(target, tuple))
         found[variable] = list(_flatten(variable, branches))
+        if not has_concept:
+            found[variable].insert(0, ("/", None))
     return found
+
+
+def _atoms(branches: Branches) -> Iterator[tuple[str, str]]:
+    """The concepts and constants, as they are spelled, each with its role."""
+    pairs = (pair for own in branches.values() for pair in own if pair[1] is not None)
+    return ((role, atom) for role, atom in pairs if role == "/" or atom not in branches)
 
 
 def _flatten(variable: str, branches: Sequence[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
@@ -87,7 +103,7 @@ def _flatten(variable: str, branches: Sequence[tuple[str, Any]]) -> Iterator[tup
         yield MARKER.sub("", role).removeprefix(":"), atom
 
 
-def _graph(branches: Branches, own: dict[str, str]) -> Graph:
+def _graph(branches: Branches, own: dict[str, str], verbatim: bool) -> Graph:
     listed = dict(_listed_anchors(own.get(comments.ANCHORS, "")))
     more = json_values.load(own.get(comments.PROPERTIES, "{}"))
     tops = own[comments.TOPS].split() if comments.TOPS in own else list(branches)[:1]
@@ -95,26 +111,29 @@ def _graph(branches: Branches, own: dict[str, str]) -> Graph:
         if variable not in branches:
             raise AmtoolError(f"a comment names the variable {variable}, which no node has")
     index = {variable: at for at, variable in enumerate(dict.fromkeys((*listed, *branches)))}
+    # Our own EDS joins its components without saying so.
+    is_joined = not verbatim or own.get(comments.FRAMEWORK) == eds_graphs.GRAPHBANK
+    joiner = own.get(comments.JOINER, FRAGMENT if is_joined else None)
     nodes, edges = [], []
     for variable, at in index.items():
         (_, concept), *roles = branches[variable]
         anchors, properties = listed.get(variable, ()), []
         for role, target in roles:
-            if role == "lnk":
+            if role == "lnk" and (not verbatim or _ANCHORS.fullmatch(unquote(target) or "-")):
                 anchors += _anchors(unquote(target))
-            elif role.lower() == CARG:
+            elif role.lower() == CARG and not verbatim:
                 properties.append((CARG, unquote(target)))
             elif target not in index:
-                if _LOOKS_LIKE_A_VARIABLE.fullmatch(target):
+                if quoting.LOOKS_LIKE_A_VARIABLE.fullmatch(target):
                     raise AmtoolError(f"no node has the variable {target}")
                 properties.append((role, unquote(target)))
-            elif amr.is_inverse(role):
+            elif role.endswith("-of") if verbatim else amr.is_inverse(role):
                 edges.append(Edge(index[target], at, role.removesuffix("-of")))
-            elif role != FRAGMENT:
+            elif role != joiner:
                 edges.append(Edge(at, index[target], role))
         properties += json_values.string_pairs(more.get(variable), "::properties")
         name = eds_graphs.node_name(variable, at)
-        nodes.append(Node(unquote(concept), anchors, tuple(properties), name))
+        nodes.append(Node(concept and unquote(concept), anchors, tuple(properties), name))
     return Graph(tuple(nodes), tuple(edges), tuple(index[top] for top in tops))
 
 

@@ -1,15 +1,16 @@
 """Lay a graph out as one PENMAN tree, with comments for what its triples do not say."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Container, Sequence
+from functools import partial
 from heapq import heappop, heappush
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from amtool.formats import eds_graphs, json_values
 from amtool.formats.escapes import quote
 from amtool.formats.format import CONFIDENCE, GRAPH_EXTRAS
-from amtool.formats.penman import alignments, amr, comments
+from amtool.formats.penman import alignments, amr, comments, quoting
 from amtool.formats.penman.decoding import FRAGMENT, graph_in, likely_graphbank
 from amtool.formats.penman.syntax import library
 from amtool.graphs.declarations import declared
@@ -18,17 +19,35 @@ from amtool.graphs.reserved import CARG
 
 _DEPTH = 200  # `penman` and `smatch` read by recursion
 RESERVED_ROLES = frozenset({FRAGMENT, CARG, "lnk", "instance"})
-_BARE = re.compile(r"[\w+'.-]+")
+_ANY_ROLE = re.compile(r'[^\s\x00-\x1f"()/:~]*')
 _NOT_INVERTED = frozenset({"consist", "prep-on-behalf", "prep-out"})  # with -of, roles of their own
+_UNWRITTEN = comments.OWN_KEYS | {quoting.QUOTING}
 _PLACEHOLDER = "(empty / empty)"  # `smatch` cannot read `()`
 
 Branches = list[tuple[str, Any]]
 
 
+class _Style(NamedTuple):
+    """How a kind of bank spells its graphs.
+
+    Attributes:
+        attributes: Gives the branches of a node's concept and constants.
+        inverse: Spells a role for an edge that is followed backwards.
+        cost: That of following an edge backwards, given its label. None forbids it.
+        joiner: The role that hangs a further component from the top.
+    """
+
+    attributes: Callable[[Node], Branches]
+    inverse: Callable[[str], str]
+    cost: Callable[[str], int | None]
+    joiner: str = FRAGMENT
+
+
 def encode(sentence: Sentence) -> str:
-    """Write a sentence's comments and graph: as AMR if its bank is unanchored, or else as EDS."""
-    is_unanchored = declared(sentence.graphbank).kind == "unanchored"
-    fields, body = _amr(sentence) if is_unanchored else _eds(sentence)
+    """Write a sentence's comments and graph: verbatim or as AMR if its bank is, or else as EDS."""
+    bank = declared(sentence.graphbank)
+    is_unanchored = bank.kind == "unanchored"
+    fields, body = _unanchored(sentence, bank.verbatim) if is_unanchored else _eds(sentence)
     own = json_values.without_nulls({comments.ID: sentence.id, comments.TEXT: sentence.text})
     if sentence.graph and sentence.graph.confidence:
         own[CONFIDENCE] = str(sentence.graph.confidence.graph)
@@ -43,10 +62,10 @@ def _eds(sentence: Sentence) -> tuple[dict[str, Any], str]:
     names = eds_graphs.variables(graph)
     fields = json_values.without_nulls({comments.FRAMEWORK: sentence.graphbank})
     fields |= _other_fields(sentence) | _describe(graph, names)
-    return fields, _lay_out(graph, names, is_amr=False)
+    return fields, _lay_out(graph, names, _EDS)
 
 
-def _amr(sentence: Sentence) -> tuple[dict[str, Any], str]:
+def _unanchored(sentence: Sentence, verbatim: bool) -> tuple[dict[str, Any], str]:
     """A graph that was read with alignments keeps its text. A parse may have its own."""
     graph, fields = sentence.graph, _other_fields(sentence)
     assert graph is not None
@@ -54,26 +73,49 @@ def _amr(sentence: Sentence) -> tuple[dict[str, Any], str]:
     if sentence.graphbank and likely_graphbank(graph) != sentence.graphbank:
         fields[comments.FRAMEWORK] = sentence.graphbank
     layout = alignments.layout_of(sentence.metadata)
-    if layout and graph_in(layout) == graph:
+    if layout and graph_in(layout, verbatim=verbatim) == graph:
         return fields, layout
     fields.pop(alignments.COMMENT, None)
-    roles = [role for node in graph.nodes for role, _ in node.properties]
-    for role in (*roles, *(edge.label for edge in graph.edges)):
-        if role.lower() in RESERVED_ROLES or not eds_graphs.ROLE.fullmatch(role):
+    roles = {role for node in graph.nodes for role, _ in node.properties}
+    roles.update(edge.label for edge in graph.edges)
+    for role in sorted(roles):
+        is_amr_role = role.lower() not in RESERVED_ROLES and eds_graphs.ROLE.fullmatch(role)
+        if not (_ANY_ROLE.fullmatch(role) if verbatim else is_amr_role):
             raise eds_graphs.unfit("penman", f"the role {role!r}")
-    names = amr.variables(graph)
-    described = _describe(graph, names).items()
-    fields |= {key: value for key, value in described if key in (comments.EMPTY, comments.TOPS)}
+    names, kept = amr.variables(graph), {comments.EMPTY, comments.TOPS}
+    style = _verbatim_style(sentence, roles, names) if verbatim else _AMR
+    if verbatim and any(node.anchors for node in graph.nodes):
+        kept.add(comments.ANCHORS)
+    fields |= {key: value for key, value in _describe(graph, names).items() if key in kept}
+    words, aligned = ([], None) if sentence.alignments is None else alignments.in_words(sentence)
+    layout = _lay_out(graph, names, style, aligned)
+    if verbatim and f":{style.joiner} (" in layout:
+        fields[comments.JOINER] = style.joiner
     if sentence.alignments is None:
-        return fields, _lay_out(graph, names, is_amr=True)
-    words, aligned = alignments.in_words(sentence)
-    layout = _lay_out(graph, names, is_amr=True, aligned=aligned)
+        return fields, layout
     listed = {alignments.TOKENS: " ".join(words), alignments.COMMENT: alignments.listed(layout)}
     return fields | listed, layout
 
 
+def _verbatim_style(sentence: Sentence, roles: Container[str], names: Sequence[str]) -> _Style:
+    habits = quoting.habits_of(sentence.metadata)
+
+    def attributes(node: Node) -> Branches:
+        concept = [] if node.label is None else [("/", spelled(quoting.CONCEPT, node.label))]
+        return concept + [(f":{role}", spelled(role, value)) for role, value in node.properties]
+
+    def spelled(role: str, value: str) -> str:
+        is_variable = role != quoting.CONCEPT and value in names
+        return _string(value) if is_variable or quoting.is_quoted(role, value, habits) else value
+
+    joiner = FRAGMENT
+    while joiner in roles:
+        joiner += "_"
+    return _Style(attributes, _with_of, lambda label: 0 if label.endswith("-of") else 1, joiner)
+
+
 def _other_fields(sentence: Sentence) -> dict[str, Any]:
-    return {key: value for key, value in sentence.metadata.items() if key not in comments.OWN_KEYS}
+    return {key: value for key, value in sentence.metadata.items() if key not in _UNWRITTEN}
 
 
 def _describe(graph: Graph, names: Sequence[str]) -> dict[str, str]:
@@ -95,32 +137,39 @@ def _describe(graph: Graph, names: Sequence[str]) -> dict[str, str]:
 
 
 def _lay_out(
-    graph: Graph, names: Sequence[str], *, is_amr: bool, aligned: Alignments | None = None
+    graph: Graph, names: Sequence[str], style: _Style, aligned: Alignments | None = None
 ) -> str:
     """Nest the nodes breadth first. What that does not reach hangs from the top as a fragment."""
     if not graph.nodes:
         return _PLACEHOLDER
-    branches = [_attributes(node, is_amr) for node in graph.nodes]
+    branches = [style.attributes(node) for node in graph.nodes]
     for (node, constant), words in (aligned or {}).items():
-        at = 0 if constant is None else constant + 1
-        role, value = branches[node][at]
-        branches[node][at] = role, value + alignments.marker(words)
-    parents = _spanning_forest(graph, forwards_first=is_amr)
+        has_concept = graph.nodes[node].label is not None
+        if has_concept or constant is not None:
+            at = 0 if constant is None else constant + has_concept
+            role, value = branches[node][at]
+            branches[node][at] = role, value + alignments.marker(words)
+    parents = _spanning_forest(graph, style)
     nested = set(parents.values())
     inverted: list[Branches] = [[] for _ in names]
     for index, (source, target, label) in enumerate(graph.edges):
-        if index not in nested:
-            branches[source].append((f":{label}", names[target]))
-        elif parents[target] == index:
-            branches[source].append((f":{label}", (names[target], branches[target])))
+        is_nested = index in nested
+        if parents[source] == index or _only_backwards(label, style):
+            below = (names[source], branches[source]) if is_nested else names[source]
+            inverted[target].append((f":{style.inverse(label)}", below))
         else:
-            role = amr.inverse(label) if is_amr else f"{label}-of"
-            inverted[target].append((f":{role}", (names[source], branches[source])))
+            below = (names[target], branches[target]) if is_nested else names[target]
+            branches[source].append((f":{label}", below))
     for own, incoming in zip(branches, inverted, strict=True):
         own.extend(incoming)
     top, *fragments = (node for node, edge in parents.items() if edge is None)
-    branches[top].extend((f":{FRAGMENT}", (names[node], branches[node])) for node in fragments)
+    branches[top].extend((f":{style.joiner}", (names[node], branches[node])) for node in fragments)
     return str(library().format((names[top], branches[top]), indent=4))
+
+
+def _only_backwards(label: str, style: _Style) -> bool:
+    """A label such as `part-of` would be read as an inverse, so it is written `part-of-of`."""
+    return style is not _AMR and label.endswith("-of")
 
 
 def _attributes(node: Node, is_amr: bool) -> Branches:
@@ -131,10 +180,27 @@ def _attributes(node: Node, is_amr: bool) -> Branches:
         for key, value in node.properties
         if is_amr or key == CARG
     ]
-    return [("/", node.label if _BARE.fullmatch(node.label) else _string(node.label)), *constants]
+    concept = node.label if quoting.BARE.fullmatch(node.label) else _string(node.label)
+    return [("/", concept), *constants]
 
 
-def _spanning_forest(graph: Graph, *, forwards_first: bool) -> dict[int, int | None]:
+def _with_of(label: str) -> str:
+    return f"{label}-of"
+
+
+def _amr_cost(label: str) -> int | None:
+    return None if label in _NOT_INVERTED else 1 + (label == "mod")
+
+
+_AMR = _Style(partial(_attributes, is_amr=True), amr.inverse, _amr_cost)
+_EDS = _Style(
+    partial(_attributes, is_amr=False),
+    _with_of,
+    lambda label: None if label in _NOT_INVERTED else 0,
+)
+
+
+def _spanning_forest(graph: Graph, style: _Style) -> dict[int, int | None]:
     """Choose the edge under which each node is nested, by a best-first search from the top.
 
     In *the boy who sings*, with `boy` on top, the ARG0 edge from `sing-01` is the only way to that
@@ -142,20 +208,18 @@ def _spanning_forest(graph: Graph, *, forwards_first: bool) -> dict[int, int | N
 
     Args:
         graph: The graph to lay out.
-        forwards_first: Whether to follow an edge backwards only when none is left to follow
-            forwards, and a `mod` edge last of all. Otherwise the search is breadth first.
+        style: If its costs are above 0, an edge is followed backwards only when none is left to
+            follow forwards. Otherwise the search is breadth first.
 
     Returns:
         For each node, the index of its edge, or None if it starts a tree. The top comes first.
     """
     around: list[list[tuple[int, int, int]]] = [[] for _ in graph.nodes]
     for index, (source, target, label) in enumerate(graph.edges):
-        around[source].append((0, target, index))
-        if label not in _NOT_INVERTED:
-            cost = 0
-            if forwards_first:
-                cost = 2 if label == "mod" else 1
-            around[target].append((cost, source, index))
+        if not _only_backwards(label, style):
+            around[source].append((0, target, index))
+        if (backwards := style.cost(label)) is not None:
+            around[target].append((backwards, source, index))
     parents: dict[int, int | None] = {}
     arrivals = count()
     for root in (*graph.tops, *range(len(graph.nodes))):

@@ -65,17 +65,29 @@ def smatch(
 
 
 def best_mapping(
-    gold: Graph, system: Graph, *, properties: Container[str] | None = None, budget: Budget = EXACT
+    gold: Graph,
+    system: Graph,
+    *,
+    properties: Container[str] | None = None,
+    budget: Budget = EXACT,
+    verbatim: bool = False,
 ) -> dict[int, int]:
     """Find the mapping that `smatch` counts, from gold nodes to the system's. It may be partial."""
-    return search(gold, system, properties, budget)[1]
+    return search(gold, system, properties, budget, verbatim)[1]
 
 
 def search(
-    gold: Graph, system: Graph, properties: Container[str] | None, budget: Budget
+    gold: Graph,
+    system: Graph,
+    properties: Container[str] | None,
+    budget: Budget,
+    verbatim: bool = False,
 ) -> tuple[Counts, dict[int, int]]:
-    """Return both the counts of `smatch` and the mapping of `best_mapping`, from one search."""
-    expected, found = (normalised(triples(graph, properties)) for graph in (gold, system))
+    """Return both the counts of `smatch` and the mapping of `best_mapping`, from one search.
+
+    If `verbatim`, `mod` and `domain` are roles like any other.
+    """
+    expected, found = (normalised(triples(graph, properties), verbatim) for graph in (gold, system))
     return match(expected, found, budget, lambda: _same_anchors(gold, system))
 
 
