@@ -15,7 +15,7 @@ from amtool.formats.registry import (
     format_for_parses,
     output_format,
 )
-from amtool.formats.writing import write
+from amtool.formats.writing import encoded, write
 
 __all__ = [
     "FORMATS",
@@ -24,6 +24,7 @@ __all__ = [
     "WRITABLE",
     "Losses",
     "TextOptions",
+    "encoded",
     "format_for_parses",
     "is_original",
     "is_placeholder",

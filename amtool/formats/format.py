@@ -38,6 +38,19 @@ class Fault(NamedTuple):
     start: Location | None = None  # its first line, if the error points at another
 
 
+@dataclass(frozen=True, slots=True)
+class Encoded(Sentence):
+    """A sentence that `writing.encoded` has turned into text, and that has only its id beside.
+
+    Attributes:
+        record: What is to stand in the file.
+        losses: What the format dropped of its graph, as `Losses` names that.
+    """
+
+    record: str = ""
+    losses: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True)
 class TextOptions:
     """How to read plain text and documents. The files of one call share one.
@@ -87,7 +100,8 @@ class Format:
         doubt: Says why a file that names no graphbank is plainly not of the one that `decode`
             would take it for, given its first records. Otherwise it returns None.
         prepare: Adjusts the stream of sentences before they are encoded, for what depends on more
-            than one of them, such as unique ids.
+            than one of them, such as unique ids. Unless there is a `header`, it must leave a
+            sentence that has an id as it is.
         header: Makes the text that opens the file, given the first sentence.
         read_text: Reads documents, in place of `split` and `decode`, given the file's name and
             lines. A format that has both uses this for a file that it does not recognise.
@@ -124,7 +138,7 @@ def is_placeholder(sentence: Sentence) -> bool:
     It has no tokens and no nodes. Raw text that is yet to be parsed does not count.
     """
     graph, tree = sentence.graph, sentence.tree
-    if sentence.tokens or tree or (graph and graph.nodes):
+    if sentence.tokens or tree or (graph and graph.nodes) or isinstance(sentence, Encoded):
         return False
     return not sentence.text or graph is not None or tree is not None
 

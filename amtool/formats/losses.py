@@ -14,6 +14,7 @@ from amtool.formats.format import (
     GOLD_TREE,
     GRAPH_EXTRAS,
     HEADLESS_DEPS,
+    Encoded,
     is_parse,
     is_placeholder,
     without_graph,
@@ -74,10 +75,11 @@ class Losses:
         """Pass sentences on to the writer, and count what it will drop of them."""
         for sentence in sentences:
             if self._format in _KNOWN and not is_placeholder(sentence):
-                lost = list(_of_graph(sentence, self._format))
+                lost = list(losses_of_graph(sentence, self._format))
                 if not self._of_graphs_only:
                     lost += _of_sentence(sentence, self._format)
-                self._counts.update(list(dict.fromkeys(lost)))
+                for loss in dict.fromkeys(lost):
+                    self.add(loss)
             yield sentence
 
     def add(self, loss: str) -> None:
@@ -96,7 +98,10 @@ class Losses:
             progress(f"warning: dropped in writing {self._format}: {'; '.join(parts)}")
 
 
-def _of_graph(sentence: Sentence, format: str) -> Iterator[str]:
+def losses_of_graph(sentence: Sentence, format: str) -> Iterator[str]:
+    """Name what a format drops of a sentence's graph."""
+    if isinstance(sentence, Encoded):
+        yield from sentence.losses
     graph = sentence.graph
     if not graph or not graph.nodes:
         return

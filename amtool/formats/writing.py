@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from amtool.errors import AmtoolError
-from amtool.formats.format import Format, is_placeholder
+from amtool.formats.format import Encoded, Format, is_placeholder
+from amtool.formats.losses import losses_of_graph
 from amtool.formats.registry import FORMATS, WRITABLE
 from amtool.graphs.graph import Graph, Sentence
 from amtool.util import files
@@ -57,6 +58,23 @@ def write(
             raise AmtoolError(problem, remedy="choose another format")
 
 
+def encoded(sentence: Sentence, format: str) -> Sentence:
+    """Do the costly part of `write` ahead of it, in the thread or process that has a parse.
+
+    Returns:
+        An `Encoded` for `write` in that format. A sentence whose text depends on the rest of the
+        file, or that the format cannot hold, comes back as it is.
+    """
+    chosen = FORMATS[format]
+    if chosen.header or not sentence.id or is_placeholder(sentence):
+        return sentence
+    try:
+        record = _encode(chosen, sentence)
+    except AmtoolError:
+        return sentence  # `write` reports it in its turn
+    return Encoded(sentence.id, record=record, losses=tuple(losses_of_graph(sentence, format)))
+
+
 def _blank(format: Format, sentence: Sentence) -> Sentence:
     """Under a header, the metadata is what `prepare` gave the whole file, such as SDP's version."""
     blank = sentence.blank()
@@ -64,6 +82,8 @@ def _blank(format: Format, sentence: Sentence) -> Sentence:
 
 
 def _encode(format: Format, sentence: Sentence) -> str:
+    if isinstance(sentence, Encoded):
+        return sentence.record
     assert format.encode
     try:
         if not is_placeholder(sentence):

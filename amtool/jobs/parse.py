@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TextIO
 from amtool import formats
 from amtool.errors import AmtoolError, UsageError
 from amtool.formats.documents import TSV
+from amtool.graphbanks.node_tokens import with_alignments
 from amtool.graphs.graph import Sentence
 from amtool.jobs.arguments import (
     File,
@@ -20,6 +21,7 @@ from amtool.jobs.texts import Texts
 from amtool.settings import BATCH_SIZE
 from amtool.util import files, process
 from amtool.util.progress import Callback, Progress
+from amtool.util.stopwatch import stage
 from amtool.util.workers import batches, live_batches, map_batches
 
 if TYPE_CHECKING:
@@ -93,8 +95,7 @@ def parse(
         if writes_tags or "pos" in parser.model.inputs.features:
             sentences = _noting_tags(sentences, progress)
         threads = max(torch.get_num_threads() // jobs, 1)
-        graphs = target in formats.GRAPH_FORMATS
-        worker = _Worker(parser, batch_size, graphs, alignments or is_table, skip_invalid, threads)
+        worker = _Worker(parser, batch_size, target, alignments or is_table, skip_invalid, threads)
         total, outcome = Tally(), _Outcome(skip)
 
         def parses() -> Iterator[Sentence]:
@@ -105,7 +106,7 @@ def parse(
                 for fault in faults:
                     assert skip
                     skip(fault)
-                outcome.parsed += sum(bool(sentence.tokens) for sentence in parsed)
+                outcome.parsed += sum(not formats.is_placeholder(sentence) for sentence in parsed)
                 yield from parsed
                 del parsed  # or they would stay while the next window is parsed
             outcome.finish(total.sentences)
@@ -165,11 +166,11 @@ class _Outcome:
 
 @dataclass(frozen=True)
 class _Worker:
-    """Parses a window of sentences, in the job's own process or in another."""
+    """Parses a window of sentences and encodes them, in the job's own process or in another."""
 
     parser: "Parser"
     batch_size: int
-    graphs: bool
+    format: str
     alignments: bool
     skip_invalid: bool
     threads: int
@@ -177,7 +178,6 @@ class _Worker:
     def __call__(self, window: list[Sentence]) -> tuple[list[Sentence], list[AmtoolError], "Tally"]:
         import torch
 
-        from amtool.graphbanks.node_tokens import with_alignments
         from amtool.model.parser import Tally
 
         if torch.get_num_threads() != self.threads:  # only in one of several processes
@@ -189,11 +189,16 @@ class _Worker:
                 window,
                 batch_size=self.batch_size,
                 on_invalid=faults.append if self.skip_invalid else None,
-                graphs=self.graphs,
+                graphs=self.format in formats.GRAPH_FORMATS,
+                then=self._encoded,
             )
-            if self.alignments:
-                parsed = map(with_alignments, parsed)
             return list(parsed), faults, self.parser.tally
+
+    def _encoded(self, sentence: Sentence) -> Sentence:
+        with stage("write"):
+            if self.alignments:
+                sentence = with_alignments(sentence)
+            return formats.encoded(sentence, self.format)
 
 
 def _target(output: File, to: str | None, *, confidence: bool, alignments: bool) -> str:

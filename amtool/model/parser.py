@@ -177,6 +177,7 @@ class Parser:
         batch_size: int = BATCH_SIZE,
         on_invalid: Callable[[AmtoolError], None] | None = None,
         graphs: bool = False,
+        then: Callable[[Sentence], Sentence] | None = None,
     ) -> Iterator[Sentence]:
         """Yield each sentence with its tokens and a tree, in order, reading one window ahead.
 
@@ -187,6 +188,8 @@ class Parser:
                 then comes back with no tokens.
             graphs: Whether to also evaluate each tree to its graph, which is quicker than to
                 `postprocess` it afterwards.
+            then: A last step for each parse. It runs in a worker thread, while another has the
+                network.
 
         Raises:
             AmtoolError: For such a sentence, if there is no `on_invalid`. Also if the device has
@@ -195,8 +198,10 @@ class Parser:
 
         def finish(batch: Predicted) -> list[Sentence]:
             if self.calibration:
-                return self.calibration.rate(self._observed(batch))
-            return [self._finished(each, found.tree, graphs)[0] for each, found in batch]
+                parsed = self.calibration.rate(self._observed(batch))
+            else:
+                parsed = [self._finished(each, found.tree, graphs)[0] for each, found in batch]
+            return list(map(then, parsed)) if then else parsed
 
         for window in batches(sentences, WINDOW * batch_size):
             with process.gc_paused():
