@@ -12,7 +12,7 @@ O(c·m·2^m), and `assign` the best that meets one goal in O((c + m)³).
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from math import inf
+from math import inf, prod
 from typing import TypeVar
 
 import numpy as np
@@ -21,6 +21,8 @@ from amtool.decoding.type_table import Goal, TypeTable
 
 # A goal with more sources than this has too many sets of them to scan.
 WIDE = 7
+# Unless the children's options have no more combinations than this.
+FEW = 1024
 
 T = TypeVar("T")
 Option = tuple[float, int, T]  # a cost, a source's bit or 0, and a value to return if chosen
@@ -48,7 +50,7 @@ def fillings(
         Pairs of the filled sources and their filling. Some may miss the goal, or not be an apply
         set, so the caller must check them.
     """
-    if len(options) <= 1 or goal.allowed.bit_count() <= WIDE:
+    if len(options) <= 1 or goal.allowed.bit_count() <= WIDE or prod(map(len, options)) <= FEW:
         return scan(options).items()
     requested, found = table.requested(lexical), []
     for chosen in _subsets(goal.allowed & ~goal.required & requested, at_most=len(options)):

@@ -25,10 +25,11 @@ from amtool.text.tables import IDIOMS
 from amtool.text.words import CACHED_WORDS, REQUIRED_KINDS, Word
 
 TOP_K = 8  # templates, among which those that give the same label add their probabilities
+TRACE = 1e-5  # a template with less probability is not worth a look for a label's chance
 MAX_TRIED = 200  # templates, before a word falls back on what the rules make of it
 NEARBY = 4  # words on either side, among which the other words of a phrase must be
 CACHED_CATEGORIES = 2048  # sets of categories, each with a row of penalties
-BLOCK = 64  # rows, whose penalties stay in the processor's cache until they are added
+BLOCK = 512  # rows whose penalties are gathered at once, so that the copy stays small
 
 Categories = frozenset[str]
 _ONLY_BOTTOM = frozenset({NO_NODE})
@@ -150,7 +151,7 @@ class Lexicon:
             if chances is not None:
                 text = expand(chosen[at], word.token)
                 proposed = zip(templates, probabilities, strict=True)
-                labelled = ((self._label(t, word, category), p) for t, p in proposed)
+                labelled = ((self._label(t, word, category), p) for t, p in proposed if p > TRACE)
                 chances[at] = sum(p for label, p in labelled if label and label.text == text)
         return chosen
 

@@ -4,6 +4,8 @@ This joins a task's vocabulary and settings to the algorithms of `decoding`. It 
 sentence's root, finds the best unlabelled tree under it, and then the best well-typed analysis.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from amtool.decoding import (
@@ -35,7 +37,12 @@ class Grammar:
         self.modifications = list(self.table.modifications.values())
 
     def decode(
-        self, lengths: Indices, arcs: Scores, logits: Scores, score_labels: LabelScorer
+        self,
+        lengths: Indices,
+        arcs: Scores,
+        logits: Scores,
+        score_labels: LabelScorer,
+        softmax: Callable[[Scores], Scores] = softmax,
     ) -> Typings:
         """Decode a batch into well-typed trees.
 
@@ -45,6 +52,7 @@ class Grammar:
                 be changed in place.
             logits: The supertag logits (N, supertags). They are changed in place.
             score_labels: Scores the edge labels of some rows, given their heads.
+            softmax: Normalises rows of logits. That of torch is thrice as fast on so many.
         """
         with stage("tree"):
             if self.artificial_root:

@@ -8,6 +8,10 @@ from amtool.decoding.heads import Indices, Scores
 from amtool.decoding.type_table import BOTTOM
 
 
+def softmax(logits: Scores) -> Scores:
+    return torch.from_numpy(logits).softmax(dim=1).numpy()
+
+
 def log_softmax(logits: Scores) -> Scores:
     return torch.from_numpy(logits).log_softmax(dim=1).numpy()
 

@@ -23,7 +23,7 @@ from amtool.graphs.graph import Token, make
 from amtool.inference.lexicon import Lexicon
 from amtool.inference.outputs import OutputVocabulary
 from amtool.inference.structure import Grammar
-from amtool.network.evidence import Recorder, log_softmax
+from amtool.network.evidence import Recorder, log_softmax, softmax
 from amtool.network.inputs import InputVocabulary
 from amtool.network.model import Network, States, Taggers
 from amtool.network.precision import computing_in, for_parsing
@@ -132,7 +132,7 @@ class Predictor(TaskRunner):
             self.lexicon.mask_supertags(logits, words, self.artificial_root)
         score_labels: LabelScorer = partial(self._score_labels, states)
         recorder = Recorder(arcs, logits, score_labels) if self.evidence else None
-        typings = self.grammar.decode(lengths, arcs, logits, recorder or score_labels)
+        typings = self.grammar.decode(lengths, arcs, logits, recorder or score_labels, softmax)
         evidence = recorder.evidence(typings) if recorder else None
         del recorder
         del logits  # the largest array, whose memory is needed next

@@ -138,6 +138,7 @@ def random_case(rng, size, allowed):
 @pytest.mark.parametrize("wide", [filling.WIDE, 0], ids=["scan", "assignment"])
 def test_the_typing_is_the_best_of_all_well_typed_ones(wide, monkeypatch):
     monkeypatch.setattr(filling, "WIDE", wide)
+    monkeypatch.setattr(filling, "FEW", 0)
     rng, compared = np.random.default_rng(0), 0
     for _ in range(150):
         size, penalty = int(rng.integers(2, 6)), rng.choice([0.0, 1.0, 20.0])
@@ -158,6 +159,7 @@ def test_assignment_and_scan_agree_on_larger_trees(monkeypatch):
         totals = []
         for wide in (9, 0):
             monkeypatch.setattr(filling, "WIDE", wide)
+            monkeypatch.setattr(filling, "FEW", 0)
             typing = best_typing(TABLE, heads, 11, *scores, k=len(TYPES), open_penalty=1.0)
             totals.append(score_of(typing, *scores, 1.0))
         assert totals[0] == pytest.approx(totals[1])

@@ -57,6 +57,15 @@ def test_the_batch_size_changes_neither_the_trees_nor_their_order(parser, word_s
     assert list(parser.parse(word_salad, batch_size=32)) == alone
 
 
+@pytest.mark.parametrize("task", ["eds", "amr", "dm"])
+def test_a_graph_does_not_depend_on_its_batch_or_on_what_was_parsed_before(word_salad, task):
+    def graphs(sentences, batch_size):
+        parser = Parser.load(task=task, device="cpu")
+        return [each.graph for each in parser.parse(sentences, batch_size=batch_size, graphs=True)]
+
+    assert graphs(word_salad, 64) == graphs(word_salad[::-1], 3)[::-1]
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_any_weights_give_a_graph_with_real_labels(tiny_model, word_salad, seed):
     model = load(tiny_model)
