@@ -2,7 +2,7 @@
 
 A placeholder names a field of the token, and may cut it like a Python slice:
 
->>> templates_for("_happy_a_1", Token("Happily", lemma="happily"))[0]
+>>> template_for("_happy_a_1", Token("Happily", lemma="happily"))
 '_$LEMMA[:-3]$y_a_1'
 >>> expand("_$LEMMA[:-3]$y_a_1", Token("lazily", lemma="lazily"))
 '_lazy_a_1'
@@ -14,16 +14,18 @@ The fields are LEMMA, FORM, LOWER and TITLE (the form in that case), REPL and PO
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from operator import attrgetter
 
 from amtool.graphs.graph import Token
 
-_FIELDS: dict[str, Callable[[Token], str | None]] = {
-    "LEMMA": lambda token: token.lemma,
+_Field = Callable[[Token], str | None]
+_FIELDS: dict[str, _Field] = {
+    "LEMMA": attrgetter("lemma"),
     "LOWER": lambda token: token.form.lower(),
-    "FORM": lambda token: token.form,
+    "FORM": attrgetter("form"),
     "TITLE": lambda token: token.form.capitalize(),
-    "REPL": lambda token: token.replacement,
-    "POS": lambda token: token.pos,
+    "REPL": attrgetter("replacement"),
+    "POS": attrgetter("pos"),
     "DOLLAR": lambda token: "$",
 }
 _COPIED = ("REPL", "LEMMA", "LOWER", "FORM", "TITLE")  # in order of preference
@@ -38,20 +40,23 @@ MAX_ADDED = 2  # letters put after a cut stem, as in happi-ly, happ-y
 
 def expand(template: str, token: Token) -> str | None:
     """Fill in a template from a token. Return None if the token lacks what the template copies."""
-    label = ""
-    for text, field, cut in _pieces(template):
-        label += text
-        if field:
-            copied = (_FIELDS[field](token) or "")[cut]
-            if not copied:
-                return None
-            label += copied
+    label, placeholders = _pieces(template)
+    for field, cut, text in placeholders:
+        copied = (field(token) or "")[cut]
+        if not copied:
+            return None
+        label = f"{label}{copied}{text}"
     return label
+
+
+def template_for(label: str, token: Token) -> str:
+    """Return the most general template that gives `label` from `token`."""
+    return _first_template(label, token.form, token.lemma, token.replacement)
 
 
 def templates_for(label: str, token: Token) -> list[str]:
     """List the templates that give `label` from `token`, from the most general to the literal."""
-    return list(_templates(label, token._replace(span=None, pos=None, entity=None)))
+    return list(_all_templates(label, token.form, token.lemma, token.replacement))
 
 
 def copies(label: str, token: Token) -> bool:
@@ -60,42 +65,62 @@ def copies(label: str, token: Token) -> bool:
 
 
 @lru_cache(maxsize=1 << 14)
-def _pieces(template: str) -> list[tuple[str, str | None, slice]]:
-    """Each literal stretch, with the field and the slice of the placeholder after it."""
-    # `split` gives the text before each placeholder and its three groups, then the last text.
-    parts = _PLACEHOLDER.split(template)
-    pieces: list[tuple[str, str | None, slice]] = []
-    for at in range(0, len(parts) - 1, 4):
-        text, field, start, stop = parts[at : at + 4]
+def _pieces(template: str) -> tuple[str, list[tuple[_Field, slice, str]]]:
+    """The text before the first placeholder, and each one's field, slice and following text."""
+    # `split` gives the first text, and then each placeholder's three groups and the text after it.
+    first, *parts = _PLACEHOLDER.split(template)
+    placeholders = []
+    for at in range(0, len(parts), 4):
+        field, start, stop, text = parts[at : at + 4]
         cut = slice(int(start) if start else None, int(stop) if stop else None)
-        pieces.append((text, field, cut))
-    return [*pieces, (parts[-1], None, slice(None))]
+        placeholders.append((_FIELDS[field], cut, text))
+    return first, placeholders
+
+
+@lru_cache(maxsize=1 << 15)
+def _first_template(label: str, form: str, lemma: str | None, replacement: str | None) -> str:
+    return next(_templates(label, Token(form, lemma=lemma, replacement=replacement)))
 
 
 @lru_cache(maxsize=1 << 16)
-def _templates(label: str, token: Token) -> tuple[str, ...]:
-    found = [_substitute(label, _FIELDS[field](token), f"${field}$", added=0) for field in _COPIED]
+def _all_templates(
+    label: str, form: str, lemma: str | None, replacement: str | None
+) -> tuple[str, ...]:
+    return tuple(_templates(label, Token(form, lemma=lemma, replacement=replacement)))
+
+
+def _templates(label: str, token: Token) -> Iterator[str]:
+    for template in _candidates(label, token):
+        if template and expand(template, token) == label:
+            yield template
+    yield label.replace("$", "$DOLLAR$") if _PLACEHOLDER.search(label) else label
+
+
+def _candidates(label: str, token: Token) -> Iterator[str | None]:
+    for field in _COPIED:
+        yield _substitute(label, _FIELDS[field](token), f"${field}$", added=0)
     # An edit of the form is worth having even where the lemma fits: lemmatisers miss rare words.
     for field in _EDITED:
         word = _FIELDS[field](token) or ""
         if word not in label:
-            found.append(next(_edits(label, word, field), None))
-    fitting = [template for template in found if template and expand(template, token) == label]
-    literal = label.replace("$", "$DOLLAR$") if _PLACEHOLDER.search(label) else label
-    return (*fitting, literal)
+            yield _least_edit(label, word, field)
 
 
-def _edits(label: str, word: str, field: str) -> Iterator[str]:
-    """Templates that cut the word's ends, those that cut least first."""
-    for total in range(1, len(word) - MIN_STEM + 1):
-        for front in range(max(0, total - MAX_CUT), min(total, MAX_CUT) + 1):
-            back = total - front
-            stem = word[front : len(word) - back]
-            if stem in label:
-                placeholder = f"${field}[{front or ''}:{-back or ''}]$"
-                template = _substitute(label, stem, placeholder, MAX_ADDED if back else 0)
-                if template:
-                    yield template
+def _least_edit(label: str, word: str, field: str) -> str | None:
+    """Of the templates that cut the word's ends, the one that cuts least."""
+    cuts = sorted(
+        (front + back, front, back)
+        for front in range(min(MAX_CUT, len(word) - MIN_STEM) + 1)
+        if word[front : front + MIN_STEM] in label
+        for back in range(min(MAX_CUT, len(word) - MIN_STEM - front) + 1)
+        if word[front : len(word) - back] in label
+    )
+    for _, front, back in cuts:
+        stem = word[front : len(word) - back]
+        placeholder = f"${field}[{front or ''}:{-back or ''}]$"
+        if template := _substitute(label, stem, placeholder, MAX_ADDED if back else 0):
+            return template
+    return None
 
 
 def _substitute(label: str, stem: str | None, placeholder: str, added: int) -> str | None:

@@ -179,16 +179,32 @@ class Graphbank(ABC):
         """
         return sentence
 
+    def complete_with_value(self, sentence: Sentence) -> tuple[Sentence, AlignedGraph | None]:
+        """Return what `complete` does, and the value of the final tree if that is at hand."""
+        return self.complete(sentence), None
+
     def derive(self, source: Graph, tokens: Sequence[Token]) -> Graph:
         """Convert `source`, a graph of another bank, to this bank's graph over `tokens`.
 
-        Only a bank that declares `derived_from` defines this, as DM does for EDS.
+        Only a bank that declares `derived_from` defines this and `derive_aligned`, as DM does.
         """
         raise NotImplementedError
 
-    def with_lemmas(self, graph: Graph, tokens: Sequence[Token]) -> Graph:
-        """Give the nodes of a derived graph the lemmas that a parser of this bank would."""
-        return graph
+    def derive_aligned(self, source: Graph, tokens: Sequence[Token]) -> AlignedGraph:
+        """Derive a parse: the graph of `derive`, with the labels that a parser would give it.
+
+        It is ready to decompose, so it has a node even if `source` has none for any of `tokens`.
+        """
+        raise NotImplementedError
+
+    def value_without_tree(
+        self, graph: AlignedGraph, tokens: Sequence[Token]
+    ) -> AlignedGraph | None:
+        """Tell what a derived graph's tree, once repaired and completed, would evaluate to.
+
+        The result is None if the bank cannot tell without finding that tree.
+        """
+        return None
 
     def fit(self, sentences: Iterable[Sentence]) -> Self:
         """Learn to align from a tokenised corpus with graphs, and return the bank that results.

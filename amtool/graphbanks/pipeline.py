@@ -20,7 +20,7 @@ from amtool.errors import AlgebraError, AmtoolError
 from amtool.formats.format import GOLD_TREE, without_graph
 from amtool.formats.mrp import name_extras
 from amtool.graphbanks import Graphbank, get_graphbank, lost_parts
-from amtool.graphs.bilexical import adds_to_tokens, word_node
+from amtool.graphs.bilexical import adds_to_tokens
 from amtool.graphs.declarations import declared, differ
 from amtool.graphs.graph import AlignedGraph, Graph, Sentence, Token
 from amtool.text.tokenizer import tag
@@ -190,6 +190,11 @@ class Pipeline:
         tree = self.graphbank.repair(tree, sentence.tokens or ())
         return self.graphbank.complete(replace(sentence, tree=tree))
 
+    def with_parse(self, sentence: Sentence, tree: Tree) -> Sentence:
+        """Return what `with_tree` and then `postprocess` do, with the tree evaluated only once."""
+        tree = self.graphbank.repair(tree, sentence.tokens or ())
+        return postprocess(*self.graphbank.complete_with_value(replace(sentence, tree=tree)))
+
     def derive(self, sentence: Sentence) -> Sentence:
         """Turn a sentence with a graph of the bank's `derived_from` into one of this bank."""
         bank, source = self.graphbank, self.graphbank.declaration.derived_from
@@ -204,15 +209,18 @@ class Pipeline:
     def derived_tree(self, sentence: Sentence, source: Graph) -> Tree:
         """Find the tree of a tokenised sentence, given its graph in the bank's `derived_from`."""
         bank, tokens = self.graphbank, sentence.tokens or ()
-        if not tokens:
-            return ()
-        graph = bank.derive(source, tokens)
-        if not graph.nodes:  # a parse has at least one, even of punctuation alone
-            top = next((at for at, token in enumerate(tokens) if token.form.isalnum()), 0)
-            graph = Graph((word_node(top, tokens[top], None),), (), (0,))
-        aligned = bank.preprocess(sentence, bank.with_lemmas(graph, tokens)).aligned
-        assert aligned
-        return bank.decompose(aligned, tokens)
+        return bank.decompose(bank.derive_aligned(source, tokens), tokens) if tokens else ()
+
+    def with_derived_graph(self, sentence: Sentence, source: Graph) -> Sentence:
+        """Give a sentence the graph of its `derived_tree`, mostly without finding that tree.
+
+        The sentence gets the empty tree, which only marks its graph as a parser's.
+        """
+        bank, tokens = self.graphbank, sentence.tokens or ()
+        value = tokens and bank.value_without_tree(bank.derive_aligned(source, tokens), tokens)
+        if not value:
+            return replace(self.with_parse(sentence, self.derived_tree(sentence, source)), tree=())
+        return postprocess(replace(sentence, tree=()), value)
 
     def to_dict(self) -> dict[str, Any]:
         """Return what a model stores of the pipeline, as JSON values."""
@@ -226,8 +234,10 @@ class Pipeline:
         return pipeline
 
 
-def evaluate_tree(sentence: Sentence) -> tuple[Graph, AlignedGraph | None]:
-    """Evaluate a sentence's tree.
+def evaluate_tree(
+    sentence: Sentence, value: AlignedGraph | None = None
+) -> tuple[Graph, AlignedGraph | None]:
+    """Evaluate a sentence's tree, unless its `value` is at hand, and restore the graph.
 
     Returns:
         The restored graph, and the aligned graph that it was restored from. With no tree, or one
@@ -238,22 +248,24 @@ def evaluate_tree(sentence: Sentence) -> tuple[Graph, AlignedGraph | None]:
     """
     bank, sentence = graphbank_of(sentence), sentence.anchored()
     try:
-        value = bank.assemble(sentence.tree or (IGNORED,), sentence.tokens or ())
+        value = value or bank.assemble(sentence.tree or (IGNORED,), sentence.tokens or ())
         return bank.restore(value, sentence), value
     except AmtoolError as error:
         problem = f"{_name(sentence)}: {error.problem}"
         raise AmtoolError(problem, sentence.location, error.remedy) from None
 
 
-def postprocess(sentence: Sentence) -> Sentence:
-    """Add the graph of the sentence's tree. With no tree, that graph is empty."""
-    return postprocess_with_value(sentence)[0]
+def postprocess(sentence: Sentence, value: AlignedGraph | None = None) -> Sentence:
+    """Add the graph of the sentence's tree, as `evaluate_tree` finds it."""
+    return postprocess_with_value(sentence, value)[0]
 
 
-def postprocess_with_value(sentence: Sentence) -> tuple[Sentence, AlignedGraph | None]:
+def postprocess_with_value(
+    sentence: Sentence, value: AlignedGraph | None = None
+) -> tuple[Sentence, AlignedGraph | None]:
     """Return what `postprocess` does, and the evaluated tree that the graph was restored from."""
     sentence = sentence.anchored()
-    graph, value = evaluate_tree(sentence)
+    graph, value = evaluate_tree(sentence, value)
     has_anchors = declared(sentence.graphbank).kind != "unanchored"
     return replace(sentence, graph=graph, built=None if has_anchors else (graph, value)), value
 

@@ -18,7 +18,7 @@ from amtool.algebra import Tree
 from amtool.decomposition.budget import MAX_NODES
 from amtool.errors import AmtoolError, plural
 from amtool.graphbanks.node_tokens import node_entries
-from amtool.graphbanks.pipeline import Pipeline, postprocess, postprocess_with_value
+from amtool.graphbanks.pipeline import Pipeline, postprocess_with_value
 from amtool.graphs.graph import Graph, Sentence
 from amtool.inference.confidence import Observation
 from amtool.inference.lexicon import Lexicon
@@ -250,18 +250,23 @@ class Parser:
         return AmtoolError(problem, sentence.read.location, FREE_MEMORY)
 
     def _finished(
-        self, tokenized: _Tokenized, tree: Tree, graphs: bool
+        self, tokenized: _Tokenized, tree: Tree, graphs: bool, trees: bool = True
     ) -> tuple[Sentence, Sentence]:
         """Give a sentence its tree, or the derived bank's tree, and with `graphs` its graph.
 
-        The second result is the sentence as the network read it, with its own tree.
+        Without `trees`, a derived bank gives only the graph, which is much quicker. The second
+        result is the sentence as the network read it, with its own tree.
         """
-        sentence = read = self.task.pipeline.with_tree(tokenized.read, tree)
-        if tokenized.derived is not None:
-            source = postprocess(read).graph or Graph()
-            tree = self.pipeline.derived_tree(tokenized.derived, source)
-            sentence = self.pipeline.with_tree(tokenized.derived, tree)
-        return postprocess(sentence) if graphs else sentence, read
+        finish = Pipeline.with_parse if graphs else Pipeline.with_tree
+        if tokenized.derived is None:
+            read = finish(self.pipeline, tokenized.read, tree)
+            return read, read
+        read = self.task.pipeline.with_parse(tokenized.read, tree)
+        source = read.graph or Graph()
+        if not trees:
+            return self.pipeline.with_derived_graph(tokenized.derived, source), read
+        tree = self.pipeline.derived_tree(tokenized.derived, source)
+        return finish(self.pipeline, tokenized.derived, tree), read
 
     def _observed(self, batch: Predicted) -> list[Observation]:
         observed = []

@@ -28,8 +28,7 @@ from amtool.formats.amconll import is_original
 from amtool.formats.penman.alignments import given_alignments
 from amtool.graphbanks.amr.aligner import Aligner, Problem
 from amtool.graphbanks.amr.alignment import align
-from amtool.graphbanks.amr.completion import complete
-from amtool.graphbanks.amr.concepts import Concepts
+from amtool.graphbanks.amr.completion import Completer
 from amtool.graphbanks.amr.draft import Draft, draft_of
 from amtool.graphbanks.amr.labelling import AmrLabelling
 from amtool.graphbanks.amr.lexicons import Lexicons, read_lexicons
@@ -93,9 +92,10 @@ class Amr(Graphbank):
         return with_constants(self.word_tokens(graph, value, tokens), graph, value, tokens)
 
     def complete(self, sentence: Sentence) -> Sentence:
-        if not sentence.tree:
-            return sentence
-        return complete(sentence, self.rules, self.memory, self._concepts)
+        return self.complete_with_value(sentence)[0]
+
+    def complete_with_value(self, sentence: Sentence) -> tuple[Sentence, AlignedGraph | None]:
+        return self._completer.complete(sentence) if sentence.tree else (sentence, None)
 
     def why_approximate(self, graph: Graph, aligned: AlignedGraph) -> str | None:
         repeats = [graph.edges, *(node.properties for node in graph.nodes)]
@@ -137,8 +137,8 @@ class Amr(Graphbank):
         )
 
     @cached_property
-    def _concepts(self) -> Concepts:
-        return Concepts(self.memory, self.lexicons)
+    def _completer(self) -> Completer:
+        return Completer(self.rules, self.memory, self.lexicons)
 
     def _problem(self, graph: Graph, sentence: Sentence) -> tuple[Draft, Problem]:
         """Build a graph's draft and the aligner's input. Raise AlgebraError if it is too large."""

@@ -5,55 +5,71 @@ Rare words get their concepts, names their spelling and `:wiki`, and pronouns th
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache, partial
 from itertools import chain
 
 from amtool.algebra import Constant, Entry
 from amtool.decomposition.rules import Rules
-from amtool.decomposition.templates import expand, templates_for
-from amtool.decomposition.trees import assemble
+from amtool.decomposition.templates import expand, template_for
 from amtool.graphbanks.amr.concepts import Concepts
 from amtool.graphbanks.amr.corrections import corrected
 from amtool.graphbanks.amr.english import PLAIN_ROLES, POSSESSIVES, SPEAKERS, SUBJECTS, is_frame
+from amtool.graphbanks.amr.lexicons import Lexicons
 from amtool.graphbanks.amr.memory import Memory
 from amtool.graphbanks.amr.mentions import pointer
 from amtool.graphbanks.amr.names import NAME, Name, spelled
 from amtool.graphbanks.amr.restoration import name_tokens
 from amtool.graphbanks.amr.spelling import is_agent_noun_of
-from amtool.graphs.graph import AlignedGraph, Sentence, Token
+from amtool.graphs.graph import AlignedGraph, Sentence, Token, make
 from amtool.text.inflection import lemmas
 from amtool.text.tables import STATES
-from amtool.text.words import Word, words_of
+from amtool.text.words import CACHED_WORDS, Word, words_of
 
 Replacements = Iterator[tuple[int, str]]  # each token's position, with its replacement
 RULED_ROLES = ("unit", "scale", "weekday")  # a table has given the concepts that these lead to
 _AGENT_CONCEPTS = frozenset({"person", "thing"})
 
 
-def complete(sentence: Sentence, rules: Rules, memory: Memory, concepts: Concepts) -> Sentence:
-    """Return a parsed sentence with a corrected tree, and with replacements on its tokens.
+class Completer:
+    """Completes the trees of one model, and keeps the label that it chose for each word."""
 
-    The concepts are chosen before the corrections run, so that nothing changes what a rule has put
-    in place.
-    """
-    tokens = list(sentence.tokens or ())
-    words = words_of(tokens)
-    pairs = zip(sentence.tree or (), words, strict=True)
-    relabelled = tuple(_relabelled(entry, word, concepts) for entry, word in pairs)
-    tree = corrected(relabelled, tokens, rules, memory)
-    if graph := assemble(tree, tokens):
-        names = _names(graph, tokens, words, memory)
-        for at, replacement in chain(names, _pronouns(graph, tokens)):
-            if "$REPL$" not in (tree[at].lexical_label or ""):
-                tokens[at] = tokens[at]._replace(replacement=replacement)
-    return replace(sentence, tokens=tuple(tokens), tree=tree)
+    def __init__(self, rules: Rules, memory: Memory, lexicons: Lexicons) -> None:
+        self.rules, self.memory, self.lexicons = rules, memory, lexicons
+        self._relabelled = lru_cache(CACHED_WORDS)(partial(_relabelled, Concepts(memory, lexicons)))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Completer, (self.rules, self.memory, self.lexicons)
+
+    def complete(self, sentence: Sentence) -> tuple[Sentence, AlignedGraph | None]:
+        """Give a parsed sentence a corrected tree, and replacements on its tokens.
+
+        The concepts are chosen before the corrections run, so that nothing changes what a rule has
+        put in place. The second result is the value of the new tree.
+        """
+        tokens = list(sentence.tokens or ())
+        words = words_of(tokens)
+        entries = []
+        for entry, word in zip(sentence.tree or (), words, strict=True):
+            if entry.supertag and entry.lexical_label:
+                labelled = self._relabelled(entry.supertag, entry.lexical_label, word)
+                entry = make(Entry, labelled + entry[2:])
+            entries.append(entry)
+        tree, graph = corrected(tuple(entries), tokens, words, self.rules, self.memory)
+        if graph:
+            names = _names(graph, tokens, words, self.memory)
+            for at, replacement in chain(names, _pronouns(graph, tokens)):
+                if "$REPL$" not in (tree[at].lexical_label or ""):  # so the value stays as it is
+                    tokens[at] = tokens[at]._replace(replacement=replacement)
+        return replace(sentence, tokens=tuple(tokens), tree=tree), graph
 
 
-def _relabelled(entry: Entry, word: Word, concepts: Concepts) -> Entry:
-    """Choose a token's final lexical label, and adapt its supertag's roles to that."""
-    supertag, token = entry.supertag, word.token
-    label = entry.lexical_label and expand(entry.lexical_label, token)
-    if not supertag or not label:
-        return entry
+def _relabelled(
+    concepts: Concepts, supertag: Constant, template: str, word: Word
+) -> tuple[Constant, str]:
+    """Choose a word's final lexical label, and adapt its supertag's roles to that."""
+    label = expand(template, word.token)
+    if not label:
+        return supertag, template
     if NAME in supertag.labels:
         if word.kind != "state":
             label = concepts.kind(label)
@@ -65,7 +81,7 @@ def _relabelled(entry: Entry, word: Word, concepts: Concepts) -> Entry:
             label = lemmas(word.lower, "noun")[0]
         if has_arguments and not is_frame(label):
             supertag = _without_frame(supertag)
-    return entry._replace(supertag=supertag, lexical_label=templates_for(label, token)[0])
+    return supertag, template_for(label, word.token)
 
 
 def _has_agent(supertag: Constant) -> bool:

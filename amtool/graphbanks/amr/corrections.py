@@ -21,22 +21,26 @@ from amtool.graphbanks.amr.negation import correct_negations
 from amtool.graphbanks.amr.quantities import correct_values
 from amtool.graphbanks.amr.questions import correct_questions
 from amtool.graphs.graph import AlignedGraph, AlignedNode, Token
-from amtool.text.words import REQUIRED_KINDS, words_of
+from amtool.text.words import REQUIRED_KINDS, Word
 
 
-def corrected(tree: Tree, tokens: Sequence[Token], rules: Rules, memory: Memory) -> Tree:
-    """Return a well-typed tree whose graph has the values, negations and names of its tokens.
+def corrected(
+    tree: Tree, tokens: Sequence[Token], words: Sequence[Word], rules: Rules, memory: Memory
+) -> tuple[Tree, AlignedGraph | None]:
+    """Make a well-typed tree whose graph has the values, negations and names of its `words`.
 
     The tree is evaluated, its graph is edited, and the result is decomposed again. If nothing was
     edited, or if the graph is too large to decompose, the tree comes back as it is. `memory` tells
     the words and names that training had from those that it lacked.
+
+    Returns:
+        The tree, and what `assemble` makes of it.
     """
-    words = words_of(tokens)
-    graph = assemble(tree, tokens)
+    graph = value = assemble(tree, tokens)
     if graph is None:
         first = next((at for at, word in enumerate(words) if word.kind in REQUIRED_KINDS), None)
         if first is None:
-            return tree
+            return tree, value
         graph = AlignedGraph((AlignedNode(EMPTY, first, True),), (), 0)
     editor = Editor(graph, rules)
     try:
@@ -45,6 +49,9 @@ def corrected(tree: Tree, tokens: Sequence[Token], rules: Rules, memory: Memory)
         correct_names(editor, words, memory)
         correct_negations(editor, words)
         correct_questions(editor, words)
-        return decompose(editor.graph(), tokens, rules) if editor.is_changed else tree
+        if not editor.is_changed:
+            return tree, value
+        tree = decompose(editor.graph(), tokens, rules)
     except AlgebraError:  # too large to decompose
-        return tree
+        return tree, value
+    return tree, assemble(tree, tokens)

@@ -11,7 +11,7 @@ from itertools import groupby
 
 from amtool.algebra import IGNORE, Entry
 from amtool.algebra.editing import EntryEditor
-from amtool.decomposition.templates import expand, templates_for
+from amtool.decomposition.templates import expand, template_for
 from amtool.graphbanks.eds.labelling import NEGATION
 from amtool.graphbanks.negators import labels_of
 from amtool.graphs.graph import Token
@@ -29,7 +29,7 @@ def mend_hyphenated(entries: list[Entry], tokens: Sequence[Token]) -> None:
             if whole in label.lower() and len(labelled) > 1:
                 own = token.form.lower() if label.startswith("_") else token.form
                 label = re.sub(re.escape(whole), own, label, count=1, flags=re.IGNORECASE)
-                entries[at] = entry._replace(lexical_label=templates_for(label, token)[0])
+                entries[at] = entry._replace(lexical_label=template_for(label, token))
             elif whole in label.lower():
                 entries[at] = widened(entry, at, parts[0], parts[-1] + 1)
             elif parts == [at - 2, at] and labelled == [at]:
@@ -70,5 +70,5 @@ def _with_first_part(entry: Entry, label: str, tokens: Sequence[Token], at: int)
     if any(map(start.search, labels)) or (first.lower() == "non" and NEGATION in labels):
         return entry
     whole = f"_{first.lower()}-{label[1:]}" if is_predicate else f"{first}-{label}"
-    entry = entry._replace(lexical_label=templates_for(whole, tokens[at])[0])
+    entry = entry._replace(lexical_label=template_for(whole, tokens[at]))
     return widened(entry, at, at - 2, at + 1)

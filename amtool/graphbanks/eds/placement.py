@@ -16,7 +16,8 @@ from itertools import accumulate
 from amtool.decomposition.artificial import artificial_edges, artificial_node
 from amtool.decomposition.templates import copies
 from amtool.graphbanks.eds.labelling import NEGATION
-from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge, Graph, Span, Token
+from amtool.graphs.bilexical import hull
+from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge, Graph, Span, Token, make
 from amtool.graphs.reserved import CARG
 
 # Constructions that head what they join, so that the rest of the graph points at them.
@@ -237,7 +238,8 @@ def token_spans(graph: Graph, tokens: Sequence[Token]) -> list[Span | None]:
     ends = [token.span.end for token in tokens if token.span]
     spans: list[Span | None] = []
     for node in graph.nodes:
-        first = bisect_right(ends, min((anchor.start for anchor in node.anchors), default=0))
-        last = bisect_left(starts, max((anchor.end for anchor in node.anchors), default=0))
-        spans.append(Span(first, last) if first < last else None)
+        anchors = node.anchors or ((0, 0),)
+        start, end = anchors[0] if len(anchors) == 1 else hull(node)
+        first, last = bisect_right(ends, start), bisect_left(starts, end)
+        spans.append(make(Span, (first, last)) if first < last else None)
     return spans

@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 from amtool.algebra import APP, IGNORE, IGNORED, MOD, Constant, Entry, Tree, edge_label, evaluate
 from amtool.algebra.editing import EntryEditor
-from amtool.decomposition.templates import expand, templates_for
+from amtool.decomposition.templates import expand, template_for
 from amtool.errors import AlgebraError
 from amtool.graphbanks.eds.labelling import BOUND, HOURS, noun_predicate
 from amtool.graphs.graph import Token
@@ -222,7 +222,7 @@ class _Repair:
         if words_of(self.tokens)[node.token].kind == "weather":
             return False
         label = noun_predicate(token.form.lower())
-        editor = EntryEditor(entry._replace(lexical_label=templates_for(label, token)[0]))
+        editor = EntryEditor(entry._replace(lexical_label=template_for(label, token)))
         if self.has_properties:
             is_plural = label != f"_{token.form.lower()}_n_1"
             editor.properties[node.number] = (*_THIRD_PERSON, ("NUM", "pl" if is_plural else "sg"))

@@ -18,13 +18,13 @@ from amtool.decomposition.artificial import (
     without_artificial_root,
 )
 from amtool.decomposition.budget import check_size
-from amtool.decomposition.templates import expand, templates_for
+from amtool.decomposition.templates import template_for
 from amtool.errors import AlgebraError
 from amtool.formats import is_original
 from amtool.graphbanks.bank import Graphbank
-from amtool.graphbanks.negators import with_negators
+from amtool.graphbanks.negators import NEGATORS, with_negators
 from amtool.graphbanks.sdp.coordination import distribute, gather
-from amtool.graphbanks.sdp.derivation import NUMBERS, reduce_to_words
+from amtool.graphbanks.sdp.derivation import NUMBERS, dependencies_of, reduce_to_words
 from amtool.graphbanks.sdp.labelling import (
     NEGATION,
     NO_SENSE,
@@ -33,6 +33,7 @@ from amtool.graphbanks.sdp.labelling import (
     label_of,
     parts_of,
 )
+from amtool.graphbanks.sdp.lossless import is_lossless
 from amtool.graphbanks.sdp.tokens import Style
 from amtool.graphs.bilexical import (
     FRAME,
@@ -44,9 +45,9 @@ from amtool.graphs.bilexical import (
     token_of,
     word_node,
 )
-from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Sentence, Token
+from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Sentence, Token, make
 from amtool.text.values import HALF_OF_DAY, read_value
-from amtool.text.words import words_of
+from amtool.text.words import CACHED_WORDS, Word, words_of
 
 PHRASE = "mwe"  # DM's edge between the words of a fixed phrase
 _NEGATING, _ = parse_constant("(a<root> / --LEX-- :neg (b<mod>))", parse_type("(mod)"))
@@ -78,10 +79,7 @@ class Bilexical(Graphbank):
             for node, place in zip(graph.nodes, places, strict=True)
         ]
         edges, tops = self.rewrite(list(dict.fromkeys(graph.edges)), graph.tops)
-        tops = sorted(tops, key=lambda top: nodes[top].token)
-        edges += artificial_edges(len(nodes), edges, tops, words=())
-        aligned = AlignedGraph((*nodes, artificial_node(len(tokens))), tuple(edges), len(nodes))
-        return replace(sentence, aligned=aligned)
+        return replace(sentence, aligned=_rooted(nodes, edges, tops, len(tokens)))
 
     def restore(self, graph: AlignedGraph | None, sentence: Sentence) -> Graph:
         if graph is None:
@@ -94,7 +92,7 @@ class Bilexical(Graphbank):
         # A parser may link two words twice, where a bilexical graph has room for one edge.
         single = {edge[:2]: edge for edge in sorted(edges)}
         # Nodes come in the order of their tokens, so the real ones keep their numbers.
-        nodes = (_node(graph.nodes[node], tokens) for node in real)
+        nodes = [_node(graph.nodes[node], tokens) for node in real]
         return Graph(tuple(nodes), tuple(single.values()), tuple(sorted(tops)))
 
     def time_suffix(self, hour: Entry, position: int, form: str) -> Entry | None:
@@ -152,13 +150,30 @@ class Dm(Bilexical):
     def derive(self, source: Graph, tokens: Sequence[Token]) -> Graph:
         return reduce_to_words(source, tokens)
 
-    def with_lemmas(self, graph: Graph, tokens: Sequence[Token]) -> Graph:
-        words, places = words_of(tokens), places_of(graph.nodes, tokens) or []
-        nodes = []
-        for node, place in zip(graph.nodes, places, strict=True):
-            sense = dict(node.properties).get(FRAME, NO_SENSE)
-            lemma = None if tokens[place].pos else self.labelling.lemma(words[place], sense)
-            nodes.append(node._replace(label=lemma or node.label))
+    def derive_aligned(self, source: Graph, tokens: Sequence[Token]) -> AlignedGraph:
+        senses, edges, tops = dependencies_of(source, tokens)
+        if not senses:  # a parse has at least one node, even of punctuation alone
+            top = next((at for at, token in enumerate(tokens) if token.form.isalnum()), 0)
+            senses, tops = [(top, NO_SENSE)], [0]
+        check_size(len(senses), len(edges), len(tokens))
+        words = words_of(tokens)
+        nodes = [
+            make(AlignedNode, (_derived_label(words[at], sense), at, True, None, ()))
+            for at, sense in senses
+        ]
+        return _rooted(nodes, edges, tops, len(tokens))
+
+    def value_without_tree(
+        self, graph: AlignedGraph, tokens: Sequence[Token]
+    ) -> AlignedGraph | None:
+        negators = {at for at, token in enumerate(tokens) if token.form.lower() in NEGATORS}
+        may_need_repair = negators and not negators <= {node.token for node in graph.nodes}
+        if may_need_repair or not is_lossless(graph, self.rules):
+            return None
+        labels = _labels_of_phrases(graph, tokens)
+        if not labels:
+            return graph
+        nodes = (n._replace(label=labels[n.token]) if n.token in labels else n for n in graph.nodes)
         return replace(graph, nodes=tuple(nodes))
 
     def repair(self, tree: Tree, tokens: Sequence[Token]) -> Tree:
@@ -170,17 +185,8 @@ class Dm(Bilexical):
         if not any(entry.supertag and _joins_a_phrase(entry.supertag) for entry in tree):
             return sentence
         graph = self.assemble(tuple(tree), tokens)
-        for phrase in _phrases(graph) if graph else ():
-            lemma = "+".join(tokens[at].form.lower() for at in phrase)
-            parts = {
-                at: parts_of(expand(tree[at].lexical_label or "", tokens[at]) or "")
-                for at in phrase
-            }
-            if any(read_value(tokens[at].form) or NUMBERS & set(parts[at][1:2]) for at in phrase):
-                continue  # a value keeps its label
-            for at, (_, *rest) in parts.items():
-                template = templates_for(label_of([lemma, *rest]), tokens[at])[0]
-                tree[at] = tree[at]._replace(lexical_label=template)
+        for at, label in _labels_of_phrases(graph, tokens).items() if graph else ():
+            tree[at] = tree[at]._replace(lexical_label=template_for(label, tokens[at]))
         return replace(sentence, tree=tuple(tree))
 
 
@@ -196,9 +202,36 @@ class Psd(Bilexical):
         return distribute(edges, tops)
 
 
+def _rooted(
+    nodes: Sequence[AlignedNode], edges: list[Edge], tops: Sequence[int], tokens: int
+) -> AlignedGraph:
+    """Join a graph's tops and components under an artificial root, after this many tokens."""
+    tops = sorted(tops, key=lambda top: nodes[top].token)
+    from_root = artificial_edges(len(nodes), edges, tops, words=())
+    return AlignedGraph((*nodes, artificial_node(tokens)), (*edges, *from_root), len(nodes))
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def _derived_label(word: Word, sense: str) -> str:
+    """A tagger has chosen its token's lemma in context. Otherwise the sense's word class does."""
+    lemma = None if word.token.pos else Dm.labelling.lemma(word, sense or NO_SENSE)
+    return label_of([lemma if lemma != word.token.lemma else None, sense or NO_SENSE])
+
+
 @lru_cache(maxsize=1 << 12)
 def _joins_a_phrase(supertag: Constant) -> bool:
     return any(label == PHRASE for _, _, label in supertag.edges)
+
+
+def _labels_of_phrases(graph: AlignedGraph, tokens: Sequence[Token]) -> dict[int, str]:
+    """Give each token of a fixed phrase a label with the phrase's lemma. A value keeps its own."""
+    labels: dict[int, str] = {}
+    for phrase in _phrases(graph):
+        lemma = "+".join(tokens[at].form.lower() for at in phrase)
+        parts = {n.token: parts_of(n.label) for n in graph.nodes if n.token in phrase and n.lexical}
+        if not any(read_value(tokens[at].form) or parts[at][1] in NUMBERS for at in phrase):
+            labels |= {at: label_of([lemma, *rest]) for at, (_, *rest) in parts.items()}
+    return labels
 
 
 def _phrases(graph: AlignedGraph) -> list[list[int]]:
@@ -225,11 +258,17 @@ def _lexical_label(node: Node, token: Token) -> str:
 
 
 def _node(node: AlignedNode, tokens: Sequence[Token]) -> Node:
-    lemma, sense, pos, pred = parts_of(node.label)
-    token = tokens[node.token]
-    if lemma or pos:
-        token = token._replace(lemma=lemma or token.lemma, pos=pos or token.pos)
-    return word_node(node.token, token, sense if sense != NO_SENSE else None, pred)
+    _, span, lemma, pos, _, _ = tokens[node.token]
+    label, _, properties, _ = _unplaced_node(node.label, lemma, pos)
+    return make(Node, (label, (span,) if span else (), properties, str(node.token)))
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def _unplaced_node(label: str, own_lemma: str | None, own_pos: str | None) -> Node:
+    """The node of a lexical label on any token that has this lemma and tag."""
+    lemma, sense, pos, pred = parts_of(label)
+    token = Token("", lemma=lemma or own_lemma, pos=pos or own_pos)
+    return word_node(0, token, sense if sense != NO_SENSE else None, pred)
 
 
 def _by_token(graph: Graph, tokens: Sequence[Token]) -> tuple[object, ...]:

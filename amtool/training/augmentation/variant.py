@@ -1,7 +1,7 @@
 """A gold sentence that is being edited, with its tree kept in step."""
 
 from amtool.algebra import IGNORE, NO_HEAD, Entry
-from amtool.decomposition.templates import expand, templates_for
+from amtool.decomposition.templates import expand, template_for
 from amtool.graphbanks import Graphbank
 from amtool.graphs.graph import Token
 from amtool.inference.outputs import TrainingSentence
@@ -62,7 +62,7 @@ class Variant:
                     label = labelling.licensed(proposed, word, category, frozenset())
             if label is None and not any_label:
                 return False
-            template = templates_for(label or labelling.fallback(word, category), word.token)[0]
+            template = template_for(label or labelling.fallback(word, category), word.token)
             self.tree[at] = entry._replace(lexical_label=template)
         self.tokens, self.is_changed = tokens, True
         return True
@@ -90,7 +90,7 @@ class Variant:
                 or labelling.licensed(form, word, category, set())
             ):
                 label = form
-        template = templates_for(label, self.tokens[at])[0]
+        template = template_for(label, self.tokens[at])
         self.tree[at] = self.tree[at]._replace(lexical_label=template)
 
     def delete(self, at: int) -> None:
