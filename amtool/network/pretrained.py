@@ -5,7 +5,9 @@ network learns how to mix those. No code from a hub or a folder is ever run.
 """
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +25,7 @@ from amtool.network.encoder_loading import (
 )
 from amtool.network.pieces import Splitter, Windows
 from amtool.network.saved_encoder import write_plain_copy
+from amtool.network.unpadded import has_bert_layers, unpadded_layers, unpadded_rows
 from amtool.settings import NetworkSettings
 from amtool.util.locks import scratch_folder
 
@@ -190,18 +193,23 @@ class Transformer(nn.Module):
     def _encode(self, sentences: Sequence[Sequence[str]]) -> Tensor:
         device = next(self.parameters()).device
         windows = Windows(*(tensor.to(device) for tensor in self.split(sentences)))
-        _, *layers = self.model(
-            input_ids=windows.pieces, attention_mask=windows.mask, output_hidden_states=True
-        ).hidden_states
-        bands = (torch.stack([layers[at] for at in band]).mean(0) for band in self.bands)
-        return torch.stack([self._pooled(band.flatten(0, 1), windows) for band in bands], dim=1)
+        layers, rows = self._layers(windows)
+        bands = (reduce(torch.add, islice(layers, len(band))) / len(band) for band in self.bands)
+        return torch.stack([self._pooled(band, rows, windows.counts) for band in bands], dim=1)
 
-    def _pooled(self, states: Tensor, windows: Windows) -> Tensor:
-        """Pool the states (W * T, size) of the windows' pieces into those of words (N, size)."""
-        cells, counts = windows.cells, windows.counts
+    def _layers(self, windows: Windows) -> tuple[Iterator[Tensor], Tensor]:
+        """Return each layer's states (R, size), and the row (P,) of each of the words' pieces."""
+        pieces, mask, cells, _ = windows
+        if pieces.is_cpu and not self.model.training and has_bert_layers(self.config):
+            return unpadded_layers(self.model, pieces, mask), unpadded_rows(mask)[cells]
+        output = self.model(input_ids=pieces, attention_mask=mask, output_hidden_states=True)
+        return (states.flatten(0, 1) for states in output.hidden_states[1:]), cells
+
+    def _pooled(self, states: Tensor, rows: Tensor, counts: Tensor) -> Tensor:
+        """Pool the `rows` of the states (R, size) into N words (N, size) of `counts` pieces."""
         if self.pooling == "mean":
             words = torch.repeat_interleave(counts)
-            sums = states.new_zeros(len(counts), self.size).index_add(0, words, states[cells])
+            sums = states.new_zeros(len(counts), self.size).index_add(0, words, states[rows])
             return sums / counts[:, None]
         ends = counts.cumsum(0)
-        return states[cells[ends - 1 if self.pooling == "last" else ends - counts]]
+        return states[rows[ends - 1 if self.pooling == "last" else ends - counts]]

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 import torch
 from hypothesis import given
@@ -7,7 +9,7 @@ from amtool.errors import AmtoolError
 from amtool.network.pieces import cover
 from amtool.network.pretrained import Transformer
 from amtool.training.presets import settings_for
-from tests.encoders import KINDS
+from tests.encoders import KINDS, edit_config
 
 WORDS = ["The", "cats", "sing"]
 
@@ -38,6 +40,29 @@ def test_odd_words_and_long_sentences_get_a_vector_each_whatever_the_batch(encod
     together = encoder(sentences)
     assert together.shape == (126, 3, 16)
     torch.testing.assert_close(together, torch.cat([encoder([words]) for words in sentences]))
+
+
+@pytest.mark.parametrize(
+    ("kind", "changes", "skips_padding"),
+    [
+        *((kind, {}, True) for kind in KINDS),
+        ("sentencepiece", {"model_type": "camembert"}, True),
+        ("wordpiece", {"is_decoder": True}, False),
+    ],
+)
+def test_leaving_out_the_padding_changes_no_vector(
+    encoders, tmp_path, monkeypatch, kind, changes, skips_padding
+):
+    edit_config(shutil.copytree(encoders[kind], tmp_path / kind), **changes)
+    encoder, sentences, rows = load(tmp_path / kind), [["cat"], WORDS * 9, WORDS], []
+    feed_forward = encoder.model.encoder.layer[0].intermediate
+    feed_forward.register_forward_pre_hook(lambda _, given: rows.append(given[0][..., 0].numel()))
+    monkeypatch.setattr("amtool.network.unpadded._BLOCK", 7)
+    found, mask = encoder(sentences), encoder.split(sentences).mask
+    assert mask.sum() < mask.numel()
+    assert sum(rows) == (mask.sum() if skips_padding else mask.numel())
+    monkeypatch.setattr("amtool.network.pretrained.has_bert_layers", lambda config: False)
+    torch.testing.assert_close(found, encoder(sentences))
 
 
 @pytest.mark.parametrize("kind", KINDS)
