@@ -29,7 +29,8 @@ data: $(INSTALLED)  ## Lay out data/: links to the corpora in DATA=DIR, and dm-d
 	$(BIN)/python scripts/lay_out_data.py '$(DATA)' data
 
 bench: $(INSTALLED)  ## Measure speed and memory beside spaCy and smatch; DATA=DIR holds eds/
-	$(BIN)/python -m benchmarks.speed $(if $(DATA),--data '$(DATA)') $(if $(MODEL),--model '$(MODEL)') $(ARGS)
+	$(BIN)/python -m benchmarks.speed $(if $(DATA),--data '$(DATA)') $(if $(MODEL),--model '$(MODEL)') \
+		$(if $(PRESET_MODEL),--preset-model '$(PRESET_MODEL)') $(ARGS)
 
 meaning: $(INSTALLED)  ## Check that graphs keep values and negation; DATA=DIR holds corpora/ and text/
 	$(BIN)/python -m benchmarks.meaning $(if $(DATA),--data '$(DATA)') $(if $(MODEL),--model '$(MODEL)') $(ARGS)

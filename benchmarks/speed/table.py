@@ -1,21 +1,45 @@
 """Measurements, and the Markdown that shows them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+
+class Unavailable(Exception):
+    """Why a row cannot be measured here."""
+
+
+Run = dict[str, Any]  # what one process measured, such as its `seconds` and its `peak` in bytes
+Runs = Sequence[Run] | Unavailable  # of one system, in each repeat
+
+
+class Quantity(NamedTuple):
+    """What a row shows `of` each run."""
+
+    unit: str
+    of: Callable[[Run], float]
+
+
+TIME = Quantity("s", lambda run: run["seconds"])
+MEMORY = Quantity("MB", lambda run: run["peak"] / 1e6)
 
 
 class Floor(NamedTuple):
-    """The least that a ratio of rates may be, or the most that a ratio of costs may be."""
+    """The most, or else the least, that a row's ratio may be.
 
-    ratio: float
+    With `is_absolute`, it bounds amtool's own value, and the baseline is only for comparison.
+    """
+
+    bound: float
     is_least: bool = False
+    is_absolute: bool = False
 
-    def holds(self, ratio: float) -> bool:
-        return ratio >= self.ratio if self.is_least else ratio <= self.ratio
+    def holds(self, value: float) -> bool:
+        return value >= self.bound if self.is_least else value <= self.bound
 
-    def __str__(self) -> str:
-        return f"{'≥' if self.is_least else '≤'} {self.ratio:g}×"
+    def cell(self, unit: str) -> str:
+        suffix = f" {unit}" if self.is_absolute else "×"
+        return f"{'≥' if self.is_least else '≤'} {self.bound:,g}{suffix}"
 
 
 class Row(NamedTuple):
@@ -29,9 +53,12 @@ class Row(NamedTuple):
 
     def cells(self) -> list[str]:
         ratios = [a / b for a, b in zip(self.ours, self.baseline, strict=True)]
-        result = "" if not self.floor else "pass" if self.floor.holds(median(ratios)) else "miss"
         values = (spread(side, f" {self.unit}") for side in (self.ours, self.baseline))
-        return [self.measure, *values, spread(ratios, "×"), str(self.floor or ""), result]
+        cells = [self.measure, *values, spread(ratios, "×")]
+        if not self.floor:
+            return [*cells, "", ""]
+        holds = self.floor.holds(median(self.ours if self.floor.is_absolute else ratios))
+        return [*cells, self.floor.cell(self.unit), "pass" if holds else "miss"]
 
 
 class Gap(NamedTuple):
@@ -51,10 +78,24 @@ class Profile(NamedTuple):
     repeats: Sequence[Mapping[str, float]]
 
 
+Results = Iterator[Row | Gap | Profile]
 STAGES = ("tokenise", "features", "network", "tree", "types", "labels", "evaluate", "write")
 
 
+def compare(
+    measure: str, quantity: Quantity, ours: Runs, baseline: Runs, floor: Floor | None = None
+) -> Row | Gap:
+    """Make the row that sets two systems' runs side by side, or a gap if either has none."""
+    if isinstance(ours, Unavailable):
+        return Gap(measure, str(ours))
+    if isinstance(baseline, Unavailable):
+        return Gap(measure, str(baseline))
+    own, other = ([quantity.of(run) for run in side] for side in (ours, baseline))
+    return Row(measure, quantity.unit, own, other, floor)
+
+
 def markdown(results: Sequence[Row | Gap | Profile]) -> str:
+    """Lay out the table of rows and, if there is a profile, the table of stages."""
     rows = [result.cells() for result in results if not isinstance(result, Profile)]
     tables = [_table(["Measure", "amtool", "Baseline", "Ratio", "Floor", "Result"], rows)]
     if profiles := [result for result in results if isinstance(result, Profile)]:
