@@ -39,8 +39,8 @@ _KNOWN = frozenset({*_WITH_FIELDS, *_WITH_TOKENS, "eds", "edm", "tsv", "text"})
 _PROPERTIES = {
     "edm": {CARG},
     "sdp": {POS, FRAME, PRED},
-    "conll": {RELATION, rows.PROJECTIVE},
-    "conllu": {RELATION, rows.ENHANCED, rows.EMPTY_NODES},
+    "conll": {RELATION, rows.BASIC, rows.PROJECTIVE},
+    "conllu": {RELATION, rows.BASIC, rows.ENHANCED, rows.EMPTY_NODES},
 }
 # Metadata that only says how a file was spelled.
 _SPELLING = frozenset(
@@ -52,6 +52,7 @@ _NAMES = {
     rows.MULTIWORDS: "multiword tokens",
     rows.TAGS: "UPOS, FEATS and MISC",
     rows.ENHANCED: "DEPS",
+    rows.BASIC: "HEAD and DEPREL",
     rows.PROJECTIVE: "PHEAD and PDEPREL",
     rows.EMPTY_NODES: "empty nodes",
     HEADLESS_DEPS: "DEPS",
@@ -121,6 +122,8 @@ def losses_of_graph(sentence: Sentence, format: str) -> Iterator[str]:
     if format == "mrp" and declared(sentence.graphbank).follows_amr:
         if any(key.lower() == WIKI for node in graph.nodes for key, _ in node.properties):
             yield ":wiki, which MRP's AMR does not have"
+    elif format == "conll" and declared(sentence.graphbank).enhanced:
+        yield _NAMES[rows.ENHANCED]
     elif format == "edm" and not all(node.anchors for node in graph.nodes):
         yield "nodes with no anchor"
     elif format == "sdp" and not is_parse(sentence):

@@ -14,6 +14,7 @@ from typing import Any
 
 from amtool.errors import AmtoolError
 from amtool.formats import mrp_amr
+from amtool.formats.conll import enhanced
 from amtool.formats.format import CONFIDENCE, GOLD_TREE, GRAPH_EXTRAS, Format, graphbank_named
 from amtool.formats.json_values import (
     Object,
@@ -77,7 +78,8 @@ def decode(record: Record) -> Sentence:
     if extras:
         metadata[GRAPH_EXTRAS] = extras
     text = optional(fields.get("input"), str, '"input"')
-    return Sentence(record.id, text, graph=graph, graphbank=graphbank, metadata=metadata)
+    tokens = enhanced.tokens_of(graph) if bank.enhanced else None
+    return Sentence(record.id, text, tokens, graph, graphbank=graphbank, metadata=metadata)
 
 
 def _take_confidence(fields: Object) -> Confidence | None:

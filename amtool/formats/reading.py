@@ -90,14 +90,19 @@ def read(
         else:
             found = records(name, chosen.split(all_lines))
             seen: list[Record] = []
-            if chosen.find_graphbank and not graphbank:
+            if chosen.find_graphbank and declared(wanted).enhanced:
+                graphbank = wanted
+            elif chosen.find_graphbank and not graphbank:
                 ahead = look_ahead(found, seen, goes_on=goes_on)
-                graphbank = chosen.find_graphbank(ahead, named_graphbank)
+                graphbank = named_graphbank = chosen.find_graphbank(ahead, named_graphbank)
             elif chosen.doubt and not wanted:
                 doubt = chosen.doubt(look_ahead(found, seen, goes_on=goes_on))
                 if doubt and _is_read_verbatim(doubt, path, where, any_graphs, report):
                     graphbank = wanted = ANY_GRAPHS
-            results = _decoded(chosen, chain(seen, found), text_file, wanted, named_graphbank)
+            is_requested = bool(wanted) and not (only_for_text and select)
+            results = _decoded(
+                chosen, chain(seen, found), text_file, wanted or named_graphbank, is_requested
+            )
             if wanted and chosen.mixes_graphbanks:
                 results = selected(results, wanted, name, report, only_for_text=only_for_text)
         count = skipped = 0
@@ -169,12 +174,12 @@ def _decoded(
     format: Format,
     found: Iterable[Record],
     text_file: TextFile | None,
-    requested: str | None,
-    suggested: str | None,
+    graphbank: str | None,
+    is_requested: bool,
 ) -> Iterator[Sentence | Fault]:
     position, after_comments = 0, False
     for record in found:
-        record.graphbank, record.is_requested = requested or suggested, bool(requested)
+        record.graphbank, record.is_requested = graphbank, is_requested
         try:
             sentence = _decode(format, record, text_file, position)
         except AmtoolError as error:

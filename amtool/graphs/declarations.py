@@ -37,6 +37,7 @@ class Declaration:
     rules: str | None = None  # its rule table, in the folder
     mrp_flavor: int | None = None
     verbatim: bool = False  # whether its graphs are taken as spelled, without AMR's conventions
+    enhanced: bool = False  # whether its graphs are those in the DEPS column of CoNLL-U
     derived_from: str | None = None  # the bank whose graphs its own can be made from, by rule
     label_components: bool = False  # whether its labels have parts, as TUT's do
     typical_labels: str | None = None  # a pattern that tells its SDP files from those of others

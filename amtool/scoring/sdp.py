@@ -10,6 +10,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from amtool.errors import plural
+from amtool.formats.conll.enhanced import count_empty_nodes
 from amtool.graphs.bilexical import FRAME, POS, PRED, hull
 from amtool.graphs.declarations import Declaration
 from amtool.graphs.dependencies import is_punctuation
@@ -108,14 +110,27 @@ def metrics(bank: Declaration) -> list[Metric]:
     def edges(pairs: Pairs, options: Options) -> list[tuple[Labelled, Labelled]]:
         return [(gold.labeled(), system.labeled()) for gold, system in items(pairs, options)]
 
-    return [
-        Metric("labeled", "Labelled", shared(Items.labeled), edges=edges),
-        Metric("unlabeled", "Unlabelled", shared(Items.unlabeled)),
+    of_verbs = [
         Metric("predications", "Predications", shared(Items.predications)),
         Metric("frames", "Frames", shared(Items.frames), notes=_frame_notes),
+    ]
+    return [
+        Metric("labeled", "Labelled", shared(Items.labeled), edges=edges, notes=_empty_nodes),
+        Metric("unlabeled", "Unlabelled", shared(Items.unlabeled)),
+        *([] if bank.enhanced else of_verbs),
         Metric("labeled_exact", "Labelled exact", exact(Items.labeled), accuracy=True),
         Metric("unlabeled_exact", "Unlabelled exact", exact(Items.unlabeled), accuracy=True),
     ]
+
+
+def _empty_nodes(pairs: Pairs, options: Options) -> Iterator[str]:
+    """Say what becomes of the empty nodes of enhanced dependencies, if a file has any."""
+    for side, name in enumerate(("Gold", "The system")):
+        if count := sum(count_empty_nodes(pair[side].graph or Graph()) for pair in pairs):
+            yield (
+                f"{name} has {plural(count, 'empty node')}. The edges there are not scored, and a "
+                "word with no other head is scored by its basic relation."
+            )
 
 
 def _frame_notes(pairs: Pairs, options: Options) -> Iterator[str]:

@@ -2,7 +2,8 @@
 
 Files are often named for the one and written in the other, so both are read alike. The graph holds
 the whole analysis, enhanced dependencies included, and the metadata holds only what a parser may
-pass on: comments, multiword tokens, tags and MISC.
+pass on: comments, multiword tokens, tags and MISC. For a bank that is `enhanced`, the graph is that
+of the DEPS column instead.
 """
 
 import re
@@ -10,9 +11,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from amtool.formats.columns import NONE, columns
-from amtool.formats.conll.decoding import decode
+from amtool.formats.conll.decoding import comment, decode
 from amtool.formats.conll.encoding import encode_conll, encode_conllu, numbered
-from amtool.formats.conll.rows import COMMENTS, ENHANCED, PROJECTIVE, Row
+from amtool.formats.conll.rows import COMMENTS, ENHANCED, FRAMEWORK, PROJECTIVE, Row
 from amtool.formats.format import Format
 from amtool.formats.records import Record, paragraphs
 from amtool.graphs.declarations import declared
@@ -44,15 +45,21 @@ def find_graphbank(records: Iterable[Record], named: str | None) -> str:
     """Tell TUT, which calls its roots TOP, from other treebanks, which are treated as UD is.
 
     The search ends at the first root that is labelled as in either, or at a word with no head.
-    Unless it found TOP, the result is `named` if that is a treebank, and otherwise `ud`.
+    Unless it found TOP, the result is `named` if that comes in CoNLL, and otherwise `ud`. Our own
+    enhanced graphs name their bank in a comment.
     """
-    table = (columns(line.text) for record in records for line in record.lines)
-    for row in (Row(*cells) for cells in table if len(cells) == len(Row._fields)):
+    for line in (line for record in records for line in record.lines):
+        if declared(stated := comment(FRAMEWORK, [line.text])).enhanced:
+            return str(stated)
+        if len(cells := columns(line.text)) != len(Row._fields):
+            continue
+        row = Row(*cells)
         if row.head == "0" and re.match(r"TOP\b", row.deprel):
             return "tut"
         if row.id.isdecimal() and (row.head == NONE or row.deprel == "root"):
             break
-    return named if named and declared(named).is_treebank else "ud"
+    bank = declared(named)
+    return bank.name if bank.is_treebank or bank.enhanced else "ud"
 
 
 def _decode_conllu(record: Record) -> Sentence | None:

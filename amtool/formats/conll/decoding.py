@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from amtool.errors import AmtoolError
 from amtool.formats.columns import NONE, columns, value
+from amtool.formats.conll import enhanced
 from amtool.formats.conll.rows import (
     COMMENTS,
     EMPTY_NODES,
@@ -22,6 +23,7 @@ from amtool.formats.conll.universal import OTHER
 from amtool.formats.escapes import unescape
 from amtool.formats.format import CUT_SHORT, HEADLESS_DEPS
 from amtool.formats.records import Record
+from amtool.graphs.declarations import declared
 from amtool.graphs.dependencies import Attachment, in_a_cycle, tree_graph
 from amtool.graphs.graph import Graph, Sentence, Span, Token
 from amtool.util.files import Line
@@ -46,8 +48,8 @@ def decode(record: Record) -> Sentence | None:
     lines = [Line(line.number, line.text.lstrip(" ")) for line in record.lines]
     start = next((at for at, line in enumerate(lines) if line.text[0] != "#"), len(lines))
     comments = [line.text for line in lines[:start]]
-    record.id, text = _comment("sent_id", comments), _comment("text", comments)
-    if own_id := _comment(OWN_ID, comments):
+    record.id, text = comment("sent_id", comments), comment("text", comments)
+    if own_id := comment(OWN_ID, comments):
         record.id = unescape(own_id)
     if start == len(lines) and record.id is None and text is None:
         return None
@@ -86,8 +88,9 @@ def _tags(table: _Table) -> list[str | None]:
     ]
 
 
-def _comment(key: str, comments: Sequence[str]) -> str | None:
-    matches = (re.fullmatch(rf"#\s*{key}\s*=\s*(.+)", comment) for comment in comments)
+def comment(key: str, comments: Sequence[str]) -> str | None:
+    """Find the value of the first line `# key = value`, if there is one."""
+    matches = (re.fullmatch(rf"#\s*{key}\s*=\s*(.+)", line) for line in comments)
     return next((match[1] for match in matches if match), None)
 
 
@@ -139,11 +142,11 @@ def _text(table: _Table) -> str:
     return "".join(spaced).rstrip(" ")
 
 
-def _with_outer_space(comment: str | None, spelled: str) -> str:
+def _with_outer_space(text: str | None, spelled: str) -> str:
     """A comment cannot start or end in white space, as a word may with a no-break space."""
-    if not comment:
+    if not text:
         return spelled
-    return spelled.removesuffix(spelled.lstrip()) + comment + spelled[len(spelled.rstrip()) :]
+    return spelled.removesuffix(spelled.lstrip()) + text + spelled[len(spelled.rstrip()) :]
 
 
 def _spans(table: _Table, text: str) -> Sequence[Span | None]:
@@ -172,23 +175,47 @@ def _word_spans(token: Span, words: Sequence[Row]) -> Iterator[Span]:
 
 
 def _graph(record: Record, table: _Table, tokens: Sequence[Token]) -> Graph | None:
-    if all(row.head == NONE for row in table.words):
+    tree = _tree(record, table)
+    if declared(record.graphbank).enhanced:
+        return _enhanced_graph(record, table, tokens, tree)
+    if tree is None:
         return None
-    for row, line in zip(table.words, table.lines, strict=True):
-        if not _HEAD.fullmatch(row.head) or int(row.head) > len(tokens):
-            problem = f"the head is {row.head[:20]!r}, not a number from 0 to {len(tokens)}"
-            raise record.error(problem, line, f"mend it, or {CUT_SHORT}")
-    tree = [Attachment(int(row.head) - 1, row.deprel) for row in table.words]
-    word = in_a_cycle([head for head, _ in tree])
-    if word is not None:
-        remedy = "mend the heads, so that each word leads to 0"
-        raise record.error(f"word {word + 1} is its own ancestor", table.lines[word], remedy)
     graph = tree_graph(tokens, tree)
     nodes = (
         node._replace(properties=(*node.properties, *_properties(table, at)))
         for at, node in enumerate(graph.nodes)
     )
     return replace(graph, nodes=tuple(nodes))
+
+
+def _enhanced_graph(
+    record: Record, table: _Table, tokens: Sequence[Token], tree: Sequence[Attachment] | None
+) -> Graph | None:
+    """A sentence with no DEPS has no graph. That is a fault only if one was asked for."""
+    if any(row.deps != NONE and not row.is_projective for row in table.words):
+        rows = list(zip(table.words, table.lines, strict=True))
+        return enhanced.graph_of_rows(record, rows, tokens, tree, table.empty_nodes)
+    if record.is_requested:
+        problem = f"its DEPS column is empty, and {record.graphbank} is the graph in that column"
+        remedy = "give a treebank with enhanced dependencies, or -g ud for the basic tree"
+        raise record.error(problem, table.lines[0], remedy)
+    return None
+
+
+def _tree(record: Record, table: _Table) -> list[Attachment] | None:
+    if all(row.head == NONE for row in table.words):
+        return None
+    size = len(table.words)
+    for row, line in zip(table.words, table.lines, strict=True):
+        if not _HEAD.fullmatch(row.head) or int(row.head) > size:
+            problem = f"the head is {row.head[:20]!r}, not a number from 0 to {size}"
+            raise record.error(problem, line, f"mend it, or {CUT_SHORT}")
+    tree = [Attachment(int(row.head) - 1, row.deprel) for row in table.words]
+    word = in_a_cycle([head for head, _ in tree])
+    if word is not None:
+        remedy = "mend the heads, so that each word leads to 0"
+        raise record.error(f"word {word + 1} is its own ancestor", table.lines[word], remedy)
+    return tree
 
 
 def _properties(table: _Table, word: int) -> Iterator[tuple[str, str]]:

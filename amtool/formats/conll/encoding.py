@@ -7,10 +7,12 @@ from itertools import pairwise
 
 from amtool.errors import AmtoolError
 from amtool.formats.columns import NONE, cell
+from amtool.formats.conll import enhanced
 from amtool.formats.conll.rows import (
     COMMENTS,
     EMPTY_NODES,
     ENHANCED,
+    FRAMEWORK,
     MULTIWORDS,
     NO_SPACE,
     OWN_ID,
@@ -68,10 +70,14 @@ def encode_conll(sentence: Sentence) -> str:
 def _comments(sentence: Sentence) -> Sequence[str]:
     """Those that were read. Any but a corpus's own sentence also gets the two that UD requires."""
     kept = _kept(sentence, COMMENTS)
-    if kept is not None and not is_parse(sentence):
-        return kept
     lines = list(kept or ())
-    present = {line[1:].partition("=")[0].strip() for line in lines}
+    if kept is None or sentence.tree is not None:  # its graph is not the one that they came with
+        lines = [line for line in lines if _key(line) != FRAMEWORK]
+        if declared(sentence.graphbank).enhanced:
+            lines.insert(0, f"# {FRAMEWORK} = {sentence.graphbank}")
+    if kept is not None and not is_parse(sentence):
+        return lines
+    present = set(map(_key, lines))
     if sentence.id and "sent_id" not in present:
         plain = re.sub(r"[\s\0/]", "_", sentence.id)  # UD keeps the slash for parallel treebanks
         lines.append(f"# sent_id = {plain}")
@@ -82,22 +88,31 @@ def _comments(sentence: Sentence) -> Sequence[str]:
     return lines
 
 
+def _key(comment: str) -> str:
+    return comment[1:].partition("=")[0].strip()
+
+
 def _words(sentence: Sentence, *, is_universal: bool) -> Iterator[tuple[Row, Mapping[str, str]]]:
     """Each word's row, with the properties of its node. `is_universal` asks for UD's tags."""
     if is_placeholder(sentence):
         yield PLACEHOLDER, {}
         return
     tokens, graph = sentence.tokens or (), sentence.graph or Graph()
-    if graph.nodes and sentence.graphbank and not declared(sentence.graphbank).is_treebank:
+    bank = declared(sentence.graphbank)
+    if graph.nodes and sentence.graphbank and not (bank.is_treebank or bank.enhanced):
         problem = f"the graphs of {sentence.graphbank} are not dependency trees"
         raise AmtoolError(problem, remedy="write mrp instead")
-    tree, tags = attachments(graph), _kept(sentence, TAGS) or _tags(tokens, is_universal)
-    if not tokens or len(tree) not in (0, len(tokens)) or len(tags) not in (0, len(tokens)):
+    tree = enhanced.basic_tree(graph) if bank.enhanced else attachments(graph)
+    tags = _kept(sentence, TAGS) or _tags(tokens, is_universal)
+    if not tokens or not {len(graph.nodes), len(tags)} <= {0, len(tokens)}:
         problem = "CoNLL needs one or more tokens, and a node and tags for each"
         raise AmtoolError(problem, remedy="write jsonl instead")
     is_guessed = is_universal and tree and is_parse(sentence)
     guesses = upos_of_parse(tokens, tree) if is_guessed else None
     properties = [dict(node.properties) for node in graph.nodes] or _headless_deps(sentence)
+    if bank.enhanced and graph.nodes:
+        cells = zip(enhanced.deps_cells(graph), properties, strict=True)
+        properties = [{ENHANCED: deps, **own} for deps, own in cells]
     for at, token in enumerate(tokens):
         upos, xpos, feats, misc = tags[at].split("\t")
         if guesses and (upos == NONE or TAGS not in sentence.metadata):

@@ -11,6 +11,8 @@ NO_SPACE = "SpaceAfter=No"
 COMMENTS, MULTIWORDS, TAGS = "conll-comments", "conll-multiwords", "conll-tags"
 # Properties of a word's node: its DEPS, its PHEAD and PDEPREL, and the empty nodes' rows after it.
 ENHANCED, PROJECTIVE, EMPTY_NODES = "enhanced", "projective", "empty-nodes"
+BASIC = "basic"  # where the graph is that of DEPS, the property that holds HEAD and DEPREL
+FRAMEWORK = "amtool_graphbank"  # the comment that says that the graph is that of DEPS
 OWN_ID = "amtool_id"  # the comment that keeps an id which `sent_id` may not spell
 
 

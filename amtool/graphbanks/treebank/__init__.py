@@ -35,14 +35,18 @@ _CONTRACTION = re.compile(r"(a|da|de|ne|su)(l|ll[oae'’]|i|gli)|co[li]", re.IGN
 _UNSPECIFIED = "dep"  # UD's relation for a dependent of no known kind
 
 
+def english_tokens(text: str) -> list[Token]:
+    """Split text as English UD does. A treebank's forms spell its text, so none is normalised."""
+    spans = (token.span for token in tokenize(text, _ENGLISH))
+    return [Token(text[span.start : span.end], span) for span in spans if span]
+
+
 @dataclass(frozen=True)
 class Treebank(Graphbank):
     """A dependency treebank, such as UD. Raw text is split as in English UD."""
 
     def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:
-        """A treebank's forms spell its text, so they are not normalised."""
-        spans = (token.span for token in tokenize(text, _ENGLISH))
-        return [Token(text[span.start : span.end], span) for span in spans if span]
+        return english_tokens(text)
 
     def preprocess(self, sentence: Sentence, graph: Graph) -> Sentence:
         return replace(sentence, aligned=_aligned(attachments(graph), sentence.tokens or ()))
