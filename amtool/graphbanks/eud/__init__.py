@@ -99,7 +99,7 @@ def _by_token(graph: Graph, tokens: Sequence[Token]) -> set[Edge]:
 
 
 def _marked_tree(graph: AlignedGraph, tokens: Sequence[Token]) -> tuple[BasicTree, list[Edge]]:
-    """Read an aligned graph's tree and its other edges. A parser may give a word two heads or none."""
+    """Read an aligned graph's tree and its other edges. In a parse, a word may lack its head."""
     place = [node.token for node in graph.nodes]
     names = {node.token: node.label for node in graph.nodes}
     heads, extras = {place[graph.root]: Attachment(NO_HEAD, ROOT)}, []

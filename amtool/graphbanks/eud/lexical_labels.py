@@ -14,7 +14,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from unicodedata import category
 
-from amtool.graphbanks.eud.marks import AS, BasicTree, Word
+from amtool.graphbanks.eud.marks import AS, MARKER, BasicTree, Word
 
 LAST, FIRST, ALL = "*", "*first", "*all"
 # The relations whose labels may hold a word, and those of the markers, in order of preference.
@@ -114,18 +114,23 @@ def delexicalised(label: str, tree: BasicTree, at: int, basic: str | None) -> st
 def respelled(
     label: str, tree: BasicTree, at: int, basic: str | None
 ) -> Iterator[tuple[int, Word]]:
-    """Yield the markers that a label of the word `at` spells otherwise than the text does.
+    """Yield the words that must change for the markers of the word `at` to spell its label.
 
-    It may have their lemma, as in `conj:and` for *&* and `nmod:de` for *d'*.
+    A label may have a marker's lemma, as in `conj:and` for *&* and `nmod:de` for *d'*. With no
+    marker, it may have an adverb, as in `advcl:when`.
     """
     universal, *subtypes = label.split(":")
     markers = _markers(tree, at, universal)
     spelled = {_spelled(tree, markers, slot) for slot in (ALL, FIRST, LAST)}
     words = [subtype for subtype in subtypes if not _is_grammatical(subtype, basic)]
-    if markers and len(words) == 1 and words[0] not in spelled:
-        phrase, parts = _phrase(tree, markers[-1]), words[0].split("_")
-        if len(phrase) == 1:
-            parts = words
+    if universal not in _MARKERS or len(words) != 1 or words[0] in spelled:
+        return
+    adverbs = [a for a in tree.dependents(at, "advmod") if tree.words[a].name == words[0]]
+    if adverbs:
+        yield adverbs[0], tree.words[adverbs[0]].marked(MARKER)
+    elif markers:
+        phrase = _phrase(tree, markers[-1])
+        parts = words[0].split("_") if phrase[1:] else words
         if len(phrase) == len(parts):
             for marker, part in zip(phrase, parts, strict=True):
                 yield marker, replace(tree.words[marker], name=part)
@@ -160,6 +165,8 @@ def _markers(tree: BasicTree, at: int, universal: str) -> Sequence[int]:
             own = tree.dependents(candidate, relation)
             if found := [m for m in own if _is_marker(tree.words[m], m > candidate)]:
                 return found
+        if found := [c for c in tree.children[candidate] if MARKER in tree.words[c].marks]:
+            return found
     return ()
 
 

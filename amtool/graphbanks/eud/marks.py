@@ -12,6 +12,7 @@ from amtool.algebra import NO_HEAD
 from amtool.decomposition.rules import MARK
 
 AS = "as"  # the word's label in DEPS is this template; with none, DEPS lacks the edge
+MARKER = "marker"  # an adverb that names the label of its head, as in `advcl:when`
 REF = "ref"  # a relative pronoun, whose antecedent takes its place
 GAP = "gap"  # in a relative clause with no pronoun, the word has the antecedent in this relation
 ALONE = "alone"  # a conjunct that does not take the heads of the first

@@ -33,7 +33,9 @@ def augment(
         seed: The same seed gives the same variants.
     """
     count = round(share * len(gold))
-    if not count or not any(entry.supertag for entry in gold[0].tree):  # a treebank has no labels
+    if not count or pipeline.graphbank.declaration.enhanced:  # the edits would break UD's rules
+        return
+    if not any(entry.supertag for entry in gold[0].tree):  # a treebank has no labels
         return
     random = Random(seed)
     swaps = Swaps(gold, pipeline.graphbank, random)
