@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path
@@ -35,7 +36,7 @@ Input = File | Values
 _CHANGES: Mapping[str, Callable[[Declaration], bool]] = {
     "--no-punct": lambda bank: bank.nodes_are_words,
     "--no-tops": lambda bank: bank.kind == "bilexical",
-    "--universal": lambda bank: bank.is_treebank,
+    "--universal": lambda bank: bank.is_treebank or bank.enhanced,
     "--edm-compat": lambda bank: bank.kind == "anchored",
     "--no-wiki": lambda bank: bank.follows_amr,
 }
@@ -51,6 +52,12 @@ class Comparison:
 
     def __post_init__(self) -> None:
         check_one_stdin([*self.corpora, self.reader.text])
+
+    @staticmethod
+    def of(corpora: Sequence[Input], reader: Reader, labels: Relabelling) -> "Comparison":
+        """Make a comparison in which all corpora are read as of the `stated_graphbank`, if any."""
+        bank = reader.graphbank or stated_graphbank(corpora, reader)
+        return Comparison(corpora, replace(reader, graphbank=bank), labels)
 
     def read(
         self, gold: Input, systems: Sequence[Input], allow_missing: bool
@@ -101,6 +108,25 @@ class Comparison:
         from amtool.graphbanks.pipeline import with_graph  # late, since only trees need it
 
         return list(map(with_graph, found))
+
+
+def stated_graphbank(corpora: Sequence[Input], reader: Reader) -> str | None:
+    """Find a bank that some corpus is of, and that a published gold file would not tell.
+
+    Such a file looks like AMR or a basic treebank, while our parses of it name their bank. Only the
+    first sentence of each corpus is looked at, and nothing of a pipe, which can be read only once.
+    """
+    for corpus in corpora:
+        first = None
+        with suppress(AmtoolError):  # it is reported when the corpus is read
+            if isinstance(corpus, Values):
+                first = corpus.first()
+            elif Path(corpus).is_file():
+                first = next(formats.read(Path(corpus), encoding=reader.encoding, default="text"))
+        bank = declared(first.graphbank if first else None)
+        if bank.verbatim or bank.enhanced:
+            return bank.name
+    return None
 
 
 def name_of(corpus: Input) -> str:
@@ -167,6 +193,9 @@ def common_graphbank(sentences: Sequence[Sentence]) -> str:
         ):
             problem = f"this graph is {other}, but the one at {first.location} is {graphbank}"
             remedy = "compare graphs of one graphbank; -g selects one from a file with several"
+            for name in (other, graphbank):
+                if declared(name).verbatim or declared(name).enhanced:
+                    remedy = f"give -g {name} to read both as that"
             raise AmtoolError(problem, sentence.location, remedy)
     return graphbank
 

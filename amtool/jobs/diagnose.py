@@ -89,11 +89,12 @@ def diagnose(
     labels = relabelling(components, label_map)
     with skipping(skip_invalid, progress) as skip:
         reader = Reader(graphbank, format, encoding, text, skip, progress)
-        comparison = Comparison(corpora, reader, labels)
+        comparison = Comparison.of(corpora, reader, labels)
         expected, found = comparison.read(test_set, systems, allow_missing)
         pooled = list(chain(*map(comparison.reference, references)))
     runs = []
     if crossval:
+        graphbank = comparison.reader.graphbank
         runs = list(_runs(Path(crossval), graphbank, replace(labels, components=None), progress))
     bank = common_graphbank([*expected, *chain(*found), *pooled, *(run.gold[0] for run in runs)])
     check_flags(bank, {"--no-punct": no_punct, "--no-tops": no_tops})

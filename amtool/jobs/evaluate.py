@@ -97,7 +97,7 @@ def evaluate(
     maps = [*listed(label_map), "ud-universal"] if universal else label_map
     with skipping(skip_invalid, progress) as skip:
         reader = Reader(graphbank, format, encoding, text, skip, progress)
-        comparison = Comparison([reference, *systems], reader, relabelling(components, maps))
+        comparison = Comparison.of([reference, *systems], reader, relabelling(components, maps))
         expected, outputs = comparison.read(reference, systems, allow_missing)
     options = scoring.Options(
         edm_compat=edm_compat,

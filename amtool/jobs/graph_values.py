@@ -44,7 +44,11 @@ class Values:
     """A corpus of sentences, graphs or strings. Errors give its `name` and an item's number."""
 
     name: str
-    items: Iterable[Any]
+    items: Sequence[Any]
+
+    def first(self) -> Sentence | None:
+        """Return the first item's sentence, as it is read when no graphbank is named."""
+        return next(replace(self, items=self.items[:1]).read(None, None), None)
 
     def read(self, on_invalid: Skip, graphbank: str | None) -> Iterator[Sentence]:
         """Yield a sentence for each item. If `on_invalid` takes a fault, a blank is yielded.
@@ -52,10 +56,9 @@ class Values:
         Strings are read by the conventions of `graphbank`. With none, they must not be plainly
         other than AMR.
         """
-        items = list(self.items)
-        if graphbank is None and (reason := doubt(_records_of_all(items))):
+        if graphbank is None and (reason := doubt(_records_of_all(self.items))):
             raise AmtoolError(reason, Location(self.name, 1), NOT_AMR)
-        for number, item in enumerate(items, 1):
+        for number, item in enumerate(self.items, 1):
             if hasattr(item, "_sentence"):
                 yield item._sentence
             elif hasattr(item, "_source"):
@@ -68,10 +71,10 @@ def corpus_of(given: Graphs, name: str) -> File | Values:
     """Tell a file from values, which get the `name`. A string is a graph if it opens like one."""
     value: Any = given
     if isinstance(value, str) and _is_graph(value):
-        return Values(name, _graphs_in(value))
+        return Values(name, list(_graphs_in(value)))
     if is_file(value):
         return value
-    return Values(name, [value] if _is_graph(value) else value)
+    return Values(name, [value] if _is_graph(value) else list(value))
 
 
 def corpora_of(given: Graphs | Sequence[Graphs], role: str) -> list[File | Values]:

@@ -16,7 +16,7 @@ from amtool.jobs.arguments import (
     File,
     check_one_stdin,
 )
-from amtool.jobs.comparison import common_graphbank
+from amtool.jobs.comparison import common_graphbank, stated_graphbank
 from amtool.jobs.reading import Reader
 from amtool.scoring.pairing import pair
 from amtool.util import files
@@ -61,6 +61,8 @@ def show(
         raise UsageError("give either a SYSTEM file or -m, not both")
     check_one_stdin([source, system, text])
     reader = Reader(graphbank, encoding=encoding, progress=Progress.of(progress), any_graphs=True)
+    if system and not graphbank:
+        reader = replace(reader, graphbank=stated_graphbank([source, system], reader))
     options = TextOptions(text_field, id_field)
     corpus = list(
         replace(reader, format=format, text=text, default="text", options=options).read(source)

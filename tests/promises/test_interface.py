@@ -68,6 +68,10 @@ def json_outputs(fixtures, tiny_config, folder):
         gold = next((fixtures / bank).glob("dev.*"))
         yield f"evaluate-{bank}", run("evaluate", gold, gold, "--json", "--by-label", *flags)
 
+    for bank, name in (("graphs", "amr/dev.amr"), ("eud", "ud/dev.conllu")):
+        gold = fixtures / name
+        yield f"evaluate-{bank}", run("evaluate", gold, gold, "--json", "-g", bank)
+
     gold, system = fixtures / "eds/dev.mrp", folder / "system.mrp"
     text = gold.read_text("utf-8")
     system.write_text(text.replace('"BV"', '"ARG3"').replace("_the_q", "_a_q"), "utf-8")

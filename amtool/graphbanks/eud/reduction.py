@@ -106,11 +106,10 @@ def _mark_labels(tree: BasicTree, edges: Set[Edge]) -> None:
         for marker, word in lexical_labels.respelled(label, tree, at, tree.words[at].relation):
             tree.words[marker] = word
     for at, label in labels.items():
-        word = tree.words[at]
-        if lexical_labels.filled(lexical_labels.template_of(word), tree, at) != label:
-            template = _template(tree, Edge(word.head, at, label))
-            if template != lexical_labels.usual_template(word.relation):
-                tree.words[at] = word.marked(marks.AS, template)
+        template = _template(tree, Edge(tree.words[at].head, at, label))
+        usual = lexical_labels.usual_template(tree.words[at].relation)
+        if lexical_labels.filled(template, tree, at) != lexical_labels.filled(usual, tree, at):
+            tree.words[at] = tree.words[at].marked(marks.AS, template)
 
 
 def _changes(tree: BasicTree, edge: Edge, is_missing: bool) -> Iterator[Change]:
