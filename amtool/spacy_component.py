@@ -201,7 +201,7 @@ def make_component(
 
 def _sentences(doc: Doc) -> Iterable[Span]:
     """Where nothing has set the boundaries, punctuation does."""
-    from amtool.text.tokenizer import with_sentences
+    from amtool.text.sentences import with_sentences
 
     return (doc if doc.has_annotation("SENT_START") else with_sentences(doc)).sents
 

@@ -8,10 +8,9 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
-from amtool.graphs.graph import Span
+from amtool.graphs.graph import Span, make
 
 _INVISIBLE = (
     "\u00ad\u034f\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
@@ -39,6 +38,7 @@ NEGATABLE = (
 _STAND_IN = re.compile(
     r"""(?<=\w)`(?=\w) | (?:(?<=n)[ ;,"ʻ](?=t)|(?<=N)[ ;,"ʻ](?=T))(?!.[\w'-])""", re.VERBOSE
 )
+_MAY_HOLD_A_STAND_IN = re.compile(r"[nN][ ;,\"ʻ][tT](?![\w'-])")
 _BEFORE_STAND_IN = re.compile(rf"\b(?:{NEGATABLE})n$", re.IGNORECASE)
 _LONGEST_VERB = 8
 
@@ -71,12 +71,15 @@ def normalize(text: str) -> Normalized:
         letters = list(_letters(text))
         clean = "".join(spelling for spelling, _ in letters)
         origins = [span for spelling, span in letters for _ in spelling]
-    return Normalized(_STAND_IN.sub(_apostrophe, clean), origins)
+    if "`" in clean or _MAY_HOLD_A_STAND_IN.search(clean):
+        clean = _STAND_IN.sub(_apostrophe, clean)
+    return make(Normalized, (clean, origins))
 
 
-@lru_cache(maxsize=1 << 15)
 def normal_form(word: str) -> str:
     """Return the normalised spelling of a word. One that is wholly invisible stays as it is."""
+    if word.isascii() and (word.isalnum() or len(word) == 1):
+        return word
     return normalize(word).text or word
 
 

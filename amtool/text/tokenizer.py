@@ -1,38 +1,34 @@
-"""Tokens and their tags, from spaCy.
+"""A sentence's tokens, and their tags.
 
-By default that is its blank English tokeniser and its table of lemmas, which need no download.
-A trained pipeline adds parts of speech and entities. Whatever a corpus brings is kept.
+`splitting` cuts each chunk between two spaces, and a graphbank's own patterns overrule those cuts.
+Lemmas come from a table. A trained spaCy pipeline adds parts of speech and entities, and only then
+is spaCy imported. Whatever a corpus brings is kept.
 """
 
 import re
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import accumulate, chain, pairwise
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from amtool.errors import missing_pipeline
 from amtool.graphs.graph import Span, Token, make
+from amtool.text.caching import SpellingCache
 from amtool.text.inflection import lemma_table
-from amtool.text.normalization import NEGATABLE, normal_form, normalize
+from amtool.text.normalization import NEGATABLE, Normalized, normal_form, normalize
+from amtool.text.splitting import MAX_CHUNK, split_chunk
 
 if TYPE_CHECKING:
     from spacy.language import Language
-    from spacy.tokens import Doc
-    from spacy.tokens import Span as SpacySpan
-    from spacy.tokens import Token as SpacyToken
 
 Finder = Callable[[str], Iterable[tuple[int, int]]]  # finds (start, end) spans in a text
+Part = tuple[str, int, int, str | None]  # a token's form, start, end and replacement
 
 _COMPOUND = re.compile(r"\b\w+(?:-\w+)+")
-# spaCy's time grows with the square of a chunk's length, so a very long one is cut.
-_MAX_CHUNK = 1000
-_CHUNK = re.compile(rf"\S{{1,{_MAX_CHUNK}}}\s?|\s+")
-_TOO_LONG = re.compile(rf"(?<!\S)\S{{{_MAX_CHUNK},}}")
-# Unless one of its exceptions applies, spaCy leaves such a word whole and sets off the mark.
-_PLAIN = re.compile(r"(([A-Za-z]+)(,|(?<=[a-z])\.|))(\s?)")
-# Each group is a token. spaCy splits contractions only in their usual capitals, and it takes "Wed"
-# and "id" for two of them.
+_CHUNK_OR_SPACE = re.compile(rf"\S{{1,{MAX_CHUNK}}}\s?|\s+")
+# Each group is a token. `splitting` lists contractions only in their usual capitals, and it takes
+# "Wed" and "id" for two of them.
 _CONTRACTION = re.compile(
     rf"""(?<![\w'])(?:
         ({NEGATABLE})(nt|'nt|n''t) | ([a-z]+)(n't) | (can)(not)
@@ -40,6 +36,7 @@ _CONTRACTION = re.compile(
     )\b""",
     re.VERBOSE | re.IGNORECASE,
 )
+_MAY_HOLD_A_CONTRACTION = re.compile(r"'|nt\b|not\b|wed\b|id\b")
 _NEGATABLE = re.compile(NEGATABLE, re.IGNORECASE)
 # Ways to type a negator, each of which is one token with the usual form.
 _NEGATORS = {
@@ -48,16 +45,13 @@ _NEGATORS = {
 }
 _SPLIT_NEGATOR = re.compile(rf"(?<![\w'/])(?:({NEGATABLE})(n' t|n 't)|(w/o(?:ut)?))(?![\w/])", re.I)
 _MAY_HOLD_A_SPLIT_NEGATOR = re.compile("' [tT]| '[tT]|/[oO]")
-_MAY_NEED_RESPELLING = re.compile(r"""[`/;,"][^\W\d]| |\n'?[Nn]'*[Tt]\b|`\d""")
 _HYPHEN_OF_NO_ONE = re.compile(r"-(?<=\bno-)(?=one\b)", re.IGNORECASE)
-_MAX_LEXEMES = 100_000
-# In text that has no capitals, a word in lower case may well open a sentence.
-_QUESTION_OR_EXCLAMATION = re.compile(r"\W*[A-Z].*[?!][^\w?!]*", re.DOTALL)
-_BEFORE_A_NUMBER = re.compile(r"\b(?:(?i:figs?|vols?|pp?|ch|sec|eq|approx)|Nos?)\.$")
+_form_of = itemgetter(0)
+_pos_of = itemgetter(3)
 
 
 def tokenize(text: str, separate: re.Pattern[str], *finders: Finder) -> list[Token]:
-    """Split a text where spaCy does, except at the spans that are to be one token each.
+    """Split a text by the rules of `splitting`, except at the spans that are to be one token each.
 
     Args:
         text: The raw text.
@@ -70,21 +64,48 @@ def tokenize(text: str, separate: re.Pattern[str], *finders: Finder) -> list[Tok
         hyphenated word have the whole as their replacement, for labels that spell it.
     """
     normalized = normalize(text)
-    text = _HYPHEN_OF_NO_ONE.sub(" ", normalized.text)
-    lengths = chain.from_iterable(map(_lengths, _CHUNK.findall(text)))
+    parts = find_parts(with_no_one_apart(normalized.text), separate, finders)
+    tokens = [
+        make(Token, (form, make(Span, (start, end)), None, None, None, replacement))
+        for form, start, end, replacement in parts
+    ]
+    return in_original(tokens, normalized)
+
+
+def find_parts(text: str, separate: re.Pattern[str], finders: Sequence[Finder]) -> list[Part]:
+    """Find the tokens of a text that is normalised already. The arguments are as for `tokenize`."""
+    lengths = chain.from_iterable(map(_LENGTHS.__getitem__, _CHUNK_OR_SPACE.findall(text)))
     cuts = set(accumulate(lengths, initial=0))  # the offsets at which a token starts or ends
-    matches = map(re.Match.span, separate.finditer(text))
-    _keep_whole(cuts, chain(matches, *(find(text) for find in finders)))
-    if _MAY_HOLD_A_SPLIT_NEGATOR.search(text):
+    _keep_whole(cuts, map(re.Match.span, separate.finditer(text)))
+    for find in finders:
+        _keep_whole(cuts, find(text))
+    if may_hold_a_split_negator(text):
         _keep_whole(cuts, chain.from_iterable(map(groups, _SPLIT_NEGATOR.finditer(text))))
     compounds = _split_compounds(text, cuts) if "-" in text else {}
-    tokens = []
-    for span in pairwise(sorted(cuts)):
-        start, end = span
-        form = text[start:end]
-        if not form.isspace():
-            replacement = compounds.get(start)
-            tokens.append(make(Token, (form, make(Span, span), None, None, None, replacement)))
+    return [
+        (text[start:end], start, end, compounds.get(start))
+        for start, end in pairwise(sorted(cuts))
+        if not text[start:end].isspace()
+    ]
+
+
+def with_no_one_apart(text: str) -> str:
+    """Put a space for the hyphen of *no-one*, which is no token."""
+    return _HYPHEN_OF_NO_ONE.sub(" ", text) if "-" in text else text
+
+
+def may_hold_a_split_negator(text: str) -> bool:
+    """Tell quickly whether a text may hold one such as *don' t*, or *w/o*."""
+    return ("'" in text or "/" in text) and bool(_MAY_HOLD_A_SPLIT_NEGATOR.search(text))
+
+
+def is_contraction(word: str) -> bool:
+    """Tell whether a word is one such as *CANT*, in any capitals."""
+    return bool(_CONTRACTION.match(word))
+
+
+def in_original(tokens: list[Token], normalized: Normalized) -> list[Token]:
+    """Move the spans of tokens from a normalised text to the one that it was made from."""
     if normalized.origins is None:
         return tokens
     return [t._replace(span=normalized.original(*t.span)) for t in tokens if t.span]
@@ -92,8 +113,7 @@ def tokenize(text: str, separate: re.Pattern[str], *finders: Finder) -> list[Tok
 
 def with_normal_forms(tokens: Sequence[Token]) -> list[Token]:
     """Normalise the forms of tokens, ours or a corpus's. *N'T* and the *nt* of *cant* are *n't*."""
-    forms = "\n".join(["", *[token.form for token in tokens]])
-    if forms.isascii() and not _MAY_NEED_RESPELLING.search(forms):
+    if all(map(_IS_NORMAL.__getitem__, map(_form_of, tokens))):
         return list(tokens)
     normal: list[Token] = []
     for token in tokens:
@@ -103,6 +123,10 @@ def with_normal_forms(tokens: Sequence[Token]) -> list[Token]:
             form = usual
         normal.append(token if form == token.form else token._replace(form=form))
     return normal
+
+
+def _is_normal(form: str) -> bool:
+    return form == normal_form(form) == _NEGATORS.get(form.lower(), form)
 
 
 def as_written(token: Token, text: str) -> str:
@@ -146,26 +170,15 @@ def _keep_whole(cuts: set[int], spans: Iterable[tuple[int, int]]) -> None:
         cuts.update((start, end))
 
 
-@lru_cache(maxsize=1 << 15)
-def _lengths(chunk: str) -> tuple[int, ...]:
-    """Return the lengths of the tokens and the space that a chunk is made of. Some may be 0."""
-    lengths = _spacy_lengths(chunk)
-    if not _CONTRACTION.search(chunk):
+def _lengths(spaced: str) -> tuple[int, ...]:
+    """Return the lengths of a chunk's tokens, and that of the space after it, which may be 0."""
+    chunk = spaced.rstrip()
+    lengths = (*map(len, split_chunk(chunk)), len(spaced) - len(chunk))
+    if not _MAY_HOLD_A_CONTRACTION.search(chunk.lower()) or not _CONTRACTION.search(chunk):
         return lengths
     cuts = set(accumulate(lengths, initial=0))
     _keep_whole(cuts, chain.from_iterable(map(groups, _CONTRACTION.finditer(chunk))))
     return tuple(end - start for start, end in pairwise(sorted(cuts)))
-
-
-def _spacy_lengths(chunk: str) -> tuple[int, ...]:
-    """Return the lengths as spaCy has them, without calling it for a plain word."""
-    if plain := _PLAIN.fullmatch(chunk):
-        marked, word, mark, space = plain.groups()
-        exceptions = _exceptions()
-        if marked not in exceptions and word not in exceptions:
-            return len(word), len(mark), len(space)
-    word = chunk.rstrip()
-    return (*map(len, _split(word)), len(chunk) - len(word))
 
 
 def tag(tokens: Sequence[Token], pipeline: str | None) -> tuple[Token, ...]:
@@ -177,65 +190,21 @@ def tag(tokens: Sequence[Token], pipeline: str | None) -> tuple[Token, ...]:
     Raises:
         AmtoolError: The pipeline is not installed.
     """
-    if pipeline is None and any(token.pos for token in tokens):
+    if pipeline is None and any(map(_pos_of, tokens)):
         return tuple(tokens)
     if pipeline is not None:
         tokens = list(_tag_with(_load(pipeline), tokens))
-    lemma_of, tagged = lemma_table().get, []
-    for form, span, lemma, pos, entity, replacement in tokens:
-        if lemma is None:
-            lower = form.lower()
-            lemma = lemma_of(lower, lower)
-        tagged.append(make(Token, (form, span, lemma, pos, entity, replacement)))
-    return tuple(tagged)
-
-
-def sentence_spans(text: str) -> list[Span]:
-    """Find the sentences of a paragraph, by its punctuation. Its spacing makes no difference."""
-    chunks = list(re.finditer(r"\S+", text))
-    spaced = " ".join(chunk[0] for chunk in chunks)
-    starts = list(accumulate((len(chunk[0]) + 1 for chunk in chunks), initial=0))
-
-    def original(offset: int) -> int:
-        at = bisect_right(starts, offset) - 1
-        return chunks[at].start() + offset - starts[at]
-
-    # Short words of the same total length keep spaCy fast, and the offsets right.
-    masked = _TOO_LONG.sub(
-        lambda chunk: ("word " * len(chunk[0]))[: len(chunk[0]) - 1] + "s", spaced
+    return tuple(
+        [
+            make(Token, (form, span, _LEMMAS[form] if own is None else own, pos, entity, value))
+            for form, span, own, pos, entity, value in tokens
+        ]
     )
-    found = with_sentences(_split(masked)).sents
-    return [Span(original(each.start_char), original(each.end_char)) for each in found]
 
 
-def with_sentences(document: "Doc") -> "Doc":
-    """Set a document's sentence boundaries by its punctuation.
-
-    spaCy leaves all marks after a full stop behind, even a quote that opens the next sentence.
-    """
-    from spacy.pipeline import Sentencizer
-
-    sentencizer = Sentencizer()
-    [starts] = sentencizer.predict([document])
-    for previous, word in pairwise([at for at, is_start in enumerate(starts) if is_start]):
-        if _continues(document[previous:word], document[word]):
-            starts[word] = False
-            continue
-        first = word
-        while first and document[first - 1].is_left_punct and not document[first - 1].whitespace_:
-            first -= 1
-        if first and document[first - 1].whitespace_ and not document[word].is_space:
-            starts[word] = False
-            starts[first] = True
-    sentencizer.set_annotations([document], [starts])
-    return document
-
-
-def _continues(before: "SpacySpan", word: "SpacyToken") -> bool:
-    """Whether a sentence goes on after a mark: *"Why?" she asked*, or *see fig. 3*."""
-    if word.is_lower:
-        return bool(_QUESTION_OR_EXCLAMATION.fullmatch(before.text))
-    return word.text[0].isdigit() and bool(_BEFORE_A_NUMBER.search(before.text))
+def _lemma(form: str) -> str:
+    lower = form.lower()
+    return lemma_table().get(lower, lower)
 
 
 def _tag_with(nlp: "Language", tokens: Sequence[Token]) -> Iterator[Token]:
@@ -250,25 +219,6 @@ def _tag_with(nlp: "Language", tokens: Sequence[Token]) -> Iterator[Token]:
         )
 
 
-def _split(text: str) -> "Doc":
-    if len(_blank().vocab) > _MAX_LEXEMES:  # spaCy keeps every word that it has seen
-        _blank.cache_clear()
-    document: Doc = _blank().tokenizer(text)
-    return document
-
-
-@cache
-def _exceptions() -> frozenset[str]:
-    return frozenset(_blank().Defaults.tokenizer_exceptions)
-
-
-@cache
-def _blank() -> "Language":
-    import spacy  # late, because it imports torch
-
-    return spacy.blank("en")
-
-
 @cache
 def _load(name: str) -> "Language":
     import spacy
@@ -277,3 +227,8 @@ def _load(name: str) -> "Language":
         return spacy.load(name, exclude=["parser", "senter"])
     except OSError:
         raise missing_pipeline(name) from None
+
+
+_LENGTHS = SpellingCache(_lengths)
+_IS_NORMAL = SpellingCache(_is_normal)
+_LEMMAS = SpellingCache(_lemma)

@@ -11,6 +11,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
 from amtool.text.numbers import NUMBER_WORDS, spelled_numbers
@@ -92,6 +93,19 @@ _TIMES = re.compile(rf"(?<![\w.,:/])(?P<hour>{_HOUR}) ?(?P<half>{HALF_OF_DAY})(?
 _MAY_HOLD_A_TIME = re.compile(r"[ \d](?:[ap]\.?m|o'?clock)\b")
 
 _NUMBER_WORDS = frozenset({*CARDINALS, *ORDINALS, *SCALES})
+_SCALE, _DENOMINATOR = "|".join(SCALES), _MAY_HOLD_A_DENOMINATOR.pattern
+# What may come after a space in one value, by what comes before it.
+_AFTER_A_DIGIT = re.compile(rf"{HALF_OF_DAY}\b|[^\s/]{{1,9}}/|[{_VULGAR}]|and-", re.IGNORECASE)
+_AFTER_A_NUMBER_WORD = re.compile(
+    rf"(?:{HALF_OF_DAY}|{_DENOMINATOR}|(?:and )?(?:{'|'.join(sorted(_NUMBER_WORDS))}))\b|and-", re.I
+)
+_AFTER_A_WORD = {
+    **dict.fromkeys(_NUMBER_WORDS, _AFTER_A_NUMBER_WORD),
+    "a": re.compile(rf"(?:{_SCALE})-|(?<=-a )(?:{_DENOMINATOR})", re.IGNORECASE),
+    "and": re.compile(rf"(?:a|one)[ -](?:{_DENOMINATOR})", re.IGNORECASE),
+    "half": re.compile(rf"(?:a )?(?:{_SCALE})", re.IGNORECASE),
+    "minus": re.compile(""),
+}
 _KINDS: dict[ValueKind, re.Pattern[str]] = {
     "address": _ADDRESSES,
     "date": re.compile(_DATE),
@@ -158,6 +172,18 @@ def phrasal_values(text: str) -> Iterator[Stretch]:
         if taken.isdisjoint(range(start, end)):
             taken.update(range(start, end))
             yield start, end
+
+
+def sequel_in_a_value(chunk: str) -> re.Pattern[str] | None:
+    """Say what may follow a chunk and a space, if the two functions above are to read across it.
+
+    >>> [bool(sequel_in_a_value("9").match(text)) for text in ("a.m.", "km/h", "owls")]
+    [True, True, False]
+    """
+    if chunk[-1:].isdecimal():
+        return _AFTER_A_DIGIT
+    lower = chunk.lower()
+    return _AFTER_A_WORD.get(lower.removeprefix(lower.rstrip(ascii_lowercase)))
 
 
 def is_rate(form: str) -> bool:

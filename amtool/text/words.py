@@ -11,9 +11,10 @@ not asked, so what is decided here holds for every model.
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import repeat
 from typing import Literal, NamedTuple
 
-from amtool.graphs.graph import Token
+from amtool.graphs.graph import Token, make
 from amtool.text import inflection, tables
 from amtool.text.normalization import NEGATABLE, normal_form
 from amtool.text.values import CURRENCY, HALF_OF_DAY, Value, is_rate, read_value
@@ -70,6 +71,15 @@ _AMBIGUOUS = frozenset({"not", *_CLIPPED_VERBS, *_MONTHS}).union(
     tables.UNITS,
     tables.WEATHER["verbs"],
 )
+# Any other word of ASCII letters gets its kind from its capitals alone.
+_NOTABLE = frozenset({"am", "pm", "oclock", "cannot"}).union(
+    map(str.lower, _AMBIGUOUS),
+    (f"{verb}nt" for verb in NEGATABLE.split("|")),
+    tables.CARDINALS,
+    tables.NEGATORS,
+    tables.SCALES,
+    tables.WEEKDAYS,
+)
 
 
 class Word(NamedTuple):
@@ -97,22 +107,24 @@ class Word(NamedTuple):
 
 def words_of(tokens: Sequence[Token]) -> list[Word]:
     """Classify the tokens of a sentence, and return a `Word` for each."""
-    forms = [token.form for token in tokens]
+    if not tokens:
+        return []
+    forms, _, lemmas, tags, _, replacements = zip(*tokens, strict=True)
     # Capitals tell nothing in a headline or a shout, and their lack nothing where there are none.
     has_capitals = not "".join(forms).islower()
-    is_prose = has_capitals and any(form.islower() and len(form) > 3 for form in forms)
-    is_prose = is_prose or 2 * sum(map(str.islower, forms)) >= sum(map(str.isalpha, forms))
+    # At the start of a sentence or a quotation, any word has a capital.
+    may_be_name = [False] * len(forms)
+    if _is_prose(forms, has_capitals):
+        may_be_name[1:] = [form not in _OPENINGS for form in forms[:-1]]
+    alone = map(_word, forms, lemmas, tags, replacements, repeat(has_capitals), may_be_name)
     words: list[Word] = []
     months = []
-    is_initial = True  # at the start of a sentence or a quotation, any word has a capital
-    for at, (form, _, lemma, pos, _, replacement) in enumerate(tokens):
-        capital_marks_name = is_prose and not is_initial
-        word, is_ambiguous = _word(form, lemma, pos, replacement, has_capitals, capital_marks_name)
-        is_initial = form in _OPENINGS
+    for word, is_ambiguous in alone:
         if not is_ambiguous:
             words.append(word)
             continue
-        word = _in_context(word, words, forms[at + 1 : at + 2], has_capitals)
+        at = len(words)
+        word = _in_context(word, words, list(forms[at + 1 : at + 2]), has_capitals)
         if word.value and at > 1 and words[-1].kind == "currency" and _is_minus(tokens, at - 2):
             word = word._replace(value=Value("cardinal", f"-{word.value.text}"))
         words.append(word)
@@ -129,7 +141,15 @@ def words_of(tokens: Sequence[Token]) -> list[Word]:
     return words
 
 
-@lru_cache(maxsize=1 << 15)
+def _is_prose(forms: Sequence[str], has_capitals: bool) -> bool:
+    if has_capitals:
+        for form in forms:
+            if len(form) > 3 and form.islower():
+                return True
+    return 2 * sum(map(str.islower, forms)) >= sum(map(str.isalpha, forms))
+
+
+@lru_cache(maxsize=CACHED_WORDS)
 def _word(
     form: str,
     lemma: str | None,
@@ -140,25 +160,37 @@ def _word(
 ) -> tuple[Word, bool]:
     """Classify a word on its own, and say whether its neighbours may change the result."""
     normal = normal_form(form)
-    lower, value = normal.lower(), read_value(normal)
+    lower = normal.lower()
     kind: Kind = "other"
-    if lower in tables.NEGATORS or is_negated_verb(lower):
-        kind = "negator"
-    elif value:
-        kind = "address" if value.kind == "address" else "number"
-    elif _CURRENCY.fullmatch(lower):
-        kind = "currency"
-    elif _is_short_for_a_day(normal):
-        kind = "weekday"
-    elif capital_marks_name and normal[:1].isupper() and len(normal) > 1:
+    if capital_marks_name and normal[:1].isupper() and len(normal) > 1:
         kind = "name"
     elif has_capitals and normal.islower():
         kind = "common"
+    value, is_ambiguous = None, False
+    if lower in _NOTABLE or not (lower.isascii() and lower.isalpha()):
+        value = read_value(normal)
+        kind = _kind_by_spelling(normal, value) or kind
+        is_ambiguous = _is_ambiguous(normal, value)
+    token = make(Token, (form, None, lemma, pos, None, replacement))
+    return make(Word, (token, lower, kind, value, False, None, True)), is_ambiguous
+
+
+def _kind_by_spelling(form: str, value: Value | None) -> Kind | None:
+    lower = form.lower()
+    if lower in tables.NEGATORS or is_negated_verb(lower):
+        return "negator"
+    if value:
+        return "address" if value.kind == "address" else "number"
+    if _CURRENCY.fullmatch(lower):
+        return "currency"
+    return "weekday" if _is_short_for_a_day(form) else None
+
+
+def _is_ambiguous(form: str, value: Value | None) -> bool:
+    lower = form.lower()
     is_amount = value is not None and value.kind == "cardinal" and lower[0].isdigit()
-    is_listed = not _AMBIGUOUS.isdisjoint((normal, lower))
-    is_ambiguous = is_amount or is_listed or is_rate(normal) or _HALF_OF_DAY.fullmatch(lower)
-    word = Word(Token(form, None, lemma, pos, None, replacement), lower, kind, value)
-    return word, bool(is_ambiguous)
+    is_listed = form in _AMBIGUOUS or lower in _AMBIGUOUS
+    return is_amount or is_listed or is_rate(form) or bool(_HALF_OF_DAY.fullmatch(lower))
 
 
 def is_negated_verb(lower: str) -> bool:

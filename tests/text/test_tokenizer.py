@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from amtool.text import tokenizer
-from amtool.text.tokenizer import sentence_spans, tokenize
+from amtool.text.sentences import sentence_spans
+from amtool.text.tokenizer import tokenize
 
 
 def split_sentences(text):
@@ -64,12 +65,24 @@ def test_a_paragraph_with_a_very_long_word_is_split_and_loses_nothing(length):
     assert split_sentences(" ".join(sentences)) == sentences
 
 
-def test_spacy_does_not_keep_every_word_that_it_has_seen(monkeypatch):
-    limit = len(tokenizer._blank().vocab) + 300
-    monkeypatch.setattr(tokenizer, "_MAX_LEXEMES", limit)
-    text = " ".join(f"owl{number}" for number in range(400))
-    assert [form for form, _, _ in spans(text)] == text.split()
-    assert len(tokenizer._blank().vocab) <= limit + 1
+@pytest.mark.parametrize(
+    "text",
+    [
+        "See https://owl-cam.example.org/a-b?x=1, (www.owl-cam.org) or ask barn-owl@example.org.",
+        "Owls hoot:-) and I <3 them :( ^_^ (see part 8): ok",
+        "It is 5km, 20°C. or 3-4kg at US$5, 7€ and 10am; 2+2*3 is >50%.",
+        "«Гордая сова» σοφή-γλαύκα, 猫头鹰。 उल्लू। ¿Qué? café.Then 🦉🦉owls…",
+        "Y'know, they'd've said 'em and/or gonna...well--the anti-Mr. Ph.D.'s goin' ''home''",
+    ],
+)
+def test_addresses_faces_units_and_other_scripts_are_split_as_by_spacy(nlp, text):
+    assert spans(text) == spacys_spans(nlp, text)
+
+
+@pytest.mark.parametrize("piece", ["(", "a.", "a-", "a@", "a@a.a-", ".", "'s", ":)", "5%", "🦉"])
+def test_a_very_long_run_of_marks_loses_nothing(piece):
+    text = piece * (5000 // len(piece))
+    assert "".join(form for form, _, _ in spans(text)) == text
 
 
 @pytest.mark.parametrize("space", [" ", "  ", "\n"])

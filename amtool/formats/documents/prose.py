@@ -9,7 +9,7 @@ from typing import NamedTuple
 from amtool.errors import AmtoolError, Location
 from amtool.formats.format import Fault, TextOptions
 from amtool.graphs.graph import Sentence, Source
-from amtool.text.tokenizer import sentence_spans
+from amtool.text.sentences import sentence_spans
 from amtool.util.files import CUT, Line, line_too_long_error
 from amtool.util.limits import MAX_TEXT
 

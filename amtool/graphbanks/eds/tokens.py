@@ -9,9 +9,10 @@ from collections.abc import Iterator
 
 from amtool.graphs.graph import Graph, Span, Token
 from amtool.text import tokenizer
-from amtool.text.values import phrasal_values, read_value, written_values
+from amtool.text.chunked import ChunkedTokenizer
+from amtool.text.values import phrasal_values, read_value, sequel_in_a_value, written_values
 
-# What the grammar treats as a token, and spaCy does not.
+# What the grammar treats as a token, and the general rules do not.
 _SEPARATE = re.compile(
     r"""
       [-–—%()]                  # each hyphen of a compound or a dash
@@ -21,11 +22,12 @@ _SEPARATE = re.compile(
     """,
     re.VERBOSE,
 )
+_tokenize = ChunkedTokenizer(_SEPARATE, written_values, phrasal_values, sequel=sequel_in_a_value)
 
 
 def tokenize(text: str, graph: Graph | None = None) -> list[Token]:
     """Split `text`. Where its `graph` gives nodes to the parts of a value, so do the tokens."""
-    tokens = tokenizer.tokenize(text, _SEPARATE, written_values, phrasal_values)
+    tokens = _tokenize(text)
     if graph:
         ends = {end for node in graph.nodes for anchor in node.anchors for end in anchor}
         return [part for token in tokens for part in _parts(token, text, ends)]

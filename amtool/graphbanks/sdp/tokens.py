@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 from amtool.graphs.bilexical import hull
 from amtool.graphs.graph import Graph, Span, Token, make
-from amtool.text.tokenizer import tokenize, with_normal_forms
-from amtool.text.values import written_values
+from amtool.text.chunked import ChunkedTokenizer
+from amtool.text.tokenizer import with_normal_forms
+from amtool.text.values import sequel_in_a_value, written_values
 
 _PUNCTUATION = r"""
       --+ | [%(){}]
@@ -23,6 +24,8 @@ _PUNCTUATION = r"""
 _PART = r"\w+(?:[.,&]\w+)*(?:(?<=\.[A-Z])\.(?![^\w.]*$))?"  # such as U.S. or 1,200
 _WHOLE = re.compile(rf"(?<![\w.,&])(?:{_PART}\.?[-/])+{_PART} | {_PUNCTUATION}", re.VERBOSE)
 _SPLIT = re.compile(rf"{_PUNCTUATION} | -", re.VERBOSE)
+_keeping_hyphens = ChunkedTokenizer(_WHOLE, written_values, sequel=sequel_in_a_value)
+_splitting_hyphens = ChunkedTokenizer(_SPLIT, written_values, sequel=sequel_in_a_value)
 _TYPOGRAPHIC = {"--": "–", "—": "–", "...": "…", "``": "“", "''": "”", "`": "‘"}
 
 
@@ -52,17 +55,17 @@ class Style(NamedTuple):
 
     def tokenize(self, text: str, graph: Graph | None = None) -> list[Token]:
         """Split `text`. Each node of `graph` is one token, and the rest fills the gaps."""
-        separate = _WHOLE if self.whole_hyphenated_words else _SPLIT
-        tokens = tokenize(text, separate, written_values)
+        tokens = _keeping_hyphens(text) if self.whole_hyphenated_words else _splitting_hyphens(text)
         if graph:
             fixed = [hull(node) for node in graph.nodes if node.anchors]
             spans = _around([token.span for token in tokens if token.span], fixed, text)
             tokens = [Token(text[span.start : span.end], span) for span in spans]
-        return [
-            make(Token, (self._form(form, text, span), span, None, None, None, None))
-            for form, span, *_ in with_normal_forms(tokens)
-            if span
-        ]
+        tokens = with_normal_forms(tokens)
+        for at, token in enumerate(tokens):
+            if (token.replacement or not token.form.isalnum()) and token.span:
+                form = self._form(token.form, text, token.span)
+                tokens[at] = make(Token, (form, token.span, None, None, None, None))
+        return tokens
 
     def _form(self, form: str, text: str, span: Span) -> str:
         if not self.typographic:
