@@ -41,9 +41,12 @@ def reduce(
     _mark_labels(tree, edges)
     wrong, trials = enhance(tree) ^ edges, MAX_WORK // len(names)
     tried: set[Change] = set()
+    linked = {edge[:2] for edge in edges}
     while wrong and len(tried) < trials:
         depth = {at: rank for rank, at in enumerate(tree.top_down)}
-        changes = {change for edge in wrong for change in _changes(tree, edge, edge in edges)}
+        # An edge that only has the wrong label is better kept than removed.
+        mendable = (edge for edge in wrong if edge in edges or edge[:2] not in linked)
+        changes = {change for edge in mendable for change in _changes(tree, edge, edge in edges)}
         fresh = sorted(changes - tried, key=lambda change: (depth[change[0]], change))
         if not fresh:
             break
