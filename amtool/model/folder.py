@@ -18,6 +18,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import safetensors
 import safetensors.torch
 from torch import Tensor
@@ -241,7 +242,11 @@ def _encoded(data: object, indent: int | None = None) -> bytes:
 
 
 def _json(folder: Path, name: str) -> Any:
-    return json.loads(folders.read_file(folder, name))
+    content = folders.read_file(folder, name)
+    try:
+        return msgspec.json.decode(content)
+    except msgspec.DecodeError:  # it is the faster reader, but lacks NaN and lone surrogates
+        return json.loads(content)
 
 
 def _check_present(folder: Path) -> None:

@@ -1,7 +1,7 @@
 """What concerns the whole process: switches that make it faster, and ending with its parent.
 
 Python's cycle collector runs whenever many objects have been made, and now and then visits all that
-there are. With torch and spaCy loaded those are half a million, and tokens, trees and graphs have
+there are. With torch and a model loaded those are half a million, and tokens, trees and graphs have
 no cycles to find. What cannot be undone is done only in a process that is amtool's own.
 """
 

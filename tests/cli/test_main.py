@@ -42,6 +42,23 @@ def test_no_help_imports_torch_or_spacy():
     subprocess.run([sys.executable, "-c", script], check=True, stdout=subprocess.DEVNULL)
 
 
+def test_a_plain_parse_imports_no_library_that_it_does_not_need(tmp_path):
+    source, output = tmp_path / "owls.txt", tmp_path / "owls.mrp"
+    source.write_text("Dr. Owl hoots. Mice run.\n")
+    script = (
+        "import sys; from amtool.cli import main\n"
+        "main(['parse', '--split-sentences', *sys.argv[1:]], standalone_mode=False)\n"
+        "print(*sys.modules)"
+    )
+    command = [sys.executable, "-c", script, source, "-o", output]
+    modules = set(
+        subprocess.run(command, check=True, capture_output=True, text=True).stdout.split()
+    )
+    assert len(output.read_text().splitlines()) == 2
+    assert "torch" in modules
+    assert not modules & {"spacy", "networkx", "scipy.optimize", "penman", "transformers", "rich"}
+
+
 def test_the_version_is_printed():
     assert CliRunner().invoke(main, ["--version"]).stdout == f"amtool {__version__}\n"
 

@@ -41,6 +41,11 @@ def test_a_model_is_the_same_after_loading_and_saving(tiny_model, tmp_path):
     assert contents(tmp_path / "again") == {name: contents(tiny_model)[name] for name in FILES}
 
 
+def test_json_that_only_python_writes_is_read(folder):
+    edit_config(folder, lambda config: config["tasks"][0].update(dev_score=float("inf")))
+    assert load(folder).tasks[0].dev_score == float("inf")
+
+
 def test_float16_weights_take_half_the_room_and_load_as_float32(tiny_model, tmp_path):
     model = load(tiny_model)
     save(model, tmp_path, float16=True)

@@ -19,7 +19,7 @@ from amtool.graphs.dependencies import Attachment, attachments, in_a_cycle, tree
 from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge, Graph, Sentence, Span, Token
 from amtool.text.tokenizer import tokenize
 
-# Beyond spaCy's cuts, English UD sets off brackets and dashes that touch a word on both sides.
+# Beyond the general cuts, English UD sets off brackets and dashes that touch a word on both sides.
 _ENGLISH = re.compile(r"--+|[()]")
 _ITALIAN = re.compile(
     r"""
