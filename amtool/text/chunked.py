@@ -12,7 +12,7 @@ from amtool.graphs.graph import Span, Token, make
 from amtool.text import tokenizer
 from amtool.text.caching import SpellingCache
 from amtool.text.normalization import normalize
-from amtool.text.splitting import LISTED
+from amtool.text.splitting import LISTED, MAX_CHUNK
 from amtool.text.tokenizer import Finder, Part
 
 Sequel = re.Pattern[str] | None  # what may follow a chunk and its space in one phrase
@@ -21,16 +21,15 @@ _Chunk = tuple[Sequence[Part], int, Sequel]  # its tokens, its length with its s
 # Each group is a token in every bank, unless the word is listed or a contraction.
 _PLAIN = re.compile(
     r"""("?)
-    (?: ([A-Za-z]{1,40}) ('s|) | (\$?) ([0-9]{1,9}(?:[.,][0-9]{1,9})*) (%?) )
-    ([,;?!]|(?<![A-Z])\.|) ("?)""",
+    (?: (?P<word>[A-Za-z]+) ('s|) | (\$?) ([0-9]+(?:[.,][0-9]+)*) (%?) )
+    (?P<mark>[,;?!]|(?<![A-Z])\.|) ("?)""",
     re.VERBOSE,
 )
-_LONGEST_PLAIN = 50
 _UP_TO_LAST_WORD = re.compile(r".*[\w.]", re.DOTALL)
 
 
 class ChunkedTokenizer:
-    """Gives the tokens of `tokenizer.tokenize` in a third of its time. Threads may share one.
+    """Gives the tokens of `tokenizer.tokenize`, but faster. Threads may share one.
 
     Args:
         separate: As for `tokenize`. Neither this nor a finder may cut into a plain word or number,
@@ -87,13 +86,13 @@ class ChunkedTokenizer:
 
 def _plain_parts(chunk: str) -> Sequence[Part]:
     """Return the tokens of an ordinary word or number with its marks, and none for other chunks."""
-    if len(chunk) > _LONGEST_PLAIN:
+    if len(chunk) > MAX_CHUNK:
         return ()
     if chunk.isalpha() and chunk.isascii():
         return () if _is_exceptional(chunk) else ((chunk, 0, len(chunk), None),)
     plain = _PLAIN.fullmatch(chunk)
-    word = plain[2] if plain else None
-    if not plain or (word and (_is_exceptional(word) or word + plain[7] in LISTED)):
+    word = plain["word"] if plain else None
+    if not plain or (word and (_is_exceptional(word) or word + plain["mark"] in LISTED)):
         return ()
     parts, start = [], 0
     for form in filter(None, plain.groups()):

@@ -59,9 +59,11 @@ def sentence_spans(text: str) -> list[Span]:
 
 def with_sentences(document: "Doc") -> "Doc":
     """Set the sentence boundaries of a spaCy document, on the tokens that it has."""
+    from spacy.pipeline import Sentencizer
+
     starts = set(_starts([_Word(token.text, token.whitespace_) for token in document]))
-    for token in document:
-        token.is_sent_start = token.i in starts
+    # Setting `is_sent_start` would read the whole document again for each token.
+    Sentencizer().set_annotations([document], [[at in starts for at in range(len(document))]])
     return document
 
 

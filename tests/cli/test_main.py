@@ -51,9 +51,7 @@ def test_a_plain_parse_imports_no_library_that_it_does_not_need(tmp_path):
         "print(*sys.modules)"
     )
     command = [sys.executable, "-c", script, source, "-o", output]
-    modules = set(
-        subprocess.run(command, check=True, capture_output=True, text=True).stdout.split()
-    )
+    modules = set(subprocess.check_output(command, text=True).split())
     assert len(output.read_text().splitlines()) == 2
     assert "torch" in modules
     assert not modules & {"spacy", "networkx", "scipy.optimize", "penman", "transformers", "rich"}

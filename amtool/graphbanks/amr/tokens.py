@@ -67,6 +67,7 @@ def _values(text: str) -> Iterator[Stretch]:
 
 
 def _sequel(chunk: str) -> Sequel:
+    """Beside values, a tag and a last unit may reach across a space."""
     if chunk.rfind("<") > chunk.rfind(">"):
         return re.compile("")  # the attributes of a tag
     in_a_value = sequel_in_a_value(chunk)
