@@ -26,7 +26,7 @@ from amtool.decomposition.reachability import components
 from amtool.decomposition.repair import plan
 from amtool.decomposition.rules import Rules
 from amtool.decomposition.source_names import Names, lexical_type, name_sources
-from amtool.decomposition.templates import expand, templates_for
+from amtool.decomposition.templates import expand, template_for
 from amtool.errors import AmtoolError
 from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge, Span, Token, make
 from amtool.graphs.reserved import ART_ROOT
@@ -53,7 +53,7 @@ def decompose(graph: AlignedGraph, tokens: Sequence[Token], rules: Rules) -> Tre
         constant, members = _constant(blobs, token, names[token], type_)
         template = None
         if constant.lexical is not None:
-            template = templates_for(members[constant.lexical].label, tokens[token])[0]
+            template = template_for(members[constant.lexical].label, tokens[token])
         spans, properties = [], []
         for node, member in sorted(members.items()):
             if member.span and member.span != (token, token + 1):

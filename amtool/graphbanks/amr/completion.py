@@ -27,6 +27,7 @@ from amtool.text.words import CACHED_WORDS, Word, words_of
 
 Replacements = Iterator[tuple[int, str]]  # each token's position, with its replacement
 RULED_ROLES = ("unit", "scale", "weekday")  # a table has given the concepts that these lead to
+_THIRD_PERSON = SUBJECTS - SPEAKERS
 _AGENT_CONCEPTS = frozenset({"person", "thing"})
 
 
@@ -119,8 +120,9 @@ def _names(
 ) -> Replacements:
     """Yield a pointer for each repeated name, and any spelling or `:wiki` from `memory`."""
     first_mentions: dict[Name, int] = {}
-    kinds = {node.token: node.label for node in graph.nodes if node.lexical}
-    for node, positions in name_tokens(graph).items():
+    names = name_tokens(graph)
+    kinds = {node.token: node.label for node in graph.nodes if node.lexical} if names else {}
+    for node, positions in names.items():
         at, written = graph.nodes[node].token, spelled(tokens, positions)
         name = memory.name(written)
         if words[at].kind == "state" and written == (tokens[at].form,):
@@ -139,14 +141,14 @@ def _pronouns(graph: AlignedGraph, tokens: Sequence[Token]) -> Replacements:
     that is not a pronoun.
     """
     first: dict[str, int] = {}
-    agents = [graph.nodes[edge.target] for edge in graph.edges if edge.label == "ARG0"]
-    for pronoun in graph.nodes:
+    for pronoun in [node for node in graph.nodes if node.label in _THIRD_PERSON and node.lexical]:
         label, at = pronoun.label, pronoun.token
-        if pronoun.lexical and label in SUBJECTS - SPEAKERS:
+        if label in first:
+            yield at, pointer(first[label], label)
+        elif tokens[at].form.lower() in POSSESSIVES:
+            agents = [graph.nodes[edge.target] for edge in graph.edges if edge.label == "ARG0"]
             earlier = [node for node in agents if node.token < at and node.label not in SUBJECTS]
-            if label in first:
-                yield at, pointer(first[label], label)
-            elif earlier and tokens[at].form.lower() in POSSESSIVES:
+            if earlier:
                 agent = max(earlier, key=lambda node: node.token)
                 yield at, pointer(agent.token, agent.label)
-            first.setdefault(label, at)
+        first.setdefault(label, at)

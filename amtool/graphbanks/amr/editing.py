@@ -38,13 +38,16 @@ class Editor:
         self.nodes = dict(enumerate(graph.nodes))
         self.edges, self.root, self.rules = list(graph.edges), graph.root, rules
         self.is_changed = False
+        self._unchanged = graph
         self._nodes_of: dict[int, list[int]] = {}
         for node, aligned in self.nodes.items():
             self._nodes_of.setdefault(aligned.token, []).append(node)
         self._next_id = len(self.nodes)
 
     def graph(self) -> AlignedGraph:
-        """Return the graph as it is now, with its nodes renumbered and no edge twice."""
+        """Return the graph as it is now, if edited with nodes renumbered and no edge twice."""
+        if not self.is_changed:
+            return self._unchanged
         index = {node: at for at, node in enumerate(self.nodes)}
         edges = dict.fromkeys(Edge(index[a], index[b], role) for a, b, role in self.edges)
         return AlignedGraph(tuple(self.nodes.values()), tuple(edges), index[self.root])
@@ -56,6 +59,10 @@ class Editor:
     def labels(self, token: int) -> list[str]:
         """List the labels of a token's nodes, the top's first."""
         return [self.nodes[node].label for node in self._nodes_of.get(token, ())]
+
+    def tokens_with(self, label: str) -> set[int]:
+        """Return the tokens that have a node with this label."""
+        return {node.token for node in self.nodes.values() if node.label == label}
 
     def find(self, token: int, label: str) -> int | None:
         """Return a token's first node with this label, or None."""

@@ -14,6 +14,8 @@ from amtool.text.tables import CURRENCIES, UNITS
 
 _TABLE = tomllib.loads(files(__package__).joinpath("english.toml").read_text("utf-8"))
 _SENSE = re.compile(r"(?<=.)-\d\d+$")
+_DERIVATIONS: Mapping[str, Sequence[str]] = _TABLE["derivations"]
+_LONGEST_ENDING = max(map(len, _DERIVATIONS))
 MIN_STEM = 3  # letters
 
 FUNCTION_WORDS = frozenset(_TABLE["function_words"].split())
@@ -63,9 +65,19 @@ def _triggers() -> dict[str, frozenset[str]]:
     return found
 
 
+def _triggered() -> dict[str, frozenset[str]]:
+    found: dict[str, frozenset[str]] = {}
+    for concept, words in TRIGGERS.items():
+        for word in words:
+            found[word] = found.get(word, frozenset()) | {concept}
+    return found
+
+
 TRIGGERS: Mapping[str, frozenset[str]] = _triggers()
+TRIGGERED: Mapping[str, frozenset[str]] = _triggered()  # the same table, by word
 
 
+@lru_cache(maxsize=1 << 15)
 def without_sense(concept: str) -> str:
     """Strip a concept's sense number: `look-up-05` gives `look-up`."""
     return _SENSE.sub("", concept)
@@ -73,7 +85,7 @@ def without_sense(concept: str) -> str:
 
 def is_frame(concept: str) -> bool:
     """Tell whether a concept has a sense number, as a PropBank frame does."""
-    return bool(_SENSE.search(concept))
+    return without_sense(concept) != concept
 
 
 def stems(word: str) -> Iterator[str]:
@@ -82,9 +94,9 @@ def stems(word: str) -> Iterator[str]:
     >>> list(stems("stopping"))
     ['stopp', 'stoppe', 'stop']
     """
-    for start in range(MIN_STEM - 1, len(word)):
-        stem = word[:start]
-        if endings := _TABLE["derivations"].get(word[start:]):
+    for start in range(max(MIN_STEM - 1, len(word) - _LONGEST_ENDING), len(word)):
+        if endings := _DERIVATIONS.get(word[start:]):
+            stem = word[:start]
             yield from (stem + ending for ending in endings if len(stem + ending) >= MIN_STEM)
             if stem[-1] == stem[-2]:
                 yield stem[:-1]

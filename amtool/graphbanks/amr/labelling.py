@@ -225,7 +225,7 @@ def _role(supertag: Constant) -> str:
 
 def _spells_names_in(category: str, word: Word) -> bool:
     """Tell whether a word contains each of a category's constants that has a capital letter."""
-    return all(name.lower() in word.lower for name in _NAMES_IN.findall(category))
+    return category.islower() or all(n.lower() in word.lower for n in _NAMES_IN.findall(category))
 
 
 def _measure_of_unit(word: Word) -> Measure | None:

@@ -109,12 +109,20 @@ def _distance(form: str, mention: int, head: int) -> int:
 
 def antecedents(graph: AlignedGraph, tokens: Sequence[Token]) -> dict[int, int]:
     """Map each node that is a further mention to the node that it is to be merged into."""
+    mentions = [
+        node
+        for node, (label, token, lexical, _, _) in enumerate(graph.nodes)
+        if label in SPEAKERS or (lexical and (tokens[token].replacement or "").startswith("="))
+    ]
+    if not mentions:
+        return {}
     first: dict[tuple[int | None, str], int] = {}
     for node, aligned in enumerate(graph.nodes):
         first.setdefault((aligned.token, aligned.label), node)
         first.setdefault((None, aligned.label), node)
     found: dict[int, int] = {}
-    for node, aligned in enumerate(graph.nodes):
+    for node in mentions:
+        aligned = graph.nodes[node]
         other = first[None, aligned.label] if aligned.label in SPEAKERS else node
         if aligned.lexical:
             match = _POINTER.fullmatch(tokens[aligned.token].replacement or "")

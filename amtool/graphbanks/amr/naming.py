@@ -24,12 +24,14 @@ def correct_names(editor: Editor, words: Sequence[Word], memory: Memory) -> None
     The last word goes first, since a name's other words hang from it.
     """
     named = {at: found for found in name_tokens(editor.graph()).values() for at in found}
-    for at in reversed(range(len(words))):
-        word, labels = words[at], editor.labels(at)
-        is_detached = PART in labels and at not in named
-        is_dropped = word.kind in ("name", "state") and labels in ([], [EMPTY])
+    parts = editor.tokens_with(PART)
+    doubtful = [at for at, word in enumerate(words) if word.kind != "common" or at in parts]
+    for at in reversed(doubtful):
+        word = words[at]
         if word.lower in GRAMMAR_WORDS or word.token.replacement == CONTINUED:
             continue
+        is_detached = at in parts and at not in named
+        is_dropped = word.kind in ("name", "state") and editor.labels(at) in ([], [EMPTY])
         if (
             (is_detached and word.lower[0].isalnum())
             or is_dropped
@@ -46,10 +48,11 @@ def correct_names(editor: Editor, words: Sequence[Word], memory: Memory) -> None
 
 def _opens_name(first: Word, memory: Memory) -> bool:
     """Tell whether a sentence's first word starts the name after it: *Maria*, but not *Ask*."""
-    is_unseen = first.lower not in memory.labels and not triggered(first)
+    if first.lower in memory.labels or triggered(first):
+        return False
     is_plain = first.kind == "other" and first.lower.isalpha() and first.token.form.istitle()
     is_noun = bases(first.lower) == (first.lower,) and first.lower not in wordnet("adj", "adv")
-    return is_unseen and is_plain and is_noun and first.lower not in wordnet("verb")
+    return is_plain and is_noun and first.lower not in wordnet("verb")
 
 
 def _is_uncased_name(
@@ -75,20 +78,19 @@ def _is_unknown_word(word: Word, memory: Memory) -> bool:
     ):
         return False
     is_known = word.lower in memory.labels or word.lower in GRAMMAR_WORDS or triggered(word)
-    return not is_known and bases(word.lower) == (word.lower,) and not is_english(word.lower)
+    return not is_known and not is_english(word.lower) and bases(word.lower) == (word.lower,)
 
 
 def _is_first_name(
     words: Sequence[Word], at: int, named: Mapping[int, Sequence[int]], known: Container[str]
 ) -> bool:
     """Whether a word and the next are two names of a word each, neither of which training had."""
-    pair = (at, at + 1)
-    return all(
+    return at + 1 in named and all(
         named.get(place) == [place]
         and words[place].kind != "common"
         and words[place].lower.isalpha()
         and words[place].token.form not in known
-        for place in pair
+        for place in (at, at + 1)
     )
 
 

@@ -13,6 +13,7 @@ attached it.
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from amtool.graphbanks.amr.draft import DATE, DATE_ENTITY, constant
 from amtool.graphbanks.amr.editing import Editor
@@ -28,7 +29,7 @@ from amtool.graphbanks.amr.spelling import triggered
 from amtool.graphbanks.amr.units import Measure, measure_of
 from amtool.graphbanks.amr.values import CONTINUED, YEAR, date_parts, month_of, written_dates
 from amtool.text.inflection import is_english, lemmas, wordnet
-from amtool.text.words import Word
+from amtool.text.words import CACHED_WORDS, Word
 
 _DECADE = re.compile(r"[0-9]{3}0'?s")
 _ARGUMENT = re.compile(r"ARG\d|op\d+|snt\d+|domain")
@@ -53,7 +54,7 @@ def correct_values(editor: Editor, words: Sequence[Word]) -> None:
         _correct_date(editor, words, parts)
         in_dates.update(parts.values())
     for at, word in enumerate(words):
-        if at in in_dates or word.token.replacement == CONTINUED or _is_in_name(editor, words, at):
+        if not _may_start_value(word) or at in in_dates or _is_in_name(editor, words, at):
             continue
         if word.value or "/" in (word.token.replacement or ""):
             _correct_value(editor, words, at)
@@ -68,16 +69,22 @@ def correct_values(editor: Editor, words: Sequence[Word]) -> None:
     _correct_time_roles(editor, words)
 
 
+@lru_cache(maxsize=CACHED_WORDS)
+def _may_start_value(word: Word) -> bool:
+    """Whether any rule of `correct_values` is for this word."""
+    replacement = word.token.replacement or ""
+    is_value = word.value or "/" in replacement or word.kind in ("unit", "currency")
+    return replacement != CONTINUED and bool(is_value or weekday_of(word) or month_of(word))
+
+
 def _correct_time_roles(editor: Editor, words: Sequence[Word]) -> None:
     """*On Monday* says when, though a network that has seen few dates takes it for an argument."""
-    for at in range(1, len(words)):
-        date = editor.find(at, DATE_ENTITY)
-        if date is None:
-            continue
+    for at in editor.tokens_with(DATE_ENTITY) - {0}:
         before = at - 1
         while before and (words[before].value or words[before].lower in ("the", "of")):
             before -= 1  # the day of "on the 3rd of June"
-        if words[before].lower in BEFORE_TIMES:
+        date = editor.find(at, DATE_ENTITY)
+        if date is not None and words[before].lower in BEFORE_TIMES:
             editor.rename_role(date, _MISTAKEN_FOR_TIME, "time")
 
 

@@ -5,7 +5,8 @@ mentions are merged, and constants become properties. It needs no model, since t
 replacements hold whatever the tree does not.
 """
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 from amtool.decomposition.reachability import components
 from amtool.graphbanks.amr.draft import DATE, EMPTY, INVERSE, inverted, is_constant
@@ -13,17 +14,18 @@ from amtool.graphbanks.amr.mentions import antecedents
 from amtool.graphbanks.amr.names import NAME, PART, PART_ROLE, Name, bearer, spelled
 from amtool.graphbanks.amr.roots import with_edges_in_place
 from amtool.graphbanks.amr.values import date_parts
-from amtool.graphs.graph import AlignedGraph, Edge, Graph, Node, Token
+from amtool.graphs.graph import AlignedGraph, Edge, Graph, Node, Token, make
 
 EMPTY_GRAPH = Graph((Node(EMPTY),), (), (0,))
+_Properties = defaultdict[int, list[tuple[str, str]]]  # by node
 
 
 def restore(graph: AlignedGraph, tokens: Sequence[Token]) -> Graph:
     """Turn the value of a tree into an AMR, given the tokens with their replacements."""
     graph = with_edges_in_place(graph)
-    labels = {node: aligned.label for node, aligned in enumerate(graph.nodes)}
+    labels = [node.label for node in graph.nodes]
     edges = [inverted(edge) if edge.label.endswith(INVERSE) else edge for edge in graph.edges]
-    properties: dict[int, list[tuple[str, str]]] = {node: [] for node in labels}
+    properties: _Properties = defaultdict(list)
     merged = antecedents(graph, tokens)
 
     for node, positions in name_tokens(graph).items():
@@ -40,15 +42,16 @@ def restore(graph: AlignedGraph, tokens: Sequence[Token]) -> Graph:
     for source, target, role in edges:
         if role == PART_ROLE and labels[target] == PART:
             merged[target] = source
+    labels = ["thing" if label == PART else label for label in labels]  # any part that is left
     root, edges = _merge(graph.root, edges, merged)
+    edges = _fold_constants(root, labels, _connected(root, edges), properties)
 
-    kept = next(part for part in components((e[:2] for e in edges), [root]) if root in part)
-    edges = _fold_constants(root, labels, [e for e in edges if e.source in kept], properties)
-    order = sorted({root, *(end for edge in edges for end in edge[:2])})
+    order = sorted({root, *[edge[0] for edge in edges], *[edge[1] for edge in edges]})
     index = {node: position for position, node in enumerate(order)}
+    own = {node: tuple(dict.fromkeys(pairs)) for node, pairs in properties.items()}
     return Graph(
-        tuple(Node(labels[node], (), tuple(dict.fromkeys(properties[node]))) for node in order),
-        tuple(Edge(index[source], index[target], role) for source, target, role in edges),
+        tuple([make(Node, (labels[node], (), own.get(node, ()), None)) for node in order]),
+        tuple([make(Edge, (index[a], index[b], role)) for a, b, role in edges]),
         (index[root],),
     )
 
@@ -56,57 +59,68 @@ def restore(graph: AlignedGraph, tokens: Sequence[Token]) -> Graph:
 def name_tokens(graph: AlignedGraph) -> dict[int, list[int]]:
     """Map each NAME node to the tokens of its name: first its own, then those of its parts."""
     found = {n: [node.token] for n, node in enumerate(graph.nodes) if node.label == NAME}
+    if not found:
+        return found
     name_at = {graph.nodes[node].token: node for node in found}
     heads = {target: source for source, target, role in graph.edges if role == PART_ROLE}
     for part, head in heads.items():
-        for _ in heads:  # a parser may chain the words
-            head = heads.get(head, head)
+        head = _last(head, heads)  # a parser may chain the words
         if graph.nodes[head].token in name_at:
             found[name_at[graph.nodes[head].token]].append(graph.nodes[part].token)
     return found
 
 
-def _merge(root: int, edges: Sequence[Edge], merged: dict[int, int]) -> tuple[int, list[Edge]]:
+def _last(node: int, successors: Mapping[int, int]) -> int:
+    """Follow `successors` from a node to their end. On a cycle, take a step for each of them."""
+    for _ in successors:
+        if node not in successors:
+            break
+        node = successors[node]
+    return node
+
+
+def _merge(root: int, edges: list[Edge], merged: dict[int, int]) -> tuple[int, list[Edge]]:
     """Replace each node that `merged` maps to another, and return the new root and edges."""
+    final = {node: _last(node, merged) for node in merged}
+    moved = []
+    for edge in edges:
+        source, target, role = edge
+        if source in final or target in final:
+            edge = Edge(final.get(source, source), final.get(target, target), role)
+            if edge.source == edge.target and source != target:
+                continue
+        moved.append(edge)
+    return final.get(root, root), moved
 
-    def find(node: int) -> int:
-        for _ in merged:
-            if node not in merged:
-                break
-            node = merged[node]
-        return node
 
-    moved = (
-        Edge(find(source), find(target), role)
-        for source, target, role in edges
-        if source == target or find(source) != find(target)
-    )
-    return find(root), list(dict.fromkeys(moved))
+def _connected(root: int, edges: list[Edge]) -> list[Edge]:
+    """Keep the edges of the root's component. An open source may have held it together."""
+    kept = next(part for part in components([edge[:2] for edge in edges], [root]) if root in part)
+    return [edge for edge in edges if edge.source in kept]
 
 
 def _fold_constants(
-    root: int,
-    labels: dict[int, str],
-    edges: Sequence[Edge],
-    properties: dict[int, list[tuple[str, str]]],
+    root: int, labels: list[str], edges: Sequence[Edge], properties: _Properties
 ) -> list[Edge]:
     """Move the constants into `properties`, and return the edges that remain.
 
     What a parser hangs from a constant moves to its parent. A constant with no parent, such as the
     answer *42*, becomes the value of a node.
     """
+    constants = {node for node, label in enumerate(labels) if is_constant(label)}
     parents: dict[int, int] = {}
     for source, target, _ in edges:
-        if is_constant(labels[target]) and target != root and not is_constant(labels[source]):
+        if target in constants and target != root and source not in constants:
             parents.setdefault(target, source)
-    for node, label in labels.items():
-        if node not in parents and (is_constant(label) or label == PART):
-            if is_constant(label):
-                properties[node].append(("value", label[1:-1]))
-            labels[node] = "thing"
+    for node in constants.difference(parents):
+        properties[node].append(("value", labels[node][1:-1]))
+        labels[node] = "thing"
     remaining = []
-    for source, target, role in edges:
-        source = parents.get(source, source) if source != target else source
+    for edge in edges:
+        source, target, role = edge
+        if source in parents and source != target:
+            source = parents[source]
+            edge = Edge(source, target, role)
         if target in parents:
             value = labels[target][1:-1]
             whole_date = date_parts(value) if role == DATE else []
@@ -114,5 +128,5 @@ def _fold_constants(
             if source != parents[target] and source not in parents:
                 remaining.append(Edge(parents[target], source, "mod"))
         else:
-            remaining.append(Edge(source, target, role))
+            remaining.append(edge)
     return list(dict.fromkeys(remaining))

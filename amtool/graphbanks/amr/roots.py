@@ -53,17 +53,21 @@ def with_single_roots(graph: AlignedGraph, depths: Sequence[int], rules: Rules) 
 
 def with_edges_in_place(graph: AlignedGraph) -> AlignedGraph:
     """Undo `with_single_roots`. An edge stays at the root if its note names no node there."""
+    marked = [at for at, edge in enumerate(graph.edges) if MARK in edge.label]
+    if not marked:
+        return graph
     named = {
         (node.token, LEXICAL if node.lexical else node.label): at
         for at, node in reversed(list(enumerate(graph.nodes)))
     }
-    edges = []
-    for source, target, marked in graph.edges:
-        label, _, note = marked.partition(MARK)
+    edges = list(graph.edges)
+    for at in marked:
+        source, target, label = edges[at]
+        label, _, note = label.partition(MARK)
         side, _, name = note.partition(".")
         if side == FROM:
             source = named.get((graph.nodes[source].token, name), source)
         elif side == TO:
             target = named.get((graph.nodes[target].token, name), target)
-        edges.append(Edge(source, target, label))
+        edges[at] = Edge(source, target, label)
     return replace(graph, edges=tuple(edges))

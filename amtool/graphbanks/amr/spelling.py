@@ -23,7 +23,7 @@ _MIN_DERIVED_STEM = 5  # letters. A shorter word is often the start of another b
 
 def spells(concept: str, word: Word) -> bool:
     """Tell whether a concept, less its sense, is one of the word's `bases`."""
-    return english.without_sense(concept).lower() in bases(word.lower)
+    return _is_base(english.without_sense(concept).lower(), word)
 
 
 def spells_positive(concept: str, word: Word) -> bool:
@@ -60,17 +60,16 @@ def is_opposite(concept: str, word: Word) -> bool:
 
 def triggered(word: Word) -> frozenset[str]:
     """Return the concepts and constants that the table of triggers gives for a word."""
-    return _triggered(word.lower)
+    return english.TRIGGERED.get(word.lower, frozenset())
 
 
 def is_agent_noun_of(concept: str, word: Word) -> bool:
     """Tell whether a word is the agent noun of a frame, as *baker* is of `bake-01`."""
+    if not english.is_frame(concept):
+        return False
     noun = lemmas(word.lower, "noun")[0]
     is_agent_noun = noun.endswith(("er", "or")) and noun in wordnet("noun")
-    is_its_verb = english.is_frame(concept) and english.without_sense(concept) in _derived_from(
-        noun
-    )
-    return is_agent_noun and is_its_verb
+    return is_agent_noun and english.without_sense(concept) in _derived_from(noun)
 
 
 def other_words(concept: str, word: Word) -> list[str]:
@@ -80,7 +79,9 @@ def other_words(concept: str, word: Word) -> list[str]:
     concept has none.
     """
     parts = english.without_sense(concept).split("-")
-    others = [part for part in parts if part not in bases(word.lower)]
+    if len(parts) == 1:
+        return []
+    others = [part for part in parts if not _is_base(part, word)]
     is_phrase = parts[0] == "no" or english.SMALL_WORDS.issuperset(others)
     is_role = concept.endswith("-91")  # such as `be-from-91`, which spells no phrase
     return others if is_phrase and len(others) < len(parts) and not is_role else []
@@ -89,7 +90,7 @@ def other_words(concept: str, word: Word) -> list[str]:
 def lemma_of(word: Word) -> str:
     """Return a word's lemma, or its lemma as a noun if the token's is not among its `bases`."""
     lemma = (word.token.lemma or word.lower).lower()
-    return lemma if lemma in bases(word.lower) else lemmas(word.lower, "noun")[0]
+    return lemma if _is_base(lemma, word) else lemmas(word.lower, "noun")[0]
 
 
 @lru_cache(maxsize=1 << 15)
@@ -104,14 +105,21 @@ def bases(lower: str) -> tuple[str, ...]:
         own += [_inflected_from(lower, word_class) for word_class in _CLASSES]
         if lower in wordnet("adv") or not is_english(lower):
             own += [stem for stem in adjectives(lower) if stem in wordnet("adj")][:1]
+    own = list(dict.fromkeys(own))
     return tuple(dict.fromkeys([*own, *(stem for word in own for stem in _derived_from(word))]))
+
+
+def _is_base(stem: str, word: Word) -> bool:
+    """Most stems are the word itself, whose other `bases` are slow to find."""
+    return stem == word.lower or stem in bases(word.lower)
 
 
 def _inflected_from(lower: str, word_class: WordClass) -> str:
     """An ending is only guessed at in a word that WordNet lacks: *herring* is no form of *her*."""
     lemma = lemmas(lower, word_class)[0]
-    is_known = is_english(lower) or lower in english.GRAMMAR_WORDS
-    return lemma if lemma in wordnet(word_class) or not is_known else lower
+    if lemma == lower or lemma in wordnet(word_class):
+        return lemma
+    return lower if is_english(lower) or lower in english.GRAMMAR_WORDS else lemma
 
 
 def _derived_from(lemma: str) -> list[str]:
@@ -145,17 +153,11 @@ def positive(lower: str) -> str | None:
     return None
 
 
-@lru_cache(maxsize=1 << 15)
-def _triggered(lower: str) -> frozenset[str]:
-    return frozenset(label for label, words in english.TRIGGERS.items() if lower in words)
-
-
 def _without_negative_affix(lower: str) -> list[str]:
     """List what is left of a word without each thing that may be a negative affix."""
-    rests = [
-        lower.removeprefix(prefix).removeprefix("-")
-        for prefix in english.NEGATIVE_PREFIXES
-        if lower.startswith(prefix)
-    ]
-    rests += [lower.removesuffix(end) for end in english.NEGATIVE_ENDINGS if lower.endswith(end)]
+    prefixes, endings = english.NEGATIVE_PREFIXES, english.NEGATIVE_ENDINGS
+    if not (lower.startswith(prefixes) or lower.endswith(endings)):
+        return []
+    rests = [lower.removeprefix(p).removeprefix("-") for p in prefixes if lower.startswith(p)]
+    rests += [lower.removesuffix(end) for end in endings if lower.endswith(end)]
     return [rest for rest in rests if rest]

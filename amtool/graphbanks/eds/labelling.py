@@ -47,6 +47,7 @@ _PREFIX_STARTS = tuple(_PREFIXES.values())
 _ELLIPTICAL = ("_in+order+to_x", "_how+about_x", "_had+better_v_qmodal", "_what+is+more_a_1")
 _CLIPPED = ("automobile", "okay", "photograph", "telephone")  # which a part of them stands for
 _CLASSES: dict[str, WordClass] = {"n": "noun", "v": "verb", "a": "adj"}
+_JOINERS, _SPACES = re.compile("[-+_/]"), re.compile(r"[\s_]+")
 _PREDICATE = re.compile(r"_(?P<stem>.+?)(?P<rest>/\w+_u_unknown|_(?P<pos>[a-z])(?:_[^_]*)?)")
 
 
@@ -266,7 +267,7 @@ def _words_in(stem: str, spelling: str) -> list[str]:
     >>> _words_in("self-service", "service"), _words_in("online", "line"), _words_in("okay", "ok")
     (['self', 'service'], ['on', 'line'], ['okay'])
     """
-    parts = re.split("[-+_/]", stem)
+    parts = _JOINERS.split(stem)
     before, found, after = stem.partition(spelling)
     if len(parts) > 1 or not found or stem in _CLIPPED:
         return parts
@@ -312,4 +313,4 @@ def _stem(proposed: str, pos: str | None, spelling: str, word: Word) -> str | No
 
 def _one_piece(stem: str) -> str:
     """In a predicate, an underscore ends the stem."""
-    return re.sub(r"[\s_]+", "+", stem)
+    return _SPACES.sub("+", stem)

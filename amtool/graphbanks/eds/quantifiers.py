@@ -79,17 +79,16 @@ def _quantifier_bounds(label: str) -> tuple[int, int]:
 def _passes_quick_check(tree: Tree) -> bool:
     """True only if all is well. A tree with an unusual supertag is left for a closer look."""
     lacking, room = [0] * len(tree), [0] * len(tree)
-    for token, entry in enumerate(tree):
-        if entry.supertag is not None:
-            profile = _profile(entry.supertag, entry.lexical_label)
+    for token, (supertag, template, head, label, _, _) in enumerate(tree):
+        if supertag is not None:
+            profile = _profile(supertag, template)
             if profile is None:
                 return False
             least, most, source = profile
             lacking[token] += least
             room[token] += most
             if source:
-                modifies = entry.label == edge_label(MOD, source)
-                noun = entry.head if modifies else _argument(tree, token, source)
+                noun = head if label == edge_label(MOD, source) else _argument(tree, token, source)
                 if noun is None:
                     return False
                 lacking[noun] -= 1

@@ -64,5 +64,6 @@ def _with_linked_spans(graph: AlignedGraph) -> tuple[AlignedNode, ...]:
 
 
 def _anchor(tokens: Sequence[Token]) -> Span | None:
-    spans = [token.span for token in tokens if token.span]
-    return make(Span, (spans[0].start, spans[-1].end)) if spans else None
+    """From the start of the first token to the end of the last."""
+    first, last = (tokens[0].span, tokens[-1].span) if tokens else (None, None)
+    return make(Span, (first.start, last.end)) if first and last else None

@@ -225,10 +225,12 @@ def _joins_a_phrase(supertag: Constant) -> bool:
 
 def _labels_of_phrases(graph: AlignedGraph, tokens: Sequence[Token]) -> dict[int, str]:
     """Give each token of a fixed phrase a label with the phrase's lemma. A value keeps its own."""
+    phrases = _phrases(graph)
+    own = {node.token: node.label for node in graph.nodes if node.lexical} if phrases else {}
     labels: dict[int, str] = {}
-    for phrase in _phrases(graph):
+    for phrase in phrases:
         lemma = "+".join(tokens[at].form.lower() for at in phrase)
-        parts = {n.token: parts_of(n.label) for n in graph.nodes if n.token in phrase and n.lexical}
+        parts = {at: parts_of(own[at]) for at in phrase}
         if not any(read_value(tokens[at].form) or parts[at][1] in NUMBERS for at in phrase):
             labels |= {at: label_of([lemma, *rest]) for at, (_, *rest) in parts.items()}
     return labels

@@ -129,11 +129,11 @@ def label_of(parts: Sequence[str | None]) -> str:
     kept = list(parts)
     while len(kept) > 2 and not kept[-1]:
         kept.pop()
-    return SEPARATOR.join((part or "").replace("~", "\\~") for part in kept)
+    return SEPARATOR.join([(part or "").replace("~", "\\~") for part in kept])
 
 
 def _class_of(sense: str) -> str:
-    return re.split("[_:]", sense)[0]
+    return sense.partition("_")[0].partition(":")[0]
 
 
 def _may_have(sense: str, word_class: str, word: Word, category: str, is_known: bool) -> bool:
