@@ -23,6 +23,7 @@ SENTENCES = {
     "an adverb": "Sing/0/root when/4/advmod owls/4/nsubj hoot/1/advcl/1:advcl:when",
     "a respelled word": "owls/0/root &/3/cc mice/1/conj/1:conj:and",
     "a case": "Sova/2/nsubj spí/0/root ve/4/case stromě/2/obl/2:obl:v:loc",
+    "a word in any relation": "Slouží/0/root jako/3/mark sklad/1/xcomp/1:xcomp:jako",
     "only a case": "hlas/0/root sovy/1/nmod/1:nmod:gen",
     "an agent": "seen/0/root by/3/case owls/1/obl:agent",
     "two roots": "Sing/0/root and/3/cc dance/1/conj/0:root|1:conj:and",

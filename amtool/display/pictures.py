@@ -89,7 +89,8 @@ def _panels(sentence: Sentence, side: Side | None, marks: Marks) -> Iterator[Pan
         yield Panel("AM tree", _am_tree(sentence, colours, marks), side)
     if sentence.graph is not None:
         body = _over_words(sentence, colours, marks) or _diagram(sentence, colours, marks)
-        bank = legible((sentence.graphbank or "").upper())
+        is_named = sentence.graphbank and not declared(sentence.graphbank).verbatim
+        bank = legible(str(sentence.graphbank).upper()) if is_named else ""
         yield Panel("dependency tree" if is_treebank else f"{bank} graph".strip(), body, side)
 
 

@@ -252,10 +252,11 @@ def name_extras(graph: Graph, metadata: Mapping[str, Any]) -> list[str]:
     ids, labels = _node_ids(graph), [node.label for node in graph.nodes]
     owners = {}
     for id, label in zip(ids, labels, strict=True):
-        owners[_node_key({"id": id, "label": label})] = f"node {label}"
+        owners[_node_key({"id": id, "label": label})] = f"node {label or id}"
+    names = [label or f"node {id}" for id, label in zip(ids, labels, strict=True)]
     for source, target, role in graph.edges:
         edge = {"source": ids[source], "target": ids[target], "label": role or None}
-        owners[_edge_key(edge)] = f"edge {labels[source]} :{role} {labels[target]}"
+        owners[_edge_key(edge)] = f"edge {names[source]} :{role} {names[target]}"
     return [
         f"the attribute {name} of the {owners.get(key, key)}"
         for key, fields in extras.items()

@@ -71,6 +71,14 @@ def test_a_label_takes_whatever_word_the_sentence_has(decompose, words, label):
     assert deps_cells(postprocess(other).graph)[-1] == f"2:{label}"
 
 
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [("a case", "obl@as=obl:*:loc"), ("a word in any relation", "xcomp@as=xcomp:*")],
+)
+def test_no_supertag_holds_the_word(decompose, name, label):
+    assert edge_labels(decompose(conllu(SENTENCES[name])))[-1] == label
+
+
 def test_a_word_that_the_sentence_lacks_is_reported_and_never_learned(decompose):
     outcome = decompose(conllu("Go/0/root home/1/obl/1:obl:to"))
     assert outcome.status == "approximate"

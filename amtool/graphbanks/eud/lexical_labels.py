@@ -17,7 +17,7 @@ from unicodedata import category
 from amtool.graphbanks.eud.marks import AS, MARKER, BasicTree, Word
 
 LAST, FIRST, ALL = "*", "*first", "*all"
-# The relations whose labels may hold a word, and those of the markers, in order of preference.
+# The relations whose labels usually hold a word, and those of the markers, in order of preference.
 _MARKERS = {
     "nmod": ("case", "mark"),
     "obl": ("case", "mark"),
@@ -51,6 +51,13 @@ _GRAMMATICAL = frozenset(
         "ben",
         "cau",
         "ter",
+        "add",
+        "dis",
+        "equ",
+        "lat",
+        "sbl",
+        "sup",
+        "tem",
         "agent",
         "arg",
         "cmp",
@@ -101,13 +108,12 @@ def delexicalised(label: str, tree: BasicTree, at: int, basic: str | None) -> st
         basic: The word's basic relation, whose subtypes are no words. None if it is not known.
     """
     universal, *subtypes = label.split(":")
-    if universal not in _MARKERS:
-        return label
     if filled(usual := usual_template(universal), tree, at) == label:
         return usual
     markers = _markers(tree, at, universal)
     slots = {_spelled(tree, markers, slot): slot for slot in (ALL, FIRST, LAST)}
-    kept = (slots.get(s) or (s if _is_grammatical(s, basic) else "") for s in subtypes)
+    stays = {s for s in subtypes if universal not in _MARKERS or _is_grammatical(s, basic)}
+    kept = (slots.get(s) or (s if s in stays else "") for s in subtypes)
     return ":".join(filter(None, [universal, *kept]))
 
 
@@ -161,7 +167,7 @@ def _markers(tree: BasicTree, at: int, universal: str) -> Sequence[int]:
     while universal != "conj" and tree.words[candidates[-1]].universal == "conj":
         candidates.append(tree.words[candidates[-1]].head)
     for candidate in candidates:
-        for relation in _MARKERS.get(universal, ()):
+        for relation in _MARKERS.get(universal, ("case", "mark")):
             own = tree.dependents(candidate, relation)
             if found := [m for m in own if _is_marker(tree.words[m], m > candidate)]:
                 return found
