@@ -2,18 +2,20 @@
 
 Sentences of as many words differ in their pieces, so a fifth of a batch is padding. Only attention
 needs the padded shape. All else, which is nearly all the work, treats each piece on its own, and so
-runs on the R real pieces laid end to end. The weights and the sublayers are transformers' own.
+runs on the R real pieces laid end to end. The weights are those of transformers' model.
 """
 
 from collections.abc import Iterator
 from typing import Any
 
 import torch
-from torch import Tensor
-from torch.nn.functional import scaled_dot_product_attention
+from torch import Tensor, nn
+from torch.nn.functional import pad, scaled_dot_product_attention
 
 _BERT_LAYERS = ("bert", "camembert", "roberta", "xlm-roberta")  # the model types that share them
-_BLOCK = 512  # rows at a time in the feed-forward sublayer, whose middle is four times as wide
+# oneDNN compiles a kernel for each shape, and keeps 0.7 MB for it. So rows come in few numbers: in
+# blocks of _BLOCK, and a last one that is filled up to a multiple of _STEP.
+_BLOCK, _STEP = 512, 32
 
 
 def has_bert_layers(config: Any) -> bool:
@@ -36,23 +38,47 @@ def unpadded_rows(mask: Tensor) -> Tensor:
 def unpadded_layers(model: Any, pieces: Tensor, mask: Tensor) -> Iterator[Tensor]:
     """Yield the states (R, size) that each layer gives the real pieces, with no dropout.
 
+    `unpadded_rows` says where each piece is. A few rows at the end belong to none.
+
     Args:
         model: An encoder that `has_bert_layers`, in evaluation mode.
         pieces: (W, T) the windows' pieces, with padding at their ends.
         mask: (W, T) 1 outside the padding.
     """
     rows, real = unpadded_rows(mask), mask.flatten().nonzero().flatten()
+    real = pad(real, (0, -len(real) % _STEP))
     visible = mask.bool()[:, None, None, :]
     shape = (*mask.shape, model.config.num_attention_heads, -1)
     states = model.embeddings(input_ids=pieces).flatten(0, 1).index_select(0, real)
     for layer in model.encoder.layer:
-        heads = layer.attention.self
-        query, key, value = (
-            projection(states).index_select(0, rows).view(shape).transpose(1, 2)
+        heads, blocks = layer.attention.self, states.split(_BLOCK)
+        projected = (
+            torch.cat([_linear(projection, block) for block in blocks])
             for projection in (heads.query, heads.key, heads.value)
         )
+        query, key, value = (x.index_select(0, rows).view(shape).transpose(1, 2) for x in projected)
         context = scaled_dot_product_attention(query, key, value, visible)
         context = context.transpose(1, 2).reshape(len(rows), -1).index_select(0, real)
-        blocks = layer.attention.output(context, states).split(_BLOCK)
-        states = torch.cat([layer.output(layer.intermediate(block), block) for block in blocks])
+        pairs = zip(context.split(_BLOCK), blocks, strict=True)
+        states = torch.cat([_after_attention(layer, *pair) for pair in pairs])
         yield states
+
+
+def _after_attention(layer: Any, context: Tensor, states: Tensor) -> Tensor:
+    """Finish a layer: add the attended `context` to the states, and then feed them forward."""
+    attention, middle, output = layer.attention.output, layer.intermediate, layer.output
+    states = attention.LayerNorm(_linear(attention.dense, context) + states)
+    hidden = middle.intermediate_act_fn(_linear(middle.dense, states))
+    result: Tensor = output.LayerNorm(_linear(output.dense, hidden) + states)
+    return result
+
+
+def _linear(layer: nn.Linear, rows: Tensor) -> Tensor:
+    """Apply a layer, by oneDNN where torch would take MKL, which is slower on AMD's processors."""
+    has_both = torch.backends.mkl.is_available() and torch.backends.mkldnn.is_available()
+    if not has_both or torch.is_grad_enabled() or torch.is_autocast_enabled("cpu"):
+        return layer.forward(rows)
+    result: Tensor = torch.ops.mkldnn._linear_pointwise(
+        rows, layer.weight, layer.bias, "none", [], ""
+    )
+    return result

@@ -55,14 +55,17 @@ def test_leaving_out_the_padding_changes_no_vector(
 ):
     edit_config(shutil.copytree(encoders[kind], tmp_path / kind), **changes)
     encoder, sentences, rows = load(tmp_path / kind), [["cat"], WORDS * 9, WORDS], []
-    feed_forward = encoder.model.encoder.layer[0].intermediate
+    feed_forward = encoder.model.encoder.layer[0].output.LayerNorm
     feed_forward.register_forward_pre_hook(lambda _, given: rows.append(given[0][..., 0].numel()))
-    monkeypatch.setattr("amtool.network.unpadded._BLOCK", 7)
+    monkeypatch.setattr("amtool.network.unpadded._BLOCK", 6)
+    monkeypatch.setattr("amtool.network.unpadded._STEP", 3)
     found, mask = encoder(sentences), encoder.split(sentences).mask
-    assert mask.sum() < mask.numel()
-    assert sum(rows) == (mask.sum() if skips_padding else mask.numel())
+    assert (sum(rows) < mask.sum() + 3) == skips_padding
+    assert set(rows) <= {3, 6} or not skips_padding
+    with torch.inference_mode():  # which may multiply by another library
+        parsing = encoder(sentences)
     monkeypatch.setattr("amtool.network.pretrained.has_bert_layers", lambda config: False)
-    torch.testing.assert_close(found, encoder(sentences))
+    torch.testing.assert_close([found, parsing], [encoder(sentences)] * 2)
 
 
 @pytest.mark.parametrize("kind", KINDS)
