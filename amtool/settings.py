@@ -108,6 +108,7 @@ class TrainingSettings:
     augmentation: Amount = 0.0
     silver_weight: Positive = 1.0
     gold_epochs: Natural = 2
+    small_corpus: Natural = 0
 
 
 @dataclass(frozen=True)

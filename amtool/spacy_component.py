@@ -225,7 +225,6 @@ def _graph(name: str, span: Span) -> "Graph | None":
     if (packed := span.doc.user_data.get(_key(name, span))) is None:
         return None
     from amtool import Graph
-    from amtool.graphbanks.node_tokens import overlapping
     from amtool.graphs import graph as inner
 
     graphbank, nodes, edges, tops, places = json.loads(packed)
@@ -239,7 +238,9 @@ def _graph(name: str, span: Span) -> "Graph | None":
     )
     offset = span.start_char
     spans = [inner.Span(token.idx - offset, token.idx - offset + len(token)) for token in span]
-    tokens = [tuple(i for i in overlapping(own, spans) if not span[i].is_space) for own in places]
+    tokens = [
+        tuple(i for i in inner.overlapping(own, spans) if not span[i].is_space) for own in places
+    ]
     return Graph(inner.Sentence(text=span.text, graph=graph, graphbank=graphbank), tokens)
 
 

@@ -69,9 +69,7 @@ class Graph:
         tokens, confidence = self._tokens, self._graph.confidence
         if tokens is None:
             spans = node_tokens.token_spans(self._source)
-            tokens = [
-                node_tokens.overlapping(own, spans) for own in node_tokens.node_spans(self._source)
-            ]
+            tokens = [inner.overlapping(own, spans) for own in node_tokens.node_spans(self._source)]
         return tuple(
             Node(
                 label=node.label,

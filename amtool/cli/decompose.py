@@ -25,8 +25,9 @@ def command(output: str, report: str | None, jobs: int, **source: Any) -> None:
     back its graph's labels, edges, properties and tops, and otherwise approximate.
 
     \b
-    Example:
+    Examples:
       amtool decompose dev.mrp.gz -o dev.amconll --report dev.json
+      amtool decompose train.penman -g graphs -o train.amconll --save-rules rules.toml
     """
     from amtool.jobs.decompose import Source, decompose
 

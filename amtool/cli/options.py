@@ -149,6 +149,12 @@ _CORPUS_OPTIONS = (
         help="A spaCy pipeline, such as en_core_web_sm, to add parts of speech and entities.",
     ),
     rules,
+    click.option(
+        "--save-rules",
+        metavar="FILE",
+        type=FILE,
+        help="-g graphs: write the learned rule table, to edit and to give back as --rules.",
+    ),
     random_rules,
     click.option(
         "--aligner",
@@ -194,6 +200,16 @@ def check_not_an_input(name: str, flag: str) -> None:
 
 def corpus_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add the parameters of a `jobs.decompose.Source` to a command."""
+
+    @functools.wraps(command)
+    def guarded(**kwargs: Any) -> None:
+        if kwargs["save_rules"] in (kwargs["output"], STANDARD_STREAM):
+            raise click.UsageError("--save-rules needs a file of its own")
+        if kwargs["save_rules"]:
+            check_not_an_input("save_rules", "--save-rules")
+        command(**kwargs)
+
+    decorated: Callable[..., None] = guarded
     for option in reversed(_CORPUS_OPTIONS):
-        command = option(command)
-    return command
+        decorated = option(decorated)
+    return decorated

@@ -11,8 +11,8 @@ Role(origin_owns=True, source='op2', raising=False)
 import math
 import random
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -49,9 +49,17 @@ class _Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Rules:
-    """A rule table. Build one with `Rules.of` or `read_rules`, which check it."""
+    """A rule table. Build one with `Rules.of` or `read_rules`, which check it.
+
+    Attributes:
+        table: Its contents, as TOML gives them.
+        file: The name of the file that it was read from, if any.
+        lines: The lines of that file.
+    """
 
     table: Mapping[str, Any]
+    file: str | None = field(default=None, compare=False)
+    lines: Sequence[str] = field(default=(), compare=False, repr=False)
 
     @staticmethod
     def of(table: Mapping[str, Any]) -> "Rules":
@@ -61,7 +69,27 @@ class Rules:
 
     def shuffled(self, seed: int) -> "Rules":
         """Make the paper's ablation: each edge label gets an owner and a source at random."""
-        return Rules({**self.table, "random_seed": seed})
+        return replace(self, table={**self.table, "random_seed": seed})
+
+    def line(self, key: str, entry: str | None = None, *, row: int | None = None) -> int | None:
+        """Find the line of a key, of an `entry` of the table `key`, or of a key in a `row`."""
+        if self.file is None:
+            return None
+        line = line_of(key, self.lines, row)
+        return line if entry is None else line - 1 + line_of(entry, self.lines[line - 1 :])
+
+    def error(
+        self,
+        problem: str,
+        remedy: str | None,
+        key: str,
+        entry: str | None = None,
+        *,
+        row: int | None = None,
+    ) -> AmtoolError:
+        """Make the error for a fault of the table, at the place that `line` finds."""
+        where = None if self.file is None else Location(self.file, self.line(key, entry, row=row))
+        return AmtoolError(problem, where, remedy)
 
     def role(self, label: str, origin: str, target: str) -> Role:
         """Look up an edge by its label and those of its two ends.
@@ -94,7 +122,7 @@ class Rules:
             rows = [{"owner": "origin", "source": label}]
         elif "random_seed" in self.table:
             rng = random.Random(f"{self.table['random_seed']} {label}")
-            sources = sorted({row["source"].replace("{n}", "") for row in rows})
+            sources = sorted({row["source"].replace("{n}", "") for row in rows}) or ["mod"]
             rows = [{"owner": rng.choice(["origin", "target"]), "source": rng.choice(sources)}]
         number = label[len(label.rstrip("0123456789")) :]
         found = (
@@ -116,17 +144,26 @@ class Rules:
 def read_rules(path: str | Path) -> Rules:
     """Read a rule table from a TOML file. A fault is an AmtoolError that names its line."""
     table, lines = read_table(path)
+    if table.keys() & LEARNED.keys():  # the rows can be learned too
+        table.setdefault("edges", [])
+    rules = Rules(table, input_name(path), lines)
     try:
-        return Rules.of(table)
+        check_table(table)
     except RuleError as error:
-        where = Location(input_name(path), line_of(error.key, lines, error.row))
-        raise AmtoolError(error.problem, where, error.remedy) from None
+        raise rules.error(
+            error.problem, error.remedy, error.key, error.entry, row=error.row
+        ) from None
+    return rules
 
 
 class RuleError(AmtoolError):
-    """A fault at `key`: in row `row` of the edges, from 0, or else at the top of the table."""
+    """A fault at `key`: in row `row` of the edges, from 0, or else at the top of the table.
+
+    If the value of `key` is itself a table, the fault may be at its key `entry`.
+    """
 
     key: str = ""
+    entry: str | None = None
     row: int | None = None
 
 
@@ -141,6 +178,31 @@ def _are_weights(value: Any) -> bool:
     )
 
 
+def _are_strings(value: Any) -> bool:
+    return value == [] or is_list_of(str, value)
+
+
+def _is_table(value: Any) -> bool:
+    return isinstance(value, dict)
+
+
+# The keys that only a bank has which learns its table, and the values in those that are tables.
+LEARNED: dict[str, Check] = {
+    "english": ("true or false", lambda value: isinstance(value, bool)),
+    "features": ("a list of properties", _are_strings),
+    "naming": ("a list of properties", _are_strings),
+    "references": ("a list of edge labels", _are_strings),
+    "silent": ("a list of words", _are_strings),
+    "scopes": ("a table of edge labels", _is_table),
+    "pieces": ("a table of concepts", _is_table),
+    "words": ("a table of concepts", _is_table),
+}
+_END: Check = ('"origin" or "target"', lambda value: value in ("origin", "target"))
+_ENTRIES: dict[str, Check] = {
+    "scopes": _END,
+    "pieces": ("a list of places", _are_strings),
+    "words": ("words with numbers above 0, such as { he = 0.9 }", _are_weights),
+}
 _TABLE: dict[str, Check] = {
     "edges": ("a list of [[edges]] rows", lambda value: is_list_of(dict, value)),
     "subjects": ("a table of numbers above 0", _are_weights),
@@ -151,7 +213,7 @@ _ROW: dict[str, Check] = {
     "label": PATTERN,
     "origin": PATTERN,
     "target": PATTERN,
-    "owner": ('"origin" or "target"', lambda value: value in ("origin", "target")),
+    "owner": _END,
     "source": ("a name of letters and digits other than root, perhaps ending in {n}", _is_source),
     "raising": ("true or false", lambda value: isinstance(value, bool)),
 }
@@ -159,7 +221,16 @@ _ROW: dict[str, Check] = {
 
 def check_table(table: Mapping[str, Any]) -> None:
     """Raise a RuleError at the first key that is unknown, missing or has a wrong value."""
-    _check(table, _TABLE, required=["edges"], row=None)
+    checks = _TABLE | LEARNED if table.keys() & LEARNED.keys() else _TABLE
+    if checks is not _TABLE and table.get("edges") == []:
+        checks["edges"] = ("no rows", lambda _: True)
+    _check(table, checks, required=["edges"], row=None)
+    for key, (wanted, holds) in _ENTRIES.items():
+        for entry, value in table.get(key, {}).items():
+            if not holds(value):
+                error = RuleError(f"{entry} is wrong in [{key}]", remedy=f"give {wanted}")
+                error.key, error.entry = key, entry
+                raise error
     for number, row in enumerate(table["edges"]):
         _check(row, _ROW, required=["owner", "source"], row=number)
 

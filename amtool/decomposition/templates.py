@@ -104,6 +104,9 @@ def _candidates(label: str, token: Token) -> Iterator[str | None]:
         word = _FIELDS[field](token) or ""
         if word not in label:
             yield _least_edit(label, word, field)
+    word = token.form.lower()
+    if len(word) > MIN_STEM and not _substitute(label, word, "$LOWER$", added=0):
+        yield _substitute(label, word, "$LOWER$", MAX_ADDED)  # an ending, as in habla, habla-r
 
 
 def _least_edit(label: str, word: str, field: str) -> str | None:

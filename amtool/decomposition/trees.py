@@ -25,6 +25,7 @@ from amtool.decomposition.blobs import Blobs
 from amtool.decomposition.reachability import components
 from amtool.decomposition.repair import plan
 from amtool.decomposition.rules import Rules
+from amtool.decomposition.shape import Shape
 from amtool.decomposition.source_names import Names, lexical_type, name_sources
 from amtool.decomposition.templates import expand, template_for
 from amtool.errors import AmtoolError
@@ -40,7 +41,11 @@ def decompose(graph: AlignedGraph, tokens: Sequence[Token], rules: Rules) -> Tre
     The tree has an entry for each token, and one more if the graph has an artificial root. A token
     with no node is ignored.
     """
-    blobs, shape = plan(graph, rules)
+    return tree_of(*plan(graph, rules), tokens, rules)
+
+
+def tree_of(blobs: Blobs, shape: Shape, tokens: Sequence[Token], rules: Rules) -> Tree:
+    """Make the tree in which blobs combine in this shape: its sources, constants and templates."""
     names = name_sources(blobs, shape, rules)
     entries = [IGNORED] * max(len(tokens), max(shape.order) + 1)
     for token in shape.order:

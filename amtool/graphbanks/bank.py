@@ -18,7 +18,7 @@ from typing import Any, ClassVar, Self
 
 from amtool.algebra import Entry, Tree
 from amtool.decomposition import trees
-from amtool.decomposition.rules import Rules, read_rules
+from amtool.decomposition.rules import LEARNED, Rules, read_rules
 from amtool.errors import AmtoolError
 from amtool.graphbanks.labelling import Labelling
 from amtool.graphs.declarations import Declaration
@@ -64,6 +64,22 @@ class Graphbank(ABC):
     def name(self) -> str:
         return self.declaration.name
 
+    @property
+    def is_english(self) -> bool:
+        """Whether its text is English, so that training may add English variants of it."""
+        return True
+
+    def with_rules(self, rules: Rules) -> Self:
+        """Return the bank with another rule table. Raise AmtoolError if that does not suit it."""
+        for key in filter(LEARNED.__contains__, rules.table):
+            problem = f"{self.name} has no use for the key {key!r}"
+            raise rules.error(problem, "take it out, or give -g graphs", key)
+        return replace(self, rules=rules)
+
+    def learned_rules(self) -> str | None:
+        """Spell the rule table as TOML if the bank learns it, and otherwise return None."""
+        return None
+
     @abstractmethod
     def tokenize(self, text: str, graph: Graph | None = None) -> Sequence[Token]:
         """Split raw text as the bank's corpora do.
@@ -78,6 +94,10 @@ class Graphbank(ABC):
 
     def normalize(self, tokens: Sequence[Token]) -> Sequence[Token]:
         """Adjust the tokens that a parser will see, whether they are ours or a corpus's."""
+        return tokens
+
+    def retag(self, tokens: Sequence[Token]) -> Sequence[Token]:
+        """Adjust the tokens once more, after they have been given their lemmas and tags."""
         return tokens
 
     @abstractmethod

@@ -1,27 +1,12 @@
 """Which tokens a graph's nodes belong to: by their anchors, or by the AM tree that built them."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from amtool.algebra import ROOT, Tree
 from amtool.decomposition.reachability import reachable
 from amtool.graphbanks.pipeline import evaluate_tree, graphbank_of
 from amtool.graphs.declarations import declared
-from amtool.graphs.graph import AlignedGraph, Graph, Sentence, Span
-
-
-def overlapping(anchors: Iterable[Span], tokens: Sequence[Span]) -> tuple[int, ...]:
-    """Find the positions of the `tokens`, given in order, that overlap one of the anchors.
-
-    >>> overlapping([Span(2, 7)], [Span(0, 3), Span(4, 7), Span(7, 8)])
-    (0, 1)
-    """
-    found: set[int] = set()
-    for start, end in anchors:
-        first = bisect_right(tokens, start, key=lambda token: token.end)
-        found.update(range(first, bisect_left(tokens, end, key=lambda token: token.start)))
-    return tuple(sorted(found))
+from amtool.graphs.graph import AlignedGraph, Graph, Sentence, Span, overlapping
 
 
 def token_spans(sentence: Sentence) -> list[Span]:

@@ -25,7 +25,7 @@ from amtool.graphs.declarations import declared, differ
 from amtool.graphs.graph import AlignedGraph, Graph, Sentence, Token
 from amtool.text.tokenizer import tag
 
-_GIVE_TEXT = "for native EDS, give the text with --text FILE"
+_GIVE_TEXT = 'give it as `# ::snt` in PENMAN, as "input" in MRP, or with --text for native EDS'
 
 
 class Pipeline:
@@ -67,7 +67,7 @@ class Pipeline:
         rules = rules or bank.rules
         if random_rules is not None:
             rules = rules.shuffled(random_rules)
-        self.graphbank = replace(bank, rules=rules)
+        self.graphbank = bank.with_rules(rules)
         self.spacy = spacy
         self.guided = guided
 
@@ -116,7 +116,7 @@ class Pipeline:
         return Sentence(
             id=sentence.id,
             text=sentence.text,
-            tokens=tag(self.graphbank.normalize(tokens), self.spacy),
+            tokens=tuple(self.graphbank.retag(tag(self.graphbank.normalize(tokens), self.spacy))),
             graph=graph,
             graphbank=self.graphbank.name,
             metadata=metadata,

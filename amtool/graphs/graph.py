@@ -4,6 +4,7 @@ Tokens and nodes are referred to by their index, from 0. A `Span` is half-open, 
 """
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -218,3 +219,16 @@ def spans_of_tokens(tokens: Sequence[Token], positions: Iterable[int]) -> list[S
             spans.append(Span(spans.pop().start, span.end) if previous == at - 1 else span)
             previous = at
     return spans
+
+
+def overlapping(anchors: Iterable[Span], tokens: Sequence[Span]) -> tuple[int, ...]:
+    """Find the positions of the `tokens`, given in order, that overlap one of the anchors.
+
+    >>> overlapping([Span(2, 7)], [Span(0, 3), Span(4, 7), Span(7, 8)])
+    (0, 1)
+    """
+    found: set[int] = set()
+    for start, end in anchors:
+        first = bisect_right(tokens, start, key=lambda token: token.end)
+        found.update(range(first, bisect_left(tokens, end, key=lambda token: token.start)))
+    return tuple(sorted(found))

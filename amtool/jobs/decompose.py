@@ -14,6 +14,7 @@ from amtool.decomposition.rules import read_rules
 from amtool.errors import AmtoolError, Location, UsageError
 from amtool.graphbanks import pipeline as stages
 from amtool.graphbanks.pipeline import Pipeline, graphbank_of, of_graphbank
+from amtool.graphs.declarations import ANY_GRAPHS
 from amtool.graphs.graph import Sentence
 from amtool.jobs.arguments import (
     Corpus,
@@ -32,6 +33,7 @@ class Source:
     """A corpus of graphs, with the options that say how to read it and to align it.
 
     `aligner` is a file: one that exists is used, and otherwise a fitted aligner is saved there.
+    `save_rules` is a file for the rule table of a bank that learns one.
     """
 
     corpus: Corpus
@@ -43,6 +45,7 @@ class Source:
     spacy: str | None = None
     rules: str | None = None
     random_rules: int | None = None
+    save_rules: File | None = None
     aligner: str | None = None
     lexicons: str | None = None
 
@@ -176,13 +179,30 @@ def _open(source: Source, skip: Skip, progress: Progress) -> tuple[Pipeline, Ite
         lexicons=source.lexicons,
         guided=False,
     )
-    sentences = of_graphbank(name, sentences)
+    if source.aligner and not pipeline.graphbank.needs_fit:
+        raise UsageError(f"{name} needs no aligner; leave out --aligner")
+    if source.save_rules and pipeline.graphbank.learned_rules() is None:
+        raise UsageError(f"{name} learns no rules; leave out --save-rules, or give -g {ANY_GRAPHS}")
+    # The table's file is opened first, so that a path that cannot be written is known at once.
+    path, sentences = source.save_rules, of_graphbank(name, sentences)
+    with files.open_output(os.fspath(path)) if path else nullcontext() as stream:
+        pipeline, sentences = _fitted(pipeline, sentences, source, skip, progress)
+        if stream:
+            stream.write(pipeline.graphbank.learned_rules() or "")
+    return pipeline, sentences
+
+
+def _fitted(
+    pipeline: Pipeline,
+    sentences: Iterator[Sentence],
+    source: Source,
+    skip: Skip,
+    progress: Progress,
+) -> tuple[Pipeline, Iterator[Sentence]]:
     if not pipeline.graphbank.needs_fit:
-        if source.aligner:
-            raise UsageError(f"{name} needs no aligner; leave out --aligner")
         return pipeline, sentences
     if source.aligner and Path(source.aligner).exists():
-        return _with_aligner(pipeline, source.aligner, source.lexicons), sentences
+        return _with_aligner(pipeline, source.aligner, source), sentences
     # A sentence with no text is refused or skipped when its turn comes.
     whole = [pipeline.with_tokens(s) if _has_words(s) or not skip else s for s in sentences]
     worded = progress.track(list(filter(_has_words, whole)), "Learning to align")
@@ -210,18 +230,27 @@ def _check_stage(first: Sentence, source: Source) -> None:
             "--lexicons": source.lexicons,
         }
     if first.tree is not None:
-        unused |= {"--rules": source.rules, "--random-rules": source.random_rules}
+        unused |= {
+            "--rules": source.rules,
+            "--random-rules": source.random_rules,
+            "--save-rules": source.save_rules,
+        }
     for flag, value in unused.items():
         if value is not None:
             stage = "preprocessed" if first.tree is None else "decomposed"
             raise UsageError(f"the corpus is {stage} already; {flag} needs a raw one")
 
 
-def _with_aligner(pipeline: Pipeline, path: str, lexicons: str | None) -> Pipeline:
-    """The pipeline with what a saved one has learned, but with its own rules and word lists."""
+def _with_aligner(pipeline: Pipeline, path: str, source: Source) -> Pipeline:
+    """The pipeline with what a saved one has learned, but with its own rules and word lists.
+
+    A bank that learns its rules has those of the saved one, unless it is given others.
+    """
     own = pipeline.to_dict()
-    kept = {key: own[key] for key in ("graphbank", "spacy", "rules")}
-    if lexicons:
+    kept = {key: own[key] for key in ("graphbank", "spacy")}
+    if source.rules or pipeline.graphbank.learned_rules() is None:
+        kept["rules"] = own["rules"]
+    if source.lexicons:
         kept["lexicons"] = own["lexicons"]
     try:
         return pipeline.with_bank(

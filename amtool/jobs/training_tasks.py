@@ -120,7 +120,7 @@ class TaskOptions:
         """An option passes over a task that has no use for it only if another task has."""
         banks = [get_graphbank(name, has_rules=True) for name in self.names]
         lexicons, seed = self.lexicons, self.random_rules
-        if not get_graphbank(bank).needs_fit and any(other.needs_fit for other in banks):
+        if not declared(bank).follows_amr and any(b.declaration.follows_amr for b in banks):
             lexicons = None
         if declared(bank).is_treebank and any(not other.declaration.is_treebank for other in banks):
             seed = None

@@ -4,6 +4,7 @@
     inputs.json                 the words, lemmas, tags and characters that the network knows
     task-1.outputs.json         the first task's classes, and the labels that its words had
     task-1.pipeline.json        how it tokenises and decomposes
+    task-1.rules.toml           the rule table of a bank that learns one; a copy for people to edit
     weights.safetensors
     encoder/                    a fine-tuned encoder's architecture and tokeniser
 
@@ -42,6 +43,7 @@ from amtool.util import folders
 FORMAT_VERSION = 2
 CONFIG, INPUTS, WEIGHTS = "config.json", "inputs.json", "weights.safetensors"
 OUTPUTS, PIPELINE = "task-{}.outputs.json", "task-{}.pipeline.json"
+RULES = "task-{}.rules.toml"
 ENCODER = "encoder"
 CONFIDENCE = "confidence"  # a key of the config
 UNTAGGED = "untagged_dev_score"  # in config.json, for a task whose dev set has tags
@@ -73,7 +75,7 @@ def save(model: Model, folder: Path, *, float16: bool = False) -> None:
         files = dict(_files(model, float16))
         folders.replace_files(folder, files.items())
         kept = {name.partition("/")[0] for name in files}
-        for old in (*folder.glob("task-*.json"), folder / ENCODER):
+        for old in (*folder.glob("task-*.json"), *folder.glob(RULES.format("*")), folder / ENCODER):
             if old.name not in kept:
                 folders.remove(old)
 
@@ -196,6 +198,8 @@ def _files(model: Model, float16: bool) -> Iterator[tuple[str, bytes]]:
     for number, task in enumerate(model.tasks, 1):
         yield OUTPUTS.format(number), _encoded(task.vocabulary.to_dict())
         yield PIPELINE.format(number), _encoded(task.pipeline.to_dict())
+        if rules := task.pipeline.graphbank.learned_rules():
+            yield RULES.format(number), rules.encode()
     mix = model.network.embeddings.mix
     if mix and mix.tuned:
         for name, content in mix.tuned.files().items():

@@ -6,6 +6,7 @@ the last ones, which leave out silver. With several processes, each takes its sh
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import ceil
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ from amtool.network.inputs import Indices, Inputs, InputVocabulary
 from amtool.network.targets import Targets
 from amtool.settings import TrainingSettings
 from amtool.training.compact import PackedExamples
+
+SMALLEST_SHARE = 0.25  # of `batch_tokens`: below that, a step's fixed costs take over
 
 
 class Batch(NamedTuple):
@@ -125,6 +128,14 @@ class Batches(Dataset[Batch]):
         indices = [0] if is_placeholder else members.tolist()
         words, targets = zip(*(source.examples[at] for at in indices), strict=True)
         return Batch(source.task, self.inputs.batch(words), Targets.of(targets), is_placeholder)
+
+
+def scaled_to(tokens: int, settings: TrainingSettings) -> TrainingSettings:
+    """Shrink the batches of a run with so few tokens that it would make too few updates."""
+    if tokens >= settings.small_corpus:
+        return settings
+    share = max(tokens / settings.small_corpus, SMALLEST_SHARE)
+    return replace(settings, batch_tokens=ceil(share * settings.batch_tokens))
 
 
 def _cuts(lengths: Sequence[int], max_tokens: int) -> list[int]:

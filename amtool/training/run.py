@@ -15,7 +15,7 @@ from amtool.model.model import Model
 from amtool.network.pretrained import Transformer
 from amtool.network.targets import Target
 from amtool.settings import Settings
-from amtool.training.batching import Batches, Source
+from amtool.training.batching import Batches, Source, scaled_to
 from amtool.training.calibration import calibrated
 from amtool.training.checkpoints import Checkpoint
 from amtool.training.compact import Example, PackedExamples
@@ -190,7 +190,8 @@ def _trust(model: Model, progress: Progress) -> None:
 
 
 def _batches(tasks: Sequence[Prepared], model: Model) -> Batches:
-    settings, sources = model.settings.training, []
+    tokens = sum(len(example.tree) for task in tasks for example in task.examples)
+    settings, sources = scaled_to(tokens, model.settings.training), []
     for number, task in enumerate(tasks):
         sources.append(Source(number, _examples(task.gold, model, number), task.weight, settings))
         if task.silver.trees:

@@ -1,10 +1,11 @@
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from amtool.network.inputs import InputVocabulary, Words
-from amtool.training.batching import Batches, Source
+from amtool.training.batching import Batches, Source, scaled_to
 from amtool.training.compact import Example, PackedExamples
 from amtool.training.presets import settings_for
 
@@ -43,6 +44,12 @@ def test_the_order_depends_on_the_seed_and_the_epoch_but_the_count_does_not():
 
 def test_a_small_corpus_still_gets_several_updates_an_epoch():
     assert len(members(0, batch_tokens=100_000, min_batches=10)) >= 10
+
+
+@pytest.mark.parametrize(("tokens", "size"), [(800_000, 1500), (150_000, 750), (1_000, 375)])
+def test_only_a_small_run_gets_smaller_batches(tokens, size):
+    settings = settings_for(overrides={"batch_tokens": 1500}).training
+    assert scaled_to(tokens, settings) == replace(settings, batch_tokens=size)
 
 
 def test_batches_may_be_counted_in_sentences():

@@ -29,11 +29,13 @@ def augment(
     Args:
         gold: The trees to draw from. A treebank with no supertags gets no variants.
         pipeline: Its graphbank decides which words may take which supertags and labels.
+            Text that is not English gets no variants.
         share: The number of draws for each sentence in `gold`. It may be above 1.
         seed: The same seed gives the same variants.
     """
     count = round(share * len(gold))
-    if not count or pipeline.graphbank.declaration.enhanced:  # the edits would break UD's rules
+    bank = pipeline.graphbank
+    if not count or not bank.is_english or bank.declaration.enhanced:  # edits break UD's rules
         return
     if not any(entry.supertag for entry in gold[0].tree):  # a treebank has no labels
         return
