@@ -51,10 +51,10 @@ def learn_words(
                 rows[at] = len(token_rows)
                 token_rows.append((number, words.setdefault(token.form.lower(), len(words))))
         own: list[tuple[int, int]] = []
-        for node, concept in enumerate(draft.concepts):
+        for node, name in enumerate(draft.concepts):
             if node not in alignment.tokens and node not in draft.named:
                 own += ((len(node_rows), rows[t]) for t in draft.covered[node] or rows if t in rows)
-                node_rows.append((number, concepts.setdefault(concept, len(concepts))))
+                node_rows.append((number, concepts.setdefault(name, len(concepts))))
         if own:
             pairs.append(np.array(own))
     if not pairs:

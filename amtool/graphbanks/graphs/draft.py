@@ -125,14 +125,13 @@ def _sort_edges(draft: Draft, edges: Sequence[Edge], table: Table) -> set[int]:
     A scope with nothing else under it keeps the edge to its main member, which is the one that
     starts and owns most edges. Any other is kept only if the graph would fall apart without it.
     """
-    memberships, references = [], []
+    memberships = []
     for source, target, label in edges:
         edge = Edge(source, target, escaped(label))
         if ends := table.scope_and_member(edge):
             memberships.append((*ends, edge))
         else:
-            (references if edge.label in table.references else draft.edges).append(edge)
-    draft.implied = references
+            (draft.implied if edge.label in table.references else draft.edges).append(edge)
     if not memberships:
         return set()
     weights = Counter(edge.source for edge in draft.edges)

@@ -61,7 +61,7 @@ def aligned_graph(draft: Draft, alignment: Alignment, table: Table) -> AlignedGr
     placement = _Placement(draft, alignment)
     placement.complete(table)
     labels, edges = list(draft.labels), draft.edges + placement.glue
-    parts = []
+    parts: list[AlignedNode] = []
     for node, (*first, (_, last)) in alignment.parts.items():
         labels[node] = last
         for token, piece in first:

@@ -50,7 +50,7 @@ class Speller:
         scores: dict[int, float] = {}
         for number, stem in enumerate(stems):
             weight = LATER_STEM if number else 1.0
-            near = self.starting.get(stem[0], ())
+            near: Sequence[int] = self.starting.get(stem[0], ())
             if covered or (len(stem) > MIN_STEM and stem in self.text):
                 near = covered or range(len(self.spellings))
             for at in near:
@@ -72,7 +72,7 @@ class Speller:
         The last piece takes the rest, such as a sense. A lone letter or a number may be a piece
         only if nothing is left, so that *famous a* does not spell `famous.a.01`.
         """
-        classes, starts = classes_of(label), []
+        classes, starts = classes_of(label), list[tuple[int, int]]()
         position = _next_stem(classes, 0)
         for at in range(first, len(self.spellings)):
             own = self.spellings[at]
@@ -92,8 +92,8 @@ class Speller:
                 break
             starts.append((at, position if starts else 0))
             position = _next_stem(classes, end)
-        ends = iter([start for _, start in starts[1:]])
-        return ((at, label[start : next(ends, len(label))]) for at, start in starts)
+        stops = iter([start for _, start in starts[1:]])
+        return ((at, label[start : next(stops, len(label))]) for at, start in starts)
 
 
 _FIRST_STEM = re.compile("[a0][a0m]*|[uk][ukm]*")
