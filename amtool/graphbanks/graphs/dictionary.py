@@ -87,9 +87,9 @@ def silent_words(drafts: Sequence[Draft], alignments: Sequence[Alignment]) -> li
     """List the frequent words that mostly have no node of their own, the most frequent first."""
     uses, idle = Counter[str](), Counter[str]()
     for draft, alignment in zip(drafts, alignments, strict=True):
-        # A phrase counts for its first word, so that a word that only ends phrases is silent.
-        firsts = {node: parts[0][0] for node, parts in alignment.parts.items()}
-        taken = set((alignment.tokens | firsts).values())
+        # A word that only ends phrases, as a particle does, is silent. A surname is not.
+        ends = (parts[-1][0] for parts in alignment.parts.values())
+        taken = alignment.taken() - {at for at in ends if draft.tokens[at].form.islower()}
         for at, token in enumerate(draft.tokens):
             uses[token.form.lower()] += 1
             idle[token.form.lower()] += at not in taken
