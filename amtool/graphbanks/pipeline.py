@@ -2,6 +2,7 @@
 
     training   Pipeline.fit, if the bank learns to align; Pipeline.decompose; Pipeline.remember
     parsing    Pipeline.tokenize; the parser; Pipeline.with_tree; postprocess
+               (`Pipeline.with_parse` is the last two in one)
 
 The way to a tree depends on a rule table, a tagger and what was learned, so it needs a `Pipeline`.
 The way back needs only the name of the sentence's graphbank, so it is made of plain functions.

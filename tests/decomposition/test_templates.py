@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from amtool.decomposition.templates import expand, templates_for
+from amtool.decomposition.templates import expand, template_for, templates_for
 from amtool.graphs.graph import Token
 
 
@@ -17,7 +17,7 @@ from amtool.graphs.graph import Token
     ],
 )
 def test_a_template_carries_over_to_an_unseen_word(label, seen, unseen, expected):
-    assert expand(templates_for(label, seen)[0], unseen) == expected
+    assert expand(template_for(label, seen), unseen) == expected
 
 
 def test_a_word_inside_a_longer_one_is_not_copied():
@@ -36,3 +36,4 @@ TEXTS = st.lists(PIECES, min_size=1, max_size=4).map("".join)
 def test_every_template_gives_its_label_back(label, form, lemma):
     token = Token(form, lemma=lemma)
     assert {expand(template, token) for template in templates_for(label, token)} == {label}
+    assert template_for(label, token) == templates_for(label, token)[0]

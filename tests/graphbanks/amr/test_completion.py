@@ -167,6 +167,8 @@ def test_any_tree_gives_a_connected_graph_that_other_tools_read(fitted, trees, t
         tree = random_tree(rng, len(sentence.tokens), entries)
         sentence = Sentence(None, sentence.text, sentence.tokens, tree=tree, graphbank="amr")
         parsed.append(postprocess(fitted.graphbank.complete(sentence)))
+        at_once = fitted.with_parse(sentence, tree)
+        assert (at_once, at_once.built) == (parsed[-1], parsed[-1].built)
     formats.write(parsed, tmp_path / "out.amr", format="penman")
     blocks = (tmp_path / "out.amr").read_text("utf-8").strip().split("\n\n")
     for sentence, block in zip(parsed, blocks, strict=True):
