@@ -17,7 +17,7 @@ import numpy as np
 
 from amtool.decoding.choices import Argmax, softmax
 from amtool.decoding.heads import Indices, Scores
-from amtool.decomposition.templates import expand, templates_for
+from amtool.decomposition.templates import expand, template_for
 from amtool.graphbanks.labelling import NO_NODE, WORD, Labelling
 from amtool.inference.outputs import OutputVocabulary
 from amtool.inference.usage import Labels, pairs_around
@@ -196,7 +196,7 @@ class Lexicon:
             other_words = tuple(self.labelling.other_words(label, word)) if label else ()
         if label is None:
             return None
-        exact = written if label == proposed else templates_for(label, word.token)[0]
+        exact = written if label == proposed else template_for(label, word.token)
         return Label(label, exact, other_words)
 
     def _best_licensed(
@@ -219,7 +219,7 @@ class Lexicon:
             if not self.labelling.other_words(label, word)
         )
         label = self.labelling.label_by_rule(word, category) or next(seen, None)
-        return templates_for(label or self.labelling.fallback(word, category), word.token)[0]
+        return template_for(label or self.labelling.fallback(word, category), word.token)
 
     def _training_labels(self, word: Word, category: str) -> Sequence[str]:
         return [label for labels in self._usage(word) for label in labels.get(category, ())]

@@ -183,13 +183,15 @@ class _Worker:
         if torch.get_num_threads() != self.threads:  # only in one of several processes
             torch.set_num_threads(self.threads)
         faults: list[AmtoolError] = []
+        holds_graphs = self.format in formats.GRAPH_FORMATS
         self.parser.tally = Tally()
         with process.gc_paused():
             parsed = self.parser.parse(
                 window,
                 batch_size=self.batch_size,
                 on_invalid=faults.append if self.skip_invalid else None,
-                graphs=self.format in formats.GRAPH_FORMATS,
+                graphs=holds_graphs,
+                trees=not holds_graphs,
                 then=self._encoded,
             )
             return list(parsed), faults, self.parser.tally

@@ -177,6 +177,7 @@ class Parser:
         batch_size: int = BATCH_SIZE,
         on_invalid: Callable[[AmtoolError], None] | None = None,
         graphs: bool = False,
+        trees: bool = True,
         then: Callable[[Sentence], Sentence] | None = None,
     ) -> Iterator[Sentence]:
         """Yield each sentence with its tokens and a tree, in order, reading one window ahead.
@@ -188,6 +189,8 @@ class Parser:
                 then comes back with no tokens.
             graphs: Whether to also evaluate each tree to its graph, which is quicker than to
                 `postprocess` it afterwards.
+            trees: Whether the trees are wanted beside the `graphs`. A derived graphbank is much
+                quicker without them.
             then: A last step for each parse. It runs in a worker thread, while another has the
                 network.
 
@@ -198,9 +201,11 @@ class Parser:
 
         def finish(batch: Predicted) -> list[Sentence]:
             if self.calibration:
-                parsed = self.calibration.rate(self._observed(batch))
+                parsed = self.calibration.rate(self._observed(batch, trees))
             else:
-                parsed = [self._finished(each, found.tree, graphs)[0] for each, found in batch]
+                parsed = [
+                    self._finished(each, found.tree, graphs, trees)[0] for each, found in batch
+                ]
             return list(map(then, parsed)) if then else parsed
 
         for window in batches(sentences, WINDOW * batch_size):
@@ -250,7 +255,7 @@ class Parser:
         return AmtoolError(problem, sentence.read.location, FREE_MEMORY)
 
     def _finished(
-        self, tokenized: _Tokenized, tree: Tree, graphs: bool, trees: bool = True
+        self, tokenized: _Tokenized, tree: Tree, graphs: bool, trees: bool
     ) -> tuple[Sentence, Sentence]:
         """Give a sentence its tree, or the derived bank's tree, and with `graphs` its graph.
 
@@ -268,12 +273,16 @@ class Parser:
         tree = self.pipeline.derived_tree(tokenized.derived, source)
         return finish(self.pipeline, tokenized.derived, tree), read
 
-    def _observed(self, batch: Predicted) -> list[Observation]:
+    def _observed(self, batch: Predicted, trees: bool = True) -> list[Observation]:
         observed = []
         for tokenized, (tree, _, evidence) in batch:
             assert evidence is not None, "the parser must be observing"
-            sentence, read = self._finished(tokenized, tree, graphs=False)
-            sentence, value = postprocess_with_value(sentence)
+            value = None
+            if self.pipeline.graphbank.declaration.kind == "anchored":  # its value is not kept
+                read = self.pipeline.with_tree(tokenized.read, tree)
+                sentence, value = postprocess_with_value(read)
+            else:
+                sentence, read = self._finished(tokenized, tree, graphs=True, trees=trees)
             entries = node_entries(sentence, read, value) if tree else []
             observed.append(Observation(sentence, tree, read.tree or (), evidence, entries))
         return observed
