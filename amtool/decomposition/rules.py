@@ -24,6 +24,7 @@ from amtool.util.toml_tables import PATTERN, Check, compile_pattern, is_list_of,
 
 ARTIFICIAL_EDGE = re.compile(r"art-(snt|part)\d+")
 MARK = "@"  # starts what a graphbank's rewrite has added to an edge label, which rules do not see
+_CACHED_LABELS = 1 << 12  # some banks make edge labels from words
 
 
 class Role(NamedTuple):
@@ -96,9 +97,12 @@ class Rules:
 
         An edge that no row matches belongs to its origin, with the source `mod`.
         """
-        if label not in self._by_label:
-            self._by_label[label] = self._rows_for(label.partition(MARK)[0])
-        for row in self._by_label[label]:
+        rows = self._by_label.get(label)
+        if rows is None:
+            rows = self._rows_for(label.partition(MARK)[0])
+            if len(self._by_label) < _CACHED_LABELS:
+                self._by_label[label] = rows
+        for row in rows:
             if row.origin.match(origin) and row.target.match(target):
                 return row.role
         return Role(origin_owns=True, source="mod")
