@@ -40,6 +40,11 @@ _DATES = [  # the first that fits holds
     re.compile(rf"{_DAY}(?:/|[-.](?=[0-9]+[-.][0-9]{{4}})){_MONTH}[-/.]{_YEAR}"),
 ]
 _WRITTEN_DAY = re.compile(r"[1-9]|[12][0-9]|3[01]")
+_DEGREES = ("degree", "degrees", "°")
+# Beside the words that have a value of their own.
+_MAY_START_A_VALUE = frozenset(
+    {*NEGATED_VERBS, *_DEGREES, *DENOMINATORS, *MONTHS, *(f"{month}." for month in MONTHS)}
+)
 
 
 class Reading(NamedTuple):
@@ -56,13 +61,12 @@ def values_of(tokens: Sequence[Token]) -> list[str | None]:
     ['11', '3', None, '3500000', '(continued)', None]
     """
     words = words_of(tokens)
-    values: list[str | None] = []
-    start = 0
-    while start < len(words):
-        value, end = _read(words, start)
-        values.append(value)
-        values += [CONTINUED] * (end - start - 1)
-        start = end
+    values: list[str | None] = [None] * len(words)
+    end = 0
+    for start, word in enumerate(words):
+        if start >= end and (word.value or word.lower in _MAY_START_A_VALUE):
+            values[start], end = _read(words, start)
+            values[start + 1 : end] = [CONTINUED] * (end - start - 1)
     return values
 
 
@@ -77,7 +81,7 @@ def _read(words: Sequence[Word], start: int) -> Reading:
     if word.lower in NEGATED_VERBS and _lower(words, after) in ("n't", "not"):
         return Reading(NEGATED_VERBS[word.lower] or CONTINUED, after)
     scale = TEMPERATURE_SCALES.get(_lower(words, after).removesuffix("."))
-    if scale and word.lower in ("degree", "degrees", "°"):
+    if scale and word.lower in _DEGREES:
         return Reading(scale, after + 1)
     if month := month_of(word):
         return Reading(str(month), after)
