@@ -16,7 +16,7 @@ from typing import Annotated, Any, NamedTuple, get_args, get_type_hints
 
 from amtool.errors import AmtoolError, Location
 
-BATCH_SIZE = 64  # sentences that are parsed at once, which changes no result
+BATCH_SIZE = 128  # sentences that are parsed at once, which changes no result
 
 
 class Range(NamedTuple):

@@ -67,6 +67,7 @@ def parse(
     is_table = target == TSV.name  # which has columns for the confidence and for each node's words
     texts = Texts(sources, text_field, id_field, split_sentences, pretokenized)
     progress = Progress.of(progress)
+    process.keep_freed_memory()
     with process.loading():
         import torch
 
@@ -82,7 +83,7 @@ def parse(
                 precision=precision,
                 confidence=confidence or (None if is_table else False),
             )
-        parser.pipeline.tokenize(Sentence(text="Ready?"))  # loads spaCy, before any waiting
+        parser.pipeline.tokenize(Sentence(text="Ready?"))  # loads the lemmas, before any waiting
 
     with skipping(skip_invalid, progress) as skip:
         bank = parser.pipeline.graphbank.declaration
@@ -100,7 +101,8 @@ def parse(
 
         def parses() -> Iterator[Sentence]:
             nonlocal total
-            windows = _windows(sources, sentences, WINDOW * batch_size)
+            # Several processes get smaller windows, so that they run out of work together.
+            windows = _windows(sources, sentences, WINDOW * batch_size // min(jobs, 2))
             for parsed, faults, tally in map_batches(worker, windows, jobs):
                 total += tally
                 for fault in faults:

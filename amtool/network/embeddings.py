@@ -7,7 +7,7 @@ entity tags of some sentences, since raw text has none.
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import dropout
+from torch.nn.functional import dropout, embedding_bag
 
 from amtool.errors import AmtoolError
 from amtool.network.inputs import RESERVED, TAGS, UNKNOWN, Inputs, InputVocabulary, feature_sizes
@@ -39,10 +39,22 @@ class Spelling(nn.Module):
 
     def forward(self, spellings: Tensor) -> Tensor:
         """Embed W word forms: character indices (W, characters) to vectors (W, size)."""
-        windows = self.characters(spellings.unfold(1, CHARACTER_WINDOW, 1)).flatten(2)
-        responses: Tensor = self.filters(windows)
-        # `max` also finds the argmax, which is slow and only speeds up the backward pass.
-        return responses.max(dim=1).values if responses.requires_grad else responses.amax(dim=1)
+        windows = spellings.unfold(1, CHARACTER_WINDOW, 1)
+        if not torch.is_grad_enabled():
+            return self._by_table(windows)
+        responses: Tensor = self.filters(self.characters(windows).flatten(2))
+        return responses.max(dim=1).values  # whose backward pass is quicker than that of `amax`
+
+    def _by_table(self, windows: Tensor) -> Tensor:
+        """Compute the same in a quarter of the time, by adding up what each character contributes.
+
+        The table has a row for each character at each place of a window.
+        """
+        filters = self.filters.weight.view(-1, CHARACTER_WINDOW, CHARACTER_SIZE)
+        table = torch.einsum("ce,fpe->cpf", self.characters.weight, filters).flatten(0, 1)
+        rows = windows * CHARACTER_WINDOW + torch.arange(CHARACTER_WINDOW, device=windows.device)
+        responses = embedding_bag(rows.flatten(0, 1), table.float().contiguous(), mode="sum")
+        return responses.view(*windows.shape[:2], -1).amax(dim=1) + self.filters.bias
 
 
 class Feature(nn.Module):

@@ -1,12 +1,13 @@
 """Parsing two batches at a time on a CPU, each on half of torch's threads.
 
-A third of a batch's time goes to Python, while all threads but one wait. Torch releases the GIL as
-it computes, so one worker thread can run its network while the other decodes.
+A third of a sentence's time goes to Python, while all threads but one would wait. Torch releases
+the GIL as it computes, so two worker threads predict trees, and meanwhile the calling thread turns
+those that are ready into graphs.
 """
 
 import sys
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from queue import SimpleQueue
 from typing import TypeVar
 
@@ -16,6 +17,7 @@ from amtool.network.prediction import Batch, Prediction
 
 Predict = Callable[[Batch], list[Prediction]]
 Item = TypeVar("Item")
+Predicted = TypeVar("Predicted")
 Result = TypeVar("Result")
 
 # Seconds that a worker waits for the GIL between two of torch's operations. The default is 5 ms.
@@ -34,21 +36,26 @@ class PredictorPool:
         self.max_workers = max_workers
         self._predictor, self._predictors = predictor, [predictor()]
 
-    def map(self, work: Callable[[Predict, Item], Result], items: Sequence[Item]) -> list[Result]:
-        """Call `work(predictor, item)` on each item, and return the results in the items' order.
+    def map(
+        self,
+        work: Callable[[Predict, Item], Predicted],
+        finish: Callable[[Predicted], Result],
+        items: Sequence[Item],
+    ) -> list[Result]:
+        """Return `finish(work(predictor, item))` for each item, with `finish` run in this thread.
 
         Several workers start from the last item, so they finish together if the longest are last.
         """
         threads = torch.get_num_threads()
         workers = min(self.max_workers, threads, len(items))
         if workers < 2:
-            return [work(self._predictors[0], item) for item in items]
+            return [finish(work(self._predictors[0], item)) for item in items]
         self._predictors += [self._predictor() for _ in range(len(self._predictors), workers)]
         idle: SimpleQueue[Predict] = SimpleQueue()
         for predict in self._predictors:
             idle.put(predict)
 
-        def with_idle_predictor(item: Item) -> Result:
+        def with_idle_predictor(item: Item) -> Predicted:
             predict = idle.get()
             try:
                 return work(predict, item)
@@ -60,7 +67,10 @@ class PredictorPool:
         interval = sys.getswitchinterval()
         try:
             sys.setswitchinterval(min(interval, SWITCH_INTERVAL))
-            return list(pool.map(with_idle_predictor, reversed(items)))[::-1]
+            places = reversed(range(len(items)))
+            pending = {pool.submit(with_idle_predictor, items[at]): at for at in places}
+            results = {pending.pop(done): finish(done.result()) for done in as_completed(pending)}
+            return [results[at] for at in range(len(items))]
         finally:
             sys.setswitchinterval(interval)
             pool.shutdown(cancel_futures=True)

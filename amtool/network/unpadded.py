@@ -9,8 +9,10 @@ from collections.abc import Iterator
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn.functional import pad, scaled_dot_product_attention
+
+from amtool.network.linear import by_onednn
 
 _BERT_LAYERS = ("bert", "camembert", "roberta", "xlm-roberta")  # the model types that share them
 # oneDNN compiles a kernel for each shape, and keeps 0.7 MB for it. So rows come in few numbers: in
@@ -53,7 +55,7 @@ def unpadded_layers(model: Any, pieces: Tensor, mask: Tensor) -> Iterator[Tensor
     for layer in model.encoder.layer:
         heads, blocks = layer.attention.self, states.split(_BLOCK)
         projected = (
-            torch.cat([_linear(projection, block) for block in blocks])
+            torch.cat([by_onednn(projection, block) for block in blocks])
             for projection in (heads.query, heads.key, heads.value)
         )
         query, key, value = (x.index_select(0, rows).view(shape).transpose(1, 2) for x in projected)
@@ -67,18 +69,7 @@ def unpadded_layers(model: Any, pieces: Tensor, mask: Tensor) -> Iterator[Tensor
 def _after_attention(layer: Any, context: Tensor, states: Tensor) -> Tensor:
     """Finish a layer: add the attended `context` to the states, and then feed them forward."""
     attention, middle, output = layer.attention.output, layer.intermediate, layer.output
-    states = attention.LayerNorm(_linear(attention.dense, context) + states)
-    hidden = middle.intermediate_act_fn(_linear(middle.dense, states))
-    result: Tensor = output.LayerNorm(_linear(output.dense, hidden) + states)
-    return result
-
-
-def _linear(layer: nn.Linear, rows: Tensor) -> Tensor:
-    """Apply a layer, by oneDNN where torch would take MKL, which is slower on AMD's processors."""
-    has_both = torch.backends.mkl.is_available() and torch.backends.mkldnn.is_available()
-    if not has_both or torch.is_grad_enabled() or torch.is_autocast_enabled("cpu"):
-        return layer.forward(rows)
-    result: Tensor = torch.ops.mkldnn._linear_pointwise(
-        rows, layer.weight, layer.bias, "none", [], ""
-    )
+    states = attention.LayerNorm(by_onednn(attention.dense, context) + states)
+    hidden = middle.intermediate_act_fn(by_onednn(middle.dense, states))
+    result: Tensor = output.LayerNorm(by_onednn(output.dense, hidden) + states)
     return result

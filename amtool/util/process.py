@@ -124,8 +124,8 @@ def _callers_settings_kept() -> Iterator[None]:
 def keep_freed_memory() -> None:
     """Make glibc keep freed memory for reuse, in an `owned` process.
 
-    Otherwise it gives each training step's tensors back to the system, which costs a sixth of the
-    time.
+    Otherwise it gives each batch's tensors back to the system, which costs a sixth of the time of
+    training, and a twentieth of that of parsing.
     """
     import ctypes
     import platform

@@ -2,6 +2,7 @@ import pytest
 import torch
 from torch import nn
 
+from amtool.network import linear
 from amtool.network.linear import ROW_STEP, Linear
 
 
@@ -20,17 +21,25 @@ def test_padding_changes_no_result_and_no_gradient(shape):
     torch.testing.assert_close(run(padded), run(plain), rtol=0.02, atol=0.02)
 
 
-@pytest.mark.parametrize(("bfloat16", "expected"), [(True, 2), (False, 2 * ROW_STEP)])
-def test_batches_of_like_size_share_a_kernel_in_bfloat16(monkeypatch, bfloat16, expected):
-    shapes, forward = set(), nn.Linear.forward
+@pytest.mark.parametrize("rows", [1, 2 * ROW_STEP + 1, 5 * ROW_STEP])
+def test_a_wide_layer_gives_the_same_in_parsing_as_in_training(rows):
+    torch.manual_seed(0)
+    layer, vectors = Linear(8, 40), torch.randn(rows, 8)
+    with torch.inference_mode():
+        parsing = layer(vectors)
+    torch.testing.assert_close(parsing, layer(vectors).detach())
 
-    def recording_forward(layer, rows):
+
+def test_batches_of_like_size_share_a_kernel_in_bfloat16(monkeypatch):
+    shapes = set()
+
+    def recording(rows, *weights):
         shapes.add(rows.shape)
-        return forward(layer, rows)
+        return nn.functional.linear(rows, *weights)
 
-    monkeypatch.setattr(nn.Linear, "forward", recording_forward)
+    monkeypatch.setattr(linear, "linear", recording)
     layer = Linear(4, 4)
-    with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
+    with torch.autocast("cpu", torch.bfloat16):
         for count in range(1, 2 * ROW_STEP + 1):
             layer(torch.ones(count, 4))
-    assert len(shapes) == expected
+    assert len(shapes) == 2

@@ -32,15 +32,29 @@ def test_two_workers_run_at_once_each_on_half_of_the_threads():
         return predict
 
     batches, owners, threads = zip(
-        *PredictorPool(predictor, max_workers=2).map(call, "abcd"), strict=True
+        *PredictorPool(predictor, max_workers=2).map(call, tuple, "abcd"), strict=True
     )
     assert ("".join(batches), len(set(owners)), set(threads)) == ("abcd", 2, {2})
     assert (torch.get_num_threads(), sys.getswitchinterval()) == (4, pytest.approx(0.005))
 
 
+def test_a_batch_is_finished_in_the_calling_thread_while_the_workers_go_on():
+    first_is_finished = threading.Event()
+
+    def predict(batch):
+        return batch == "last" or first_is_finished.wait(timeout=30)
+
+    def finish(result):
+        first_is_finished.set()
+        return result, threading.current_thread()
+
+    results = PredictorPool(lambda: predict, max_workers=2).map(call, finish, ["a", "b", "last"])
+    assert results == [(True, threading.current_thread())] * 3
+
+
 def test_an_error_in_a_worker_reaches_the_caller_and_leaves_no_thread():
     with pytest.raises(ZeroDivisionError):
-        PredictorPool(lambda: lambda batch: 1 / batch, max_workers=2).map(call, [1, 0, 2])
+        PredictorPool(lambda: lambda batch: 1 / batch, max_workers=2).map(call, str, [1, 0, 2])
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("amtool_")]
 
 
