@@ -26,53 +26,12 @@ _MARKERS = {
     "conj": ("cc",),
 }
 # Subtypes that are no words: morphological cases, and those that treebanks commonly add.
-_GRAMMATICAL = frozenset(
-    [
-        "nom",
-        "gen",
-        "dat",
-        "acc",
-        "voc",
-        "loc",
-        "ins",
-        "abl",
-        "par",
-        "ess",
-        "tra",
-        "ine",
-        "ela",
-        "ill",
-        "ade",
-        "all",
-        "abe",
-        "com",
-        "abs",
-        "erg",
-        "ben",
-        "cau",
-        "ter",
-        "add",
-        "dis",
-        "equ",
-        "lat",
-        "sbl",
-        "sup",
-        "tem",
-        "agent",
-        "arg",
-        "cmp",
-        "desc",
-        "lmod",
-        "npmod",
-        "outer",
-        "pass",
-        "poss",
-        "relcl",
-        "tmod",
-        "unmarked",
-        "xsubj",
-    ]
-)
+_CASES = """
+    nom gen dat acc voc loc ins abl par ess tra ine ela ill ade all abe com abs erg ben cau ter
+    add dis equ lat sbl sup tem
+"""
+_SUBTYPES = "agent arg cmp desc lmod npmod outer pass poss relcl tmod unmarked xsubj"
+_GRAMMATICAL = frozenset(f"{_CASES} {_SUBTYPES}".split())
 
 
 def usual_template(relation: str) -> str:
