@@ -15,9 +15,10 @@ def token_spans(sentence: Sentence) -> list[Span]:
 
 
 def node_spans(sentence: Sentence) -> list[tuple[Span, ...]]:
-    """Return each node's anchors or, in a bank that has none, the spans of `supertag_tokens`."""
-    if declared(sentence.graphbank).kind != "unanchored":
-        return [node.anchors for node in (sentence.graph or Graph()).nodes]
+    """Return each node's anchors or, in a graph that has none, the spans of `supertag_tokens`."""
+    anchors = [node.anchors for node in (sentence.graph or Graph()).nodes]
+    if any(anchors) or declared(sentence.graphbank).kind != "unanchored":
+        return anchors
     spans = token_spans(sentence)
     return [tuple(spans[token] for token in tokens) for tokens in supertag_tokens(sentence)]
 

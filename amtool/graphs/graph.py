@@ -163,12 +163,13 @@ class Sentence:
         return replace(self, metadata={**self.metadata, DOCUMENT: source._asdict()})
 
     def spans_of(self, node: int, constant: int | None = None) -> list[Span]:
-        """List a node's anchors or, with `alignments`, the spans of its tokens or a constant's.
+        """List a node's anchors or else, by `alignments`, the spans of its tokens or a constant's.
 
         Neighbouring tokens make one span.
         """
-        if self.alignments is None:
-            return list(self.graph.nodes[node].anchors) if self.graph and constant is None else []
+        anchors = self.graph.nodes[node].anchors if self.graph and constant is None else ()
+        if anchors or self.alignments is None:
+            return list(anchors)
         return spans_of_tokens(self.tokens or (), self.alignments.get((node, constant), ()))
 
     def words(self, node: int, constant: int | None = None) -> str:

@@ -120,9 +120,12 @@ def crossval(
 
 
 def _format(bank: Declaration, gold: Sequence[Sentence]) -> str:
-    """The bank's usual format, unless that is a table of tokens and the corpus has none."""
+    """The bank's usual format, or MRP where that might not hold the corpus.
+
+    A table needs tokens, and PENMAN cannot spell every role of a verbatim bank.
+    """
     lacks_tokens = bank.nodes_are_words and any(sentence.tokens is None for sentence in gold)
-    return "mrp" if lacks_tokens else bank.format
+    return "mrp" if lacks_tokens or bank.verbatim else bank.format
 
 
 def _filled(sentences: Iterable[Sentence]) -> list[Sentence]:

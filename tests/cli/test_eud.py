@@ -104,6 +104,8 @@ def test_a_parse_fills_in_the_analysis_and_keeps_the_rest(model):
     assert [column(parsed, n) for n in (2, 4, 10)] == [column(corpus(), n) for n in (2, 4, 10)]
     Path("out.conllu").write_text(parsed, "utf-8")
     assert scores("gold.conllu out.conllu")["labeled"]["f1"] > 0.8
+    run(f"parse gold.conllu -m {model} -g eud -o out.jsonl")
+    assert "# amtool_graphbank = eud" in run("convert out.jsonl --to conllu").stdout
     assert "coordination" in run("diagnose gold.conllu out.conllu --min-count 1").stdout
     assert "conj:and" in run("show gold.conllu out.conllu -n 1").stdout
 
@@ -116,6 +118,7 @@ def test_parses_of_raw_text_are_valid(model):
 
 
 def test_the_api_rates_every_edge(model):
-    graph = amtool.load(model, graphbank="eud", confidence=True)("Owls catch and eat mice").graph
+    parser = amtool.load(model, graphbank="eud", confidence=True)
+    graph = parser.parse("Owls catch and eat mice").graph
     assert [node.label for node in graph.nodes] == ["Owls", "catch", "and", "eat", "mice"]
     assert len(graph.edges) >= 4 and all(0 < edge.confidence <= 1 for edge in graph.edges)

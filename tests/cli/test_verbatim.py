@@ -199,3 +199,18 @@ def test_our_output_names_the_bank_of_gold_too():
 def test_odd_amr_is_amr_whatever_its_file_is_called(graph):
     (sentence,) = formats.read(write("graphs/amr-graphs.penman", graph))
     assert sentence.graphbank == "amr"
+
+
+@pytest.mark.parametrize("suffix", ["penman", "mrp"])
+def test_a_tree_gives_its_graph_back_in_either_format(suffix):
+    run("decompose boxes.penman -g graphs -o trees.amconll")
+    run(f"postprocess trees.amconll -o out.{suffix}")
+    assert json.loads(run(f"evaluate boxes.penman out.{suffix} --json").stdout)["smatch_mean"] == 1
+    assert '/ "owl.n"' in run(f"convert out.{suffix} --to penman").stdout
+
+
+def test_a_node_with_no_label_is_shown_by_its_words():
+    nodes = [{"id": 0}, {"id": 1, "anchors": [{"from": 0, "to": 5}]}]
+    edges = [{"source": 0, "target": 1, "label": "P"}]
+    write("in.mrp", json.dumps({"input": "Hallo", "tops": [0], "nodes": nodes, "edges": edges}))
+    assert "P─► Hallo" in run("show in.mrp in.mrp -g graphs").stdout

@@ -72,9 +72,7 @@ def _comments(sentence: Sentence) -> Sequence[str]:
     kept = _kept(sentence, COMMENTS)
     lines = list(kept or ())
     if kept is None or sentence.tree is not None:  # its graph is not the one that they came with
-        lines = [line for line in lines if _key(line) != FRAMEWORK]
-        if declared(sentence.graphbank).enhanced:
-            lines.insert(0, f"# {FRAMEWORK} = {sentence.graphbank}")
+        lines = _naming(sentence.graphbank, lines)
     if kept is not None and not is_parse(sentence):
         return lines
     present = set(map(_key, lines))
@@ -86,6 +84,21 @@ def _comments(sentence: Sentence) -> Sequence[str]:
     if sentence.text and "text" not in present:
         lines.append(f"# text = {cell(sentence.text)}")
     return lines
+
+
+def with_named_graphbank(sentence: Sentence) -> Sentence:
+    """Make a sentence's comments name its bank now, so that they do even once its tree is gone."""
+    kept = _kept(sentence, COMMENTS)
+    if kept is None:
+        return sentence
+    named = {COMMENTS: _naming(sentence.graphbank, kept)}
+    return replace(sentence, metadata={**sentence.metadata, **named})
+
+
+def _naming(graphbank: str | None, comments: Sequence[str]) -> list[str]:
+    """Only an enhanced graph needs to name its bank."""
+    own = [f"# {FRAMEWORK} = {graphbank}"] if declared(graphbank).enhanced else []
+    return own + [line for line in comments if _key(line) != FRAMEWORK]
 
 
 def _key(comment: str) -> str:

@@ -14,6 +14,7 @@ from amtool.decomposition.budget import check_size
 from amtool.decomposition.reachability import reachable
 from amtool.decomposition.rules import MARK
 from amtool.errors import AlgebraError, plural
+from amtool.formats.conll.encoding import with_named_graphbank
 from amtool.formats.conll.enhanced import basic_tree, count_empty_nodes, word_graph
 from amtool.formats.conll.rows import ENHANCED
 from amtool.formats.conll.universal import ROOT
@@ -72,6 +73,9 @@ class EnhancedDependencies(Graphbank):
         edges = enhance(tree) | {with_word(tree, edge) for edge in extras}
         basic = [Attachment(word.head, word.relation) for word in tree.words]
         return word_graph(tokens, _connected(tree, edges), basic)
+
+    def complete(self, sentence: Sentence) -> Sentence:
+        return with_named_graphbank(sentence)
 
     def is_same(self, gold: Graph, restored: Graph, tokens: Sequence[Token]) -> bool:
         return _by_token(gold, tokens) == _by_token(restored, tokens)
