@@ -95,6 +95,8 @@ def read(
             elif chosen.find_graphbank and not graphbank:
                 ahead = look_ahead(found, seen, goes_on=goes_on)
                 graphbank = named_graphbank = chosen.find_graphbank(ahead, named_graphbank)
+                if declared(graphbank).enhanced and declared(wanted).is_treebank:
+                    graphbank = wanted  # the file has the basic tree too
             elif chosen.doubt and not wanted:
                 doubt = chosen.doubt(look_ahead(found, seen, goes_on=goes_on))
                 if doubt and _is_read_verbatim(doubt, path, where, any_graphs, report):

@@ -59,7 +59,8 @@ def test_our_output_names_its_bank_for_itself_and_for_gold():
     run("decompose gold.conllu -g eud -o trees.amconll")
     run("postprocess trees.amconll -o out.conllu")
     assert scores("gold.conllu out.conllu")["labeled"]["f1"] == 1
-    assert scores("gold.conllu out.conllu -g ud")["las"] == 1
+    basic = run("evaluate gold.conllu out.conllu -g ud --json")
+    assert (json.loads(basic.stdout)["las"], basic.stderr) == (1, "")
 
 
 def test_the_score_counts_each_dependency_with_its_whole_label():
