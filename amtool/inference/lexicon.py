@@ -69,6 +69,8 @@ class Lexicon:
         self._seen = lru_cache(CACHED_WORDS)(self._templates_seen)
         self._categories_of = lru_cache(CACHED_WORDS)(self._licensed_categories)
         self._penalties = lru_cache(CACHED_CATEGORIES)(self._penalties_of_categories)
+        # Few sets differ, so words share them, which saves memory and makes comparing them quick.
+        self._shared = lru_cache(CACHED_CATEGORIES)(lambda categories: categories)
         self._label = lru_cache(2 * CACHED_WORDS)(self._licensed_label)
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -172,7 +174,8 @@ class Lexicon:
         categories = categories or self._supertags_of.keys() & {WORD}
         if not categories or self.labelling.may_be_ignored(word, seen):
             categories.add(NO_NODE)
-        return frozenset(categories)
+        shared: Categories = self._shared(frozenset(categories))
+        return shared
 
     def _penalties_of_categories(self, categories: Categories | None) -> Scores:
         """0 for each supertag of these categories, and -inf for the others. None allows all."""

@@ -101,8 +101,7 @@ def parse(
 
         def parses() -> Iterator[Sentence]:
             nonlocal total
-            # Several processes get smaller windows, so that they run out of work together.
-            windows = _windows(sources, sentences, WINDOW * batch_size // min(jobs, 2))
+            windows = _windows(sources, sentences, WINDOW * batch_size)
             for parsed, faults, tally in map_batches(worker, windows, jobs):
                 total += tally
                 for fault in faults:

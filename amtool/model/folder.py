@@ -33,6 +33,7 @@ from amtool.model import trust
 from amtool.model.locating import bundled_models
 from amtool.model.migration import outputs_from_version_1
 from amtool.model.model import Model, Task
+from amtool.model.one_task import needed_task, weights_of_task
 from amtool.network.empty_weights import EmptyWeights
 from amtool.network.inputs import InputVocabulary
 from amtool.network.pinned_encoder import LOCAL_COPY
@@ -89,10 +90,11 @@ def _writing(folder: Path) -> Iterator[None]:
         raise AmtoolError(problem, Location(str(folder)), "make room, or give another -o") from None
 
 
-def load(folder: Path) -> Model:
+def load(folder: Path, *, only: str | None = None) -> Model:
     """Read a model folder. The network is on the CPU, in evaluation mode.
 
-    A frozen encoder is loaded by its name, which may download it.
+    A frozen encoder is loaded by its name, which may download it. If `only` is the name of a task,
+    or of a bank that the model derives from one, then the other tasks are left out.
 
     Raises:
         AmtoolError: If the folder is missing, damaged or of a newer format, or if it names an
@@ -115,8 +117,16 @@ def load(folder: Path) -> Model:
             raise ValueError("no tasks")
     with _reading(folder / INPUTS):
         inputs = InputVocabulary(**_json(folder, INPUTS))
-    tasks = [_task(folder, version, inputs, number, *task) for number, task in enumerate(listed, 1)]
+    index = needed_task(only, [name for name, _, _ in listed], derived)
+    tasks = [
+        _task(folder, version, inputs, at + 1, *task)
+        for at, task in enumerate(listed)
+        if index in (None, at)
+    ]
     weights = read_weights(folder)
+    if index is not None:
+        weights = weights_of_task(weights, index)
+        derived = [name for name in derived if name == only]
     transformer = _transformer(
         folder, settings.network, weights, is_checked=fingerprint is not None
     )

@@ -25,7 +25,7 @@ from amtool.inference.lexicon import Lexicon
 from amtool.model.folder import load
 from amtool.model.locating import bundled_models, find_model
 from amtool.model.model import Model
-from amtool.model.task_choice import bundled_task, task_index
+from amtool.model.task_choice import BUNDLED_TASK, bundled_task, task_index
 from amtool.network.devices import find_device
 from amtool.network.memory import in_parts_that_fit
 from amtool.network.model import Network
@@ -38,8 +38,8 @@ from amtool.util.limits import MAX_TEXT, MAX_TOKENS
 from amtool.util.stopwatch import stage
 from amtool.util.workers import batches
 
-WINDOW = 16  # batches that are read ahead
-BATCH_TOKENS = 2400  # with padding: long sentences get smaller batches
+WINDOW = 8  # batches that are read ahead
+BATCH_TOKENS = 1600  # with padding: long sentences get smaller batches
 
 
 @dataclass
@@ -161,8 +161,9 @@ class Parser:
             find_device(device)  # a wrong name is told before any download
         with process.gc_paused():
             folder = find_model(model)
-            loaded = load(folder)
-            if folder in bundled_models().values():
+            is_bundled = folder in bundled_models().values()
+            loaded = load(folder, only=(task or BUNDLED_TASK) if is_bundled else task)
+            if is_bundled:
                 task = bundled_task(loaded, task)
             return Parser(loaded, task, device=device, precision=precision, confidence=confidence)
 
