@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from amtool.errors import AmtoolError, Location
 from amtool.formats.format import Fault, Format, TextOptions, is_placeholder
-from amtool.graphs.graph import Sentence, Source
+from amtool.graphs.graph import DOCUMENT, Sentence, Source
 from amtool.graphs.reserved import BLANK
 from amtool.util.files import CUT, STDIN, Line, line_too_long_error
 
@@ -19,9 +19,11 @@ def read(name: str, lines: Iterable[Line], options: TextOptions) -> Iterator[Sen
             yield Fault(line_too_long_error(location), id)
         elif text == BLANK:
             yield Sentence(id, "", location=location)
+        elif name == STDIN:
+            yield Sentence(id, text, location=location)
         else:
-            source = None if name == STDIN else Source(name, end - len(text), end)
-            yield Sentence(id, text, location=location).with_source(source)
+            metadata = {DOCUMENT: Source(name, end - len(text), end)._asdict()}
+            yield Sentence(id, text, metadata=metadata, location=location)
 
 
 def encode(sentence: Sentence) -> str:

@@ -2,8 +2,7 @@
 
 Before decoding, a word loses the supertags for which it has no lexical label, and ⊥ if it may not
 stay unaligned. After decoding, it takes the likeliest label that it licenses for its supertag.
-
-A *category* is a class of supertags that ask the same of their word: see `graphbanks.labelling`.
+`licence` says what each word allows, and this module applies that to the scores of a batch.
 """
 
 from collections import defaultdict
@@ -11,40 +10,32 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain
 from math import log
-from typing import NamedTuple
 
 import numpy as np
 
 from amtool.decoding.choices import Argmax, softmax
 from amtool.decoding.heads import Indices, Scores
-from amtool.decomposition.templates import expand, template_for
+from amtool.decomposition.templates import expand
 from amtool.graphbanks.labelling import NO_NODE, WORD, Labelling
+from amtool.inference.licence import CACHED_CATEGORIES, ONLY_BOTTOM, Categories, Label, Licence
 from amtool.inference.outputs import OutputVocabulary
-from amtool.inference.usage import Labels, pairs_around
+from amtool.inference.usage import pairs_around
 from amtool.text.tables import IDIOMS
-from amtool.text.words import CACHED_WORDS, REQUIRED_KINDS, Word
+from amtool.text.words import CACHED_WORDS, REQUIRED_KINDS
 
 TOP_K = 8  # templates, among which those that give the same label add their probabilities
 TRACE = 1e-5  # a template with less probability is not worth a look for a label's chance
 MAX_TRIED = 200  # templates, before a word falls back on what the rules make of it
 NEARBY = 4  # words on either side, among which the other words of a phrase must be
-CACHED_CATEGORIES = 2048  # sets of categories, each with a row of penalties
 BLOCK = 512  # rows whose penalties are gathered at once, so that the copy stays small
-
-Categories = frozenset[str]
-_ONLY_BOTTOM = frozenset({NO_NODE})
-
-
-class Label(NamedTuple):
-    """A licensed label, a template that gives it, and the words that must stand beside its own."""
-
-    text: str
-    template: str
-    other_words: tuple[str, ...] = ()
 
 
 class Lexicon:
-    """The licensing rules of a graphbank, joined with what one task saw in training."""
+    """The licensing rules of a graphbank, joined with what one task saw in training.
+
+    Attributes:
+        licence: Gives a word's `Licence`.
+    """
 
     def __init__(self, outputs: OutputVocabulary, labelling: Labelling, seen_bonus: float) -> None:
         """Index the supertags by category.
@@ -63,36 +54,33 @@ class Lexicon:
         self._supertags_of = {
             category: np.flatnonzero(categories == category) for category in set(self.categories)
         }
-        self._unrecorded_words = frozenset(outputs.usage.unrecorded_words)
         self._idioms = IDIOMS.union(outputs.usage.idioms)
         self._in_idioms = {idiom.partition("[")[2].rpartition("]")[0] for idiom in self._idioms}
-        self._seen = lru_cache(CACHED_WORDS)(self._templates_seen)
-        self._categories_of = lru_cache(CACHED_WORDS)(self._licensed_categories)
         self._penalties = lru_cache(CACHED_CATEGORIES)(self._penalties_of_categories)
-        # Few sets differ, so words share them, which saves memory and makes comparing them quick.
-        self._shared = lru_cache(CACHED_CATEGORIES)(lambda categories: categories)
-        self._label = lru_cache(2 * CACHED_WORDS)(self._licensed_label)
+        self.licence = lru_cache(CACHED_WORDS)(
+            lambda word: Licence(word, outputs, labelling, self._supertags_of.keys())
+        )
 
     def __reduce__(self) -> tuple[object, ...]:
         return Lexicon, (self.outputs, self.labelling, self.seen_bonus)
 
     def mask_supertags(
-        self, logits: Scores, sentences: Sequence[Sequence[Word]], artificial_root: bool
+        self, logits: Scores, sentences: Sequence[Sequence[Licence]], artificial_root: bool
     ) -> None:
         """Set the logit of each supertag or ⊥ that a word does not license to -inf.
 
         Args:
             logits: The supertag logits (N, supertags), which are changed in place.
-            sentences: The words of the batch.
+            sentences: The licences of the batch's words.
             artificial_root: Whether each sentence has one more row, which is left as it is.
         """
         rows: list[Categories | None] = []
-        for words in sentences:
-            licensed = list(map(self._categories_of, words))
-            for at, word in enumerate(words):
-                if word.kind in REQUIRED_KINDS and self._is_in_idiom(words, at):
+        for licences in sentences:
+            licensed = [licence.categories for licence in licences]
+            for at, licence in enumerate(licences):
+                if licence.word.kind in REQUIRED_KINDS and self._is_in_idiom(licences, at):
                     licensed[at] |= {NO_NODE}
-            if all(categories == _ONLY_BOTTOM for categories in licensed):  # a graph needs a node
+            if all(categories == ONLY_BOTTOM for categories in licensed):  # a graph needs a node
                 licensed[0] |= {WORD}
             rows += licensed
             if artificial_root:
@@ -107,7 +95,7 @@ class Lexicon:
     def choose(
         self,
         scores: Scores,
-        words: Sequence[Word],
+        licences: Sequence[Licence],
         rows: Indices,
         supertags: Indices,
         chances: Scores | None = None,
@@ -116,8 +104,8 @@ class Lexicon:
 
         Args:
             scores: The template logits (L, templates) of those L tokens. They are overwritten.
-            words: The word of every row of the batch, artificial roots included.
-            rows: The indices of the L tokens in `words`.
+            licences: That of every row of the batch, artificial roots included.
+            rows: The indices of the L tokens in `licences`.
             supertags: The index of each one's supertag (L,).
             chances: If given, it is filled with the probability of each chosen label (L,).
 
@@ -126,15 +114,15 @@ class Lexicon:
             proposes no such label, the template is made by rule.
         """
         positions = rows.tolist()
-        own = list(map(words.__getitem__, positions))
+        own = list(map(licences.__getitem__, positions))
         categories = list(map(self.categories.__getitem__, supertags.tolist()))
         if not self.outputs.templates:
-            return list(map(self._fallback, own, categories))
-        seen = list(map(self._seen, own))
+            return list(map(Licence.fallback, own, categories))
+        seen = [licence.templates_seen for licence in own]
         columns = np.fromiter(chain.from_iterable(seen), dtype=np.intp)
         scores[np.repeat(np.arange(len(own)), list(map(len, seen))), columns] += self.seen_bonus
         argmax = Argmax.of(scores)
-        found = list(map(self._label, argmax.best.tolist(), own, categories))
+        found = list(map(Licence.label, own, argmax.best.tolist(), categories))
         chosen = [label.template if label and not label.other_words else "" for label in found]
         # Mostly the best is licensed, and all the next best together cannot outweigh it.
         is_licensed = np.fromiter(map(bool, chosen), dtype=bool, count=len(chosen))
@@ -144,38 +132,23 @@ class Lexicon:
             chances[:] = 1 / (1 + np.exp(-argmax.margin))
         top = zip(unsure.tolist(), indices.tolist(), top_probabilities.tolist(), strict=True)
         for at, templates, probabilities in top:
-            word, category = own[at], categories[at]
-            nearby = words[max(0, positions[at] - NEARBY) : positions[at] + NEARBY + 1]
-            labels = (_if_complete(self._label(t, word, category), nearby) for t in templates)
-            chosen[at] = likeliest(labels, probabilities) or self._best_licensed(
-                scores[at], word, category, nearby
+            licence, category = own[at], categories[at]
+            nearby = licences[max(0, positions[at] - NEARBY) : positions[at] + NEARBY + 1]
+            labels = (_if_complete(licence.label(t, category), nearby) for t in templates)
+            chosen[at] = likeliest(labels, probabilities) or _best_licensed(
+                scores[at], licence, category, nearby
             )
             if chances is not None:
-                text = expand(chosen[at], word.token)
+                text = expand(chosen[at], licence.word.token)
                 proposed = zip(templates, probabilities, strict=True)
-                labelled = ((self._label(t, word, category), p) for t, p in proposed if p > TRACE)
+                labelled = ((licence.label(t, category), p) for t, p in proposed if p > TRACE)
                 chances[at] = sum(p for label, p in labelled if label and label.text == text)
         return chosen
 
-    def _is_in_idiom(self, words: Sequence[Word], at: int) -> bool:
-        may_be = words[at].lower in self._in_idioms
-        return may_be and not self._idioms.isdisjoint(pairs_around(words, at))
-
-    def _licensed_categories(self, word: Word) -> Categories:
-        """The categories that a word can fill, with NO_NODE if it may be ⊥."""
-        seen = set(chain.from_iterable(self._usage(word)))
-        if not self._unrecorded_words or word.lower in self._unrecorded_words:
-            seen.update(self.outputs.usage.unrecorded)
-        licensed = self.labelling.categories(word, seen)
-        if not licensed:
-            return _ONLY_BOTTOM
-        categories = (self._supertags_of.keys() & licensed) - {NO_NODE}
-        # A small corpus may have taught no supertag for numbers, or none for negation.
-        categories = categories or self._supertags_of.keys() & {WORD}
-        if not categories or self.labelling.may_be_ignored(word, seen):
-            categories.add(NO_NODE)
-        shared: Categories = self._shared(frozenset(categories))
-        return shared
+    def _is_in_idiom(self, licences: Sequence[Licence], at: int) -> bool:
+        if licences[at].word.lower not in self._in_idioms:
+            return False
+        return not self._idioms.isdisjoint(pairs_around([each.word for each in licences], at))
 
     def _penalties_of_categories(self, categories: Categories | None) -> Scores:
         """0 for each supertag of these categories, and -inf for the others. None allows all."""
@@ -186,53 +159,16 @@ class Lexicon:
             penalties[self._supertags_of.get(category, [])] = 0
         return penalties
 
-    def _licensed_label(self, template: int, word: Word, category: str) -> Label | None:
-        """The label that a template stands for on this word, or None if it is not licensed."""
-        written = self.outputs.templates[template]
-        proposed = expand(written, word.token)
-        label = self.labelling.label_by_rule(word, category)
-        other_words: tuple[str, ...] = ()
-        if label is None and proposed:
-            label = self.labelling.licensed(
-                proposed, word, category, frozenset(self._training_labels(word, category))
-            )
-            other_words = tuple(self.labelling.other_words(label, word)) if label else ()
-        if label is None:
-            return None
-        exact = written if label == proposed else template_for(label, word.token)
-        return Label(label, exact, other_words)
 
-    def _best_licensed(
-        self, scores: Scores, word: Word, category: str, nearby: Sequence[Word]
-    ) -> str:
-        """Look beyond the top-k for the best template that is licensed."""
-        if self.labelling.label_by_rule(word, category):
-            return self._fallback(word, category)
+def _best_licensed(
+    scores: Scores, licence: Licence, category: str, nearby: Sequence[Licence]
+) -> str:
+    """Look beyond the top-k for the best template that is licensed."""
+    if not licence.is_fixed_by_rule(category):
         for template in np.argsort(-scores, kind="stable")[:MAX_TRIED].tolist():
-            label = _if_complete(self._licensed_label(template, word, category), nearby)
-            if label:
+            if label := _if_complete(licence.label(template, category), nearby):
                 return label.template
-        return self._fallback(word, category)
-
-    def _fallback(self, word: Word, category: str) -> str:
-        """Make a template without the network: by rule, from training, or from the word."""
-        seen = (
-            label
-            for label in self._training_labels(word, category)
-            if not self.labelling.other_words(label, word)
-        )
-        label = self.labelling.label_by_rule(word, category) or next(seen, None)
-        return template_for(label or self.labelling.fallback(word, category), word.token)
-
-    def _training_labels(self, word: Word, category: str) -> Sequence[str]:
-        return [label for labels in self._usage(word) for label in labels.get(category, ())]
-
-    def _usage(self, word: Word) -> list[Labels]:
-        known = self.outputs.usage.labels
-        return [known[key] for key in self.labelling.keys(word) if key in known]
-
-    def _templates_seen(self, word: Word) -> tuple[int, ...]:
-        return tuple(self.outputs.templates_seen(word.token))
+    return licence.fallback(category)
 
 
 def likeliest(labels: Iterable[Label | None], probabilities: Sequence[float]) -> str | None:
@@ -268,12 +204,12 @@ def _top_k(logits: Scores, k: int) -> tuple[Indices, Scores]:
     return columns, softmax(best)
 
 
-def _if_complete(label: Label | None, nearby: Sequence[Word]) -> Label | None:
+def _if_complete(label: Label | None, nearby: Sequence[Licence]) -> Label | None:
     """Keep a label only if the other words of its phrase are nearby.
 
     They may be inflected, so their first letters are enough.
     """
     for other in label.other_words if label else ():
-        if not any(word.lower.startswith(other[:3]) for word in nearby):
+        if not any(each.word.lower.startswith(other[:3]) for each in nearby):
             return None
     return label

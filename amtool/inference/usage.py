@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from difflib import SequenceMatcher
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from amtool.algebra import IGNORE, Tree
@@ -64,6 +64,14 @@ class Usage:
                         unaligned[pair] += -1 if supertag else 1
         idioms = sorted(pair for pair, count in unaligned.items() if count > 0)
         return Usage(_labels(uses, labelling), idioms)
+
+    def may_have_had_unrecorded(self, word: Word) -> bool:
+        """Tell whether training may have had a word in the `unrecorded` categories."""
+        return not self._unrecorded_words or word.lower in self._unrecorded_words
+
+    @cached_property
+    def _unrecorded_words(self) -> frozenset[str]:
+        return frozenset(self.unrecorded_words)
 
     def extended(self, other: "Usage") -> "Usage":
         """Return the union of both records."""

@@ -21,6 +21,7 @@ from amtool.decoding.heads import Indices, Scores
 from amtool.decomposition.trees import ARTIFICIAL_ROOT
 from amtool.graphs.graph import Token, make
 from amtool.inference.lexicon import Lexicon
+from amtool.inference.licence import Licence
 from amtool.inference.outputs import OutputVocabulary
 from amtool.inference.structure import Grammar
 from amtool.network.evidence import Recorder, log_softmax, softmax
@@ -29,7 +30,7 @@ from amtool.network.model import Network, States, Taggers
 from amtool.network.precision import computing_in, for_parsing
 from amtool.network.spans import NodeTable, best_spans
 from amtool.settings import ParsingSettings
-from amtool.text.words import Word, words_of
+from amtool.text.words import words_of
 from amtool.util.stopwatch import stage
 
 Batch = Sequence[Sequence[Token]]
@@ -128,8 +129,8 @@ class Predictor(TaskRunner):
         with self._forward():
             logits = taggers.supertags(states.tags).cpu().numpy()
         with stage("labels"):
-            words = list(map(words_of, sentences))
-            self.lexicon.mask_supertags(logits, words, self.artificial_root)
+            licences = list(map(self._licences, sentences))
+            self.lexicon.mask_supertags(logits, licences, self.artificial_root)
         score_labels: LabelScorer = partial(self._score_labels, states)
         recorder = Recorder(arcs, logits, score_labels) if self.evidence else None
         typings = self.grammar.decode(lengths, arcs, logits, recorder or score_labels, softmax)
@@ -139,7 +140,7 @@ class Predictor(TaskRunner):
         with stage("labels"):
             columns = zip(
                 map(self.constants.__getitem__, typings.supertags.tolist()),
-                self._templates(words, taggers, states, typings, evidence),
+                self._templates(licences, taggers, states, typings, evidence),
                 typings.heads.tolist(),
                 map(self.labels.__getitem__, typings.labels.tolist()),
                 *self._nodes(lengths, taggers, states, typings),
@@ -149,9 +150,12 @@ class Predictor(TaskRunner):
             trees = [tuple(islice(entries, length)) for length in lengths.tolist()]
             return _predictions(trees, typings.dropped.tolist(), evidence)
 
+    def _licences(self, tokens: Sequence[Token]) -> list[Licence]:
+        return list(map(self.lexicon.licence, words_of(tokens)))
+
     def _templates(
         self,
-        sentences: Sequence[list[Word]],
+        sentences: Sequence[list[Licence]],
         taggers: Taggers,
         states: States,
         typings: Typings,
@@ -166,11 +170,11 @@ class Predictor(TaskRunner):
         with self._forward():
             lexical_states = states.tags.index_select(0, self._tensor(rows))
             logits = taggers.lexical(lexical_states, self._tensor(supertags)).cpu().numpy()
-        root = words_of([ARTIFICIAL_ROOT] if self.artificial_root else [])
-        words = list(chain.from_iterable(chain(sentence, root) for sentence in sentences))
-        templates = np.full(len(words), None)
+        root = self._licences([ARTIFICIAL_ROOT] if self.artificial_root else [])
+        licences = list(chain.from_iterable(chain(sentence, root) for sentence in sentences))
+        templates = np.full(len(licences), None)
         chances = None if evidence is None else np.ones(len(rows), dtype=np.float32)
-        templates[rows] = self.lexicon.choose(logits, words, rows, supertags, chances)
+        templates[rows] = self.lexicon.choose(logits, licences, rows, supertags, chances)
         if evidence is not None and chances is not None:
             evidence[rows, -1] = np.log(chances + 1e-9)
         return cast(list[str | None], templates.tolist())

@@ -45,14 +45,16 @@ def label(templates, text, supertag="word", step=3.0, **given):
     words, at = sentence(text)
     logits = -step * np.arange(max(len(templates), 1))[None]
     rows, supertags = np.array([at]), np.array([NAMES.index(supertag)])
-    [template] = lexicon(templates, **given).choose(logits, words, rows, supertags)
+    own = lexicon(templates, **given)
+    [template] = own.choose(logits, list(map(own.licence, words)), rows, supertags)
     return expand(template, words[at].token)
 
 
 def allowed(text, names=tuple(CONSTANTS), **given):
     words, at = sentence(text)
     logits = np.zeros((len(words), 1 + len(names)), dtype=np.float32)
-    lexicon(names=names, **given).mask_supertags(logits, [words], artificial_root=False)
+    own = lexicon(names=names, **given)
+    own.mask_supertags(logits, [list(map(own.licence, words))], artificial_root=False)
     return {name for name, logit in zip(["⊥", *names], logits[at], strict=True) if logit == 0}
 
 

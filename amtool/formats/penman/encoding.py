@@ -61,7 +61,8 @@ def _eds(sentence: Sentence) -> tuple[dict[str, Any], str]:
             raise eds_graphs.unfit("penman", f"the edge label {label!r}")
     names = eds_graphs.variables(graph)
     fields = json_values.without_nulls({comments.FRAMEWORK: sentence.graphbank})
-    fields |= _other_fields(sentence) | _describe(graph, names)
+    fields |= _other_fields(sentence) | _anchors(graph, names)
+    fields |= _tops(graph, names) | _properties(graph, names)
     return fields, _lay_out(graph, names, _EDS)
 
 
@@ -82,11 +83,11 @@ def _unanchored(sentence: Sentence, verbatim: bool) -> tuple[dict[str, Any], str
         is_amr_role = role.lower() not in RESERVED_ROLES and eds_graphs.ROLE.fullmatch(role)
         if not (_ANY_ROLE.fullmatch(role) if verbatim else is_amr_role):
             raise eds_graphs.unfit("penman", f"the role {role!r}")
-    names, kept = amr.variables(graph), {comments.EMPTY, comments.TOPS}
+    names = amr.variables(graph)
     style = _verbatim_style(sentence, roles, names) if verbatim else _AMR
     if verbatim and any(node.anchors for node in graph.nodes):
-        kept.add(comments.ANCHORS)
-    fields |= {key: value for key, value in _describe(graph, names).items() if key in kept}
+        fields |= _anchors(graph, names)
+    fields |= _tops(graph, names)
     words, aligned = ([], None) if sentence.alignments is None else alignments.in_words(sentence)
     layout = _lay_out(graph, names, style, aligned)
     if verbatim and f":{style.joiner} (" in layout:
@@ -118,22 +119,28 @@ def _other_fields(sentence: Sentence) -> dict[str, Any]:
     return {key: value for key, value in sentence.metadata.items() if key not in _UNWRITTEN}
 
 
-def _describe(graph: Graph, names: Sequence[str]) -> dict[str, str]:
+def _anchors(graph: Graph, names: Sequence[str]) -> dict[str, str]:
+    named = zip(names, graph.nodes, strict=True)
+    anchors = [name + eds_graphs.format_anchors(node.anchors) for name, node in named]
+    return {comments.ANCHORS: " ".join(anchors)} if anchors else {}
+
+
+def _tops(graph: Graph, names: Sequence[str]) -> dict[str, str]:
+    """PENMAN has exactly one top. A comment says so if the graph has none or several."""
     if not graph.nodes:
         return {comments.EMPTY: ""}
-    named = list(zip(names, graph.nodes, strict=True))
-    anchors = (name + eds_graphs.format_anchors(node.anchors) for name, node in named)
-    fields = {comments.ANCHORS: " ".join(anchors)}
-    if len(graph.tops) != 1:
-        fields[comments.TOPS] = " ".join(names[top] for top in graph.tops)
+    if len(graph.tops) == 1:
+        return {}
+    return {comments.TOPS: " ".join(names[top] for top in graph.tops)}
+
+
+def _properties(graph: Graph, names: Sequence[str]) -> dict[str, str]:
     properties = {}
-    for name, node in named:
+    for name, node in zip(names, graph.nodes, strict=True):
         others = [pair for pair in node.properties if pair[0] != CARG]
         if others:
             properties[name] = others
-    if properties:
-        fields[comments.PROPERTIES] = json_values.dump(properties)
-    return fields
+    return {comments.PROPERTIES: json_values.dump(properties)} if properties else {}
 
 
 def _lay_out(
