@@ -66,11 +66,22 @@ def load_record(record: Record) -> Object:
 
 def dump(value: Object) -> str:
     """Spell one object, on a line that no reader takes for several."""
-    # This spells it as `json.dumps` does, in a quarter of the time.
-    text = msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
+    text = _by_msgspec(value) or json.dumps(value, ensure_ascii=False)
     for separator in "\x85\u2028\u2029":
         text = text.replace(separator, f"\\u{ord(separator):04x}")
     return text
+
+
+def _by_msgspec(value: Object) -> str | None:
+    """Spell an object in a quarter of the time of `json`, or return None if only that can.
+
+    msgspec refuses subclasses, such as NumPy's strings, and puts null for NaN and infinity.
+    """
+    try:
+        encoded = msgspec.json.encode(value)
+    except TypeError:
+        return None
+    return None if b"null" in encoded else msgspec.json.format(encoded, indent=0).decode()
 
 
 def required(value: object, kind: type[T], name: str) -> T:
