@@ -40,7 +40,7 @@ class Spelling(nn.Module):
     def forward(self, spellings: Tensor) -> Tensor:
         """Embed W word forms: character indices (W, characters) to vectors (W, size)."""
         windows = spellings.unfold(1, CHARACTER_WINDOW, 1)
-        if not torch.is_grad_enabled():
+        if spellings.is_cpu and not torch.is_grad_enabled():  # MPS may lack `embedding_bag`
             return self._by_table(windows)
         responses: Tensor = self.filters(self.characters(windows).flatten(2))
         return responses.max(dim=1).values  # whose backward pass is quicker than that of `amax`
@@ -52,7 +52,7 @@ class Spelling(nn.Module):
         """
         filters = self.filters.weight.view(-1, CHARACTER_WINDOW, CHARACTER_SIZE)
         table = torch.einsum("ce,fpe->cpf", self.characters.weight, filters).flatten(0, 1)
-        rows = windows * CHARACTER_WINDOW + torch.arange(CHARACTER_WINDOW, device=windows.device)
+        rows = windows * CHARACTER_WINDOW + torch.arange(CHARACTER_WINDOW)
         responses = embedding_bag(rows.flatten(0, 1), table.float().contiguous(), mode="sum")
         return responses.view(*windows.shape[:2], -1).amax(dim=1) + self.filters.bias
 
