@@ -159,6 +159,12 @@ def test_what_is_plainly_not_amr_is_not_taken_for_it(command):
     assert "boxes.penman:3: these graphs are not AMR" in message and "-g graphs" in message
 
 
+def test_the_refusal_of_a_node_with_no_concept_names_the_bank_that_takes_it():
+    Path("bare.penman").write_text("(a :part (b / owl))\n")
+    assert "-g graphs" in run("convert bare.penman --to mrp", status=1).stderr
+    run("convert bare.penman --to mrp -g graphs")
+
+
 def test_strings_that_are_not_amr_are_refused_too():
     with pytest.raises(amtool.AmtoolError, match="not AMR"):
         amtool.evaluate(BOXES, BOXES)

@@ -11,7 +11,7 @@ from amtool.formats.format import GRAPH_COMMENTS, GRAPH_EXTRAS
 from amtool.formats.penman import alignments, amr, comments, quoting, syntax
 from amtool.formats.penman.alignments import MARKER
 from amtool.formats.records import Record
-from amtool.graphs.declarations import declared
+from amtool.graphs.declarations import ANY_GRAPHS, declared
 from amtool.graphs.graph import Edge, Graph, Node, Sentence, Span, Token
 from amtool.graphs.reserved import CARG
 
@@ -78,8 +78,11 @@ def _branches(tree: syntax.Tree, verbatim: bool) -> Branches:
         if variable is None and not found:
             break
         has_concept = bool(branches) and branches[0][0] == "/"
-        if variable is None or not (has_concept or verbatim):
-            raise AmtoolError(f"the node ({variable or ''}) has no concept")
+        if variable is None:
+            raise AmtoolError("the node () has no concept")
+        if not (has_concept or verbatim):
+            remedy = f"give it one, or give -g {ANY_GRAPHS}, whose nodes need none"
+            raise AmtoolError(f"the node ({variable}) has no concept", remedy=remedy)
         if variable in found:
             raise AmtoolError(f"the variable {variable} is defined twice")
         stack.extend(target for _, target in reversed(branches) if isinstance(target, tuple))
