@@ -13,6 +13,7 @@ from amtool.graphs.graph import Token
 
 OTHER = "X"  # UD's tag for a word that has no other
 ROOT = "root"
+UNSPECIFIED = "dep"  # UD's relation for a dependent of no known kind
 
 
 def _inverted(table: dict[str, str]) -> dict[str, str]:

@@ -17,11 +17,11 @@ from amtool.errors import AlgebraError, plural
 from amtool.formats.conll.encoding import with_named_graphbank
 from amtool.formats.conll.enhanced import basic_tree, count_empty_nodes, word_graph
 from amtool.formats.conll.rows import ENHANCED
-from amtool.formats.conll.universal import ROOT
+from amtool.formats.conll.universal import ROOT, UNSPECIFIED
 from amtool.graphbanks.bank import Graphbank
 from amtool.graphbanks.eud.enhancement import enhance
 from amtool.graphbanks.eud.marks import EXTRA, BasicTree, Word
-from amtool.graphbanks.eud.reduction import UNSPECIFIED, reduce, single_rooted, with_word
+from amtool.graphbanks.eud.reduction import reduce, single_rooted, with_word
 from amtool.graphbanks.labelling import Labelling
 from amtool.graphbanks.treebank import english_tokens
 from amtool.graphs.bilexical import places_of

@@ -10,14 +10,13 @@ from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence, Set
 
 from amtool.algebra import NO_HEAD
-from amtool.formats.conll.universal import ROOT
+from amtool.formats.conll.universal import ROOT, UNSPECIFIED
 from amtool.graphbanks.eud import lexical_labels, marks
 from amtool.graphbanks.eud.enhancement import SUBJECTS, antecedent, enhance
 from amtool.graphbanks.eud.marks import BasicTree, Word
 from amtool.graphs.dependencies import Attachment, in_a_cycle
 from amtool.graphs.graph import Edge
 
-UNSPECIFIED = "dep"  # UD's relation for a dependent of no known kind
 MAX_WORK = 200_000  # the marks that are tried, times the words
 
 Change = tuple[int, str, str]  # a word, a mark and its value

@@ -13,7 +13,7 @@ from amtool.algebra import IGNORED, NO_HEAD, Entry, Tree
 from amtool.decomposition.artificial import artificial_node
 from amtool.errors import AlgebraError
 from amtool.formats.conll import without_repeated_heads
-from amtool.formats.conll.universal import RELATIONS, ROOT
+from amtool.formats.conll.universal import RELATIONS, ROOT, UNSPECIFIED
 from amtool.graphbanks.bank import Graphbank
 from amtool.graphs.dependencies import Attachment, attachments, in_a_cycle, tree_graph
 from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge, Graph, Sentence, Span, Token
@@ -32,7 +32,6 @@ _ITALIAN = re.compile(
     re.VERBOSE,
 )
 _CONTRACTION = re.compile(r"(a|da|de|ne|su)(l|ll[oae'’]|i|gli)|co[li]", re.IGNORECASE)
-_UNSPECIFIED = "dep"  # UD's relation for a dependent of no known kind
 
 
 def english_tokens(text: str) -> list[Token]:
@@ -76,7 +75,7 @@ class Treebank(Graphbank):
             if at == root:
                 label, head = entry.label if relation == ROOT else ROOT, NO_HEAD
             else:
-                label = _UNSPECIFIED if relation == ROOT else entry.label
+                label = UNSPECIFIED if relation == ROOT else entry.label
                 head = root if entry.head == NO_HEAD else entry.head
             entries.append(entry._replace(head=head, label=label))
         return tuple(entries)
