@@ -193,6 +193,7 @@ def _is_table(value: Any) -> bool:
 # The keys that only a bank has which learns its table, and the values in those that are tables.
 LEARNED: dict[str, Check] = {
     "english": ("true or false", lambda value: isinstance(value, bool)),
+    "artificial_root": ("true or false", lambda value: isinstance(value, bool)),
     "features": ("a list of properties", _are_strings),
     "naming": ("a list of properties", _are_strings),
     "references": ("a list of edge labels", _are_strings),

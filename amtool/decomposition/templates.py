@@ -64,6 +64,23 @@ def copies(label: str, token: Token) -> bool:
     return len(templates_for(label, token)) > 1
 
 
+def edits(label: str, token: Token) -> set[str]:
+    """Spell each way in which a template makes `label` of a word, but for the text around it.
+
+    An edit has what is cut off in front, what is cut off behind, and the letters added there:
+
+    >>> edits("_happy_a_1", Token("happily")), edits("cat-01", Token("cat"))
+    ({'|ily|y'}, {'||'})
+    """
+    found = set()
+    for template in templates_for(label, token)[:-1]:
+        _, [(field, cut, text), *_] = _pieces(template)
+        word, added = (field(token) or "").lower(), _LETTERS.match(text)
+        front, back = word[: cut.start or 0], word[cut.stop :] if cut.stop else ""
+        found.add(f"{front}|{back}|{added[0] if added else ''}")
+    return found
+
+
 @lru_cache(maxsize=1 << 14)
 def _pieces(template: str) -> tuple[str, list[tuple[_Field, slice, str]]]:
     """The text before the first placeholder, and each one's field, slice and following text."""

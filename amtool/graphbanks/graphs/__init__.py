@@ -4,7 +4,7 @@ On the way to a tree, a graph goes through these steps, each by the rule `table`
 
 1. `draft` turns values into nodes, and sets aside the edges of scope and of coreference.
 2. `alignment` finds the nodes that have a word, by anchors, `spelling` and the table's words.
-3. `placement` lets each other node join a neighbour's token.
+3. `placement` lets each other node join a neighbour's token, and copies nodes for `mentions`.
 4. `division` cuts the graph into supertags. An edge that fits none becomes one of the `pointers`.
 
 `restoration` is the way back. It needs no table, since `notes` in the tree say what was done.
@@ -15,7 +15,7 @@ words, `pieces` where wordless nodes belong, and `sources` the names of the slot
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -27,7 +27,7 @@ from amtool.graphbanks.graphs import tokens as tokenizer
 from amtool.graphbanks.graphs import trees
 from amtool.graphbanks.graphs.alignment import align
 from amtool.graphbanks.graphs.draft import draft_of
-from amtool.graphbanks.graphs.labelling import GraphsLabelling
+from amtool.graphbanks.graphs.labelling import GraphsLabelling, learn_labelling
 from amtool.graphbanks.graphs.learning import SAMPLE, learn, spread
 from amtool.graphbanks.graphs.placement import aligned_graph
 from amtool.graphbanks.graphs.restoration import restore
@@ -35,7 +35,6 @@ from amtool.graphbanks.graphs.table import Table, check
 from amtool.graphbanks.graphs.table_text import as_toml
 from amtool.graphs.graph import AlignedGraph, Alignments, Graph, Sentence, Token, overlapping
 
-SKIPPED_SHARE = 0.3  # of the words that training has once: if more have no node, a new one may not
 _GROWING = ("silent", "words", "pieces")  # the keys to which a further corpus adds
 
 
@@ -45,12 +44,12 @@ class Graphs(Graphbank):
 
     Attributes:
         is_fitted: Whether the rules were learned, so that a further corpus may add to them.
-        skips_new_words: Whether rare words often had no node in training.
+        labelling: The labels that a word licenses, which `remember` learns.
         quoting: Which values the corpus's PENMAN puts in quotes, so that parses do likewise.
     """
 
     is_fitted: bool = False
-    skips_new_words: bool = False
+    labelling: GraphsLabelling = field(default_factory=GraphsLabelling)  # type: ignore[misc]
     quoting: str = ""
 
     spans = True
@@ -59,10 +58,6 @@ class Graphs(Graphbank):
     @cached_property
     def table(self) -> Table:
         return Table(self.rules)
-
-    @property
-    def labelling(self) -> GraphsLabelling:  # type: ignore[override]
-        return GraphsLabelling(self.skips_new_words)
 
     @property
     def is_english(self) -> bool:
@@ -149,29 +144,29 @@ class Graphs(Graphbank):
         return replace(bank, rules=Rules(new), is_fitted=True)
 
     def remember(self, trees: Iterable[tuple[Sequence[Token], Tree]]) -> Self:
-        uses, skipped = Counter[str](), set()
-        for tokens, tree in trees:
-            for token, entry in zip(tokens, tree, strict=False):
-                uses[token.form.lower()] += 1
-                if entry.supertag is None:
-                    skipped.add(token.form.lower())
-        rare = [word in skipped for word, n in uses.items() if n == 1 and tokenizer.is_word(word)]
-        return replace(self, skips_new_words=sum(rare) > SKIPPED_SHARE * len(rare))
+        return replace(self, labelling=learn_labelling(trees, self.labelling))
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {key: getattr(self, key) for key in _STATE}
+        return super().to_dict() | {
+            "is_fitted": self.is_fitted,
+            "quoting": self.quoting,
+            "edits": sorted(self.labelling.edits),
+            "skips_new_words": self.labelling.skips_new_words,
+        }
 
     def with_dict(self, data: Mapping[str, Any]) -> Self:
-        return replace(super().with_dict(data), **{key: data[key] for key in _STATE})
+        return replace(
+            super().with_dict(data),
+            is_fitted=data["is_fitted"],
+            quoting=data["quoting"],
+            labelling=GraphsLabelling(frozenset(data["edits"]), data["skips_new_words"]),
+        )
 
     def _in_its_language(self, sentence: Sentence) -> Sentence:
         """Tokens that were made before the language was known have been read as English."""
         if self.is_english:
             return sentence
         return replace(sentence, tokens=tuple(self.retag(self.normalize(sentence.tokens or ()))))
-
-
-_STATE = ("is_fitted", "skips_new_words", "quoting")
 
 
 def _letters(text: str) -> str:

@@ -34,11 +34,13 @@ class Alignment(NamedTuple):
         lexical: Those whose label is their token's lexical label.
         parts: For a label that several tokens spell, each token with its piece. The node is on
             the last.
+        mentions: For a node that the corpus does not anchor, the free tokens that express it too.
     """
 
     tokens: dict[int, int]
     lexical: set[int]
     parts: dict[int, Sequence[tuple[int, str]]]
+    mentions: dict[int, list[int]]
 
     def taken(self) -> set[int]:
         """Return the tokens that have a node, or a piece of a label."""
@@ -82,6 +84,15 @@ def align(draft: Draft, table: Table, *, guess: bool = True) -> Alignment:
         if draft.labels[node]:
             alignment.lexical.add(node)
     _spread_phrases(alignment, spelled, draft, table)
+    taken = alignment.taken()
+    for node in sorted(alignment.lexical - alignment.parts.keys()):
+        if len(draft.neighbours[node]) > 1 and not draft.spans[node]:
+            words = table.words.get(draft.concepts[node], ())
+            exact = {token for token, found in spelled[node].items() if found.score == 1}
+            if words or len(exact) > 1:
+                same = (t for t, word in enumerate(lower) if t in exact or word in words)
+                if free := [token for token in same if token not in taken]:
+                    alignment.mentions[node] = free
     return alignment
 
 
@@ -100,7 +111,7 @@ def _anchored(draft: Draft, spelled: Sequence[Mapping[int, Spelling]]) -> Alignm
         label = draft.labels[node]
         return score, node in draft.carriers, bool(label), -len(label), label
 
-    alignment = Alignment({}, set(), {})
+    alignment = Alignment({}, set(), {}, {})
     for token, nodes in sharing.items():
         best = nodes[0]
         if len(nodes) > 1:

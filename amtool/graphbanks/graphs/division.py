@@ -20,6 +20,7 @@ from amtool.decomposition.shape import Shape, find_shape
 from amtool.errors import AlgebraError
 from amtool.graphbanks.graphs.notes import FROM, IMPLIED, PART, TO, VALUE, is_feature
 from amtool.graphs.graph import AlignedGraph, Edge
+from amtool.graphs.reserved import ART_ROOT
 
 MAX_REQUESTS = 3  # that one re-entrancy may add to the types: control adds 1, and coordination 2
 LEXICAL = "LEX"
@@ -33,7 +34,7 @@ class Division(NamedTuple):
 
 
 def divide(graph: AlignedGraph, rules: Rules) -> Division:
-    """Divide a graph whose tokens' nodes are connected, and whose root is artificial."""
+    """Divide a graph whose tokens' nodes are connected."""
     token = [node.token for node in graph.nodes]
     inner: dict[int, list[Edge]] = defaultdict(list)
     by_pair: dict[Pair, list[Claim]] = defaultdict(list)
@@ -86,6 +87,12 @@ def with_edges_in_place(graph: AlignedGraph) -> AlignedGraph:
     return replace(graph, edges=tuple(edges))
 
 
+def is_wordless(graph: AlignedGraph, node: int) -> bool:
+    """Tell whether a node is on the token of an artificial root."""
+    root = graph.nodes[graph.root]
+    return root.label == ART_ROOT and graph.nodes[node].token == root.token
+
+
 def _claim(graph: AlignedGraph, edge: Edge, rules: Rules) -> Claim:
     """Give an edge its owner. The artificial root is no word's slot, so its token owns all."""
     if edge.label == PART:
@@ -94,9 +101,7 @@ def _claim(graph: AlignedGraph, edge: Edge, rules: Rules) -> Claim:
     role = rules.role(edge.label, origin.label, target.label)
     ends = (edge.source, edge.target) if role.origin_owns else (edge.target, edge.source)
     claim = Claim(edge, *ends, role.source, raising=role.raising)
-    return (
-        claim.reversed() if graph.nodes[claim.far].token == graph.nodes[graph.root].token else claim
-    )
+    return claim.reversed() if is_wordless(graph, claim.far) else claim
 
 
 def _slots(pairs: Sequence[Pair], tokens: Sequence[int], root: int) -> tuple[list[Pair], Shape]:
@@ -152,9 +157,11 @@ def _roots(
                 votes[other][claim.far] += len(graph.edges) if is_head else 1
     roots = {graph.nodes[graph.root].token: graph.root}
     for token, own_nodes in nodes.items():
+        if token in roots:
+            continue
         if token in votes:
             roots[token] = votes[token].most_common(1)[0][0]
-        elif token not in roots:
+        else:
             word = next((node for node in own_nodes if graph.nodes[node].lexical), own_nodes[0])
             values = (e for e in inner[token] if e.target == word and e.label.endswith(VALUE))
             roots[token] = next((edge.source for edge in values), word)

@@ -20,11 +20,11 @@ from amtool.graphbanks.graphs.owners import learn_owners
 from amtool.graphbanks.graphs.pieces import learn_pieces
 from amtool.graphbanks.graphs.placement import aligned_graph
 from amtool.graphbanks.graphs.spelling import Speller
-from amtool.graphbanks.graphs.table import Table
+from amtool.graphbanks.graphs.table import SENTENCE, Table
 from amtool.graphs.graph import AlignedGraph, Graph, Sentence
 from amtool.util.toml_tables import compile_pattern
 
-MAX_GRAPHS = 30_000  # that are learned from, which bounds the memory
+MAX_GRAPHS = 30_000  # that words are learned from, which bounds the memory
 SAMPLE = 2_000  # graphs, for what is frequent
 DENSE = 0.15  # a property on this share of the nodes is a feature, unless words spell it
 # A property, or one value of it, is a feature if words express less than this share of its uses.
@@ -35,7 +35,6 @@ Item = TypeVar("Item")
 
 def learn(corpus: Sequence[Sentence], table: Table) -> Table:
     """Fill in the keys that a table lacks, from tokenised sentences with graphs."""
-    corpus = spread(corpus, MAX_GRAPHS)
     graphs = [sentence.graph for sentence in corpus if sentence.graph]
     seed = {key: value for key, value in table.rules.table.items() if key == "random_seed"}
     table = Table(Rules({k: v for k, v in table.rules.table.items() if k not in seed}))
@@ -60,7 +59,7 @@ def learn(corpus: Sequence[Sentence], table: Table) -> Table:
         return table.with_keys(edges=[*given, *sources.rows(roles, owners, names)])
 
     table = with_rows({}, {})  # until the words are known, each edge belongs to its origin
-    fill("words", lambda: learn_words(*_aligned(corpus, table)))
+    fill("words", lambda: learn_words(*_aligned(spread(corpus, MAX_GRAPHS), table)))
     sample = spread(corpus, 2 * SAMPLE)
     drafts, alignments = _aligned(sample, table)
     fill("silent", lambda: silent_words(drafts, alignments))
@@ -73,6 +72,7 @@ def learn(corpus: Sequence[Sentence], table: Table) -> Table:
     if table.scopes:  # which of their edges a draft keeps depends on the owners
         drafts, alignments = _aligned(sample, table)
     fill("pieces", lambda: learn_pieces(drafts, alignments, table))
+    fill("artificial_root", lambda: _needs_root(graphs, table))
 
     habits = sources.Habits()
     for draft in spread(drafts, SAMPLE):
@@ -84,6 +84,12 @@ def learn(corpus: Sequence[Sentence], table: Table) -> Table:
 def spread(items: Sequence[Item], limit: int) -> Sequence[Item]:
     """Take up to `limit` items, evenly spread."""
     return items if len(items) <= limit else [items[n * len(items) // limit] for n in range(limit)]
+
+
+def _needs_root(graphs: Sequence[Graph], table: Table) -> bool:
+    """A parser does better without an artificial root, which may draw several words to it."""
+    joins_root = any(SENTENCE in places[:1] for places in table.pieces.values())
+    return joins_root or not all(survey.is_rooted(graph, table.references) for graph in graphs)
 
 
 def _roles_without_a_row(graphs: Sequence[Graph], table: Table) -> list[str]:

@@ -13,11 +13,14 @@ FROM, TO = f"{MARK}from.", f"{MARK}to."  # that end was moved to the root of its
 EMPTY = f"{MARK}empty"  # the role is empty
 # As the whole label of an edge:
 PART = f"{MARK}part"  # its target has the beginning of the label of its origin
-GLUE = f"{MARK}glue"  # it only joins two nodes that had to share a token
+GLUE = f"{MARK}glue"  # it only holds two pieces of the graph together
+NEXT_TOP = f"{MARK}top"  # it is glue, and its target is a further top
 # As the name of a property:
 ANCHORED = f"{MARK}anchored"  # the node has an anchor, which is its span
+NO_TOP = f"{MARK}no-top"  # on a root that is a word's: it is no top
+MENTION = f"{MARK}mention"  # the node is one with the others of its label
 OUTGOING, INCOMING = f"{MARK}>", f"{MARK}<"  # with a role: a pointer to the edge's other end
-COMPLETE = f"{MARK}complete"  # on the artificial root: a node with no properties is to have none
+COMPLETE = f"{MARK}complete"  # on the root: a node with no properties is to have none
 
 
 def escaped(role: str) -> str:

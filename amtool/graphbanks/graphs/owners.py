@@ -14,6 +14,9 @@ from amtool.graphbanks.graphs.notes import IMPLIED, role_of
 from amtool.graphs.graph import AlignedGraph, Token
 
 ROOT_SHARE = 0.2  # an end that is this often on the artificial root, which is no slot, is the owner
+# Where neither end predicts an edge, the target is the better owner: it has just one such edge,
+# often with a preposition or a case that shows which, and the origin may have any number.
+TARGET_WEIGHT = 0.75
 MARGIN = 0.1  # in nats for each edge: where both ends predict it, the origin owns it
 ENDS = ("origin", "target")
 
@@ -39,9 +42,10 @@ def learn_owners(corpus: Iterable[tuple[AlignedGraph, Sequence[Token]]]) -> dict
     labels = Labels(sizes)
 
     def preference(role: str, end: str) -> tuple[bool, float]:
-        margin = MARGIN * uses[role] if end == "target" else 0
-        is_in_words = on_root[role, end] < ROOT_SHARE * uses[role]
-        return is_in_words, _cost(degrees[role, end], labels) + margin
+        cost = _cost(degrees[role, end], labels)
+        if end == "target":
+            cost = TARGET_WEIGHT * cost + MARGIN * uses[role]
+        return on_root[role, end] < ROOT_SHARE * uses[role], cost
 
     return {role: min(ENDS, key=lambda end: preference(role, end)) for role in uses}
 

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping, Set
 from typing import NamedTuple
 
 from amtool.decomposition.artificial import artificial_edges, artificial_node
+from amtool.graphbanks.graphs import mentions
 from amtool.graphbanks.graphs.alignment import Alignment
 from amtool.graphbanks.graphs.draft import Draft
 from amtool.graphbanks.graphs.notes import COMPLETE, GLUE, IMPLIED, PART
@@ -57,7 +58,7 @@ def gap(draft: Draft, node: int, tokens: Mapping[int, int], taken: Set[int]) -> 
 
 
 def aligned_graph(draft: Draft, alignment: Alignment, table: Table) -> AlignedGraph:
-    """Place the pieces, split the labels of phrases, and add the artificial root."""
+    """Place the pieces, split phrases and mentions, and add the artificial root."""
     placement = _Placement(draft, alignment)
     placement.complete(table)
     labels, edges = list(draft.labels), draft.edges + placement.glue
@@ -80,7 +81,7 @@ def aligned_graph(draft: Draft, alignment: Alignment, table: Table) -> AlignedGr
     concepts = range(len(labels) - len(draft.carriers))
     edges += artificial_edges(root, slots, draft.tops, concepts)
     edges += (edge._replace(label=edge.label + IMPLIED) for edge in draft.implied)
-    return AlignedGraph(tuple(nodes), tuple(edges), root)
+    return mentions.split(AlignedGraph(tuple(nodes), tuple(edges), root), alignment.mentions)
 
 
 class _Placement:
@@ -114,6 +115,8 @@ class _Placement:
         draft = self.draft
         listed = table.pieces.get(draft.concepts[node], ())
         for default, place in enumerate(places(draft, node)):
+            if place.name == SENTENCE and not table.artificial_root:
+                continue
             if place.neighbour in draft.named.get(node, ()):
                 rank = -1
             else:

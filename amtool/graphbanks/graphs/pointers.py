@@ -56,7 +56,7 @@ def as_properties(graph: AlignedGraph, pointers: Sequence[Pointer]) -> dict[int,
     for node, own, above in _top_down(graph):
         properties = []
         for _, name, other in by_node.get(node, ()):
-            is_inherited = name not in own and above.get(name) == other
+            is_inherited = name not in own and above.get(name) == other != node
             properties.append((name, INHERITED if is_inherited else addresses[other]))
             own.setdefault(name, other)
         found[node] = tuple(properties)

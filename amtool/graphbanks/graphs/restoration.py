@@ -4,13 +4,23 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from amtool.decomposition.artificial import TOP
-from amtool.graphbanks.graphs.notes import ANCHORED, GLUE, PART, VALUE, is_feature, original
+from amtool.graphbanks.graphs.mentions import merged
+from amtool.graphbanks.graphs.notes import (
+    ANCHORED,
+    GLUE,
+    NEXT_TOP,
+    NO_TOP,
+    PART,
+    VALUE,
+    is_feature,
+    original,
+)
 from amtool.graphs.graph import AlignedGraph, AlignedNode, Edge, Graph, Node, Place, Span, Token
 from amtool.graphs.reserved import ART_ROOT
 
 
 def restore(graph: AlignedGraph, tokens: Sequence[Token]) -> tuple[Graph, dict[Place, list[int]]]:
-    """Take off the artificial root, join the parts of labels, and make values properties again.
+    """Take off the artificial root, join parts and mentions, and make values properties again.
 
     Args:
         graph: An evaluated tree, perhaps a parser's.
@@ -21,11 +31,13 @@ def restore(graph: AlignedGraph, tokens: Sequence[Token]) -> tuple[Graph, dict[P
     """
     aligned, parts = graph.nodes, _parts(graph)
     whole = {part: node for node, own in parts.items() for part in own}
+    copies = merged(graph, but={*whole, *parts})
+    whole |= copies
     artificial = graph.root if aligned[graph.root].label == ART_ROOT else None
     edges = [
         Edge(whole.get(source, source), whole.get(target, target), label)
         for source, target, label in graph.edges
-        if label not in (PART, GLUE)
+        if label not in (PART, GLUE, NEXT_TOP)
     ]
     # A parser may fill the slot for a value with a node that has more to it.
     degrees = Counter(end for edge in edges for end in edge[:2])
@@ -45,6 +57,7 @@ def restore(graph: AlignedGraph, tokens: Sequence[Token]) -> tuple[Graph, dict[P
     nodes, places = [], dict[Place, list[int]]()
     for node, at in index.items():
         places[at, None] = [piece.token for piece in pieces(node)]
+        places[at, None] += (aligned[copy].token for copy in copies if copies[copy] == node)
         properties = []
         for number, (_, value, name) in enumerate(values.get(node, ())):
             properties.append((original(name), label_of(value)))
@@ -54,10 +67,17 @@ def restore(graph: AlignedGraph, tokens: Sequence[Token]) -> tuple[Graph, dict[P
         anchors = _anchors(aligned[node], tokens) if (ANCHORED, "") in own else ()
         nodes.append(Node(label_of(node) or None, anchors, tuple(properties)))
     kept = [Edge(index[a], index[b], original(r)) for a, b, r in edges if a in index and b in index]
-    to_tops = [edge for edge in edges if edge.source == artificial and edge.label.startswith(TOP)]
-    to_tops.sort(key=lambda edge: (len(edge.label), edge.label))
-    tops = [graph.root] if artificial is None else [edge.target for edge in to_tops]
+    tops = dict.fromkeys(whole.get(top, top) for top in _tops(graph))
     return Graph(tuple(nodes), tuple(kept), tuple(index[t] for t in tops if t in index)), places
+
+
+def _tops(graph: AlignedGraph) -> list[int]:
+    root = graph.nodes[graph.root]
+    if root.label != ART_ROOT:
+        first = [] if (NO_TOP, "") in root.properties else [graph.root]
+        return first + [edge.target for edge in graph.edges if edge.label == NEXT_TOP]
+    edges = [e for e in graph.edges if e.source == graph.root and e.label.startswith(TOP)]
+    return [edge.target for edge in sorted(edges, key=lambda edge: (len(edge.label), edge.label))]
 
 
 def _parts(graph: AlignedGraph) -> dict[int, list[int]]:

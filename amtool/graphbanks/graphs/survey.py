@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
 
+from amtool.decomposition.reachability import components
 from amtool.graphbanks.graphs.notes import escaped
 from amtool.graphs.graph import Graph
 
@@ -50,6 +51,12 @@ def references(graphs: Sequence[Graph], scopes: Container[str]) -> list[str]:
             if label and label == graph.nodes[target].label:
                 alike[role] += origins[source] == 1 and min(degrees[source], degrees[target]) > 1
     return [escaped(r) for r, n in counts.most_common() if alike[r] > max(0.6 * n, MIN_COUNT)]
+
+
+def is_rooted(graph: Graph, references: Container[str]) -> bool:
+    """Tell whether a graph has one top, and is connected even without its references."""
+    edges = (edge[:2] for edge in graph.edges if escaped(edge.label) not in references)
+    return len(set(graph.tops)) == len(components(edges, range(len(graph.nodes)))) == 1
 
 
 def naming(graphs: Iterable[Graph]) -> list[str]:

@@ -36,6 +36,10 @@ class Table:
     def english(self) -> bool:
         return bool(self.rules.table.get("english", True))
 
+    @property
+    def artificial_root(self) -> bool:
+        return bool(self.rules.table.get("artificial_root", True))
+
     @cached_property
     def features(self) -> frozenset[str]:
         return frozenset(self.rules.table.get("features", ()))

@@ -14,6 +14,8 @@ _OPENING = """The rules that amtool learned from a corpus. Edit them, and give t
 `decompose` or `train` with --rules. A key or a table that is taken out is learned anew."""
 _KEYS = {
     "english": "Whether English lemmas and number words apply, and training adds English variants.",
+    "artificial_root": """Whether each tree has a root after its last word. Graphs need one if they
+have several pieces, or not one top, or a piece that joins the sentence.""",
     "features": """Properties that no word expresses, as NAME or NAME=VALUE. They are predicted for
 each node, apart from its supertag. Any other value is aligned to a word, as a concept is.""",
     "naming": "Properties whose node goes to the word of the value, as a person goes to the name.",

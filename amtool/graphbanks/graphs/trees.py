@@ -3,18 +3,23 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from amtool.algebra import Tree
+from amtool.algebra import Properties, Tree
 from amtool.decomposition import trees
+from amtool.decomposition.artificial import TOP
 from amtool.decomposition.blobs import Claim
 from amtool.graphbanks.graphs import pointers
-from amtool.graphbanks.graphs.division import divide, with_edges_in_place
+from amtool.graphbanks.graphs.division import divide, is_wordless, with_edges_in_place
+from amtool.graphbanks.graphs.notes import GLUE, NEXT_TOP, NO_TOP
 from amtool.graphbanks.graphs.pointers import INHERITED, Pointer
 from amtool.graphbanks.graphs.table import Table
-from amtool.graphs.graph import AlignedGraph, Token
+from amtool.graphs.graph import AlignedGraph, Edge, Token
+from amtool.graphs.reserved import ART_ROOT
 
 
 def decompose(graph: AlignedGraph, tokens: Sequence[Token], table: Table) -> Tree:
     """Find a tree that `assemble` turns back into the whole of `graph`."""
+    if not table.artificial_root:
+        graph = _without_root(graph)
     (blobs, shape), left_out = divide(graph, table.rules)
     if not left_out and not table.scopes:
         return trees.tree_of(blobs, shape, tokens, table.rules)
@@ -46,6 +51,25 @@ def assemble(tree: Tree, tokens: Sequence[Token]) -> AlignedGraph | None:
     return value and pointers.with_pointers_as_edges(with_edges_in_place(value))
 
 
+def _without_root(graph: AlignedGraph) -> AlignedGraph:
+    """Let the first top take the artificial root's place, with glue to any other top or piece."""
+    root = graph.root
+    own = [edge for edge in graph.edges if edge.source == root]
+    has_pieces = sum(is_wordless(graph, node) for node in range(len(graph.nodes))) > 1
+    if not own or has_pieces or graph.nodes[own[0].target].label == ART_ROOT:
+        return graph
+    head, nodes = own[0].target, list(graph.nodes)
+    notes: Properties = () if own[0].label.startswith(TOP) else ((NO_TOP, ""),)
+    if not notes and not any(node.properties for node in nodes if node is not nodes[root]):
+        notes = nodes[root].properties
+    nodes[head] = nodes[head]._replace(properties=nodes[head].properties + notes)
+    del nodes[root]
+    edges = [edge for edge in graph.edges if edge.source != root]
+    edges += (Edge(head, b, NEXT_TOP if r.startswith(TOP) else GLUE) for _, b, r in own[1:])
+    edges = [Edge(a - (a > root), b - (b > root), label) for a, b, label in edges]
+    return AlignedGraph(tuple(nodes), tuple(edges), head - (head > root))
+
+
 def _pointer(claim: Claim, graph: AlignedGraph, table: Table) -> Pointer:
     """Choose the end that points: a member, the origin of a reference, or else the owner.
 
@@ -57,8 +81,7 @@ def _pointer(claim: Claim, graph: AlignedGraph, table: Table) -> Pointer:
     elif edge.label in table.references:
         node = edge.source
     pointer = Pointer.of(edge, node)
-    is_on_root = graph.nodes[node].token == graph.nodes[graph.root].token
-    return Pointer.of(edge, pointer.other) if is_on_root else pointer
+    return Pointer.of(edge, pointer.other) if is_wordless(graph, node) else pointer
 
 
 def _memberships(graph: AlignedGraph, table: Table) -> Iterator[Pointer]:

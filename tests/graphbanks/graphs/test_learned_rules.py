@@ -115,12 +115,13 @@ def test_other_languages_get_no_english_lemmas(pipeline):
     assert pipeline.tokenize(sentence).tokens[0].lemma == "was"
 
 
-def test_a_word_licenses_only_labels_that_are_made_from_it_or_that_it_had(pipeline):
-    labelling = pipeline.graphbank.labelling
+def test_a_word_licenses_only_labels_that_are_made_from_it_or_that_it_had(pipeline, corpus):
+    trees = (pipeline.decompose(sentence).sentence for sentence in corpus[:40])
+    labelling = pipeline.remember((each.tokens, each.tree) for each in trees).graphbank.labelling
     (word,) = words_of(pipeline.tokenize(Sentence(text="Schafe")).tokens)
-    proposed = ["schaf.n", "schafen.v", "hund.n", "tier.n"]
+    proposed = ["schaf.n", "schafe.v", "scha.n", "hund.n", "tier.n"]
     licensed = [label for label in proposed if labelling.licensed(label, word, "word", {"tier.n"})]
-    assert licensed == ["schaf.n", "schafen.v", "tier.n"]
+    assert licensed == ["schaf.n", "schafe.v", "tier.n"]
     assert not labelling.may_be_ignored(word, set())
 
 
@@ -161,6 +162,21 @@ def test_of_two_like_words_a_node_takes_the_one_beside_its_neighbour(read):
     assert [node.token for node in aligned.nodes[:5]] == [2, 4, 3, 1, 0]
 
 
+def test_a_node_that_two_words_express_has_a_copy_on_each(read):
+    (sentence,) = read("""# ::snt ada said ada sang
+        (s / say :a (p / ada) :b (t / sing :a p))""")
+    tree, status, _ = Pipeline("graphs").decompose(sentence)
+    assert (status, [entry.head for entry in tree.tree[:4]]) == ("exact", [1, 4, 3, 1])
+
+
+def test_only_a_corpus_that_needs_an_artificial_root_gets_one(read):
+    one, two = read("# ::snt rot blau\n(r / rot :r (b / blau))\n\n# ::snt rot\n(r / rot)")
+    topless = replace(two, graph=replace(two.graph, tops=()))
+    for other, entries in (two, 2), (topless, 3):
+        tree, status, _ = Pipeline("graphs").fit([one, other]).decompose(one)
+        assert (status, len(tree.tree)) == ("exact", entries)
+
+
 def test_anchors_come_back_and_unanchored_nodes_stay_so(read):
     corpus = read(learned.units(40), "mrp")
     pipeline = Pipeline("graphs").fit(corpus)
@@ -191,11 +207,11 @@ def odd_graphs(draw):
     return Graph(tuple(nodes), tuple(edges), tuple(draw(st.lists(node, max_size=3, unique=True))))
 
 
-@given(odd_graphs(), st.sampled_from(["rot", "rot blau , grün", "?", "a b c d e f g"]))
-def test_cycles_loops_repeats_pieces_and_tops_all_come_back(
-    pipeline, tmp_path_factory, graph, text
-):
-    tree, status, reason = pipeline.decompose(Sentence("1", text, graph=graph, graphbank="graphs"))
+@given(odd_graphs(), st.sampled_from(["rot", "rot blau , rot", "?", "a b c d e"]), st.booleans())
+def test_any_graph_comes_back_whole(pipeline, tmp_path_factory, graph, text, has_root):
+    rules = Rules.of({**pipeline.graphbank.rules.table, "artificial_root": has_root})
+    sentence = Sentence("1", text, graph=graph, graphbank="graphs")
+    tree, status, reason = Pipeline("graphs", rules=rules).decompose(sentence)
     assert (status, reason) == ("exact", None)
     path = tmp_path_factory.getbasetemp() / "odd.amconll"
     formats.write([replace(tree, graph=None)], path, format="amconll")
