@@ -151,15 +151,19 @@ class Graphs(Graphbank):
             "is_fitted": self.is_fitted,
             "quoting": self.quoting,
             "edits": sorted(self.labelling.edits),
+            "senses": self.labelling.senses,
             "skips_new_words": self.labelling.skips_new_words,
         }
 
     def with_dict(self, data: Mapping[str, Any]) -> Self:
+        edits = frozenset(data["edits"])
         return replace(
             super().with_dict(data),
             is_fitted=data["is_fitted"],
             quoting=data["quoting"],
-            labelling=GraphsLabelling(frozenset(data["edits"]), data["skips_new_words"]),
+            labelling=GraphsLabelling(
+                frozenset(data["edits"]), data["senses"], data["skips_new_words"]
+            ),
         )
 
     def _in_its_language(self, sentence: Sentence) -> Sentence:

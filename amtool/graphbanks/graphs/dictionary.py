@@ -23,6 +23,7 @@ FIRST_ODDS = 20.0  # on a concept and a word that never occur apart
 PUNCTUATION = 0.2  # scales the odds of a token that is no word
 MIN_LINKS = 1.5  # that a pair needs to be listed
 MIN_SHARE = 0.2  # of the uses of its word or of its concept, likewise
+MANY_LINKS = 8  # that it needs if that is only its concept's share
 # A word keeps company with a concept if it makes that so many times likelier, or by so much.
 MIN_RATIO, MIN_RISE = 3.0, 0.3
 MIN_SIGMAS = 3.0  # by which their meetings must exceed chance
@@ -73,7 +74,8 @@ def learn_words(
     # Of *I* and *am*, which both imply the speaker, the start favours the one that it implies.
     links = model.fit(FIRST_ODDS * rise * both / with_concept * weights, weights, lengths)
     shares = links / np.bincount(word_of)[word]
-    is_usual = np.maximum(shares, links / np.bincount(concept_of)[concept]) >= MIN_SHARE
+    enough = np.maximum(MIN_SHARE * np.bincount(concept_of)[concept], MANY_LINKS)
+    is_usual = (shares >= MIN_SHARE) | (links >= enough)
 
     names, forms = list(concepts), list(words)
     found: dict[str, dict[str, float]] = {}

@@ -125,6 +125,15 @@ def test_a_word_licenses_only_labels_that_are_made_from_it_or_that_it_had(pipeli
     assert not labelling.may_be_ignored(word, set())
 
 
+def test_a_new_label_gets_the_usual_sense_of_its_stem_or_else_of_all(read):
+    labels = ["mal-01", "hol-01", "lob-01", "kauf-03"]
+    corpus = read("".join(f"# ::snt {label[:-3]}t\n(x / {label})\n\n" for label in labels))
+    trees = (Pipeline("graphs").decompose(sentence).sentence for sentence in corpus)
+    labelling = Pipeline("graphs").remember((t.tokens, t.tree) for t in trees).graphbank.labelling
+    new = zip(["kauf-07", "sing-07"], words_of(tokenize("kauf singt")), strict=True)
+    assert [labelling.licensed(*pair, "word", set()) for pair in new] == ["kauf-03", "sing-01"]
+
+
 @pytest.mark.parametrize(
     ("text", "forms"),
     [
