@@ -161,9 +161,7 @@ class Graphs(Graphbank):
             super().with_dict(data),
             is_fitted=data["is_fitted"],
             quoting=data["quoting"],
-            labelling=GraphsLabelling(
-                frozenset(data["edits"]), data["senses"], data["skips_new_words"]
-            ),
+            labelling=GraphsLabelling(edits, data["senses"], data["skips_new_words"]),
         )
 
     def _in_its_language(self, sentence: Sentence) -> Sentence:
