@@ -87,3 +87,13 @@ def test_a_graph_with_no_sentence_is_refused_with_its_line():
     message = run("decompose bad.penman -g graphs", status=1).output
     assert "bad.penman:4: sentence 2 has no text" in message
     assert "# ::snt" in message
+
+
+def test_it_trains_from_trees_beside_another_task_and_goes_on_from_a_model(fixtures, tiny_config):
+    run("decompose train.penman -g graphs -o train.amconll")
+    quick = f"--config {tiny_config} --epochs 1 --device cpu"
+    files = "--train graphs=train.amconll --dev graphs=dev.penman"
+    run(f"train -g graphs -g eds --data {fixtures} {files} {quick} -o both")
+    run(f"train -g graphs --train train.penman --dev dev.penman --init both {quick} -o tuned")
+    assert "[pieces]" in Path("tuned/task-1.rules.toml").read_text("utf-8")
+    assert run("parse dev.penman -m tuned --to penman").stdout.count("::snt") == 10

@@ -54,11 +54,10 @@ def merged(graph: AlignedGraph, *, but: Container[int]) -> dict[int, int]:
     for at, node in enumerate(graph.nodes):
         if node.label in labels and node.lexical and at not in but:
             copies[node.label].append(at)
-    into = {}
+    # Only the original has features, so the node with most properties stays.
     for own in copies.values():
-        own.sort(key=lambda at: -len(graph.nodes[at].properties))  # only the first has features
-        into |= dict.fromkeys(own[1:], own[0]) if own else {}
-    return into
+        own.sort(key=lambda at: -len(graph.nodes[at].properties))
+    return {copy: own[0] for own in copies.values() for copy in own[1:]}
 
 
 def _noted(properties: Sequence[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
