@@ -23,6 +23,7 @@ from amtool.graphs.graph import Graph, Sentence
 from amtool.inference.confidence import Observation
 from amtool.inference.lexicon import Lexicon
 from amtool.model.folder import load
+from amtool.model.lengths import batches_by_length, check_length
 from amtool.model.locating import bundled_models, find_model
 from amtool.model.model import Model
 from amtool.model.task_choice import BUNDLED_TASK, bundled_task, task_index
@@ -34,12 +35,10 @@ from amtool.network.prediction import Attacher, Prediction, Predictor
 from amtool.network.predictor_pool import Predict, PredictorPool
 from amtool.settings import BATCH_SIZE
 from amtool.util import process
-from amtool.util.limits import MAX_TEXT, MAX_TOKENS
 from amtool.util.stopwatch import stage
 from amtool.util.workers import batches
 
 WINDOW = 8  # batches that are read ahead
-BATCH_TOKENS = 1600  # with padding: long sentences get smaller batches
 
 
 @dataclass
@@ -330,43 +329,3 @@ def _predictors(
     workers = 2 if network.device.type == "cpu" and not network.embeddings.mix else 1
     predictor = partial(predictor, precision=precision, evidence=evidence)
     return PredictorPool(predictor, max_workers=workers)
-
-
-def check_length(sentence: Sentence, max_tokens: int = MAX_TOKENS) -> Sentence:
-    """Return the sentence as it is, if it is short enough to parse.
-
-    Raises:
-        AmtoolError: If it has over `max_tokens` tokens or, untokenised, over MAX_TEXT characters.
-    """
-    if sentence.tokens is None:
-        length, limit, unit = len(sentence.text or ""), MAX_TEXT, "characters"
-    else:
-        length, limit, unit = len(sentence.tokens), max_tokens, "tokens"
-    if length > limit:
-        raise AmtoolError(
-            f"this sentence has {length:,} {unit}, and the limit is {limit:,}",
-            sentence.location,
-            "split it into sentences: `amtool parse --split-sentences` does so at full stops",
-        )
-    return sentence
-
-
-def batches_by_length(lengths: Sequence[int], size: int) -> Iterator[list[int]]:
-    """Yield the indices of sentences in batches of like length, the shortest first.
-
-    A batch has at most `size` sentences and, unless it is one sentence, at most BATCH_TOKENS tokens
-    with its padding. Sentences of length 0 are left out.
-
-    >>> list(batches_by_length([9, 2, 0, 8, 3], 2))
-    [[1, 4], [3, 0]]
-    >>> list(batches_by_length([BATCH_TOKENS + 1], 2))
-    [[0]]
-    """
-    batch: list[int] = []
-    for length, index in sorted((n, index) for index, n in enumerate(lengths) if n):
-        if batch and (len(batch) == size or (len(batch) + 1) * length > BATCH_TOKENS):
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
-        yield batch

@@ -11,7 +11,8 @@ from torch import Tensor, nn
 from torch.nn.functional import linear, pad
 
 ROW_STEP = 128
-_HAS_BOTH = torch.backends.mkl.is_available() and torch.backends.mkldnn.is_available()
+# The operation is that of torch's own compiler, and is no public one.
+_HAS_BOTH = torch.backends.mkl.is_available() and hasattr(torch.ops.mkldnn, "_linear_pointwise")
 
 
 class Linear(nn.Linear):

@@ -19,7 +19,7 @@ from rich.filesize import decimal
 from torch import Tensor
 
 from amtool.errors import AmtoolError, Location
-from amtool.model.parser import batches_by_length
+from amtool.model.lengths import batches_by_length
 from amtool.network.memory import in_parts_that_fit
 from amtool.network.precision import computing_in
 from amtool.network.pretrained import Transformer

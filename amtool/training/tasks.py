@@ -13,7 +13,7 @@ from amtool.errors import AmtoolError
 from amtool.graphbanks.pipeline import Pipeline, postprocess
 from amtool.graphs.graph import Sentence
 from amtool.inference.outputs import TrainingSentence
-from amtool.model.parser import check_length
+from amtool.model.lengths import check_length
 from amtool.settings import TrainingSettings
 from amtool.training import tree_cache
 from amtool.training.augmentation import augment
