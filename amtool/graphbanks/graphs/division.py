@@ -38,19 +38,16 @@ def divide(graph: AlignedGraph, rules: Rules) -> Division:
     token = [node.token for node in graph.nodes]
     inner: dict[int, list[Edge]] = defaultdict(list)
     by_pair: dict[Pair, list[Claim]] = defaultdict(list)
-    left_out, seen = [], set()
+    left_out = []
     for edge in graph.edges:
         if edge.label.endswith(IMPLIED):
             plain = edge._replace(label=edge.label.removesuffix(IMPLIED))
             left_out.append(_claim(graph, plain, rules))
-        elif edge in seen:
-            left_out.append(_claim(graph, edge, rules))
         elif token[edge.source] == token[edge.target]:
             inner[token[edge.source]].append(edge)
         else:
             claim = _claim(graph, edge, rules)
             by_pair[token[claim.near], token[claim.far]].append(claim)
-        seen.add(edge)
     nodes: dict[int, list[int]] = defaultdict(list)
     for node, owner in enumerate(token):
         nodes[owner].append(node)

@@ -14,7 +14,7 @@ from amtool.algebra import Properties
 from amtool.decomposition.budget import check_size
 from amtool.decomposition.reachability import Partition
 from amtool.formats.penman.alignments import given_alignments
-from amtool.graphbanks.graphs.notes import ANCHORED, VALUE, escaped, role_of
+from amtool.graphbanks.graphs.notes import AGAIN, ANCHORED, VALUE, escaped, role_of
 from amtool.graphbanks.graphs.table import IN, OUT, Table
 from amtool.graphs.graph import Edge, Graph, Sentence, Span, Token, overlapping
 
@@ -91,8 +91,8 @@ def draft_of(sentence: Sentence, graph: Graph, table: Table) -> Draft:
         anchored = overlapping(node.anchors, token_spans) if node.anchors else ()
         features = []
         for number, (name, value) in enumerate(node.properties):
-            name = escaped(name)
-            if table.is_feature(name, value):
+            is_repeated, name = (name, value) in node.properties[:number], escaped(name)
+            if is_repeated or table.is_feature(name, value):
                 features.append((name, value))
             else:
                 values.append((at, name, value, marked.get((at, number), anchored)))
@@ -125,13 +125,16 @@ def _sort_edges(draft: Draft, edges: Sequence[Edge], table: Table) -> set[int]:
     A scope with nothing else under it keeps the edge to its main member, which is the one that
     starts and owns most edges. Any other is kept only if the graph would fall apart without it.
     """
-    memberships = []
+    memberships, seen = [], set()
     for source, target, label in edges:
         edge = Edge(source, target, escaped(label))
-        if ends := table.scope_and_member(edge):
+        if edge in seen:
+            draft.implied.append(edge._replace(label=edge.label + AGAIN))
+        elif ends := table.scope_and_member(edge):
             memberships.append((*ends, edge))
         else:
             (draft.implied if edge.label in table.references else draft.edges).append(edge)
+        seen.add(edge)
     if not memberships:
         return set()
     weights = Counter(edge.source for edge in draft.edges)

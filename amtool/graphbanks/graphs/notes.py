@@ -9,6 +9,7 @@ from amtool.decomposition.rules import ARTIFICIAL_EDGE, MARK
 # On the label of an edge:
 VALUE = f"{MARK}value"  # it stands for a property, and its target for the value
 IMPLIED = f"{MARK}implied"  # it becomes a pointer, and is in no supertag
+AGAIN = f"{MARK}again"  # the graph has the edge once more. Any other repetition is dropped
 FROM, TO = f"{MARK}from.", f"{MARK}to."  # that end was moved to the root of its token
 EMPTY = f"{MARK}empty"  # the role is empty
 # As the whole label of an edge:

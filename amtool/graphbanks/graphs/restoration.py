@@ -1,11 +1,12 @@
 """From the value of an AM tree back to a graph of the corpus's kind."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from amtool.decomposition.artificial import TOP
 from amtool.graphbanks.graphs.mentions import merged
 from amtool.graphbanks.graphs.notes import (
+    AGAIN,
     ANCHORED,
     GLUE,
     NEXT_TOP,
@@ -58,17 +59,29 @@ def restore(graph: AlignedGraph, tokens: Sequence[Token]) -> tuple[Graph, dict[P
     for node, at in index.items():
         places[at, None] = [piece.token for piece in pieces(node)]
         places[at, None] += (aligned[copy].token for copy in copies if copies[copy] == node)
-        properties = []
-        for number, (_, value, name) in enumerate(values.get(node, ())):
-            properties.append((original(name), label_of(value)))
-            places[at, number] = [piece.token for piece in pieces(value)]
+        leaves = {(original(name), label_of(leaf)): leaf for _, leaf, name in values.get(node, ())}
+        for number, leaf in enumerate(leaves.values()):
+            places[at, number] = [piece.token for piece in pieces(leaf)]
+        properties = list(leaves)
         own = aligned[node].properties
         properties += ((original(name), value) for name, value in own if is_feature(name))
         anchors = _anchors(aligned[node], tokens) if (ANCHORED, "") in own else ()
         nodes.append(Node(label_of(node) or None, anchors, tuple(properties)))
-    kept = [Edge(index[a], index[b], original(r)) for a, b, r in edges if a in index and b in index]
+    kept = _plain(Edge(index[a], index[b], r) for a, b, r in edges if a in index and b in index)
     tops = dict.fromkeys(whole.get(top, top) for top in _tops(graph))
     return Graph(tuple(nodes), tuple(kept), tuple(index[t] for t in tops if t in index)), places
+
+
+def _plain(edges: Iterable[Edge]) -> Iterator[Edge]:
+    """Take the notes off edges, and drop those that a parser's pointers or mentions repeat."""
+    seen = set()
+    for edge in edges:
+        plain = edge._replace(label=original(edge.label))
+        if edge.label.endswith(AGAIN):
+            yield plain
+        elif plain not in seen:
+            seen.add(plain)
+            yield plain
 
 
 def _tops(graph: AlignedGraph) -> list[int]:

@@ -178,6 +178,23 @@ def test_a_node_that_two_words_express_has_a_copy_on_each(read):
     assert (status, [entry.head for entry in tree.tree[:4]]) == ("exact", [1, 4, 3, 1])
 
 
+@pytest.mark.parametrize(("pointer", "edges"), [("@>r", 1), ("@>r@again", 2)])
+def test_a_parse_repeats_an_edge_only_where_it_says_so(read, pointer, edges):
+    (sentence,) = read("# ::snt rot blau\n(r / rot :r (b / blau))")
+    sentence = Pipeline("graphs").decompose(sentence).sentence
+    first, *others = sentence.tree
+    first = first._replace(properties=((first.supertag.lexical, ((pointer, "blau#1"),)),))
+    assert len(postprocess(replace(sentence, tree=(first, *others))).graph.edges) == edges
+
+
+def test_a_parse_does_not_repeat_a_value(read):
+    (sentence,) = read("# ::snt rot 1 2\n(r / rot :n 1 :n 2)")
+    sentence = Pipeline("graphs").decompose(sentence).sentence
+    rot, one, two, *root = sentence.tree
+    tree = (rot, one, two._replace(lexical_label="1"), *root)
+    assert postprocess(replace(sentence, tree=tree)).graph.nodes[0].properties == (("n", "1"),)
+
+
 def test_only_a_corpus_that_needs_an_artificial_root_gets_one(read):
     one, two = read("# ::snt rot blau\n(r / rot :r (b / blau))\n\n# ::snt rot\n(r / rot)")
     topless = replace(two, graph=replace(two.graph, tops=()))
@@ -209,7 +226,7 @@ LABELS = ["rot", "blau", "rot blau", "x", "", "ART-ROOT", "$FORM$", "a#1", "LEX"
 @st.composite
 def odd_graphs(draw):
     labels = draw(st.lists(st.sampled_from(LABELS), min_size=1, max_size=6, unique=True))
-    properties = st.lists(st.tuples(ROLES, st.sampled_from(["rot", "-", "7"])), max_size=1)
+    properties = st.lists(st.tuples(ROLES, st.sampled_from(["rot", "-", "7"])), max_size=2)
     nodes = [Node(label or None, (), tuple(draw(properties))) for label in labels]
     node = st.integers(0, len(nodes) - 1)
     edges = draw(st.lists(st.builds(Edge, node, node, ROLES), max_size=10))
@@ -227,3 +244,5 @@ def test_any_graph_comes_back_whole(pipeline, tmp_path_factory, graph, text, has
     restored = postprocess(*formats.read(path)).graph
     assert isomorphic(graph, restored, properties=None)
     assert len(restored.edges) == len(graph.edges)
+    sizes = [sorted(len(node.properties) for node in each.nodes) for each in (graph, restored)]
+    assert sizes[0] == sizes[1]
