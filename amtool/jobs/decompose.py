@@ -244,12 +244,15 @@ def _check_stage(first: Sentence, source: Source) -> None:
 def _with_aligner(pipeline: Pipeline, path: str, source: Source) -> Pipeline:
     """The pipeline with what a saved one has learned, but with its own rules and word lists.
 
-    A bank that learns its rules has those of the saved one, unless it is given others.
+    A bank that learns its rules has those of the saved one.
     """
     own = pipeline.to_dict()
     kept = {key: own[key] for key in ("graphbank", "spacy")}
-    if source.rules or pipeline.graphbank.learned_rules() is None:
+    if pipeline.graphbank.learned_rules() is None:
         kept["rules"] = own["rules"]
+    elif source.rules or source.random_rules is not None:
+        flag = "--rules" if source.rules else "--random-rules"
+        raise UsageError(f"{path} has its own rule table; leave out --aligner or {flag}")
     if source.lexicons:
         kept["lexicons"] = own["lexicons"]
     try:

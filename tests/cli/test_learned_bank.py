@@ -47,6 +47,13 @@ def test_an_edited_table_changes_the_trees():
     assert "APP_who" in run(f"{learning} --rules rules.toml").stdout
 
 
+def test_a_saved_aligner_has_the_table_and_takes_no_other():
+    learning = "decompose dev.penman -g graphs --aligner saved.json"
+    assert run(f"{learning} --save-rules rules.toml").stdout == run(learning).stdout
+    for other in "--rules rules.toml", "--random-rules 1":
+        assert "has its own rule table" in run(f"{learning} {other}", status=2).output
+
+
 def test_the_stages_give_the_same_trees_one_by_one():
     run("preprocess train.penman -g graphs -o train.jsonl")
     assert run("decompose train.jsonl").stdout == run("decompose train.penman -g graphs").stdout

@@ -41,7 +41,7 @@ def variables(graph: Graph) -> Sequence[str]:
         return names
     names, counts = [], Counter[str]()
     for node in graph.nodes:
-        initial = (node.label or "")[:1].lower()
+        initial = (node.label or "").lower()[:1]
         letter = initial if "a" <= initial <= "z" else "x"
         counts[letter] += 1
         names.append(letter if counts[letter] == 1 else f"{letter}{counts[letter]}")

@@ -2,7 +2,8 @@
 
 A label is read as its *stems*, the runs of letters and digits. A token spells it if it is a stem,
 shares most of its beginning with one, or holds one: *Hunde* and *gespielt* spell `hund.n.01` and
-`spiel-01`. Several tokens in a row may spell one label together, as *New York* or 喜 and 欢 do.
+`spiel-01`. An ending in hiragana makes no difference, so 読 spells 読む. Several tokens in a row
+may spell one label together, as *New York* or 喜 and 欢 do.
 """
 
 import re
@@ -18,6 +19,7 @@ from amtool.graphs.graph import Token
 MIN_STEM = 3  # letters that a token must share with a stem, unless it is that stem
 LATER_STEM = 0.6  # scales the score of any stem but the first
 CONTAINED = 0.45  # the score of a stem that lies inside a token
+_HIRAGANA = "".join(map(chr, range(0x3041, 0x3097)))
 
 
 class Spelling(NamedTuple):
@@ -106,11 +108,14 @@ def _next_stem(classes: str, start: int) -> int:
 
 @lru_cache(maxsize=1 << 16)
 def _fold(text: str) -> str:
-    """Lower case, and no accents on Latin, Greek or Cyrillic letters: *Häuser* has *haus*."""
+    """Lower case, and no accents on Latin, Greek or Cyrillic letters: *Häuser* has *haus*.
+
+    The dotless i counts as i, since *I* is the capital of both.
+    """
     if text.isascii():
         return text.lower()
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text.lower()))
-    return unicodedata.normalize("NFC", plain)
+    return unicodedata.normalize("NFC", plain).replace("\N{LATIN SMALL LETTER DOTLESS I}", "i")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -133,6 +138,10 @@ def _may_be_a_phrase(label: str) -> bool:
     return bool(re.search(r"[uk]m*[uk]|[a0ukm][^a0ukm]+(?:aa|[uk]|(?:a|0+)$)", classes_of(label)))
 
 
+def _bare(word: str) -> str:
+    return word.rstrip(_HIRAGANA) or word
+
+
 @lru_cache(maxsize=1 << 17)
 def _similarity(stem: str, spellings: tuple[str, ...]) -> float:
     best = 0.0
@@ -145,6 +154,6 @@ def _similarity(stem: str, spellings: tuple[str, ...]) -> float:
         shared = next((at for at in range(shorter) if word[at] != stem[at]), shorter)
         if shared >= max(MIN_STEM, shorter - 2, 0.5 * longer) or shared > MIN_STEM + 2:
             best = max(best, 0.9 * shared / longer, CONTAINED)
-        elif len(stem) > MIN_STEM and stem in word:
+        elif (len(stem) > MIN_STEM and stem in word) or _bare(word) == _bare(stem):
             best = max(best, CONTAINED)
     return best

@@ -54,7 +54,7 @@ class Table:
 
     @cached_property
     def silent(self) -> frozenset[str]:
-        return frozenset(self.rules.table.get("silent", ()))
+        return frozenset(map(str.lower, self.rules.table.get("silent", ())))
 
     @cached_property
     def scopes(self) -> Mapping[str, str]:
@@ -62,7 +62,8 @@ class Table:
 
     @cached_property
     def words(self) -> Mapping[str, Mapping[str, float]]:
-        return dict(self.rules.table.get("words", {}))
+        listed = self.rules.table.get("words", {})
+        return {key: {word.lower(): n for word, n in own.items()} for key, own in listed.items()}
 
     @cached_property
     def pieces(self) -> Mapping[str, Sequence[str]]:

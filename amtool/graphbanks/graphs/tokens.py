@@ -95,11 +95,14 @@ def _digits(form: str, english: bool) -> str | None:
 
 
 def without_english_lemmas(tokens: Iterable[Token]) -> list[Token]:
-    """Take back the lemmas that come from the English table: German *was* is not *be*."""
+    """Take back the lemmas that come from English: German *was* is not *be*.
+
+    The small letter of a dotted capital I is i, to which `str.lower` adds a second dot.
+    """
     english = lemma_table()
     return [
-        token._replace(lemma=token.form.lower())
-        if not token.pos and token.lemma == english.get(token.form.lower(), "")
+        token._replace(lemma=token.form.replace("İ", "i").lower())
+        if not token.pos and token.lemma == english.get(token.form.lower(), token.form.lower())
         else token
         for token in tokens
     ]

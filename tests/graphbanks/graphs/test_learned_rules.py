@@ -153,6 +153,29 @@ def test_characters_spell_a_label_together(read):
     assert supertags(Pipeline("graphs"), sentence) == expected
 
 
+@pytest.mark.parametrize("text", ["猫が本を読んだ", "猫 が 本 を 読んだ"])
+def test_an_ending_in_hiragana_does_not_hide_a_word(read, text):
+    (sentence,) = read(f"# ::snt {text}\n(y / 読む :a (n / 猫) :b (h / 本))")
+    assert [form[0] for form in supertags(Pipeline("graphs"), sentence)] == ["猫", "本", "読"]
+
+
+def test_both_capital_is_spell_their_small_ones(read):
+    dotless = "\N{LATIN SMALL LETTER DOTLESS I}"
+    (sentence,) = read(f"# ::snt İnsanlar ve Ilgaz\n(i / insan :r (l / {dotless}lgaz))")
+    pipeline = Pipeline("graphs", rules=Rules.of({"edges": [], "english": False}))
+    assert supertags(pipeline, sentence) == {
+        "İnsanlar": ["$LEMMA[:-3]$"],
+        "Ilgaz": [f"{dotless}lgaz"],
+    }
+
+
+@pytest.mark.parametrize("edit", [{"words": {"dog": {"Köter": 1}}}, {"silent": ["Der", "Da"]}])
+def test_a_table_may_have_its_words_in_any_case(read, edit):
+    (sentence,) = read("# ::snt Köter Da Der bellt\n(b / bellen :a (d / dog))")
+    pipeline = Pipeline("graphs", rules=Rules.of({"edges": [], **edit}))
+    assert list(supertags(pipeline, sentence)) == ["Köter", "bellt"]
+
+
 def test_markers_are_obeyed_and_the_other_nodes_aligned(read):
     (sentence,) = read("""# ::snt x y rot
         # ::tok x y rot
