@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from amtool.decomposition.reachability import components, reachable
+from amtool.decomposition.reachability import Partition, components, reachable
 from amtool.decomposition.rules import ARTIFICIAL_EDGE, Rules
 from amtool.graphs.graph import AlignedGraph, Edge
 
@@ -176,14 +176,10 @@ def _redirected(
     """Point each stranded edge that holds the graph together at the root of its far blob."""
     if not stranded:
         return
-    from networkx.utils import UnionFind  # late, so that parsing starts without it
-
-    joined = UnionFind()
-    for source, target, _ in set(graph.edges).difference(claim.edge for claim in stranded):
-        joined.union(source, target)
+    kept = set(graph.edges).difference(claim.edge for claim in stranded)
+    joined = Partition(edge[:2] for edge in kept)
     for claim in stranded:
-        if joined[claim.near] != joined[claim.far]:
-            joined.union(claim.near, claim.far)
+        if joined.join(claim.near, claim.far):
             far = roots[graph.nodes[claim.far].token]
             ends = (claim.near, far) if claim.near == claim.edge.source else (far, claim.near)
             yield claim._replace(edge=Edge(*ends, claim.edge.label), far=far)

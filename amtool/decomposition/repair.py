@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from amtool.decomposition.blobs import Blobs, divide
 from amtool.decomposition.budget import trials
+from amtool.decomposition.reachability import Partition
 from amtool.decomposition.rules import ARTIFICIAL_EDGE, Rules
 from amtool.decomposition.shape import Shape, find_shape
 from amtool.graphs.graph import AlignedGraph, Edge
@@ -87,17 +88,12 @@ def _edges_on_cycles(graph: AlignedGraph) -> list[Edge]:
 
 def _rebuild(graph: AlignedGraph, rules: Rules, cyclic: Sequence[Edge]) -> Plan:
     """Keep a spanning tree of the shortest `cyclic` edges, and put back the others that fit."""
-    from networkx.utils import UnionFind
-
     token = [node.token for node in graph.nodes]
-    joined = UnionFind()
-    for edge in set(graph.edges).difference(cyclic):
-        joined.union(token[edge.source], token[edge.target])
+    joined = Partition((token[a], token[b]) for a, b, _ in set(graph.edges).difference(cyclic))
     dropped: dict[Edge, None] = {}
     for edge in reversed(cyclic):
-        if joined[token[edge.source]] == joined[token[edge.target]]:
+        if not joined.join(token[edge.source], token[edge.target]):
             dropped[edge] = None
-        joined.union(token[edge.source], token[edge.target])
 
     flipped: set[Edge] = set()
     best = _try(graph, rules, dropped=dropped)

@@ -15,6 +15,7 @@ from dataclasses import replace
 
 from amtool.decomposition.blobs import divide
 from amtool.decomposition.budget import trials
+from amtool.decomposition.reachability import Partition
 from amtool.decomposition.repair import shape_of
 from amtool.decomposition.rules import Rules
 from amtool.graphs.graph import AlignedGraph, Edge
@@ -49,8 +50,6 @@ def _beyond_spanning_tree(graph: AlignedGraph) -> list[Edge]:
     It takes the edges within a token first, then those that are a node's only way in, and then the
     others, the shortest first.
     """
-    from networkx.utils import UnionFind  # late, so that parsing starts without it
-
     token = [node.token for node in graph.nodes]
     incoming = Counter(edge.target for edge in graph.edges)
 
@@ -59,13 +58,12 @@ def _beyond_spanning_tree(graph: AlignedGraph) -> list[Edge]:
         is_shared = incoming[edge.target] > 1 or edge.target == graph.root
         return length > 0, is_shared, length
 
-    joined = UnionFind()
+    joined = Partition()
     extra = []
     for edge in sorted(graph.edges, key=priority):
         links_tokens = token[edge.source] != token[edge.target]
-        if joined[edge.source] == joined[edge.target] and links_tokens:
+        if not joined.join(edge.source, edge.target) and links_tokens:
             extra.append(edge)
-        joined.union(edge.source, edge.target)
     return extra
 
 
