@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
 from amtool.algebra import Constant, Tree
-from amtool.decomposition.templates import edits, expand
+from amtool.decomposition.templates import MIN_STEM, edits, expand
 from amtool.graphbanks.graphs.notes import VALUE
 from amtool.graphbanks.graphs.tokens import is_word
 from amtool.graphbanks.labelling import NO_NODE, WORD, Labelling
@@ -23,6 +23,7 @@ A_VALUE, UNLABELLED = "value", "unlabelled"
 COPY = "||"  # the edit that changes nothing
 MIN_WORDS = 2  # that an edit must have served
 SKIPPED_SHARE = 0.3  # of the words that training has once: if more have no node, a new one may not
+_PART = re.compile(r"[^\W_]+")
 _SENSE = re.compile(r"(.*[^\W\d_][\W_])(\d+)")
 
 
@@ -59,13 +60,25 @@ class GraphsLabelling(Labelling):
     def licensed(self, proposed: str, word: Word, category: str, seen: Set[str]) -> str | None:
         if proposed in seen:
             return proposed
-        if self.edits.isdisjoint(edits(proposed, word.token)):
+        if self.edits.isdisjoint(edits(proposed, word.token)) or _is_a_tag(word.lower, proposed):
             return None
         numbered = _SENSE.fullmatch(proposed)
         if category != WORD or not numbered or numbered[2] in word.lower:
             return proposed
         # Nothing in a word tells the number of a sense that it never had.
         return numbered[1] + self.senses.get(numbered[1], self.senses.get("", numbered[2]))
+
+
+def _is_a_tag(word: str, label: str) -> bool:
+    """Tell whether a label has a very short word only by chance, after a word of its own.
+
+    >>> _is_a_tag("a", "tall.a.01"), _is_a_tag("ox", "ox.n.01")
+    (True, False)
+    """
+    parts = _PART.findall(label.lower())
+    if len(word) >= MIN_STEM or word not in parts:
+        return False
+    return any(len(part) > len(word) for part in parts[: parts.index(word)])
 
 
 def learn_labelling(
