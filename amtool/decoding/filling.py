@@ -22,7 +22,7 @@ from amtool.decoding.type_table import Goal, TypeTable
 # A goal with more sources than this has too many sets of them to scan.
 WIDE = 7
 # Unless the children's options have no more combinations than this.
-FEW = 1024
+FEW = 128
 
 T = TypeVar("T")
 Option = tuple[float, int, T]  # a cost, a source's bit or 0, and a value to return if chosen

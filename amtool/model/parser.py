@@ -191,7 +191,7 @@ class Parser:
                 `postprocess` it afterwards.
             trees: Whether the trees are wanted beside the `graphs`. A derived graphbank is much
                 quicker without them.
-            then: A last step for each parse, which runs while the network has later batches.
+            then: A last step for each parse, which runs while the network has another batch.
 
         Raises:
             AmtoolError: For such a sentence, if there is no `on_invalid`. Also if the device has
@@ -229,22 +229,19 @@ class Parser:
             tokenized = [self._tokenize(sentence, on_invalid) for sentence in window]
         lengths = [len(sentence.read.tokens or ()) for sentence in tokenized]
 
-        def predicted(predict: Predict, group: Sequence[int]) -> Predicted:
+        def parse_batch(predict: Predict, group: Sequence[int]) -> tuple[list[Result], int]:
             own = [tokenized[index] for index in group]
             predictions = in_parts_that_fit(
                 lambda part: predict([each.read.tokens or () for each in part]), own, self._too_long
             )
-            return list(zip(own, predictions, strict=True))
-
-        def finished(batch: Predicted) -> list[Result]:
-            self.tally += Tally(dropped=sum(prediction.dropped for _, prediction in batch))
             with stage("evaluate"):
-                return finish(batch)
+                finished = finish(list(zip(own, predictions, strict=True)))
+            return finished, sum(prediction.dropped for prediction in predictions)
 
         groups = list(batches_by_length(lengths, batch_size))
-        results = self.pool.map(predicted, finished, groups)
-        parsed = dict(zip(chain(*groups), chain(*results), strict=True))
-        self.tally += Tally(len(window), sum(lengths))
+        results = self.pool.map(parse_batch, groups)
+        parsed = dict(zip(chain(*groups), chain(*(own for own, _ in results)), strict=True))
+        self.tally += Tally(len(window), sum(lengths), sum(dropped for _, dropped in results))
         # A sentence with no tokens is in no batch, and gets an empty tree.
         return deque(
             parsed[index] if index in parsed else finish([(sentence, _NOTHING)])[0]

@@ -6,7 +6,7 @@ properties. A word takes only the supertags and labels that it licenses.
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple, cast
@@ -29,6 +29,7 @@ from amtool.network.inputs import InputVocabulary
 from amtool.network.model import Network, States, Taggers
 from amtool.network.precision import computing_in, for_parsing
 from amtool.network.spans import NodeTable, best_spans
+from amtool.network.turns import out_of_turn
 from amtool.settings import ParsingSettings
 from amtool.text.words import words_of
 from amtool.util.stopwatch import stage
@@ -58,8 +59,13 @@ class TaskRunner:
         self.task, self.inputs, self.scorers = task, inputs, self.network.scorers(task)
 
     @contextmanager
-    def _forward(self) -> Iterator[None]:
-        with stage("network"), computing_in(self.network.device, self.precision):
+    def _forward(self, *, is_brief: bool = False) -> Iterator[None]:
+        """Run the network in a block. A brief one is not worth the wait for the next turn."""
+        with (
+            nullcontext() if is_brief else out_of_turn(),
+            stage("network"),
+            computing_in(self.network.device, self.precision),
+        ):
             yield
 
     def _encode(self, sentences: Batch, *, artificial_root: bool) -> tuple[Indices, States, Scores]:
@@ -76,7 +82,7 @@ class TaskRunner:
 
         If there are as many `rows` as the batch has, they must be all of them, in order.
         """
-        with self._forward():
+        with self._forward(is_brief=True):
             device = states.arcs.device
             subset = None if len(rows) == len(states.arcs) else torch.as_tensor(rows, device=device)
             head_positions = torch.as_tensor(heads, device=device)

@@ -1,27 +1,27 @@
 """Parsing two batches at a time on a CPU, each on half of torch's threads.
 
-A third of a sentence's time goes to Python, while all threads but one would wait. Torch releases
-the GIL as it computes, so two worker threads predict trees, and meanwhile the calling thread turns
-those that are ready into graphs.
+Two fifths of a batch's time go to Python, while all threads but one wait. Torch releases the GIL as
+it computes, so one worker thread can run its network while the other decodes, evaluates and writes.
 """
 
 import sys
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
+from threading import Lock
 from typing import TypeVar
 
 import torch
 
 from amtool.network.prediction import Batch, Prediction
+from amtool.network.turns import in_turn
 
 Predict = Callable[[Batch], list[Prediction]]
 Item = TypeVar("Item")
-Predicted = TypeVar("Predicted")
 Result = TypeVar("Result")
 
 # Seconds that a worker waits for the GIL between two of torch's operations. The default is 5 ms.
-SWITCH_INTERVAL = 0.0001
+SWITCH_INTERVAL = 0.00002
 
 
 class PredictorPool:
@@ -36,29 +36,26 @@ class PredictorPool:
         self.max_workers = max_workers
         self._predictor, self._predictors = predictor, [predictor()]
 
-    def map(
-        self,
-        work: Callable[[Predict, Item], Predicted],
-        finish: Callable[[Predicted], Result],
-        items: Sequence[Item],
-    ) -> list[Result]:
-        """Return `finish(work(predictor, item))` for each item, with `finish` run in this thread.
+    def map(self, work: Callable[[Predict, Item], Result], items: Sequence[Item]) -> list[Result]:
+        """Call `work(predictor, item)` on each item, and return the results in the items' order.
 
         Several workers start from the last item, so they finish together if the longest are last.
         """
         threads = torch.get_num_threads()
         workers = min(self.max_workers, threads, len(items))
         if workers < 2:
-            return [finish(work(self._predictors[0], item)) for item in items]
+            return [work(self._predictors[0], item) for item in items]
         self._predictors += [self._predictor() for _ in range(len(self._predictors), workers)]
         idle: SimpleQueue[Predict] = SimpleQueue()
         for predict in self._predictors:
             idle.put(predict)
+        turn = Lock()
 
-        def with_idle_predictor(item: Item) -> Predicted:
+        def with_idle_predictor(item: Item) -> Result:
             predict = idle.get()
             try:
-                return work(predict, item)
+                with in_turn(turn):
+                    return work(predict, item)
             finally:
                 idle.put(predict)
 
@@ -67,10 +64,7 @@ class PredictorPool:
         interval = sys.getswitchinterval()
         try:
             sys.setswitchinterval(min(interval, SWITCH_INTERVAL))
-            places = reversed(range(len(items)))
-            pending = {pool.submit(with_idle_predictor, items[at]): at for at in places}
-            results = {pending.pop(done): finish(done.result()) for done in as_completed(pending)}
-            return [results[at] for at in range(len(items))]
+            return list(pool.map(with_idle_predictor, reversed(items)))[::-1]
         finally:
             sys.setswitchinterval(interval)
             pool.shutdown(cancel_futures=True)

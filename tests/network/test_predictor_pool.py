@@ -1,5 +1,6 @@
 import sys
 import threading
+import time
 from operator import call
 
 import pytest
@@ -9,6 +10,7 @@ from amtool import formats
 from amtool.graphbanks.pipeline import postprocess
 from amtool.model.parser import Parser
 from amtool.network.predictor_pool import PredictorPool
+from amtool.network.turns import out_of_turn
 
 
 @pytest.fixture(autouse=True)
@@ -26,35 +28,35 @@ def test_two_workers_run_at_once_each_on_half_of_the_threads():
         identity = object()
 
         def predict(batch):
-            both.wait()
+            with out_of_turn():
+                both.wait()
             return batch, identity, torch.get_num_threads()
 
         return predict
 
     batches, owners, threads = zip(
-        *PredictorPool(predictor, max_workers=2).map(call, tuple, "abcd"), strict=True
+        *PredictorPool(predictor, max_workers=2).map(call, "abcd"), strict=True
     )
     assert ("".join(batches), len(set(owners)), set(threads)) == ("abcd", 2, {2})
     assert (torch.get_num_threads(), sys.getswitchinterval()) == (4, pytest.approx(0.005))
 
 
-def test_a_batch_is_finished_in_the_calling_thread_while_the_workers_go_on():
-    first_is_finished = threading.Event()
+def test_one_worker_at_a_time_runs_python():
+    running = []
 
     def predict(batch):
-        return batch == "last" or first_is_finished.wait(timeout=30)
+        running.append(batch)
+        time.sleep(0.01)  # which frees the GIL, and not the turn
+        together = len(running)
+        running.remove(batch)
+        return together
 
-    def finish(result):
-        first_is_finished.set()
-        return result, threading.current_thread()
-
-    results = PredictorPool(lambda: predict, max_workers=2).map(call, finish, ["a", "b", "last"])
-    assert results == [(True, threading.current_thread())] * 3
+    assert PredictorPool(lambda: predict, max_workers=2).map(call, "abcd") == [1] * 4
 
 
 def test_an_error_in_a_worker_reaches_the_caller_and_leaves_no_thread():
     with pytest.raises(ZeroDivisionError):
-        PredictorPool(lambda: lambda batch: 1 / batch, max_workers=2).map(call, str, [1, 0, 2])
+        PredictorPool(lambda: lambda batch: 1 / batch, max_workers=2).map(call, [1, 0, 2])
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("amtool_")]
 
 

@@ -90,6 +90,8 @@ def with_numbers(tokens: Iterable[Token], *, english: bool) -> list[Token]:
 def _digits(form: str, english: bool) -> str | None:
     if english:
         value = read_value(form)
+        if value and _GROUPED_DIGITS.fullmatch(value.text):
+            return value.text.replace(",", "")
         return value.text if value else None
     return re.sub("[.,]", "", form) if _GROUPED_DIGITS.fullmatch(form) else None
 
