@@ -89,7 +89,7 @@ def test_a_hyphenated_word_is_one_node():
     ("sentence", "message"),
     [
         (Sentence(text="Oh", graph=Graph(), graphbank="amr"), "give an EDS corpus"),
-        (Sentence(graph=Graph(), graphbank="eds"), "--text FILE"),
+        (Sentence(graph=Graph(), graphbank="eds"), "with --text for native EDS"),
     ],
 )
 def test_only_eds_with_its_text_will_do(sentence, message):

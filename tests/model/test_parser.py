@@ -147,5 +147,5 @@ def test_parsing_leaves_the_cycle_collector_as_it_was(parser):
 def test_the_bundled_model_parses_eds_unless_told_otherwise(name, tiny_model, monkeypatch):
     model = load(tiny_model)
     both = replace(model, tasks=[*model.tasks, replace(model.tasks[0], name="eds-other")])
-    monkeypatch.setattr("amtool.model.parser.load", lambda folder: both)
+    monkeypatch.setattr("amtool.model.parser.load", lambda folder, only: both)
     assert Parser.load(name, device="cpu").task.name == "eds"
