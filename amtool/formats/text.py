@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from amtool.errors import AmtoolError, Location
 from amtool.formats.format import Fault, Format, TextOptions, is_placeholder
-from amtool.graphs.graph import DOCUMENT, Sentence, Source
+from amtool.graphs.graph import Sentence, Source
 from amtool.graphs.reserved import BLANK
 from amtool.util.files import CUT, STDIN, Line, line_too_long_error
 
@@ -22,7 +22,7 @@ def read(name: str, lines: Iterable[Line], options: TextOptions) -> Iterator[Sen
         elif name == STDIN:
             yield Sentence(id, text, location=location)
         else:
-            metadata = {DOCUMENT: Source(name, end - len(text), end)._asdict()}
+            metadata = Source(name, end - len(text), end).as_metadata()
             yield Sentence(id, text, metadata=metadata, location=location)
 
 

@@ -111,6 +111,10 @@ class Source(NamedTuple):
     start: int
     end: int
 
+    def as_metadata(self) -> dict[str, Any]:
+        """Return the entry of a sentence's metadata that holds it."""
+        return {DOCUMENT: self._asdict()}
+
 
 # A node, and the position among its properties of a constant, or None for its concept.
 Place = tuple[int, int | None]
@@ -160,7 +164,7 @@ class Sentence:
         """Return the sentence with this `source`. With None, it stays as it is."""
         if source is None:
             return self
-        return replace(self, metadata={**self.metadata, DOCUMENT: source._asdict()})
+        return replace(self, metadata={**self.metadata, **source.as_metadata()})
 
     def spans_of(self, node: int, constant: int | None = None) -> list[Span]:
         """List a node's anchors or else, by `alignments`, the spans of its tokens or a constant's.

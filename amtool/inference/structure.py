@@ -52,7 +52,7 @@ class Grammar:
                 be changed in place.
             logits: The supertag logits (N, supertags). They are changed in place.
             score_labels: Scores the edge labels of some rows, given their heads.
-            softmax: Normalises rows of logits. That of torch is thrice as fast on so many.
+            softmax: Normalises rows of logits. That of torch is faster on so many.
         """
         with stage("tree"):
             if self.artificial_root:

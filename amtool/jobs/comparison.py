@@ -124,9 +124,14 @@ def stated_graphbank(corpora: Sequence[Input], reader: Reader) -> str | None:
             elif Path(corpus).is_file():
                 first = next(formats.read(Path(corpus), encoding=reader.encoding, default="text"))
         bank = declared(first.graphbank if first else None)
-        if bank.verbatim or bank.enhanced:
+        if _looks_like_another(bank):
             return bank.name
     return None
+
+
+def _looks_like_another(bank: Declaration) -> bool:
+    """Whether a file of this bank that does not name it is taken for AMR or a basic treebank."""
+    return bank.verbatim or bank.enhanced
 
 
 def name_of(corpus: Input) -> str:
@@ -194,7 +199,7 @@ def common_graphbank(sentences: Sequence[Sentence]) -> str:
             problem = f"this graph is {other}, but the one at {first.location} is {graphbank}"
             remedy = "compare graphs of one graphbank; -g selects one from a file with several"
             for name in (other, graphbank):
-                if declared(name).verbatim or declared(name).enhanced:
+                if _looks_like_another(declared(name)):
                     remedy = f"give -g {name} to read both as that"
             raise AmtoolError(problem, sentence.location, remedy)
     return graphbank

@@ -125,7 +125,7 @@ def keep_freed_memory() -> None:
     """Make glibc keep freed memory for reuse, in an `owned` process.
 
     Otherwise it gives each batch's tensors back to the system, which costs a sixth of the time of
-    training, and a twentieth of that of parsing.
+    training, and a little of that of parsing.
     """
     import ctypes
     import platform

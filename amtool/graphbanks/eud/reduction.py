@@ -59,7 +59,7 @@ def reduce(
                 tree.words[at] = before
     extras = (edge for edge in sorted(wrong & edges) if NO_HEAD != edge.source != edge.target)
     templates = (edge._replace(label=_template(tree, edge)) for edge in extras)
-    given = enhance(tree)
+    given = wrong ^ edges  # the enhancement of the tree as it is now
     return tree, [edge for edge in templates if with_word(tree, edge) not in given]
 
 

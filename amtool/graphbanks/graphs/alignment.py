@@ -131,11 +131,11 @@ def _assign(
 ) -> dict[int, int]:
     """Choose at most one of its scored tokens for each node, and no token twice."""
     best = {node: max(own.values()) for node, own in scores.items()}
-    favourites = {n: [t for t, s in own.items() if s == best[n]] for n, own in scores.items()}
-    wanted = Counter(t for n, own in favourites.items() if best[n] > LEFT_OVER for t in own)
+    best_tokens = {n: [t for t, s in own.items() if s == best[n]] for n, own in scores.items()}
+    wanted = Counter(t for n, own in best_tokens.items() if best[n] > LEFT_OVER for t in own)
     sure = {
         node: own[0]
-        for node, own in favourites.items()
+        for node, own in best_tokens.items()
         if len(own) == 1 and wanted[own[0]] == 1 and best[node] > LEFT_OVER
     }
     taken = set(sure.values())

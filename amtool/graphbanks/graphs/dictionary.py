@@ -147,13 +147,13 @@ class _Model:
     def _beliefs(self, odds: Numbers) -> Numbers:
         """The chance of each pair, if no node has two tokens and no token two nodes."""
 
-        def rivals(groups: Indices, values: Numbers) -> Numbers:
+        def normaliser(groups: Indices, values: Numbers) -> Numbers:
             return 1 + np.maximum(np.bincount(groups, values)[groups] - values, 0)
 
         free = np.ones_like(odds)
         for _ in range(4):
-            free = 1 / rivals(self.token, odds / rivals(self.node, odds * free))
+            free = 1 / normaliser(self.token, odds / normaliser(self.node, odds * free))
         weighted = odds * free
-        beliefs = weighted / (rivals(self.node, weighted) + weighted)
+        beliefs = weighted / (normaliser(self.node, weighted) + weighted)
         # With long odds, so few rounds may leave a token with more than one node.
         return beliefs / np.maximum(np.bincount(self.token, beliefs), 1)[self.token]

@@ -52,11 +52,11 @@ def learn_pieces(
         for draft, alignment in zip(drafts, alignments, strict=True)
         for case in _cases(draft, alignment, wanted, table)
     ]
-    surprises = Labels(hosts).costs(Counter((case.host, case[:2]) for case in cases))
+    host_costs = Labels(hosts).costs(Counter((case.host, case[:2]) for case in cases))
     costs: dict[str, dict[str, list[float]]] = {piece: defaultdict(list) for piece in pieces}
     for concept, place, host, cost in cases:
         weight = SENTENCE_WEIGHT if host == _SENTENCE else 1
-        costs[concept][place].append(cost + weight * surprises[host, (concept, place)])
+        costs[concept][place].append(cost + weight * host_costs[host, (concept, place)])
     return {
         piece: [
             place
